@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { shell } from 'electron';
-import { kindOf } from '../server/brain/index/file-kind.ts';
+import { kindOf } from '../server/brain/formats/file-kind.ts';
 import { AppError } from '../server/contract/errors.ts';
 import type { OwnerClient } from '../server/contract/owner-client.ts';
 import { unlessMissing } from '../server/platform/files.ts';

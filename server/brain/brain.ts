@@ -4,14 +4,14 @@ import type { CitedPage } from '../contract/calls/pages.ts';
 import { DAY_MS } from '../contract/limits.ts';
 import { readOrMakeKey } from '../platform/files.ts';
 import type { Context } from '../state/context.ts';
-import { type Changes, ownerChanges } from './history/changes.ts';
-import { openHistory } from './history/history.ts';
-import { openCitations } from './read/citations.ts';
-import { citedPage } from './read/cited-page.ts';
+import { type Changes, ownerChanges } from './changes/changes.ts';
+import { openHistory } from './changes/history.ts';
+import { openCitations } from './view/citations.ts';
+import { citedPage } from './view/cited-page.ts';
 import type { Sources } from './sources/sources.ts';
-import { type BrainView, brainView } from './view.ts';
-import { writerHost } from './write/writer-host.ts';
-import { createWriter } from './write/writer.ts';
+import { type BrainView, brainView } from './view/view.ts';
+import { writerHost } from './changes/writer-host.ts';
+import { createWriter } from './changes/writer.ts';
 
 export interface Brain {
   view(caller: Caller): BrainView;

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Caller } from '../access/caller.ts';
 import type { Accounts } from '../accounts/accounts.ts';
-import type { BrainView } from '../brain/view.ts';
+import type { BrainView } from '../brain/view/view.ts';
 import type { Account, Scope } from '../contract/grant.ts';
 
 export interface ToolContext {

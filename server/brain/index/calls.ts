@@ -1,21 +1,21 @@
 import type { Fence } from '../../access/fence.ts';
 import type { FolderCount, IndexStatus, WithheldPage } from '../../contract/calls/sources.ts';
-import type { IndexConfig } from './config.ts';
+import type { IndexConfig } from '../catalog/config.ts';
 import type { OpenIndex } from './open-index.ts';
-import type { PageIndex } from './page-index.ts';
+import type { PageIndex } from '../queries/page-index.ts';
 import type { IndexParts } from './parts.ts';
-import { isOffLimits } from './paths.ts';
-import { attachment, attachments } from './queries/attachment.ts';
-import { facts } from './queries/facts.ts';
-import { scansEnded } from './queries/filter.ts';
-import { counts, folders, type SourceCounts, status, withheld } from './queries/inventory.ts';
-import { links, linksTouching, resolve } from './queries/links.ts';
-import { list, named } from './queries/list.ts';
-import { count, overview } from './queries/overview.ts';
-import { reaches } from './queries/reach.ts';
-import { read } from './queries/read.ts';
-import { search } from './queries/search.ts';
-import { type Sight, sightOf } from './sight.ts';
+import { isOffLimits } from '../paths.ts';
+import { attachment, attachments } from '../queries/attachment.ts';
+import { facts } from '../queries/facts.ts';
+import { scansEnded } from '../queries/filter.ts';
+import { counts, folders, type SourceCounts, status, withheld } from '../queries/inventory.ts';
+import { links, linksTouching, resolve } from '../queries/links.ts';
+import { list, named } from '../queries/list.ts';
+import { count, overview } from '../queries/overview.ts';
+import { reaches } from '../gate/reach.ts';
+import { read } from '../queries/read.ts';
+import { search } from '../queries/search.ts';
+import { type Sight, sightOf } from '../gate/sight.ts';
 
 export interface IndexCalls extends PageIndex {
   configure(config: IndexConfig): Promise<void>;

@@ -4,8 +4,8 @@ import { AppError } from '../../contract/errors.ts';
 import { MINUTE_MS, SECOND_MS } from '../../contract/limits.ts';
 import { startWorker, type WorkerHandle } from '../../platform/worker.ts';
 import type { IndexCalls } from './calls.ts';
-import type { IndexConfig, IndexStart } from './config.ts';
-import { isDamage, removeDatabase } from './damage.ts';
+import type { IndexConfig, IndexStart } from '../catalog/config.ts';
+import { isDamage, removeDatabase } from '../catalog/damage.ts';
 import type { IndexHost } from './parts.ts';
 
 /** A call is tried once more after a restart, and once more after a rebuild. */

@@ -1,6 +1,6 @@
 import { serveWorker } from '../../platform/worker.ts';
 import { indexCalls } from './calls.ts';
-import type { IndexStart } from './config.ts';
+import type { IndexStart } from '../catalog/config.ts';
 import { openIndex } from './open-index.ts';
 import type { IndexHost } from './parts.ts';
 

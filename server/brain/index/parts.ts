@@ -1,14 +1,14 @@
 import type { Problem } from '../../contract/calls/sources.ts';
 import type { SearchEngine } from '../search/engine.ts';
-import type { CacheDb } from './cache-db.ts';
-import type { Catalog } from './catalog.ts';
-import type { FolderMove, IndexedSource } from './config.ts';
-import type { Facets } from './facets.ts';
-import type { KnownFolders } from './known-folders.ts';
-import type { Masks } from './masks.ts';
-import type { Orders } from './orders.ts';
-import type { Scanner } from './scanner.ts';
-import type { Updater } from './updater.ts';
+import type { CacheDb } from '../catalog/cache-db.ts';
+import type { Catalog } from '../catalog/catalog.ts';
+import type { FolderMove, IndexedSource } from '../catalog/config.ts';
+import type { Facets } from '../catalog/facets.ts';
+import type { KnownFolders } from '../sync/known-folders.ts';
+import type { Masks } from '../gate/masks.ts';
+import type { Orders } from '../catalog/orders.ts';
+import type { Scanner } from '../sync/scanner.ts';
+import type { Updater } from '../sync/updater.ts';
 
 export type FileMove = [source: string, fromPath: string, toPath: string];
 

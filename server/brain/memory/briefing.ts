@@ -1,4 +1,4 @@
-import type { FactRow } from '../index/page-index.ts';
+import type { FactRow } from '../queries/page-index.ts';
 import type { Thread } from './entity-card.ts';
 import { entitySlugOf } from './stored-fact.ts';
 

@@ -1,5 +1,5 @@
 import { localDay } from '../local-day.ts';
-import type { BrainView } from '../view.ts';
+import type { BrainView } from '../view/view.ts';
 import { briefing, factLine, threadLine } from './briefing.ts';
 import { budgetOf, type BudgetReport } from './budget.ts';
 import { entityCard, type EntityCard, type Thread } from './entity-card.ts';

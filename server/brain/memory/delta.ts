@@ -1,6 +1,6 @@
-import type { FactRow, PageSummary } from '../index/page-index.ts';
+import type { FactRow, PageSummary } from '../queries/page-index.ts';
 import { timestamp } from '../timestamp.ts';
-import type { BrainView } from '../view.ts';
+import type { BrainView } from '../view/view.ts';
 import { briefing, factLine, threadLine } from './briefing.ts';
 import { budgetOf, type BudgetReport } from './budget.ts';
 import { type Thread, threadsOf } from './entity-card.ts';

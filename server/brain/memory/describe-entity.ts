@@ -1,5 +1,5 @@
-import type { PageSummary } from '../index/page-index.ts';
-import type { BrainView } from '../view.ts';
+import type { PageSummary } from '../queries/page-index.ts';
+import type { BrainView } from '../view/view.ts';
 import { entityCard, type EntityCard } from './entity-card.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
 

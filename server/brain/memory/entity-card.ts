@@ -2,10 +2,10 @@ import { DAY_MS } from '../../contract/limits.ts';
 import { bodyStartOf } from '../../markdown/frontmatter-place.ts';
 import { linesOf, oneLine } from '../../markdown/lines.ts';
 import { valuesOf } from '../../markdown/property-values.ts';
-import type { FactRow, LinkRow, Page } from '../index/page-index.ts';
+import type { FactRow, LinkRow, Page } from '../queries/page-index.ts';
 import { localDay } from '../local-day.ts';
 import { timestamp } from '../timestamp.ts';
-import type { BrainView } from '../view.ts';
+import type { BrainView } from '../view/view.ts';
 import { isActive } from './stored-fact.ts';
 
 export interface Thread {

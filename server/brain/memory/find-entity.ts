@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { FactRow, Page, PageSummary } from '../index/page-index.ts';
-import type { BrainView } from '../view.ts';
+import type { FactRow, Page, PageSummary } from '../queries/page-index.ts';
+import type { BrainView } from '../view/view.ts';
 import { entitySlugOf, isMemoryPage, MEMORY_PAGE, nameKey } from './stored-fact.ts';
 
 /** Someone or something that a client names. It need not have a page. */

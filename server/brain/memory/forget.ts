@@ -1,6 +1,6 @@
-import { isPageId } from '../read/page-id.ts';
-import type { BrainView } from '../view.ts';
-import type { Origin } from '../write/writer-calls.ts';
+import { isPageId } from '../queries/page-id.ts';
+import type { BrainView } from '../view/view.ts';
+import type { Origin } from '../changes/writer-calls.ts';
 import { factNotFound } from './stored-fact.ts';
 
 export interface Forgotten {

@@ -1,5 +1,5 @@
-import type { FactRow, Hit } from '../index/page-index.ts';
-import type { BrainView } from '../view.ts';
+import type { FactRow, Hit } from '../queries/page-index.ts';
+import type { BrainView } from '../view/view.ts';
 import { budgetOf, type BudgetReport } from './budget.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
 import { recentFacts } from './recent-facts.ts';

@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../contract/limits.ts';
-import type { FactRow } from '../index/page-index.ts';
+import type { FactRow } from '../queries/page-index.ts';
 import { localDay } from '../local-day.ts';
-import type { BrainView } from '../view.ts';
+import type { BrainView } from '../view/view.ts';
 
 interface Wanted {
   words?: string | undefined;

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { NewFact } from '../../markdown/edit-facts.ts';
 import { oneLine } from '../../markdown/lines.ts';
-import type { Page } from '../index/page-index.ts';
-import { atMostOne } from '../read/refusals.ts';
+import type { Page } from '../queries/page-index.ts';
+import { atMostOne } from '../queries/refusals.ts';
 import { timestamp } from '../timestamp.ts';
-import type { BrainView } from '../view.ts';
-import type { Origin } from '../write/writer-calls.ts';
+import type { BrainView } from '../view/view.ts';
+import type { Origin } from '../changes/writer-calls.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
 import {
   aboutContext,

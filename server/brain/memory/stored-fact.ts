@@ -4,9 +4,9 @@ import { AppError } from '../../contract/errors.ts';
 import type { NewFact } from '../../markdown/edit-facts.ts';
 import { oneLine } from '../../markdown/lines.ts';
 import type { Fact } from '../../markdown/parsed-page.ts';
-import type { FactRow, PageSummary } from '../index/page-index.ts';
+import type { FactRow, PageSummary } from '../queries/page-index.ts';
 import { localDay } from '../local-day.ts';
-import type { BrainView } from '../view.ts';
+import type { BrainView } from '../view/view.ts';
 
 /** The page in the inbox for facts that cannot go on their entity's own. Their context names the entity. */
 export const MEMORY_PAGE = 'Memory';

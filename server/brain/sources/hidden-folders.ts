@@ -2,7 +2,7 @@ import { type Fence, foldPath, isWithin } from '../../access/fence.ts';
 import type { Problem } from '../../contract/calls/sources.ts';
 import type { FolderRule, Grant } from '../../contract/grant.ts';
 import type { State } from '../../state/schema.ts';
-import type { FolderMove, Place } from '../index/config.ts';
+import type { FolderMove, Place } from '../catalog/config.ts';
 
 function grantsIn({ clients, connections }: State): Grant[] {
   return [...clients, ...connections].map(({ grant }) => grant);

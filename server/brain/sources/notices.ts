@@ -1,6 +1,6 @@
 import type { Problem } from '../../contract/calls/sources.ts';
 import type { Notice } from '../../contract/events.ts';
-import type { FolderMove } from '../index/config.ts';
+import type { FolderMove } from '../catalog/config.ts';
 import { lookalikeReason } from './hidden-folders.ts';
 
 /** One notice, however many files one scan could not read. */

@@ -10,7 +10,7 @@ import { AppError } from '../../contract/errors.ts';
 import type { Context } from '../../state/context.ts';
 import type { State } from '../../state/schema.ts';
 import type { StoredSource } from '../../state/sources.ts';
-import type { PageIndex } from '../index/page-index.ts';
+import type { PageIndex } from '../queries/page-index.ts';
 import type { FileMove } from '../index/parts.ts';
 import { addSource, type NewSource } from './add-source.ts';
 import { lookalikeProblems } from './hidden-folders.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findPage } from '../../../server/brain/write/open-page.ts';
+import { findPage } from '../../../server/brain/changes/open-page.ts';
 import { makeDisk } from '../../support/disk.ts';
 
 test('a page that the owner makes private just after the index found it is not opened', async () => {

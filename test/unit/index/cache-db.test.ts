@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openCacheDb } from '../../../server/brain/index/cache-db.ts';
+import { openCacheDb } from '../../../server/brain/catalog/cache-db.ts';
 import { openDatabase } from '../../../server/platform/sqlite.ts';
 import { scratchFolder } from '../../support/disk.ts';
 

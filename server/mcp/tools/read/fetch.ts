@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { decodePageId, isPageId } from '../../../brain/read/page-id.ts';
-import { partOf, revisionShown } from '../../../brain/read/page-part.ts';
+import { decodePageId, isPageId } from '../../../brain/queries/page-id.ts';
+import { partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { sourceId } from './params.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bytesOf } from '../../../brain/read/attachment.ts';
+import { bytesOf } from '../../../brain/view/attachment.ts';
 import { defineTool, MEDIA, READS } from '../../tool.ts';
 import { sourceId } from './params.ts';
 

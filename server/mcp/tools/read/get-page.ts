@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Page } from '../../../brain/index/page-index.ts';
-import { partOf, revisionShown } from '../../../brain/read/page-part.ts';
+import type { Page } from '../../../brain/queries/page-index.ts';
+import { partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
-import type { BrainView } from '../../../brain/view.ts';
+import type { BrainView } from '../../../brain/view/view.ts';
 import { findSection } from '../../../markdown/sections.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { offset, slug, sourceId } from './params.ts';

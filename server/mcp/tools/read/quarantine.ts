@@ -1,5 +1,5 @@
 import type { Caller } from '../../../access/caller.ts';
-import type { Page } from '../../../brain/index/page-index.ts';
+import type { Page } from '../../../brain/queries/page-index.ts';
 import { hasScope } from '../../../contract/grant.ts';
 
 export const QUARANTINE_NOTICE = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { FactRow, Hit, PageFilter, Slice } from '../../../brain/index/page-index.ts';
-import type { BrainView } from '../../../brain/view.ts';
+import type { FactRow, Hit, PageFilter, Slice } from '../../../brain/queries/page-index.ts';
+import type { BrainView } from '../../../brain/view/view.ts';
 import { defineTool, READS } from '../../tool.ts';
 import {
   day,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Hit, Slice } from '../../../brain/index/page-index.ts';
-import type { BrainView } from '../../../brain/view.ts';
+import type { Hit, Slice } from '../../../brain/queries/page-index.ts';
+import type { BrainView } from '../../../brain/view/view.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 
 export const HitRow = z.object({

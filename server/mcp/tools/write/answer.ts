@@ -1,6 +1,6 @@
-import type { BrainView } from '../../../brain/view.ts';
-import type { Written } from '../../../brain/write/job.ts';
-import type { Origin } from '../../../brain/write/writer-calls.ts';
+import type { BrainView } from '../../../brain/view/view.ts';
+import type { Written } from '../../../brain/changes/job.ts';
+import type { Origin } from '../../../brain/changes/writer-calls.ts';
 
 export interface WriteAnswer {
   status: string;

@@ -1,0 +1,186 @@
+import { foldPath } from '../../access/fence.ts';
+import { transaction } from '../../platform/sqlite.ts';
+import type { FileRow } from './catalog.ts';
+import type { Place } from './config.ts';
+import type { Content, StoredLink } from './content.ts';
+import type { FileFacts, Loaded } from '../sync/load-file.ts';
+import type { IndexParts } from '../index/parts.ts';
+import { stemsOf } from './stems.ts';
+import { linkTerms } from './terms.ts';
+
+export interface Update extends Place {
+  known: FileRow | undefined;
+  loaded: Loaded;
+}
+
+export type WriteCatalog = (updates: Update[]) => void;
+
+type Deps = Pick<IndexParts, 'sql' | 'catalog' | 'engine' | 'masks' | 'orders' | 'facets'>;
+type Outcome<Name> = Extract<Loaded, { outcome: Name }>;
+
+// Editors save by replacing the file, which gives it a new time of birth: the earliest is kept.
+const PUT_FILE = `
+  REPLACE INTO files (id, source, path, folded, state, problem, stamp, digest, identity, size, updated_at, created_at,
+                      simple_slug, title, type, date, tags, property_keys)
+  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ifnull((SELECT min(created_at, ?12) FROM files WHERE id = ?1), ?12),
+          ?13, ?14, ?15, ?16, ?17, ?18)`;
+
+/** The one way that the catalog, the search tables and the masks change: together. */
+export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: Deps): WriteCatalog {
+  // FTS5 writes a segment whenever another statement comes between two of its rows, so these wait for the batch's end.
+  const newTerms = new Map<number, string>();
+
+  function forgetContent(id: number): void {
+    sql.run(
+      'DELETE FROM names WHERE id = ?1 AND name IN (SELECT value FROM contents c, json_each(c.names) WHERE c.id = ?1)',
+      id,
+    );
+    sql.run('DELETE FROM contents WHERE id = ?', id);
+    sql.run('DELETE FROM terms WHERE rowid = ?', id);
+    sql.run('DELETE FROM facts WHERE id = ?', id);
+  }
+
+  function putContent(id: number, content: Content): void {
+    const { namesJson, linksJson, bodyStart, detailsJson, text } = content;
+    sql.run(
+      'INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)',
+      id,
+      namesJson,
+      linksJson,
+      bodyStart,
+      detailsJson,
+      text,
+    );
+    sql.run('INSERT OR IGNORE INTO names SELECT value, ? FROM json_each(?)', id, namesJson);
+    newTerms.set(id, content.terms);
+    for (const fact of content.facts) {
+      const words = ` ${stemsOf(fact.claim).join(' ')} `;
+      sql.run(
+        'INSERT INTO facts VALUES (?, ?, ?, ?, ?)',
+        id,
+        words,
+        fact.validFrom,
+        Number(fact.retired),
+        JSON.stringify(fact),
+      );
+    }
+  }
+
+  function putParsed({ source, path, known }: Update, { file, content, reason }: Outcome<'parsed'>): void {
+    const { state, analyzed } = content;
+    const id = sql.run(
+      PUT_FILE,
+      known?.id ?? null,
+      source,
+      path,
+      foldPath(path),
+      state,
+      reason ?? null,
+      file.stamp,
+      file.digest,
+      file.identity,
+      file.size,
+      file.updatedAt,
+      file.createdAt,
+      content.simpleSlug,
+      content.title,
+      content.type,
+      content.date,
+      content.tagsJson,
+      content.propertyKeysJson,
+    );
+    orders.note(id);
+    facets.note(id);
+    if (known) forgetContent(id);
+    putContent(id, content);
+    if (analyzed) engine.put(id, analyzed);
+    else if (known) engine.remove(id);
+    masks.note({ id, source, path, state });
+  }
+
+  function addLinks(id: number, path: string, added: StoredLink[]): void {
+    const links = [
+      ...new Map([...catalog.linksOf(id), ...added].map((link) => [link.join(), link])).values(),
+    ];
+    sql.run(
+      "INSERT INTO contents (id, names, links, body_start) VALUES (?1, '[]', ?2, 0) ON CONFLICT DO UPDATE SET links = ?2",
+      id,
+      JSON.stringify(links),
+    );
+    sql.run('DELETE FROM terms WHERE rowid = ?', id);
+    newTerms.set(id, linkTerms(path, links).join(' '));
+  }
+
+  /** Its links stay, so that what it embeds stays hidden; and so does the knowledge that it is private. */
+  function putProblem({ source, path, known }: Update, { reason, stamp, embeds }: Outcome<'problem'>): void {
+    const state = known?.state === 'private' ? 'private' : 'problem';
+    const id =
+      known?.id ??
+      sql.run(
+        "INSERT INTO files (source, path, folded, state, stamp) VALUES (?, ?, ?, '', '')",
+        source,
+        path,
+        foldPath(path),
+      );
+    sql.run(
+      'UPDATE files SET state = ?, problem = ?, stamp = ?, digest = NULL WHERE id = ?',
+      state,
+      reason,
+      stamp,
+      id,
+    );
+    if (embeds?.length) addLinks(id, path, embeds);
+    engine.remove(id);
+    masks.note({ id, source, path, state });
+  }
+
+  function touch({ id }: FileRow, { stamp, identity, updatedAt }: FileFacts): void {
+    sql.run(
+      'UPDATE files SET stamp = ?, identity = ?, updated_at = ? WHERE id = ?',
+      stamp,
+      identity,
+      updatedAt,
+      id,
+    );
+    orders.note(id);
+    facets.note(id);
+  }
+
+  function remove(file: FileRow): void {
+    sql.run(
+      'INSERT OR REPLACE INTO departed SELECT identity, source, path FROM files WHERE id = ? AND identity IS NOT NULL',
+      file.id,
+    );
+    sql.run('DELETE FROM files WHERE id = ?', file.id);
+    forgetContent(file.id);
+    engine.remove(file.id);
+    masks.note({ ...file, state: 'problem' });
+  }
+
+  function write(update: Update): void {
+    const { known, loaded } = update;
+    if (loaded.outcome === 'parsed') putParsed(update, loaded);
+    else if (loaded.outcome === 'problem') putProblem(update, loaded);
+    else if (known && loaded.outcome === 'same') touch(known, loaded.file);
+    else if (known) remove(known);
+  }
+
+  return (updates) => {
+    try {
+      transaction(sql.db, () => {
+        updates.forEach(write);
+        sql.run(
+          'INSERT INTO terms (rowid, words) SELECT value ->> 0, value ->> 1 FROM json_each(?)',
+          JSON.stringify([...newTerms].sort(([a], [b]) => a - b)),
+        );
+        engine.commit();
+      });
+    } catch (error) {
+      masks.clear();
+      engine.rollback();
+      throw error;
+    } finally {
+      newTerms.clear();
+    }
+  };
+}

@@ -1,0 +1,69 @@
+import { hash } from 'node:crypto';
+import { posix } from 'node:path';
+import { foldPath } from '../../access/fence.ts';
+import type { ParsedPage } from '../../markdown/parsed-page.ts';
+import type { StoredLink } from './content.ts';
+import { slugOf } from '../formats/file-kind.ts';
+import type { PageFilter } from '../queries/page-index.ts';
+import { folderOf, foldersAbove, nameOf } from '../paths.ts';
+
+// A term is something that a page can be looked up by. It is hashed into one plain word for FTS5.
+function term(kind: string, text: string): string {
+  return hash('sha256', `${kind} ${foldPath(text)}`).slice(0, 16);
+}
+
+const propertyTerm = (key: string, value: string): string =>
+  term('value', `${key}\0${value.trim().replace(/^\[\[(.*)\]\]$/, '$1')}`);
+
+const OPEN_TASKS = 'tasks';
+
+/** The path that a link spells out from the root or from its page; null for one that goes by name. */
+export function spelledPath(fromPath: string, target: string): string | null {
+  if (target.startsWith('/')) return posix.normalize(target).slice(1);
+  return /^\.\.?\//.test(target) ? posix.join(folderOf(fromPath), target) : null;
+}
+
+function linkTerm(fromPath: string, target: string): string {
+  const path = spelledPath(fromPath, target);
+  return path === null
+    ? term('name', slugOf(nameOf(target)).replace(/^[a-z\d-]+:/, ''))
+    : term('path', slugOf(path));
+}
+
+export function linkTerms(fromPath: string, links: StoredLink[]): string[] {
+  return [...new Set(links.map(([target]) => target))].map((target) => linkTerm(fromPath, target));
+}
+
+/** The terms of every link that could lead to a file with these slugs and names. */
+export function backlinkTerms(slugs: string[], names: string[]): string[] {
+  return [...slugs.map((slug) => term('path', slug)), ...names.map((name) => linkTerm('', nameOf(name)))];
+}
+
+function scalarsIn(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(scalarsIn);
+  return ['string', 'number', 'boolean'].includes(typeof value) ? [String(value)] : [];
+}
+
+/** What the filters can ask of a page. A nested tag also counts as each tag above it. */
+export function filterTermsOf(page: ParsedPage): string[] {
+  return [
+    ...page.tags.flatMap((tag) => [...foldersAbove(tag), tag]).map((tag) => term('tag', tag)),
+    ...Object.entries(page.properties).flatMap(([key, value]) => [
+      term('key', key),
+      ...scalarsIn(value).map((scalar) => propertyTerm(key, scalar)),
+    ]),
+    ...(page.openTasks > 0 ? [OPEN_TASKS] : []),
+  ];
+}
+
+/** An FTS5 query for the parts of a filter that terms answer; empty when it has none. */
+export function termQuery({ tag, property, openTasks }: PageFilter): string {
+  return [
+    tag && term('tag', tag.replace(/^#/, '')),
+    property &&
+      (property.value === undefined ? term('key', property.key) : propertyTerm(property.key, property.value)),
+    openTasks && OPEN_TASKS,
+  ]
+    .filter(Boolean)
+    .join(' AND ');
+}

@@ -1,0 +1,80 @@
+import { posix } from 'node:path';
+import { admits, type Fence, foldPath, isWithin } from '../../access/fence.ts';
+import { AppError } from '../../contract/errors.ts';
+import type { StoredSource } from '../../state/sources.ts';
+import type { FileKey } from './page-refs.ts';
+
+/** Where a grant may write. Plain data, so that it can go to the worker. */
+export interface Rights {
+  read: Fence;
+  write: Fence;
+  inboxOnly: boolean;
+  activeContent: boolean;
+  /** Those of the grant. */
+  sources: StoredSource[];
+}
+
+function isInInbox({ inboxFolder }: StoredSource, path: string): boolean {
+  // An inbox at the top of the source must not open every folder below it.
+  return inboxFolder === '' ? !path.includes('/') : isWithin(foldPath(inboxFolder), foldPath(path));
+}
+
+/** `dailyNote` is the path of today's note in the file's source. */
+export function mayWrite(rights: Rights, { source, path }: FileKey, dailyNote?: string): boolean {
+  const settings = rights.sources.find(({ id }) => id === source);
+  if (!settings || !admits(rights.read, source, path) || !admits(rights.write, source, path)) return false;
+  return !rights.inboxOnly || isInInbox(settings, path) || foldPath(path) === foldPath(dailyNote ?? '');
+}
+
+/** The source for a new page: the one named, else `default`, else the first, of those where `fits` holds. */
+export function sourceFor(
+  { sources }: Rights,
+  named: string | undefined,
+  fits: (source: StoredSource) => boolean,
+): StoredSource {
+  const choices = sources
+    .filter(({ id }) => id === (named ?? id))
+    .sort((a, b) => Number(b.id === 'default') - Number(a.id === 'default'));
+  const source = choices.find(fits) ?? choices[0];
+  if (source) return source;
+  throw new AppError(
+    'permission_denied',
+    'This connection has no such source.',
+    `Its sources are: ${sources.map(({ id }) => id).join(', ') || 'none'}.`,
+  );
+}
+
+export function inboxSource(rights: Rights, named?: string): StoredSource {
+  return sourceFor(rights, named, ({ id, inboxFolder }) =>
+    mayWrite(rights, { source: id, path: posix.join(inboxFolder, 'any.md') }),
+  );
+}
+
+function whereInstead({ inboxOnly, read, write }: Rights, { id, inboxFolder }: StoredSource): string {
+  const inbox = inboxFolder === '' ? 'with no folder' : `in "${inboxFolder}/"`;
+  if (inboxOnly)
+    return `Use capture with a new title, or a slug ${inbox}. This connection may only add to the inbox and today's daily note.`;
+  const [folders] = [write, read]
+    .map((fence) => fence.find(({ source }) => source === id)?.allow ?? [])
+    .filter((allow) => !allow.includes(''));
+  if (!folders) return 'Choose another slug.';
+  const choices = folders.map((folder) => `"${folder.toLowerCase()}/"`).join(', ');
+  return choices ? `Choose another slug in ${choices}.` : 'Choose another source.';
+}
+
+/** The one answer for a place outside the grant, a hidden folder and the slug of a private page. */
+export function mayNotWrite(rights: Rights, source: StoredSource): AppError {
+  return new AppError(
+    'permission_denied',
+    'This connection may not write at this slug.',
+    whereInstead(rights, source),
+  );
+}
+
+export function mayOnlyAdd(): AppError {
+  return new AppError(
+    'permission_denied',
+    'This connection may add text, but not change what is there.',
+    'Use capture, or edit_page with append alone.',
+  );
+}

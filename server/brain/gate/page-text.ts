@@ -1,0 +1,32 @@
+import type { FileRow } from '../catalog/catalog.ts';
+import type { Details } from '../catalog/content.ts';
+import { bytesIfStill } from '../sync/disk.ts';
+import type { IndexParts } from '../index/parts.ts';
+
+export interface PageText {
+  file: FileRow;
+  text: string;
+  bodyStart: number;
+}
+
+type Deps = Pick<IndexParts, 'sql' | 'sources'>;
+
+/** The visible text of a page. The index keeps no copy of it, so this is null once the file has changed. */
+export function textOf(deps: Deps, row: FileRow): PageText | null {
+  const stored = deps.sql.get<{ text: string | null; bodyStart: number }>(
+    'SELECT text, body_start AS bodyStart FROM contents WHERE id = ? AND details IS NOT NULL',
+    row.id,
+  );
+  const root = deps.sources.get(row.source)?.folder;
+  const text =
+    stored && root !== undefined
+      ? (stored.text ?? bytesIfStill(root, row.path, row.digest)?.toString())
+      : undefined;
+  return stored && text !== undefined ? { file: row, text, bodyStart: stored.bodyStart } : null;
+}
+
+export function detailsOf({ sql }: Deps, { id }: FileRow): Details {
+  return JSON.parse(
+    sql.get<{ details: string }>('SELECT details FROM contents WHERE id = ?', id)?.details ?? '',
+  );
+}

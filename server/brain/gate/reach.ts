@@ -1,0 +1,33 @@
+import { admits, type Fence } from '../../access/fence.ts';
+import { AppError } from '../../contract/errors.ts';
+import type { IndexedSource } from '../catalog/config.ts';
+import { realPathOf } from '../sync/disk.ts';
+import type { IndexParts } from '../index/parts.ts';
+import { foldersAbove, isOffLimits } from '../paths.ts';
+
+/** Where a path leads on the disk, if the fence admits both that and the path as it is spelled. */
+export function realPathWithin(fence: Fence, { id, folder }: IndexedSource, path: string): string | null {
+  const isAdmitted = (each: string): boolean => !isOffLimits(each) && admits(fence, id, each);
+  const real = isAdmitted(path) ? realPathOf(folder, path) : null;
+  return real !== null && isAdmitted(real) ? real : null;
+}
+
+export async function reaches(
+  { sources, updater, folders }: IndexParts,
+  fence: Fence,
+  id: string,
+  path: string,
+): Promise<boolean> {
+  const source = sources.get(id);
+  if (!source || !admits(fence, id, path)) return false;
+  if (!updater.isAvailable(source)) {
+    throw new AppError(
+      'source_unavailable',
+      `The folder of the source "${id}" cannot be found.`,
+      'Its drive may be unplugged. Ask the owner to plug it in, then try again.',
+    );
+  }
+  const real = realPathWithin(fence, source, path);
+  if (real !== null) await folders.meet(source, foldersAbove(real));
+  return real !== null;
+}

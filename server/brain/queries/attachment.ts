@@ -1,0 +1,71 @@
+import type { FileRow } from '../catalog/catalog.ts';
+import type { Place } from '../catalog/config.ts';
+import { statOf } from '../sync/disk.ts';
+import { mediaTypeOf } from '../formats/file-kind.ts';
+import { isInVisibleText, linksFrom, resolveLink } from '../catalog/link-graph.ts';
+import type { PageIndex, Slice } from './page-index.ts';
+import type { IndexParts } from '../index/parts.ts';
+import type { Sight } from '../gate/sight.ts';
+import { IS_ATTACHMENT } from '../catalog/tables.ts';
+import { scansEnded, sourcesIn } from './filter.ts';
+import { pageAt } from './links.ts';
+import { realPathWithin } from '../gate/reach.ts';
+
+export async function attachment(
+  parts: IndexParts,
+  sight: Sight,
+  name: string,
+  sourceId?: string,
+): Promise<Place | null> {
+  const { catalog, scanners } = parts;
+  for (const source of sourcesIn(parts, sight, sourceId)) {
+    const { id } = source;
+    const real = mediaTypeOf(name) ? realPathWithin(sight.fence, source, name) : null;
+    // The page that embeds a new file may be as new, so the file is never indexed by itself.
+    if (real !== null && !catalog.at(id, real) && statOf(source.folder, real)?.isFile())
+      scanners.get(id)?.rescan();
+    await scanners.get(id)?.catchUp();
+
+    for (;;) {
+      const file = resolveLink(
+        catalog,
+        (each) => !!mediaTypeOf(each.path) && sight.shows(each),
+        { source: id, path: '' },
+        real ?? name,
+      );
+      if (!file) break;
+      if (await sight.confirm([file])) return { source: file.source, path: file.path };
+    }
+  }
+  return null;
+}
+
+export async function attachments(
+  parts: IndexParts,
+  sight: Sight,
+  { source, page }: Parameters<PageIndex['attachments']>[1],
+  { offset, limit }: Slice,
+): Promise<Place[]> {
+  const { sql, catalog } = parts;
+  await scansEnded(parts, sourcesIn(parts, sight, source));
+  const idsUsedBy = (from: FileRow | undefined): number[] =>
+    from ? [...linksFrom(catalog, sight.shows, from)].filter(isInVisibleText).map(({ to }) => to.id) : [];
+
+  for (;;) {
+    const from = page && pageAt(catalog, sight, page);
+    const ids = page
+      ? [...new Set(idsUsedBy(from))]
+      : sql.column<number>(
+          `SELECT id FROM files INDEXED BY files_attached WHERE ${IS_ATTACHMENT} ORDER BY source, folded`,
+        );
+    const files: FileRow[] = [];
+    for (const file of catalog.byIds(ids)) {
+      if (files.length === offset + limit) break;
+      if (mediaTypeOf(file.path) && file.source === (source ?? file.source) && sight.shows(file))
+        files.push(file);
+    }
+    if (await sight.confirm(from ? [from, ...files] : files)) {
+      return files.slice(offset).map((file) => ({ source: file.source, path: file.path }));
+    }
+  }
+}

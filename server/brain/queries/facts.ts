@@ -1,0 +1,39 @@
+import { summaryOf } from '../catalog/catalog.ts';
+import type { FactRow, PageIndex, Slice } from './page-index.ts';
+import type { IndexParts } from '../index/parts.ts';
+import type { Sight } from '../gate/sight.ts';
+import { stemsOf } from '../catalog/stems.ts';
+
+const SELECT = `
+  SELECT id, fact FROM (
+    SELECT f.id, f.rowid AS position, fact, coalesce(valid_from, date, date(updated_at / 1000, 'unixepoch', 'localtime')) AS since, retired,
+           (SELECT count(*) FROM json_each(?1) WHERE instr(words, ' ' || value || ' ')) AS matched
+    FROM facts f CROSS JOIN files USING (id) WHERE substr(?2, f.id + 1, 1) = x'01'
+  )
+  WHERE matched >= ?3 AND since >= ?4 AND retired <= ?5
+  ORDER BY matched DESC, since DESC, position DESC LIMIT ?6 OFFSET ?7`;
+
+export async function facts(
+  { sql, catalog }: IndexParts,
+  sight: Sight,
+  { words = '', since = '', includeRetired = false }: Parameters<PageIndex['facts']>[1],
+  { offset, limit }: Slice,
+): Promise<FactRow[]> {
+  const wanted = JSON.stringify([...new Set(stemsOf(words))]);
+  for (;;) {
+    const found = sql.all<{ id: number; fact: string }>(
+      SELECT,
+      wanted,
+      sight.mask('search'),
+      Number(words !== ''),
+      since,
+      Number(includeRetired),
+      limit,
+      offset,
+    );
+    const pages = catalog.byIds(found.map(({ id }) => id));
+    if (await sight.confirm(pages)) {
+      return pages.map((page, at) => ({ ...JSON.parse(found[at]?.fact ?? ''), page: summaryOf(page) }));
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import type { PageKey } from '../../contract/calls/activity.ts';
+import { type Catalog, type FileRow, summaryOf } from '../catalog/catalog.ts';
+import { pathsOf } from '../formats/file-kind.ts';
+import {
+  type Edge,
+  everything,
+  isInVisibleText,
+  linksFrom,
+  linksTo,
+  resolveLink,
+} from '../catalog/link-graph.ts';
+import type { LinkRow, Slice, WrittenLink } from './page-index.ts';
+import type { IndexParts } from '../index/parts.ts';
+import type { Sight } from '../gate/sight.ts';
+
+const CONTEXT_CHARS = 100;
+
+/** The link's line, as far as it is near. */
+function contextAt(text: string, start: number): string {
+  const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start);
+  const [after = ''] = text.slice(start, start + CONTEXT_CHARS).split('\n', 1);
+  return (before.slice(before.lastIndexOf('\n') + 1) + after).trim().toWellFormed();
+}
+
+/** One edge for each pair of pages and type of link. */
+function firstDistinct(edges: Iterable<Edge>, count: number): Edge[] {
+  const distinct = new Map<string, Edge>();
+  for (const edge of edges) {
+    if (distinct.size >= count) break;
+    const { from, to, link } = edge;
+    const key = `${from.id} ${to.id} ${link[2]}`;
+    const isBetweenPages = from.id !== to.id && to.state !== 'attachment';
+    if (isBetweenPages && isInVisibleText(edge) && !distinct.has(key)) distinct.set(key, edge);
+  }
+  return [...distinct.values()];
+}
+
+export function pageAt(catalog: Catalog, sight: Sight, { source, slug }: PageKey): FileRow | undefined {
+  return pathsOf(slug)
+    .flatMap((path) => catalog.at(source, path) ?? [])
+    .find(sight.shows);
+}
+
+export async function links(
+  { catalog }: IndexParts,
+  sight: Sight,
+  key: PageKey,
+  direction: 'out' | 'in',
+  { offset, limit }: Slice,
+): Promise<LinkRow[]> {
+  for (;;) {
+    const page = pageAt(catalog, sight, key);
+    if (!page) return [];
+    // Junk says nothing of what it links to, and its text is not to be quoted.
+    const mask = sight.mask('search');
+    const among = (ids: number[]): number[] => ids.filter((id) => mask[id]);
+    const found =
+      direction === 'in'
+        ? linksTo(catalog, sight.shows, page, among)
+        : linksFrom(catalog, sight.shows, page, () => mask[page.id] === 1);
+    const edges = firstDistinct(found, offset + limit).slice(offset);
+
+    if (!(await sight.confirm([page, ...edges.map(({ to }) => to)]))) continue;
+    const linking = new Map(edges.map(({ from }): [number, FileRow] => [from.id, from]));
+    const texts = await sight.read([...linking.values()]);
+    if (!texts) continue;
+    const textById = new Map(texts.map(({ file, text }) => [file.id, text]));
+    return edges.map(({ from, to, link: [, start, type] }) => ({
+      from: summaryOf(from),
+      to: summaryOf(to),
+      type,
+      context: contextAt(textById.get(from.id) ?? '', start ?? 0),
+    }));
+  }
+}
+
+export async function linksTouching(
+  { catalog, scanners }: IndexParts,
+  source: string,
+  path: string,
+): Promise<WrittenLink[]> {
+  // A link that the index has not met yet would be left behind by the move.
+  await scanners.get(source)?.catchUp();
+  const file = catalog.at(source, path);
+  if (!file) return [];
+  const written = [...linksFrom(catalog, everything, file), ...linksTo(catalog, everything, file)]
+    .filter(({ from, to }) => from.source === to.source)
+    .map(({ from, to, link: [target] }) => ({ path: from.path, target, leadsTo: to.path }));
+  return [...new Map(written.map((link) => [`${link.path}\0${link.target}`, link])).values()];
+}
+
+export function resolve(
+  { catalog }: IndexParts,
+  source: string,
+  path: string,
+  targets: string[],
+): (string | null)[] {
+  const inSource = (file: FileRow): boolean => file.source === source;
+  return targets.map((target) => resolveLink(catalog, inSource, { source, path }, target)?.path ?? null);
+}

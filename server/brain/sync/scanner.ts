@@ -1,0 +1,138 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Problem, Progress } from '../../contract/calls/sources.ts';
+import { SECOND_MS } from '../../contract/limits.ts';
+import { isDamage } from '../catalog/damage.ts';
+import type { IndexedSource } from '../catalog/config.ts';
+import { messageOf } from './disk.ts';
+import { createLane } from './lane.ts';
+import type { IndexHost, IndexParts } from '../index/parts.ts';
+import { runScan } from './scan.ts';
+import { createWatcher, type Watcher } from './watcher.ts';
+
+/** One save is several events. */
+const GATHER_MS = 25;
+/** The system drops events past a few thousand without saying so. */
+const FLOOD_EVENTS = 2000;
+const UNPLUGGED_RETRY_MS = 2 * SECOND_MS;
+const TROUBLED_RETRY_MS = 60 * SECOND_MS;
+
+const UNPLUGGED =
+  'The folder cannot be found. Plug its drive in or put it back: its pages return by themselves.';
+const unwatched = (code: string): string =>
+  `Changes cannot be watched (${code}), so search catches up once a minute. On Linux, raise fs.inotify.max_user_watches.`;
+
+/** Keeps the catalog in step with one source for as long as it is one. */
+export interface Scanner {
+  /** Looks at every file again. */
+  rescan(): void;
+  /** Resolves when the catalog has every change made so far. A file that never rests does not hold it up. */
+  catchUp(): Promise<void>;
+  isBusy(): boolean;
+  /** Whether every page has been looked at since the start. */
+  hasCaughtUp(): boolean;
+  /** Whether it has caught up and would hear of any change. */
+  isInStep(): boolean;
+  progress(): Progress[];
+  /** What is wrong with the source as a whole. */
+  problems(): Problem[];
+  stop(): Promise<void>;
+}
+
+type Deps = Pick<IndexParts, 'sql' | 'catalog' | 'folders' | 'updater'> & { host: IndexHost };
+
+export function startScanner(source: IndexedSource, deps: Deps): Scanner {
+  const { updater, host } = deps;
+  const stopping = new AbortController();
+  const underway = new Set<Progress>();
+  const touched: string[] = [];
+  let caughtUp = false;
+  let trouble: string | null = null;
+  let retry: NodeJS.Timeout | undefined;
+  let gathering: NodeJS.Timeout | undefined;
+
+  const problems = (): Problem[] => (trouble ? [{ source: source.id, path: '', reason: trouble }] : []);
+
+  function setTrouble(reason: string | null): void {
+    clearTimeout(retry);
+    if (reason)
+      retry = setTimeout(whole.request, reason === UNPLUGGED ? UNPLUGGED_RETRY_MS : TROUBLED_RETRY_MS);
+    if (reason === trouble) return;
+    trouble = reason;
+    host.statusChanged();
+    if (reason) host.problemsFound(problems());
+  }
+
+  async function scan(paths: string[]): Promise<void> {
+    const { signal } = stopping;
+    if (signal.aborted) return;
+    const isWhole = paths.includes('');
+    const progress = { done: 0, total: 0 };
+    underway.add(progress);
+    try {
+      if (!updater.isAvailable(source)) {
+        caughtUp = false;
+        watcher.uncover('');
+        return setTrouble(UNPLUGGED);
+      }
+      if (isWhole) watcher.failure = null;
+      const obstacles = await runScan({ source, paths, watcher, progress, signal }, deps);
+      const found = [...obstacles, ...updater.takeProblems()];
+      if (found.length > 0) host.problemsFound(found);
+      if (isWhole) caughtUp = true;
+      if (isWhole || (watcher.failure && !trouble)) setTrouble(watcher.failure && unwatched(watcher.failure));
+      if (isWhole || obstacles.length > 0) host.statusChanged();
+    } catch (error) {
+      if (signal.aborted) return;
+      if (isDamage(error)) host.damaged();
+      else setTrouble(`Indexing stopped, and will be tried again in a minute: ${messageOf(error)}`);
+    } finally {
+      underway.delete(progress);
+    }
+  }
+
+  // Two lanes, so that a saved file does not wait for a long scan.
+  const whole = createLane(() => scan(['']));
+  const changes = createLane(async () => {
+    const paths = touched.splice(0);
+    if (paths.length >= FLOOD_EVENTS || paths.includes('')) whole.request();
+    else if (paths.length > 0) await scan([...new Set(paths)]);
+  });
+  const watcher: Watcher = createWatcher(source.folder, (path) => {
+    if (touched.length < FLOOD_EVENTS) touched.push(path);
+    gathering ??= setTimeout(stopGathering, GATHER_MS);
+  });
+
+  function stopGathering(): void {
+    clearTimeout(gathering);
+    gathering = undefined;
+    changes.request();
+  }
+
+  const isBusy = (): boolean => gathering !== undefined || changes.isBusy() || whole.isBusy();
+
+  async function catchUp(): Promise<void> {
+    // Lets the watcher hear what the system has already told it.
+    await nextTurn();
+    stopGathering();
+    await changes.caughtUp();
+    await whole.caughtUp();
+  }
+
+  whole.request();
+  return {
+    rescan: whole.request,
+    catchUp,
+    isBusy,
+    hasCaughtUp: () => caughtUp,
+    isInStep: () => caughtUp && !trouble && !isBusy(),
+    progress: () => [...underway],
+    problems,
+    async stop() {
+      stopping.abort();
+      await catchUp();
+      watcher.uncover('');
+      clearTimeout(retry);
+      clearTimeout(gathering);
+    },
+  };
+}

@@ -1,0 +1,184 @@
+import type { Problem } from '../../contract/calls/sources.ts';
+import { KB } from '../../contract/limits.ts';
+import type { Update, WriteCatalog } from '../catalog/catalog-writer.ts';
+import type { IndexedSource } from '../catalog/config.ts';
+import { identityOf, isPluggedIn, statOf } from './disk.ts';
+import { kindOf } from '../formats/file-kind.ts';
+import { type Loaded, loadFiles, type LoadJob } from './load-file.ts';
+import { createParsePool, PARSERS } from './parse-pool.ts';
+import type { FileMove, IndexHost, IndexParts } from '../index/parts.ts';
+import { foldersAbove } from '../paths.ts';
+import { takingTurns } from './walk.ts';
+
+/** A batch is one transaction, and no call is answered during it. */
+const BATCH_FILES = 128;
+const BATCH_BYTES = 768 * KB;
+/** Up to here, parsing in this thread takes less time than starting another. */
+const INLINE_FILES = 200;
+const INLINE_BYTES = 256 * KB;
+
+export interface Updater {
+  /** Makes the catalog agree with the disk about these files, present or gone. */
+  update(source: IndexedSource, paths: string[], onBatch?: (files: number) => void): Promise<void>;
+  /** Drops all that is known of a source that the owner has removed. */
+  purge(source: string): Promise<void>;
+  isAvailable(source: IndexedSource): boolean;
+  /** The files that have become problems since this was last asked. */
+  takeProblems(): Problem[];
+  close(): Promise<void>;
+}
+
+type Deps = Pick<IndexParts, 'sources' | 'sql' | 'catalog' | 'folders'> & {
+  write: WriteCatalog;
+  host: Pick<IndexHost, 'filesMoved' | 'statusChanged'>;
+  closing: AbortSignal;
+};
+
+const EARLIER_PATHS = `
+  SELECT identity, f.path FROM json_each(?1) CROSS JOIN files f ON identity = value AND +source = ?2
+  UNION ALL SELECT identity, d.path FROM json_each(?1) CROSS JOIN departed d ON identity = value AND source = ?2`;
+
+function newProblemOf({ source, path, known, loaded }: Update): Problem[] {
+  const reason = 'reason' in loaded ? loaded.reason : undefined;
+  return reason && reason !== known?.problem ? [{ source, path, reason }] : [];
+}
+
+function* batchesOf(root: string, paths: string[]): Generator<{ paths: string[]; heavy: boolean }> {
+  let batch = { paths: [] as string[], heavy: false };
+  let bytes = 0;
+  for (const path of paths) {
+    const kind = kindOf(path);
+    const size = kind === 'image' ? 0 : (statOf(root, path)?.size ?? 0);
+    batch.paths.push(path);
+    bytes += size;
+    batch.heavy ||= bytes > INLINE_BYTES || (kind === 'pdf' && size > 0);
+    if (batch.paths.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [{ paths: [], heavy: false }, 0];
+  }
+  if (batch.paths.length > 0) yield batch;
+}
+
+export function createUpdater({ sources, sql, catalog, folders, write, host, closing }: Deps): Updater {
+  const pool = createParsePool();
+  const problems: Problem[] = [];
+  const isAvailable = ({ id, folder }: IndexedSource): boolean =>
+    isPluggedIn(folder, folders.rootIdentity(id));
+
+  /** New paths of files that the catalog knows, or lately knew, by another. */
+  function movesAmong(source: IndexedSource, updates: Update[]): FileMove[] {
+    const arrivals = new Map(
+      updates.flatMap(({ path, known, loaded }) =>
+        !known && loaded.outcome === 'parsed' ? [[loaded.file.identity, path]] : [],
+      ),
+    );
+    const earlier = sql.all<{ identity: string; path: string }>(
+      EARLIER_PATHS,
+      JSON.stringify([...arrivals.keys()]),
+      source.id,
+    );
+    return earlier.flatMap(({ identity, path: from }): FileMove[] => {
+      const to = arrivals.get(identity) ?? from;
+      const stats = statOf(source.folder, from);
+      const isHardLink = stats !== null && identityOf(stats) === identity && stats.nlink > 1;
+      return to === from || isHardLink ? [] : [[source.id, from, to]];
+    });
+  }
+
+  /** Returns the paths that another update changed while these were being read. */
+  async function updateBatch(
+    source: IndexedSource,
+    paths: string[],
+    load: (jobs: LoadJob[]) => Promise<Loaded[]>,
+  ): Promise<string[]> {
+    const before = catalog.atEach(source.id, paths);
+    const jobs = paths.map((path) => ({
+      root: source.folder,
+      path,
+      logseq: source.logseq,
+      digest: before.get(path)?.digest ?? null,
+    }));
+    const results = await load(jobs);
+    // After the reading, so that a folder renamed meanwhile is not missed.
+    await folders.meet(source, new Set(paths.flatMap(foldersAbove)));
+    closing.throwIfAborted();
+    const current = sources.get(source.id);
+    if (current?.folder !== source.folder || !isAvailable(source)) return [];
+
+    const now = catalog.atEach(source.id, paths);
+    const overtaken: string[] = [];
+    const updates = jobs.flatMap(({ path, digest }, at): Update[] => {
+      const [known, loaded] = [now.get(path), results[at]];
+      if ((known?.digest ?? null) !== digest) overtaken.push(path);
+      else if (loaded && (known || loaded.outcome !== 'gone'))
+        return [{ source: source.id, path, known, loaded }];
+      return [];
+    });
+    if (updates.length === 0) return overtaken;
+
+    const moves = movesAmong(source, updates);
+
+    folders.noteFiles(
+      current,
+      updates.flatMap(({ path, loaded }) => ('file' in loaded ? [{ path, ...loaded.file }] : [])),
+    );
+    write(updates);
+    problems.push(...updates.flatMap(newProblemOf));
+    if (moves.length > 0) host.filesMoved(moves);
+    if (updates.some(({ loaded }) => loaded.outcome !== 'same')) host.statusChanged();
+    return overtaken;
+  }
+
+  async function updateAll(
+    source: IndexedSource,
+    paths: string[],
+    onBatch?: (files: number) => void,
+  ): Promise<void> {
+    const batches = batchesOf(source.folder, paths);
+    const many = paths.length > INLINE_FILES;
+    async function lane(): Promise<void> {
+      const pause = takingTurns();
+      for (const batch of batches) {
+        await pause();
+        const load = many || batch.heavy ? pool.load : loadFiles;
+        for (let left = batch.paths; left.length > 0;) left = await updateBatch(source, left, load);
+        onBatch?.(batch.paths.length);
+      }
+    }
+    // Two batches for each parser, so that it has the next while its last is being stored.
+    await Promise.all(Array.from({ length: many ? PARSERS * 2 : 1 }, lane));
+  }
+
+  return {
+    async update(source, paths, onBatch) {
+      const unique = [...new Set(paths)];
+      // Pages first: a hidden one must be known before the attachments that it embeds.
+      await updateAll(
+        source,
+        unique.filter((path) => kindOf(path) === 'markdown'),
+        onBatch,
+      );
+      await updateAll(
+        source,
+        unique.filter((path) => kindOf(path) !== 'markdown'),
+        onBatch,
+      );
+    },
+    async purge(source) {
+      const pause = takingTurns();
+      while (!sources.has(source)) {
+        closing.throwIfAborted();
+        const rows = catalog.byIds(
+          sql.column('SELECT id FROM files WHERE source = ? LIMIT ?', source, BATCH_FILES),
+        );
+        if (rows.length === 0) break;
+        write(rows.map((known) => ({ source, path: known.path, known, loaded: { outcome: 'gone' } })));
+        await pause();
+      }
+      for (const table of ['departed', 'obstacles']) sql.run(`DELETE FROM ${table} WHERE source = ?`, source);
+    },
+    isAvailable,
+    takeProblems: () => problems.splice(0),
+    close: pool.close,
+  };
+}

@@ -1,0 +1,80 @@
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isNotThere, realPathOf, statOf, unreadableReason } from './disk.ts';
+import { kindOf } from '../formats/file-kind.ts';
+import { isOffLimits, pathIn } from '../paths.ts';
+
+const TURN_MS = 4;
+
+/** Await the result between steps of long work, and calls that are waiting get their turn. */
+export function takingTurns(): () => Promise<void> | undefined {
+  let since = performance.now();
+  return () => {
+    if (performance.now() - since < TURN_MS) return undefined;
+    return nextTurn().then(() => void (since = performance.now()));
+  };
+}
+
+export interface Visitor {
+  /** Called before the folder is listed, so that a watcher started here misses nothing. */
+  folder?(path: string): void;
+  file(path: string): void;
+  obstacle?(path: string, reason: string): void;
+  signal?: AbortSignal;
+}
+
+const LINK_LEAVES =
+  'It is a link to something outside this source, or to nothing, so no client can reach it. Add what it leads to as a source of its own.';
+const DOT_FILE = 'Its name begins with a dot, which hides it. Rename it if clients should find it.';
+const BAD_NAME = 'Its name is not UTF-8 text. Rename it.';
+
+/** Not what macOS (`._`) and Emacs (`.#`) leave beside a note. */
+const isHiddenNote = (path: string): boolean => /(?:^|\/)\.[^_#/][^/]*\.md$/i.test(path);
+
+/** Visits every page and attachment at or below a path. It follows no link. */
+export async function walk(root: string, start: string, visitor: Visitor): Promise<void> {
+  const pause = takingTurns();
+
+  function visitLink(path: string): void {
+    const real = realPathOf(root, path);
+    if (real === null || (real !== '' && isOffLimits(real))) visitor.obstacle?.(path, LINK_LEAVES);
+  }
+
+  async function visitFolder(path: string): Promise<void> {
+    visitor.folder?.(path);
+    for (const entry of readdirSync(join(root, path), { withFileTypes: true })) {
+      const child = pathIn(path, entry.name);
+      if (isOffLimits(child)) {
+        if (isHiddenNote(child)) visitor.obstacle?.(child, DOT_FILE);
+        continue;
+      }
+      if (entry.isFile() && !kindOf(child)) continue;
+      if (entry.name.includes('\uFFFD') && !statOf(root, child)) visitor.obstacle?.(child, BAD_NAME);
+      else await (visit(child, entry) ?? pause());
+      visitor.signal?.throwIfAborted();
+    }
+  }
+
+  function visit(path: string, entry: Dirent | Stats): Promise<void> | undefined {
+    if (entry.isDirectory()) return reporting(path, () => visitFolder(path));
+    if (entry.isSymbolicLink()) return reporting(path, () => visitLink(path));
+    if (entry.isFile() && kindOf(path)) visitor.file(path);
+    return undefined;
+  }
+
+  async function reporting(path: string, step: () => void | Promise<void>): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      if (!(error instanceof Error && 'syscall' in error)) throw error;
+      if (!isNotThere(error)) visitor.obstacle?.(path, unreadableReason(error));
+    }
+  }
+
+  await reporting(start, () => {
+    const stats = statOf(root, start);
+    if (!stats) return undefined;
+    return stats.isSymbolicLink() || realPathOf(root, start) === start ? visit(start, stats) : undefined;
+  });
+}

@@ -99,7 +99,7 @@ export function toolboxFor(caller: Caller, { context, audit, brain, accounts }: 
           durationMs,
           ...ending,
         },
-        view.touched(),
+        view.touched(result.content[0]?.type === 'text' ? result.content[0].text : ''),
       );
       return result;
     },

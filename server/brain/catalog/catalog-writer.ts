@@ -4,7 +4,7 @@ import type { FileRow } from './catalog.ts';
 import type { Place } from './config.ts';
 import type { Content, StoredLink } from './content.ts';
 import type { FileFacts, Loaded } from '../sync/load-file.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { IndexParts } from '../queries/parts.ts';
 import { stemsOf } from './stems.ts';
 import { linkTerms } from './terms.ts';
 

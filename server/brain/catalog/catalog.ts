@@ -2,8 +2,6 @@ import { foldPath } from '../../access/fence.ts';
 import type { CacheDb } from './cache-db.ts';
 import type { Place } from './config.ts';
 import type { Content, StoredLink } from './content.ts';
-import { slugOf } from '../formats/file-kind.ts';
-import type { PageSummary } from '../queries/page-index.ts';
 
 export interface FileRow extends Place {
   id: number;
@@ -46,10 +44,6 @@ export function rangeBelow(foldedFolder: string): [string, string] {
 /** A condition on a column, whose values are `?2` the path and then its `rangeBelow`. It keeps to one range of an index. */
 export const atOrBelow = (column: string): string =>
   `${column} >= ?2 AND ${column} < ?4 AND (${column} = ?2 OR ${column} >= ?3)`;
-
-export function summaryOf({ source, path, title, type, tagsJson, date, updatedAt }: FileRow): PageSummary {
-  return { source, slug: slugOf(path), path, title, type, tags: JSON.parse(tagsJson), date, updatedAt };
-}
 
 const ROW = `json_object('id', f.id, 'source', source, 'path', f.path, 'state', state, 'problem', problem,
   'stamp', stamp, 'digest', digest, 'title', title, 'type', f.type, 'date', date, 'tagsJson', tags, 'updatedAt', updated_at)`;

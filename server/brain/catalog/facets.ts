@@ -1,7 +1,7 @@
 import { foldPath } from '../../access/fence.ts';
 import type { Mask } from '../search/engine.ts';
 import type { CacheDb } from './cache-db.ts';
-import type { PageFilter } from '../queries/page-index.ts';
+import type { PageFilter } from './page-filter.ts';
 
 /** With more files than this changed, all are read again. */
 const MOST_CHANGED = 5000;

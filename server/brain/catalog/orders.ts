@@ -1,8 +1,8 @@
 import type { Mask } from '../search/engine.ts';
 import type { CacheDb } from './cache-db.ts';
-import type { PageIndex, Slice } from '../queries/page-index.ts';
+import type { Slice } from './page-filter.ts';
 
-export type Sort = Parameters<PageIndex['list']>[2];
+export type Sort = 'updated_desc' | 'updated_asc' | 'created_desc' | 'slug';
 
 const ORDER: Record<Sort, string> = {
   updated_desc: 'updated_at DESC, f.id DESC',

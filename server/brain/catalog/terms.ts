@@ -4,7 +4,7 @@ import { foldPath } from '../../access/fence.ts';
 import type { ParsedPage } from '../../markdown/parsed-page.ts';
 import type { StoredLink } from './content.ts';
 import { slugOf } from '../formats/file-kind.ts';
-import type { PageFilter } from '../queries/page-index.ts';
+import type { PageFilter } from './page-filter.ts';
 import { folderOf, foldersAbove, nameOf } from '../paths.ts';
 
 // A term is something that a page can be looked up by. It is hashed into one plain word for FTS5.

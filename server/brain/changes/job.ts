@@ -4,18 +4,21 @@ import type { Receipt } from './change-log.ts';
 import type { History } from './history.ts';
 import type { FileKey } from './page-refs.ts';
 import type { Allowance } from './write-limit.ts';
-import type { PageIndex } from '../queries/page-index.ts';
+import type { Queries } from '../queries/table.ts';
+import type { IndexCalls } from '../index/calls.ts';
 import type { Rights } from './rights.ts';
 
 export interface Found extends FileKey, PageKey {
   quarantined: boolean;
 }
 
+type Fenced<Names extends keyof Queries> = {
+  [Name in Names]: (fence: Fence, ...args: Parameters<Queries[Name]>) => ReturnType<Queries[Name]>;
+};
+
 /** What the writer's worker asks of the main thread. */
-export interface Host extends Pick<
-  PageIndex,
-  'reaches' | 'named' | 'list' | 'linksTouching' | 'resolve' | 'refresh'
-> {
+export interface Host
+  extends Fenced<'reaches' | 'named' | 'list'>, Pick<IndexCalls, 'linksTouching' | 'resolve' | 'refresh'> {
   find(fence: Fence, slugOrId: string, source?: string): Promise<Found[]>;
   moved(source: string, from: string, to: string): Promise<void>;
   paused(connectionId: string, clientName: string): Promise<void>;

@@ -7,7 +7,7 @@ import type { Link } from '../../markdown/parsed-page.ts';
 import { rewriteLinks } from '../../markdown/rewrite-links.ts';
 import { byPage } from './stale-links.ts';
 import { kindOf, slugOf } from '../formats/file-kind.ts';
-import type { WrittenLink } from '../queries/page-index.ts';
+import type { WrittenLink } from '../queries/links.ts';
 import { guardedFileText } from './guard-text.ts';
 import type { Job } from './job.ts';
 import {

@@ -2,7 +2,7 @@ import { pageNameOf } from '../../markdown/logseq.ts';
 import type { Link } from '../../markdown/parsed-page.ts';
 import { rewriteLinks } from '../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../state/sources.ts';
-import type { WrittenLink } from '../queries/page-index.ts';
+import type { WrittenLink } from '../queries/links.ts';
 import type { Workspace } from './job.ts';
 import { dialectOf, exactTarget, isByName } from './link-targets.ts';
 import { isInTrash, readText } from './source-folder.ts';

@@ -1,7 +1,7 @@
 import { AppError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { visibleText } from '../../markdown/hidden-spans.ts';
-import type { Slice } from '../queries/page-index.ts';
+import type { Slice } from '../catalog/page-filter.ts';
 import { partOf } from '../queries/page-part.ts';
 import { revisionOf } from '../revision.ts';
 import type { Job, Target, Written } from './job.ts';

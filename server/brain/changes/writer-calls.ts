@@ -5,7 +5,7 @@ import { fileDiff } from './file-diff.ts';
 import { fixLinks, type Owner, undo } from './undo.ts';
 import { listVersions, revert, type Versions } from './versions.ts';
 import { writesPaused } from './write-limit.ts';
-import type { Slice } from '../queries/page-index.ts';
+import type { Slice } from '../catalog/page-filter.ts';
 import { retireFact, storeFact } from './fact-writes.ts';
 import { explainDiskError } from './disk-errors.ts';
 import type { Actor, Job, Target, Workspace, Written } from './job.ts';

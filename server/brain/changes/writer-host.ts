@@ -1,14 +1,16 @@
 import type { Context } from '../../state/context.ts';
 import { describeLimit } from './write-limit.ts';
 import { slugOf } from '../formats/file-kind.ts';
-import type { PageIndex } from '../queries/page-index.ts';
+import type { LiveIndex } from '../sources/live-index.ts';
+import { shownPages } from '../gate/shown.ts';
+import { defaultGrant } from '../../access/edit-grant.ts';
 import type { Citations } from '../view/citations.ts';
 import { readView } from '../view/read-view.ts';
 import type { Host } from './job.ts';
 
 interface Deps {
   context: Context;
-  index: PageIndex;
+  index: LiveIndex;
   citations: Citations;
 }
 
@@ -17,15 +19,18 @@ export function writerHost({ context, index, citations }: Deps): Host {
   const changed = async (): Promise<void> => emit({ type: 'changed', topic: 'changes' });
 
   return {
-    reaches: (...args) => index.reaches(...args),
-    named: (...args) => index.named(...args),
-    list: (...args) => index.list(...args),
-    linksTouching: (...args) => index.linksTouching(...args),
-    resolve: (...args) => index.resolve(...args),
-    refresh: (...args) => index.refresh(...args),
+    reaches: (fence, ...args) => index.queries(fence).reaches(...args),
+    named: (fence, ...args) => index.queries(fence).named(...args),
+    list: (fence, ...args) => index.queries(fence).list(...args),
+    linksTouching: (...args) => index.ask((worker) => worker.linksTouching(...args)),
+    resolve: (...args) => index.ask((worker) => worker.resolve(...args)),
+    refresh: (...args) => index.ask((worker) => worker.refresh(...args)),
     changed,
     async find(fence, slugOrId, named) {
-      const pages = await readView({ index, citations, fence, touch() {} }).find(slugOrId, named);
+      const pages = await readView(
+        { queries: index.queries(fence), citations, shown: shownPages() },
+        { grant: defaultGrant([]) },
+      ).find(slugOrId, named);
       return pages.map(({ source, slug, path, quarantined }) => ({ source, slug, path, quarantined }));
     },
     /** A page that the owner released from quarantine stays released. */

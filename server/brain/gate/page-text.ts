@@ -1,7 +1,7 @@
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Details } from '../catalog/content.ts';
 import { bytesIfStill } from '../sync/disk.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { GateParts } from './parts.ts';
 
 export interface PageText {
   file: FileRow;
@@ -9,7 +9,7 @@ export interface PageText {
   bodyStart: number;
 }
 
-type Deps = Pick<IndexParts, 'sql' | 'sources'>;
+type Deps = Pick<GateParts, 'sql' | 'sources'>;
 
 /** The visible text of a page. The index keeps no copy of it, so this is null once the file has changed. */
 export function textOf(deps: Deps, row: FileRow): PageText | null {
@@ -24,6 +24,15 @@ export function textOf(deps: Deps, row: FileRow): PageText | null {
       : undefined;
   return stored && text !== undefined ? { file: row, text, bodyStart: stored.bodyStart } : null;
 }
+
+export const NO_DETAILS: Details = {
+  aliases: [],
+  properties: {},
+  headings: [],
+  facts: [],
+  timeline: [],
+  revision: '',
+};
 
 export function detailsOf({ sql }: Deps, { id }: FileRow): Details {
   return JSON.parse(

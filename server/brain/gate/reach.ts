@@ -2,7 +2,8 @@ import { admits, type Fence } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { realPathOf } from '../sync/disk.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { Sight } from './sight.ts';
+import type { GateParts } from './parts.ts';
 import { foldersAbove, isOffLimits } from '../paths.ts';
 
 /** Where a path leads on the disk, if the fence admits both that and the path as it is spelled. */
@@ -12,9 +13,13 @@ export function realPathWithin(fence: Fence, { id, folder }: IndexedSource, path
   return real !== null && isAdmitted(real) ? real : null;
 }
 
+/**
+ * Whether the fence admits a path, which need not exist yet, both as it is spelled and where it leads on the disk.
+ * It says nothing of privacy. Throws `source_unavailable`.
+ */
 export async function reaches(
-  { sources, updater, folders }: IndexParts,
-  fence: Fence,
+  { sources, updater, folders }: GateParts,
+  { granted: fence }: Sight,
   id: string,
   path: string,
 ): Promise<boolean> {

@@ -1,45 +1,70 @@
 import { admits, type Fence } from '../../access/fence.ts';
+import { AppError } from '../../contract/errors.ts';
+import type { Place } from '../catalog/config.ts';
 import type { Mask } from '../search/engine.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import { plainFiles, stampOf } from '../sync/disk.ts';
-import { kindOf } from '../formats/file-kind.ts';
+import { kindOf, slugOf } from '../formats/file-kind.ts';
 import { type Edge, everything, isInVisibleText, linksTo } from '../catalog/link-graph.ts';
-import type { Purpose } from './masks.ts';
+import { isQuarantined, type Purpose } from './masks.ts';
+import { type Depth, type PageSummary, type Seen, type ShownPages, shownPages } from './shown.ts';
 import { type PageText, textOf } from './page-text.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { GateParts } from './parts.ts';
 
 /** A file that changes again each time that it is read is left out after this many tries. */
 const TRIES = 5;
 
-/** What one call may see. The catalog proposes; the disk has the last word. */
+/**
+ * What one call may see. The catalog proposes, and the disk has the last word: where the two differ, the catalog
+ * is corrected and the call starts again, so a query needs no loop of its own.
+ */
 export interface Sight {
-  /** Without the sources that are unplugged. */
+  readonly granted: Fence;
+  /** As `granted`, without the sources that are unplugged. */
   readonly fence: Fence;
   /** Whether the file exists for this caller, as far as the catalog knows. */
   shows: (file: FileRow) => boolean;
-  /** The pages to choose from. It must not be changed. */
+  /** The pages to rank, count or page over. It must not be changed. */
   mask(purpose: Purpose, within?: Fence): Mask;
-  /** False when any of these has changed on the disk; the catalog has then been corrected. */
-  isCurrent(files: FileRow[]): Promise<boolean>;
-  /**
-   * True when the disk agrees that these may be shown as they are. Otherwise the catalog has been
-   * corrected, or the files left out of this sight, and the caller must choose again.
-   */
-  confirm(files: FileRow[]): Promise<boolean>;
-  /** As `confirm`, giving each page's text, or null. */
-  read(files: FileRow[]): Promise<PageText[] | null>;
+  /** Returns only if none of these files has changed on the disk. */
+  assertCurrent(files: FileRow[]): Promise<void>;
+  /** Returns only if the disk agrees that these may be shown as they are. */
+  confirm(files: FileRow[]): Promise<void>;
+  /** Confirms the pages and gives their text. */
+  read(files: FileRow[], depth?: Depth): Promise<PageText[]>;
+  /** A confirmed page as a row of an answer. `path` is for a link that leads to it. */
+  summary: (file: FileRow, path?: string) => PageSummary;
+  /** Records a page that an answer draws on without giving its slug, such as one whose title is a field's value. */
+  record(file: FileRow, depth: Depth): void;
+  /** Quarantined pages are listed, but their text is not given. */
+  isQuarantined(file: FileRow): boolean;
 }
 
 const keyOf = ({ source, path }: FileRow): string => `${source}/${path}`;
 
-export function sightOf(parts: IndexParts, granted: Fence): Sight {
+/** One try at a call. It is void once `isOutdated` is set, even if the query catches what is thrown. */
+interface Attempt {
+  shown: ShownPages;
+  isOutdated: boolean;
+}
+
+/** What lasts from one try to the next. */
+interface Corrections {
+  updates: Map<string, number>;
+  leftOut: Set<number>;
+}
+
+function sightOf(
+  parts: GateParts,
+  granted: Fence,
+  attempt: Attempt,
+  { updates, leftOut }: Corrections,
+): Sight {
   const { sources, catalog, masks, updater, scanners } = parts;
   const fence = granted.filter(({ source }) => {
     const indexed = sources.get(source);
     return indexed !== undefined && updater.isAvailable(indexed);
   });
-  const leftOut = new Set<number>();
-  const updates = new Map<string, number>();
 
   const isOpen = (file: FileRow): boolean =>
     file.state !== 'private' && file.state !== 'problem' && admits(fence, file.source, file.path);
@@ -57,7 +82,12 @@ export function sightOf(parts: IndexParts, granted: Fence): Sight {
     return embedsOf(file).every((edge) => isOpen(edge.from) && isInVisibleText(edge));
   }
 
-  async function update(files: FileRow[]): Promise<void> {
+  function startAgain(): never {
+    attempt.isOutdated = true;
+    throw new Error('The catalog was behind the disk.');
+  }
+
+  async function correct(files: FileRow[]): Promise<never> {
     for (const file of files) {
       const tries = (updates.get(keyOf(file)) ?? 0) + 1;
       updates.set(keyOf(file), tries);
@@ -67,31 +97,35 @@ export function sightOf(parts: IndexParts, granted: Fence): Sight {
       const paths = files.filter((file) => file.source === source.id).map(({ path }) => path);
       if (paths.length > 0) await updater.update(source, paths);
     }
+    return startAgain();
   }
 
-  async function isCurrent(files: FileRow[]): Promise<boolean> {
+  async function assertCurrent(files: FileRow[]): Promise<void> {
     const disks = new Map([...sources.values()].map(({ id, folder }) => [id, plainFiles(folder)]));
     const stale = files.filter((file) => {
       const stats = disks.get(file.source)?.(file.path);
       return (!stats || stampOf(stats) !== file.stamp) && !updates.has(keyOf(file));
     });
-    if (stale.length > 0) await update(stale);
-    return stale.length === 0;
+    if (stale.length > 0) await correct(stale);
   }
 
-  async function confirm(files: FileRow[]): Promise<boolean> {
-    if (!(await isCurrent([...files, ...files.flatMap(embedsOf).map(({ from }) => from)]))) return false;
+  async function confirm(files: FileRow[]): Promise<void> {
+    await assertCurrent([...files, ...files.flatMap(embedsOf).map(({ from }) => from)]);
     const hidden = files.filter((file) => !shows(file));
     for (const { id } of hidden) leftOut.add(id);
-    return hidden.length === 0;
+    if (hidden.length > 0) startAgain();
+  }
+
+  function note({ source, path }: Place, depth: Depth, isCertain: boolean): void {
+    attempt.shown.add({ source, slug: slugOf(path), depth, isCertain });
   }
 
   return {
+    granted,
     fence,
     shows,
-    isCurrent,
+    assertCurrent,
     confirm,
-
     mask(purpose, within = fence) {
       const shared = masks.of(within, purpose);
       if (leftOut.size === 0) return shared;
@@ -99,12 +133,39 @@ export function sightOf(parts: IndexParts, granted: Fence): Sight {
       for (const id of leftOut) mask[id] = 0;
       return mask;
     },
-    async read(files) {
-      if (!(await confirm(files))) return null;
+    async read(files, depth = 'snippet') {
+      await confirm(files);
       const texts = files.map((file) => textOf(parts, file));
-      if (texts.every((text) => text !== null)) return texts;
-      await update(files.filter((_, at) => !texts[at]));
-      return null;
+      if (!texts.every((text) => text !== null)) return correct(files.filter((_, at) => !texts[at]));
+      for (const file of files) note(file, depth, false);
+      return texts;
     },
+    summary(file, path = file.path) {
+      const { source, title, type, tagsJson, date, updatedAt } = file;
+      note({ source, path }, 'name', false);
+      return { source, slug: slugOf(path), path, title, type, tags: JSON.parse(tagsJson), date, updatedAt };
+    },
+    record: (file, depth) => note(file, depth, true),
+    isQuarantined: (file) => isQuarantined(file, sources.get(file.source)),
   };
+}
+
+/** The one way to look through the gate. `look` runs again whenever it has met a file that the catalog had wrong. */
+export async function withSight<Answer>(
+  parts: GateParts,
+  fence: Fence,
+  look: (sight: Sight) => Answer | Promise<Answer>,
+): Promise<Seen<Answer>> {
+  const corrections: Corrections = { updates: new Map(), leftOut: new Set() };
+  for (;;) {
+    const attempt: Attempt = { shown: shownPages(), isOutdated: false };
+    try {
+      const answer = await look(sightOf(parts, fence, attempt, corrections));
+      if (!attempt.isOutdated) return { answer, shown: attempt.shown.all() };
+    } catch (error) {
+      if (attempt.isOutdated) continue;
+      if (error instanceof AppError) return { failure: error.toJSON(), shown: attempt.shown.all() };
+      throw error;
+    }
+  }
 }

@@ -1,74 +1,54 @@
-import type { Fence } from '../../access/fence.ts';
-import type { FolderCount, IndexStatus, WithheldPage } from '../../contract/calls/sources.ts';
-import type { IndexConfig } from '../catalog/config.ts';
-import type { OpenIndex } from './open-index.ts';
-import type { PageIndex } from '../queries/page-index.ts';
-import type { IndexParts } from './parts.ts';
+import type { IndexParts } from '../queries/parts.ts';
 import { isOffLimits } from '../paths.ts';
-import { attachment, attachments } from '../queries/attachment.ts';
-import { facts } from '../queries/facts.ts';
 import { scansEnded } from '../queries/filter.ts';
-import { counts, folders, type SourceCounts, status, withheld } from '../queries/inventory.ts';
-import { links, linksTouching, resolve } from '../queries/links.ts';
-import { list, named } from '../queries/list.ts';
-import { count, overview } from '../queries/overview.ts';
-import { reaches } from '../gate/reach.ts';
-import { read } from '../queries/read.ts';
-import { search } from '../queries/search.ts';
-import { type Sight, sightOf } from '../gate/sight.ts';
+import { counts, folders, status, withheld } from '../queries/inventory.ts';
+import { linksTouching, resolve } from '../queries/links.ts';
+import { runQuery } from '../queries/table.ts';
+import type { OpenIndex } from './open-index.ts';
 
-export interface IndexCalls extends PageIndex {
-  configure(config: IndexConfig): Promise<void>;
-  /** Starts a scan of every source. */
-  rescan(): Promise<void>;
-  /** Resolves when every change made to a source so far has been indexed. */
-  catchUp(): Promise<void>;
-  status(): Promise<IndexStatus>;
-  counts(source: string): Promise<SourceCounts>;
-  folders(source: string, parent: string): Promise<FolderCount[]>;
-  withheld(source: string): Promise<WithheldPage[]>;
+/** Brings these files, present or gone, up to date. The next search finds them. */
+async function refresh({ sources, updater }: IndexParts, id: string, paths: string[]): Promise<void> {
+  const source = sources.get(id);
+  if (source)
+    await updater.update(
+      source,
+      paths.filter((path) => !isOffLimits(path)),
+    );
 }
 
-export function indexCalls({ parts, configure }: OpenIndex): IndexCalls {
-  const fenced =
-    <Rest extends unknown[], Answer>(query: (parts: IndexParts, sight: Sight, ...rest: Rest) => Answer) =>
-    (fence: Fence, ...rest: Rest): Answer =>
-      query(parts, sightOf(parts, fence), ...rest);
-  const unfenced =
-    <Rest extends unknown[], Answer>(query: (parts: IndexParts, ...rest: Rest) => Answer | Promise<Answer>) =>
-    async (...rest: Rest): Promise<Answer> =>
-      query(parts, ...rest);
+/** Resolves when every change made to a source so far has been indexed. */
+const catchUp = (parts: IndexParts): Promise<void> => scansEnded(parts, [...parts.sources.values()]);
 
-  return {
-    read: fenced(read),
-    named: fenced(named),
-    search: fenced(search),
-    list: fenced(list),
-    overview: fenced(overview),
-    count: fenced(count),
-    links: fenced(links),
-    facts: fenced(facts),
-    attachment: fenced(attachment),
-    attachments: fenced(attachments),
-    reaches: (fence, source, path) => reaches(parts, fence, source, path),
-    linksTouching: unfenced(linksTouching),
-    resolve: unfenced(resolve),
-    status: unfenced(status),
-    counts: unfenced(counts),
-    folders: unfenced(folders),
-    withheld: unfenced(withheld),
-    configure,
-    async refresh(id, paths) {
-      const source = parts.sources.get(id);
-      if (source)
-        await parts.updater.update(
-          source,
-          paths.filter((path) => !isOffLimits(path)),
-        );
-    },
-    catchUp: () => scansEnded(parts, [...parts.sources.values()]),
-    async rescan() {
-      for (const scanner of parts.scanners.values()) scanner.rescan();
-    },
-  };
+/** Starts a scan of every source. */
+const rescan = ({ scanners }: IndexParts): void => scanners.forEach((scanner) => scanner.rescan());
+
+/** What the index worker answers. Only `runQuery` takes a fence: the rest is for the owner and for Brainstem itself. */
+const CALLS = {
+  runQuery,
+  refresh,
+  catchUp,
+  rescan,
+  status,
+  counts,
+  folders,
+  withheld,
+  linksTouching,
+  resolve,
+};
+
+type Bound<Call> = Call extends (parts: IndexParts, ...args: infer Args) => infer Answer
+  ? (...args: Args) => Promise<Awaited<Answer>>
+  : never;
+
+export type IndexCalls = { [Name in keyof typeof CALLS]: Bound<(typeof CALLS)[Name]> } & Pick<
+  OpenIndex,
+  'configure'
+>;
+
+export function indexCalls({ parts, configure }: OpenIndex): IndexCalls {
+  const calls = Object.entries(CALLS).map(([name, call]) => [
+    name,
+    (call as (parts: IndexParts) => unknown).bind(null, parts),
+  ]);
+  return { ...Object.fromEntries(calls), configure };
 }

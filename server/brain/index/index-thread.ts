@@ -6,7 +6,7 @@ import { startWorker, type WorkerHandle } from '../../platform/worker.ts';
 import type { IndexCalls } from './calls.ts';
 import type { IndexConfig, IndexStart } from '../catalog/config.ts';
 import { isDamage, removeDatabase } from '../catalog/damage.ts';
-import type { IndexHost } from './parts.ts';
+import type { IndexHost } from '../sync/parts.ts';
 
 /** A call is tried once more after a restart, and once more after a rebuild. */
 const TRIES = 3;

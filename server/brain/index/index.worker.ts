@@ -2,7 +2,7 @@ import { serveWorker } from '../../platform/worker.ts';
 import { indexCalls } from './calls.ts';
 import type { IndexStart } from '../catalog/config.ts';
 import { openIndex } from './open-index.ts';
-import type { IndexHost } from './parts.ts';
+import type { IndexHost } from '../sync/parts.ts';
 
 serveWorker<IndexStart, IndexHost>((start, host) => {
   const index = openIndex(start, {

@@ -1,4 +1,4 @@
-import type { FactRow } from '../queries/page-index.ts';
+import type { FactRow } from '../queries/facts.ts';
 import type { Thread } from './entity-card.ts';
 import { entitySlugOf } from './stored-fact.ts';
 

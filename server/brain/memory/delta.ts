@@ -1,4 +1,5 @@
-import type { FactRow, PageSummary } from '../queries/page-index.ts';
+import type { FactRow } from '../queries/facts.ts';
+import type { PageSummary } from '../gate/shown.ts';
 import { timestamp } from '../timestamp.ts';
 import type { BrainView } from '../view/view.ts';
 import { briefing, factLine, threadLine } from './briefing.ts';

@@ -1,4 +1,4 @@
-import type { PageSummary } from '../queries/page-index.ts';
+import type { PageSummary } from '../gate/shown.ts';
 import type { BrainView } from '../view/view.ts';
 import { entityCard, type EntityCard } from './entity-card.ts';
 import { factsAbout, findEntity } from './find-entity.ts';

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
-import type { FactRow, Page, PageSummary } from '../queries/page-index.ts';
+import type { FactRow } from '../queries/facts.ts';
+import type { Page } from '../queries/read.ts';
+import type { PageSummary } from '../gate/shown.ts';
 import type { BrainView } from '../view/view.ts';
 import { entitySlugOf, isMemoryPage, MEMORY_PAGE, nameKey } from './stored-fact.ts';
 
@@ -61,5 +63,5 @@ export async function factsAbout(view: BrainView, entity: Entity | undefined): P
 }
 
 function rowsOf(page: Page): FactRow[] {
-  return page.quarantined ? [] : page.facts.map((fact) => ({ ...fact, page }));
+  return page.facts.map((fact) => ({ ...fact, page }));
 }

@@ -1,4 +1,5 @@
-import type { FactRow, Hit } from '../queries/page-index.ts';
+import type { FactRow } from '../queries/facts.ts';
+import type { Hit } from '../queries/search.ts';
 import type { BrainView } from '../view/view.ts';
 import { budgetOf, type BudgetReport } from './budget.ts';
 import { factsAbout, findEntity } from './find-entity.ts';

@@ -1,5 +1,5 @@
 import { DAY_MS } from '../../contract/limits.ts';
-import type { FactRow } from '../queries/page-index.ts';
+import type { FactRow } from '../queries/facts.ts';
 import { localDay } from '../local-day.ts';
 import type { BrainView } from '../view/view.ts';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { NewFact } from '../../markdown/edit-facts.ts';
 import { oneLine } from '../../markdown/lines.ts';
-import type { Page } from '../queries/page-index.ts';
+import type { Page } from '../queries/read.ts';
 import { atMostOne } from '../queries/refusals.ts';
 import { timestamp } from '../timestamp.ts';
 import type { BrainView } from '../view/view.ts';

@@ -4,7 +4,8 @@ import { AppError } from '../../contract/errors.ts';
 import type { NewFact } from '../../markdown/edit-facts.ts';
 import { oneLine } from '../../markdown/lines.ts';
 import type { Fact } from '../../markdown/parsed-page.ts';
-import type { FactRow, PageSummary } from '../queries/page-index.ts';
+import type { FactRow } from '../queries/facts.ts';
+import type { PageSummary } from '../gate/shown.ts';
 import { localDay } from '../local-day.ts';
 import type { BrainView } from '../view/view.ts';
 

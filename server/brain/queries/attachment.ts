@@ -1,16 +1,19 @@
+import type { PageKey } from '../../contract/calls/activity.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { statOf } from '../sync/disk.ts';
 import { mediaTypeOf } from '../formats/file-kind.ts';
 import { isInVisibleText, linksFrom, resolveLink } from '../catalog/link-graph.ts';
-import type { PageIndex, Slice } from './page-index.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { Slice } from '../catalog/page-filter.ts';
+import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
 import { IS_ATTACHMENT } from '../catalog/tables.ts';
 import { scansEnded, sourcesIn } from './filter.ts';
+import { assertGranted } from './refusals.ts';
 import { pageAt } from './links.ts';
 import { realPathWithin } from '../gate/reach.ts';
 
+/** The image or PDF that a path or bare name leads to. */
 export async function attachment(
   parts: IndexParts,
   sight: Sight,
@@ -26,46 +29,41 @@ export async function attachment(
       scanners.get(id)?.rescan();
     await scanners.get(id)?.catchUp();
 
-    for (;;) {
-      const file = resolveLink(
-        catalog,
-        (each) => !!mediaTypeOf(each.path) && sight.shows(each),
-        { source: id, path: '' },
-        real ?? name,
-      );
-      if (!file) break;
-      if (await sight.confirm([file])) return { source: file.source, path: file.path };
-    }
+    const isShownAttachment = (file: FileRow): boolean => !!mediaTypeOf(file.path) && sight.shows(file);
+    const file = resolveLink(catalog, isShownAttachment, { source: id, path: '' }, real ?? name);
+    if (!file) continue;
+    await sight.confirm([file]);
+    sight.record(file, 'full');
+    return { source: file.source, path: file.path };
   }
   return null;
 }
 
+/** The images and PDFs in sight, by path; with `page`, only those that it links to or embeds. */
 export async function attachments(
   parts: IndexParts,
   sight: Sight,
-  { source, page }: Parameters<PageIndex['attachments']>[1],
+  { source, page }: { source?: string | undefined; page?: PageKey | undefined },
   { offset, limit }: Slice,
 ): Promise<Place[]> {
   const { sql, catalog } = parts;
+  assertGranted(source, sight.granted);
   await scansEnded(parts, sourcesIn(parts, sight, source));
   const idsUsedBy = (from: FileRow | undefined): number[] =>
     from ? [...linksFrom(catalog, sight.shows, from)].filter(isInVisibleText).map(({ to }) => to.id) : [];
 
-  for (;;) {
-    const from = page && pageAt(catalog, sight, page);
-    const ids = page
-      ? [...new Set(idsUsedBy(from))]
-      : sql.column<number>(
-          `SELECT id FROM files INDEXED BY files_attached WHERE ${IS_ATTACHMENT} ORDER BY source, folded`,
-        );
-    const files: FileRow[] = [];
-    for (const file of catalog.byIds(ids)) {
-      if (files.length === offset + limit) break;
-      if (mediaTypeOf(file.path) && file.source === (source ?? file.source) && sight.shows(file))
-        files.push(file);
-    }
-    if (await sight.confirm(from ? [from, ...files] : files)) {
-      return files.slice(offset).map((file) => ({ source: file.source, path: file.path }));
-    }
+  const from = page && pageAt(catalog, sight, page);
+  const ids = page
+    ? [...new Set(idsUsedBy(from))]
+    : sql.column<number>(
+        `SELECT id FROM files INDEXED BY files_attached WHERE ${IS_ATTACHMENT} ORDER BY source, folded`,
+      );
+  const files: FileRow[] = [];
+  for (const file of catalog.byIds(ids)) {
+    if (files.length === offset + limit) break;
+    if (mediaTypeOf(file.path) && file.source === (source ?? file.source) && sight.shows(file))
+      files.push(file);
   }
+  await sight.confirm(from ? [from, ...files] : files);
+  return files.slice(offset).map((file) => sight.summary(file));
 }

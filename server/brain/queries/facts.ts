@@ -1,8 +1,20 @@
-import { summaryOf } from '../catalog/catalog.ts';
-import type { FactRow, PageIndex, Slice } from './page-index.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { Slice } from '../catalog/page-filter.ts';
+import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
 import { stemsOf } from '../catalog/stems.ts';
+
+import type { Fact } from '../../markdown/parsed-page.ts';
+import type { PageSummary } from '../gate/shown.ts';
+
+export interface FactRow extends Fact {
+  page: PageSummary;
+}
+
+export interface FactFilter {
+  words?: string | undefined;
+  since?: string | undefined;
+  includeRetired?: boolean | undefined;
+}
 
 const SELECT = `
   SELECT id, fact FROM (
@@ -13,27 +25,25 @@ const SELECT = `
   WHERE matched >= ?3 AND since >= ?4 AND retired <= ?5
   ORDER BY matched DESC, since DESC, position DESC LIMIT ?6 OFFSET ?7`;
 
+/** Newest first. With `words`, only facts whose claim holds one of them, best first. */
 export async function facts(
   { sql, catalog }: IndexParts,
   sight: Sight,
-  { words = '', since = '', includeRetired = false }: Parameters<PageIndex['facts']>[1],
+  { words = '', since = '', includeRetired = false }: FactFilter,
   { offset, limit }: Slice,
 ): Promise<FactRow[]> {
   const wanted = JSON.stringify([...new Set(stemsOf(words))]);
-  for (;;) {
-    const found = sql.all<{ id: number; fact: string }>(
-      SELECT,
-      wanted,
-      sight.mask('search'),
-      Number(words !== ''),
-      since,
-      Number(includeRetired),
-      limit,
-      offset,
-    );
-    const pages = catalog.byIds(found.map(({ id }) => id));
-    if (await sight.confirm(pages)) {
-      return pages.map((page, at) => ({ ...JSON.parse(found[at]?.fact ?? ''), page: summaryOf(page) }));
-    }
-  }
+  const found = sql.all<{ id: number; fact: string }>(
+    SELECT,
+    wanted,
+    sight.mask('search'),
+    Number(words !== ''),
+    since,
+    Number(includeRetired),
+    limit,
+    offset,
+  );
+  const pages = catalog.byIds(found.map(({ id }) => id));
+  await sight.read([...new Map(pages.map((page) => [page.id, page])).values()]);
+  return pages.map((page, at) => ({ ...JSON.parse(found[at]?.fact ?? ''), page: sight.summary(page) }));
 }

@@ -2,9 +2,10 @@ import { type Fence, foldPath, isWithin } from '../../access/fence.ts';
 import type { Mask } from '../search/engine.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import type { Purpose } from '../gate/masks.ts';
-import type { PageFilter } from './page-index.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { PageFilter } from '../catalog/page-filter.ts';
+import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
+import { assertGranted } from './refusals.ts';
 import { termQuery } from '../catalog/terms.ts';
 
 /** A source and a folder are a smaller fence, whose mask is kept like any other. */
@@ -33,6 +34,7 @@ export function filteredMask(
   filter: PageFilter,
   purpose: Purpose,
 ): Mask {
+  assertGranted(filter.source, sight.granted);
   const mask = facets.narrow(sight.mask(purpose, narrowed(sight.fence, filter)), filter);
   const terms = termQuery(filter);
   return terms ? keepOnly(mask, catalog.idsMatching(terms)) : mask;

@@ -10,7 +10,7 @@ import { rangeBelow } from '../catalog/catalog.ts';
 import { subfoldersOf } from '../sync/disk.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { isQuarantined } from '../gate/masks.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { IndexParts } from './parts.ts';
 
 // What the owner sees: no fence applies.
 

@@ -1,5 +1,5 @@
 import type { PageKey } from '../../contract/calls/activity.ts';
-import { type Catalog, type FileRow, summaryOf } from '../catalog/catalog.ts';
+import { type Catalog, type FileRow } from '../catalog/catalog.ts';
 import { pathsOf } from '../formats/file-kind.ts';
 import {
   type Edge,
@@ -9,9 +9,25 @@ import {
   linksTo,
   resolveLink,
 } from '../catalog/link-graph.ts';
-import type { LinkRow, Slice, WrittenLink } from './page-index.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { Slice } from '../catalog/page-filter.ts';
+import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
+
+import type { PageSummary } from '../gate/shown.ts';
+
+export interface LinkRow {
+  from: PageSummary;
+  to: PageSummary;
+  type: string;
+  context: string;
+}
+
+/** A link as it is written in one file, and the page that it leads to. */
+export interface WrittenLink {
+  path: string;
+  target: string;
+  leadsTo: string;
+}
 
 const CONTEXT_CHARS = 100;
 
@@ -48,32 +64,30 @@ export async function links(
   direction: 'out' | 'in',
   { offset, limit }: Slice,
 ): Promise<LinkRow[]> {
-  for (;;) {
-    const page = pageAt(catalog, sight, key);
-    if (!page) return [];
-    // Junk says nothing of what it links to, and its text is not to be quoted.
-    const mask = sight.mask('search');
-    const among = (ids: number[]): number[] => ids.filter((id) => mask[id]);
-    const found =
-      direction === 'in'
-        ? linksTo(catalog, sight.shows, page, among)
-        : linksFrom(catalog, sight.shows, page, () => mask[page.id] === 1);
-    const edges = firstDistinct(found, offset + limit).slice(offset);
+  const page = pageAt(catalog, sight, key);
+  if (!page) return [];
+  // Junk says nothing of what it links to, and its text is not to be quoted.
+  const mask = sight.mask('search');
+  const among = (ids: number[]): number[] => ids.filter((id) => mask[id]);
+  const found =
+    direction === 'in'
+      ? linksTo(catalog, sight.shows, page, among)
+      : linksFrom(catalog, sight.shows, page, () => mask[page.id] === 1);
+  const edges = firstDistinct(found, offset + limit).slice(offset);
 
-    if (!(await sight.confirm([page, ...edges.map(({ to }) => to)]))) continue;
-    const linking = new Map(edges.map(({ from }): [number, FileRow] => [from.id, from]));
-    const texts = await sight.read([...linking.values()]);
-    if (!texts) continue;
-    const textById = new Map(texts.map(({ file, text }) => [file.id, text]));
-    return edges.map(({ from, to, link: [, start, type] }) => ({
-      from: summaryOf(from),
-      to: summaryOf(to),
-      type,
-      context: contextAt(textById.get(from.id) ?? '', start ?? 0),
-    }));
-  }
+  await sight.confirm([page, ...edges.map(({ to }) => to)]);
+  const linking = new Map(edges.map(({ from }): [number, FileRow] => [from.id, from]));
+  const texts = await sight.read([...linking.values()]);
+  const textById = new Map(texts.map(({ file, text }) => [file.id, text]));
+  return edges.map(({ from, to, link: [, start, type] }) => ({
+    from: sight.summary(from),
+    to: sight.summary(to),
+    type,
+    context: contextAt(textById.get(from.id) ?? '', start ?? 0),
+  }));
 }
 
+/** Unfenced, for moves: every link to and from the file, hidden pages' too. */
 export async function linksTouching(
   { catalog, scanners }: IndexParts,
   source: string,
@@ -89,6 +103,7 @@ export async function linksTouching(
   return [...new Map(written.map((link) => [`${link.path}\0${link.target}`, link])).values()];
 }
 
+/** Unfenced, for moves: the file that each target would lead to from `path`. */
 export function resolve(
   { catalog }: IndexParts,
   source: string,

@@ -1,7 +1,7 @@
-import { summaryOf } from '../catalog/catalog.ts';
 import type { Sort } from '../catalog/orders.ts';
-import type { PageFilter, PageSummary, Slice } from './page-index.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { PageFilter, Slice } from '../catalog/page-filter.ts';
+import type { PageSummary } from '../gate/shown.ts';
+import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
 import { filteredMask } from './filter.ts';
 
@@ -12,24 +12,23 @@ export async function list(
   sort: Sort,
   slice: Slice,
 ): Promise<PageSummary[]> {
-  for (;;) {
-    const mask = filteredMask(parts, sight, filter, 'list');
-    const rows = parts.catalog.byIds(parts.orders.slice(sort, mask, slice));
-    if (await sight.confirm(rows)) return rows.map(summaryOf);
-  }
+  const mask = filteredMask(parts, sight, filter, 'list');
+  const rows = parts.catalog.byIds(parts.orders.slice(sort, mask, slice));
+  await sight.confirm(rows);
+  return rows.map((row) => sight.summary(row));
 }
 
 const MOST_NAMED = 100;
 
+/** By title, alias or file name. */
 export async function named({ catalog }: IndexParts, sight: Sight, name: string): Promise<PageSummary[]> {
-  for (;;) {
-    const mask = sight.mask('list');
-    const rows = catalog.byIds(
-      catalog
-        .idsNamed(name.trim())
-        .filter((id) => mask[id])
-        .slice(0, MOST_NAMED),
-    );
-    if (await sight.confirm(rows)) return rows.map(summaryOf);
-  }
+  const mask = sight.mask('list');
+  const rows = catalog.byIds(
+    catalog
+      .idsNamed(name.trim())
+      .filter((id) => mask[id])
+      .slice(0, MOST_NAMED),
+  );
+  await sight.confirm(rows);
+  return rows.map((row) => sight.summary(row));
 }

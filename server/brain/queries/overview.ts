@@ -1,11 +1,23 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Mask } from '../search/engine.ts';
-import type { Counted, Overview, PageFilter } from './page-index.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { PageFilter } from '../catalog/page-filter.ts';
+import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
 import { IS_ATTACHMENT } from '../catalog/tables.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { filteredMask, narrowed } from './filter.ts';
+
+export interface Counted {
+  name: string;
+  pages: number;
+}
+
+export interface Overview {
+  sources: { source: string; pages: number; folders: Counted[] }[];
+  tags: Counted[];
+  types: Counted[];
+  properties: Counted[];
+}
 
 const PAGES_AT_ONCE = 500;
 /** Beyond this many, the watcher is trusted for as long as it is in step. */
@@ -40,9 +52,7 @@ async function checkedIds(parts: IndexParts, sight: Sight, filter: PageFilter): 
   const doubted = isWatched
     ? inSight(parts.sql.column(`SELECT id FROM files INDEXED BY files_attached WHERE ${IS_ATTACHMENT}`))
     : ids;
-  await inBatches(doubted, async (some) => {
-    for (let left = some; !(await sight.confirm(parts.catalog.byIds(left)));) left = inSight(left);
-  });
+  await inBatches(doubted, (some) => sight.confirm(parts.catalog.byIds(some)));
   return inSight(ids);
 }
 

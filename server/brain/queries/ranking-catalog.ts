@@ -3,7 +3,7 @@ import type { Catalog as RankingCatalog, Neighbour } from '../search/engine.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import { isInVisibleText, linksFrom, linksTo } from '../catalog/link-graph.ts';
 import { textOf } from '../gate/page-text.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { IndexParts } from './parts.ts';
 
 /** A name that more pages share, such as `index`, names none of them. */
 const MOST_NAMESAKES = 20;

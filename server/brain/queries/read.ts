@@ -1,17 +1,31 @@
 import { admits, foldPath } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
-import { type FileRow, summaryOf } from '../catalog/catalog.ts';
+import { type FileRow } from '../catalog/catalog.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { statOf } from '../sync/disk.ts';
 import { kindOf, pathsOf, slugOf } from '../formats/file-kind.ts';
-import { isQuarantined } from '../gate/masks.ts';
-import type { Page } from './page-index.ts';
-import { detailsOf, type PageText } from '../gate/page-text.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { PageSummary } from '../gate/shown.ts';
+import type { Details } from '../catalog/content.ts';
+import { detailsOf, NO_DETAILS } from '../gate/page-text.ts';
+import type { IndexParts } from './parts.ts';
 import { isOffLimits } from '../paths.ts';
 import type { Sight } from '../gate/sight.ts';
 import { scansEnded, sourcesIn } from './filter.ts';
 import { realPathWithin } from '../gate/reach.ts';
+
+export interface Page extends PageSummary, Details {
+  /** The visible text, as the disk holds it now. For a PDF, its extracted text. */
+  text: string;
+  format: 'markdown' | 'pdf';
+  /** Its text and details are then empty, unless they were asked for. */
+  quarantined: boolean;
+}
+
+export interface ReadOptions {
+  source?: string | undefined;
+  /** Only an admin may ask for this. */
+  includeQuarantined?: boolean | undefined;
+}
 
 /** `path` is the file's own, or that of a link which leads to it. */
 interface Match {
@@ -36,16 +50,6 @@ async function lookOnDisk(
   return file ? [{ file, path: foldPath(real) === foldPath(path) ? real : path }] : [];
 }
 
-function pageOf(parts: IndexParts, { file, text }: PageText, path: string): Page {
-  return {
-    ...summaryOf({ ...file, path }),
-    ...detailsOf(parts, file),
-    text,
-    format: kindOf(path) === 'pdf' ? 'pdf' : 'markdown',
-    quarantined: isQuarantined(file, parts.sources.get(file.source)),
-  };
-}
-
 /** The exact spelling, else any letter case, else GBrain's slug: the first that has something in sight. */
 async function matchesOf(
   parts: IndexParts,
@@ -61,8 +65,7 @@ async function matchesOf(
   const known = sources.flatMap(({ id }) => parts.catalog.spelledLike(id, paths)).filter(isAdmitted);
   // A page that was private or unreadable when it was indexed may be neither now.
   const withheld = known.filter((file) => file.state === 'private' || file.problem !== null);
-  if (withheld.length > 0 && !(await sight.isCurrent(withheld)))
-    return matchesOf(parts, sight, slug, sources);
+  await sight.assertCurrent(withheld);
 
   const exact: Match[] = [];
   for (const source of sources) {
@@ -84,22 +87,30 @@ async function matchesOf(
     .filter(isSeen);
 }
 
+/** By exact slug, else by GBrain's simplified one; several when ambiguous. */
 export async function read(
   parts: IndexParts,
   sight: Sight,
   slug: string,
-  sourceId?: string,
+  { source, includeQuarantined }: ReadOptions = {},
 ): Promise<Page[]> {
-  const sources = sourcesIn(parts, sight, sourceId);
+  const sources = sourcesIn(parts, sight, source);
   if (kindOf(slug) === 'pdf') await scansEnded(parts, sources);
-  for (;;) {
-    const matches = await matchesOf(parts, sight, slug, sources);
-    const readable = matches.filter(({ file }) => file.problem === null);
-    if (matches[0] && readable.length === 0) {
-      const message = `This page cannot be read. ${matches[0].file.problem}`;
-      throw new AppError('page_unreadable', message, 'Ask the owner to repair the file.');
-    }
-    const texts = await sight.read(readable.map(({ file }) => file));
-    if (texts) return texts.map((text, at) => pageOf(parts, text, readable[at]?.path ?? text.file.path));
+  const matches = await matchesOf(parts, sight, slug, sources);
+  const readable = matches.filter(({ file }) => file.problem === null);
+  if (matches[0] && readable.length === 0) {
+    const message = `This page cannot be read. ${matches[0].file.problem}`;
+    throw new AppError('page_unreadable', message, 'Ask the owner to repair the file.');
   }
+  const texts = await sight.read(
+    readable.map(({ file }) => file),
+    'full',
+  );
+  return texts.map(({ file, text }, at) => {
+    const quarantined = sight.isQuarantined(file);
+    const body =
+      quarantined && !includeQuarantined ? { ...NO_DETAILS, text: '' } : { ...detailsOf(parts, file), text };
+    const format = kindOf(file.path) === 'pdf' ? 'pdf' : 'markdown';
+    return { ...sight.summary(file, readable[at]?.path), ...body, format, quarantined };
+  });
 }

@@ -6,8 +6,9 @@ import type { State } from '../../state/schema.ts';
 import type { IndexCalls } from '../index/calls.ts';
 import type { FolderMove, IndexConfig } from '../catalog/config.ts';
 import { type IndexThread, startIndexThread } from '../index/index-thread.ts';
-import type { PageIndex } from '../queries/page-index.ts';
-import type { FileMove } from '../index/parts.ts';
+import type { Queries, QueryName } from '../queries/table.ts';
+import { answerIn, type Shown } from '../gate/shown.ts';
+import type { FileMove } from '../sync/parts.ts';
 import { fenceAfter, followMove, hiddenFromAnyone, isStillFollowed } from './hidden-folders.ts';
 import { hiddenNotice, problemsNotice } from './notices.ts';
 
@@ -15,7 +16,10 @@ const STATUS_EVERY_MS = 250;
 
 /** The index worker, kept in step with the store in both directions. */
 export interface LiveIndex extends IndexThread {
-  pages: PageIndex;
+  /** Asks from behind a fence, which is kept up with the hidden folders that move meanwhile. */
+  fenced<Answer>(fence: Fence, call: (worker: IndexCalls, fence: Fence) => Promise<Answer>): Promise<Answer>;
+  /** `onShown` hears of each page that passes the gate. */
+  queries(fence: Fence, onShown?: (page: Shown) => void): Queries;
   /** Resolves when the worker has taken in the settings as they now are. */
   configured(): Promise<void>;
   setOnBattery: (onBattery: boolean) => void;
@@ -103,22 +107,15 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
 
   return {
     ask: thread.ask,
-    pages: {
-      read: (fence, ...rest) => fenced(fence, (worker, current) => worker.read(current, ...rest)),
-      named: (fence, ...rest) => fenced(fence, (worker, current) => worker.named(current, ...rest)),
-      search: (fence, ...rest) => fenced(fence, (worker, current) => worker.search(current, ...rest)),
-      list: (fence, ...rest) => fenced(fence, (worker, current) => worker.list(current, ...rest)),
-      overview: (fence, ...rest) => fenced(fence, (worker, current) => worker.overview(current, ...rest)),
-      count: (fence) => fenced(fence, (worker, current) => worker.count(current)),
-      links: (fence, ...rest) => fenced(fence, (worker, current) => worker.links(current, ...rest)),
-      facts: (fence, ...rest) => fenced(fence, (worker, current) => worker.facts(current, ...rest)),
-      attachment: (fence, ...rest) => fenced(fence, (worker, current) => worker.attachment(current, ...rest)),
-      attachments: (fence, ...rest) =>
-        fenced(fence, (worker, current) => worker.attachments(current, ...rest)),
-      reaches: (fence, ...rest) => fenced(fence, (worker, current) => worker.reaches(current, ...rest)),
-      linksTouching: (...args) => thread.ask((worker) => worker.linksTouching(...args)),
-      resolve: (...args) => thread.ask((worker) => worker.resolve(...args)),
-      refresh: (...args) => thread.ask((worker) => worker.refresh(...args)),
+    fenced,
+    queries(fence, onShown) {
+      async function ask(name: QueryName, ...args: unknown[]): Promise<unknown> {
+        const seen = await fenced(fence, (worker, current) => worker.runQuery(current, name, args));
+        if (onShown) seen.shown.forEach(onShown);
+        return answerIn(seen);
+      }
+      // A proxy, so that the main thread need not load the queries' code to learn their names.
+      return new Proxy({} as Queries, { get: (_, name: QueryName) => ask.bind(null, name) });
     },
     configured: () => configuring,
     setOnBattery(value) {

@@ -10,14 +10,13 @@ import { AppError } from '../../contract/errors.ts';
 import type { Context } from '../../state/context.ts';
 import type { State } from '../../state/schema.ts';
 import type { StoredSource } from '../../state/sources.ts';
-import type { PageIndex } from '../queries/page-index.ts';
-import type { FileMove } from '../index/parts.ts';
+import type { FileMove } from '../sync/parts.ts';
 import { addSource, type NewSource } from './add-source.ts';
 import { lookalikeProblems } from './hidden-folders.ts';
-import { startLiveIndex } from './live-index.ts';
+import { type LiveIndex, startLiveIndex } from './live-index.ts';
 
 export interface Sources {
-  index: PageIndex;
+  index: LiveIndex;
   add(source: NewSource): Promise<Source>;
   update(id: string, settings: Partial<SourceSettings>): Promise<Source>;
   /** Its files stay as they are. */
@@ -63,7 +62,7 @@ export async function openSources(context: Context): Promise<Sources> {
     live.ask((worker) => worker.withheld(sourceIn(store.state, id).id));
 
   return {
-    index: live.pages,
+    index: live,
     add: async (source) => describe(await addSource(context, source)),
     async update(id, settings) {
       await store.update((draft) => {

@@ -5,7 +5,7 @@ import { atOrBelow, rangeBelow } from '../catalog/catalog.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { stampOf, statOf } from './disk.ts';
 import { kindOf } from '../formats/file-kind.ts';
-import type { IndexParts } from '../index/parts.ts';
+import type { SyncParts } from './parts.ts';
 import { foldersAbove } from '../paths.ts';
 import { takingTurns, walk } from './walk.ts';
 import type { Watcher } from './watcher.ts';
@@ -23,7 +23,7 @@ export interface Scan {
   signal: AbortSignal;
 }
 
-type Deps = Pick<IndexParts, 'sql' | 'catalog' | 'folders' | 'updater'>;
+type Deps = Pick<SyncParts, 'sql' | 'catalog' | 'folders' | 'updater'>;
 
 interface Survey {
   /** Those with a page or attachment in or below them, parents first. */

@@ -5,7 +5,7 @@ import { isDamage } from '../catalog/damage.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { messageOf } from './disk.ts';
 import { createLane } from './lane.ts';
-import type { IndexHost, IndexParts } from '../index/parts.ts';
+import type { IndexHost, SyncParts } from './parts.ts';
 import { runScan } from './scan.ts';
 import { createWatcher, type Watcher } from './watcher.ts';
 
@@ -38,7 +38,7 @@ export interface Scanner {
   stop(): Promise<void>;
 }
 
-type Deps = Pick<IndexParts, 'sql' | 'catalog' | 'folders' | 'updater'> & { host: IndexHost };
+type Deps = Pick<SyncParts, 'sql' | 'catalog' | 'folders' | 'updater'> & { host: IndexHost };
 
 export function startScanner(source: IndexedSource, deps: Deps): Scanner {
   const { updater, host } = deps;

@@ -6,7 +6,7 @@ import { identityOf, isPluggedIn, statOf } from './disk.ts';
 import { kindOf } from '../formats/file-kind.ts';
 import { type Loaded, loadFiles, type LoadJob } from './load-file.ts';
 import { createParsePool, PARSERS } from './parse-pool.ts';
-import type { FileMove, IndexHost, IndexParts } from '../index/parts.ts';
+import type { FileMove, IndexHost, SyncParts } from './parts.ts';
 import { foldersAbove } from '../paths.ts';
 import { takingTurns } from './walk.ts';
 
@@ -28,7 +28,7 @@ export interface Updater {
   close(): Promise<void>;
 }
 
-type Deps = Pick<IndexParts, 'sources' | 'sql' | 'catalog' | 'folders'> & {
+type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders'> & {
   write: WriteCatalog;
   host: Pick<IndexHost, 'filesMoved' | 'statusChanged'>;
   closing: AbortSignal;

@@ -6,7 +6,7 @@ import { unlessMissing } from '../../platform/files.ts';
 import type { Store } from '../../state/store.ts';
 import type { PageRefs } from '../changes/page-refs.ts';
 import { kindOf, slugOf } from '../formats/file-kind.ts';
-import type { PageIndex } from '../queries/page-index.ts';
+import type { LiveIndex } from '../sources/live-index.ts';
 import { isOffLimits } from '../paths.ts';
 
 function gone(): AppError {
@@ -19,7 +19,7 @@ function gone(): AppError {
 
 /** The page behind a citation link, for the owner, who may see all of it. */
 export async function citedPage(
-  deps: { store: Store; refs: PageRefs; index: PageIndex },
+  deps: { store: Store; refs: PageRefs; index: LiveIndex },
   ref: string,
 ): Promise<CitedPage> {
   const { source, path = '' } = deps.refs.locate(ref) ?? {};
@@ -27,7 +27,7 @@ export async function citedPage(
   if (!source || !folder || isOffLimits(path)) throw gone();
 
   const [slug, file] = [slugOf(path), join(folder, path)];
-  const pages = await deps.index.read([{ source, allow: [''], deny: [] }], slug, source);
+  const pages = await deps.index.queries([{ source, allow: [''], deny: [] }]).read(slug);
   const page = pages.find((each) => each.path === path);
   const text = kindOf(path) === 'markdown' ? await unlessMissing(readFile(file, 'utf8')) : page?.text;
   if (typeof text !== 'string') throw gone();

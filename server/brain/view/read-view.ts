@@ -1,82 +1,52 @@
-import type { Fence } from '../../access/fence.ts';
-import type { PageKey } from '../../contract/calls/activity.ts';
+import type { Caller } from '../../access/caller.ts';
+import { hasScope } from '../../contract/grant.ts';
 import { kindOf, slugOf } from '../formats/file-kind.ts';
-import type { FactRow, Page, PageIndex, Slice } from '../queries/page-index.ts';
-import type { Citations } from './citations.ts';
+import type { ShownPages } from '../gate/shown.ts';
 import { decodePageId, isPageId } from '../queries/page-id.ts';
-import { assertGranted, atMostOne, pageNotFoundBy } from '../queries/refusals.ts';
+import type { Page } from '../queries/read.ts';
+import { atMostOne, pageNotFoundBy } from '../queries/refusals.ts';
+import type { Queries } from '../queries/table.ts';
+import type { Citations } from './citations.ts';
 
-type Fenced<Call> = Call extends (fence: Fence, ...rest: infer Rest) => infer Result
-  ? (...rest: Rest) => Result
-  : never;
-type FencedCalls = 'named' | 'search' | 'list' | 'overview' | 'count' | 'links' | 'attachments';
-
-export interface ReadView
-  extends Pick<Citations, 'cite'>, Pick<{ [Name in keyof PageIndex]: Fenced<PageIndex[Name]> }, FencedCalls> {
-  /** `choose` narrows the rows before their pages count as read. */
-  facts(
-    filter: Parameters<PageIndex['facts']>[1],
-    slice: Slice,
-    choose?: (rows: FactRow[]) => FactRow[],
-  ): Promise<FactRow[]>;
+export interface ReadView extends Pick<Citations, 'cite'> {
   /** The pages that a slug or an id may mean. */
   find(slugOrId: string, source?: string): Promise<Page[]>;
-  /** Throws `page_not_found` or `ambiguous_id`. */
-  page(slugOrId: string, source?: string): Promise<Page>;
+  /** Throws `page_not_found` or `ambiguous_id`. `includeQuarantined` counts only from an admin. */
+  page(slugOrId: string, source?: string, includeQuarantined?: boolean): Promise<Page>;
 }
 
 interface Deps {
-  index: PageIndex;
+  queries: Queries;
   citations: Citations;
-  fence: Fence;
-  touch: (pages: PageKey[]) => void;
+  shown: ShownPages;
 }
 
-export function readView({ index, citations, fence, touch }: Deps): ReadView {
-  const read = (slug: string, source?: string): Promise<Page[]> => index.read(fence, slug, source);
-
-  async function findById(id: string): Promise<Page[]> {
-    const key = citations.locate(decodePageId(id));
-    // An id means one page, never another with a like name.
-    return key ? (await read(key.slug, key.source)).filter(({ slug }) => slug === key.slug) : [];
-  }
-
-  async function find(slugOrId: string, source?: string): Promise<Page[]> {
-    if (isPageId(slugOrId)) return findById(slugOrId);
-    const pages = await read(slugOrId, source);
+export function readView({ queries, citations, shown }: Deps, { grant }: Pick<Caller, 'grant'>): ReadView {
+  async function find(slugOrId: string, source?: string, wantsQuarantined = false): Promise<Page[]> {
+    const includeQuarantined = wantsQuarantined && hasScope(grant, 'admin');
+    if (isPageId(slugOrId)) {
+      const key = citations.locate(decodePageId(slugOrId));
+      const pages = key ? await queries.read(key.slug, { source: key.source, includeQuarantined }) : [];
+      // An id means one page, never another with a like name.
+      return pages.filter(({ slug }) => slug === key?.slug);
+    }
+    const pages = await queries.read(slugOrId, { source, includeQuarantined });
     // Models often give the file's name.
-    return pages.length === 0 && kindOf(slugOrId) === 'markdown' ? read(slugOf(slugOrId), source) : pages;
-  }
-
-  async function touching<Row>(answer: Promise<Row[]>, pageOf: (row: Row) => PageKey): Promise<Row[]> {
-    const rows = await answer;
-    touch(rows.map(pageOf));
-    return rows;
-  }
-
-  function checked<Filter extends { source?: string | undefined }>(filter: Filter): Filter {
-    assertGranted(filter.source, fence);
-    return filter;
+    const isFileName = pages.length === 0 && kindOf(slugOrId) === 'markdown';
+    return isFileName ? queries.read(slugOf(slugOrId), { source, includeQuarantined }) : pages;
   }
 
   return {
-    cite: (file, offset) => citations.cite(file, offset),
     find,
-    async page(slugOrId, source) {
-      const page = atMostOne(await find(slugOrId, source));
-      if (!page) throw await pageNotFoundBy(slugOrId, (name) => index.named(fence, name));
-      touch([page]);
+    cite(file, ...rest) {
+      shown.add({ source: file.source, slug: slugOf(file.path), depth: 'name', isCertain: true });
+      return citations.cite(file, ...rest);
+    },
+    async page(slugOrId, source, includeQuarantined) {
+      const page = atMostOne(await find(slugOrId, source, includeQuarantined));
+      if (!page) throw await pageNotFoundBy(slugOrId, queries.named);
+      shown.add({ ...page, depth: 'name', isCertain: true });
       return page;
     },
-    search: (query, filter, ...rest) =>
-      touching(index.search(fence, query, checked(filter), ...rest), (hit) => hit),
-    facts: (filter, slice, choose = (rows) => rows) =>
-      touching(index.facts(fence, filter, slice).then(choose), (fact) => fact.page),
-    named: (name) => index.named(fence, name),
-    list: (filter, ...rest) => index.list(fence, checked(filter), ...rest),
-    links: (...args) => index.links(fence, ...args),
-    overview: (filter) => index.overview(fence, checked(filter)),
-    count: () => index.count(fence),
-    attachments: (filter, slice) => index.attachments(fence, checked(filter), slice),
   };
 }

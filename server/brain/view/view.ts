@@ -3,6 +3,8 @@ import type { Caller } from '../../access/caller.ts';
 import { readFence } from '../../access/fence.ts';
 import type { PageKey } from '../../contract/calls/activity.ts';
 import { mediaTypeOf } from '../formats/file-kind.ts';
+import { shownPages } from '../gate/shown.ts';
+import type { Queries, QueryName } from '../queries/table.ts';
 import { type Attachment, attachmentNotFound } from './attachment.ts';
 import type { Citations } from './citations.ts';
 import { type ReadView, readView } from './read-view.ts';
@@ -10,9 +12,9 @@ import { untilIndexed } from './until-indexed.ts';
 import { type WriteDeps, type WriteView, writeView } from './write-view.ts';
 
 /** The brain as one caller sees it during one call. What it hides looks exactly like what does not exist. */
-export interface BrainView extends ReadView, WriteView {
-  /** The pages that this call read or changed. */
-  touched(): PageKey[];
+export interface BrainView extends Omit<Queries, 'attachment'>, ReadView, WriteView {
+  /** The pages that this call changed, or named or quoted in this answer. */
+  touched(answer: string): PageKey[];
   /** By path or bare name. Throws `not_found`. */
   attachment(name: string, source?: string): Promise<Attachment>;
   isIndexing(): Promise<boolean>;
@@ -27,27 +29,26 @@ export interface ViewDeps extends WriteDeps {
 
 export function brainView(deps: ViewDeps, caller: Caller): BrainView {
   const { context, sources, citations } = deps;
-  const { index } = sources;
-  const fence = readFence(caller.grant, context.store.state.sources);
-  const touched = new Map<string, PageKey>();
+  const shown = shownPages();
+  const queries = sources.index.queries(readFence(caller.grant, context.store.state.sources), shown.add);
+  const touch = (pages: PageKey[]): void =>
+    pages.forEach((page) => shown.add({ ...page, depth: 'name', isCertain: true }));
 
-  function touch(pages: PageKey[]): void {
-    for (const { source, slug } of pages) touched.set(`${source}/${slug}`, { source, slug });
-  }
-
-  const rest: Omit<BrainView, keyof ReadView | keyof WriteView> = {
-    touched: () => [...touched.values()],
+  const own: Omit<BrainView, Exclude<QueryName, 'attachment'>> = {
+    ...readView({ queries, citations, shown }, caller),
+    ...writeView(deps, caller, touch),
+    touched: (answer) => shown.leftIn(answer).map(({ source, slug }) => ({ source, slug })),
     async attachment(name, source) {
-      const found = await index.attachment(fence, name, source);
+      const found = await queries.attachment(name, source);
       const folder = context.store.state.sources.find(({ id }) => id === found?.source)?.folder;
       const mimeType = found && mediaTypeOf(found.path);
       if (!found || !folder || !mimeType) throw attachmentNotFound();
-      touch([{ source: found.source, slug: found.path }]);
       return { ...found, mimeType, file: join(folder, found.path) };
     },
     isIndexing: async () => (await sources.status()).indexing,
     rescan: () => sources.rescan().then(() => untilIndexed(sources)),
     now: context.now,
   };
-  return Object.assign(readView({ index, citations, fence, touch }), writeView(deps, caller, touch), rest);
+  // Whatever is not the view's own is a query.
+  return Object.setPrototypeOf(own, queries);
 }

@@ -6,7 +6,7 @@ import type { Context } from '../../state/context.ts';
 import type { State } from '../../state/schema.ts';
 import type { FileKey } from '../changes/page-refs.ts';
 import type { Versions } from '../changes/versions.ts';
-import type { Slice } from '../queries/page-index.ts';
+import type { Slice } from '../catalog/page-filter.ts';
 import type { Sources } from '../sources/sources.ts';
 import type { Actor, Target, Written } from '../changes/job.ts';
 import type { Moved, MoveInput } from '../changes/move-page.ts';

@@ -12,9 +12,11 @@ export function pageHandlers({ context, sources, brain }: Parts): Handlers<typeo
     hasScope(grant, 'read') ? readFence(grant, context.store.state.sources) : [];
 
   return {
-    'pages.reach': ({ grant }) => sources.index.count(fenceOf(grant)),
+    'pages.reach': ({ grant }) => sources.index.queries(fenceOf(grant)).count(),
     async 'pages.preview'({ grant, query }) {
-      const hits = await sources.index.search(fenceOf(grant), query.slice(0, LIMITS.queryChars), {}, PREVIEW);
+      const hits = await sources.index
+        .queries(fenceOf(grant))
+        .search(query.slice(0, LIMITS.queryChars), {}, PREVIEW);
       return hits.map(({ source, slug, title, snippet }) => ({ source, slug, title, snippet }));
     },
     'pages.cited': ({ ref }) => brain.cited(ref),

@@ -1,5 +1,6 @@
 import { renameSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { answerIn } from '../../../server/brain/gate/shown.ts';
 import { indexCalls } from '../../../server/brain/index/calls.ts';
 import { openIndex } from '../../../server/brain/index/open-index.ts';
 import { openSources } from '../../../server/brain/sources/sources.ts';
@@ -16,6 +17,12 @@ const ALL = { offset: 0, limit: 10 };
 const FILES = { 'Medical/scan.md': 'zebra', 'Work/plan.md': 'Plan' };
 const FACTS = factsTable(factRow(1, 'Prefers aisle seats'));
 const nothing = () => {};
+
+/** Each query by its name, with the fence first. */
+const callsOf = (calls) =>
+  new Proxy(calls, {
+    get: (_, name) => calls[name] ?? ((fence, ...args) => calls.runQuery(fence, name, args).then(answerIn)),
+  });
 
 async function startIndex(files) {
   const disk = await makeDisk(files);
@@ -39,7 +46,7 @@ async function startIndex(files) {
   });
   const scanner = index.parts.scanners.get('default');
   await scanner.catchUp();
-  return { disk, hidden, scanner, calls: indexCalls(index) };
+  return { disk, hidden, scanner, calls: callsOf(indexCalls(index)) };
 }
 
 test.each([
@@ -82,8 +89,8 @@ test('a call that set out with the fence from before a rename is answered behind
   await sources.add({ folder: disk.folder, hiddenFolders: ['Medical'] });
   await expect.poll(async () => (await sources.status()).indexing).toBe(false);
   renameSync(disk.path('Medical'), disk.path('Health'));
-  expect(await sources.index.reaches(FENCE, 'default', 'Health/new.md')).toBe(false);
-  expect(await sources.index.read(FENCE, 'Health/scan')).toEqual([]);
+  expect(await sources.index.queries(FENCE).reaches('default', 'Health/new.md')).toBe(false);
+  expect(await sources.index.queries(FENCE).read('Health/scan')).toEqual([]);
 });
 
 test.each([

@@ -4,7 +4,7 @@ import { partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { sourceId } from './params.ts';
-import { isWithheld, QUARANTINE_NOTICE } from './quarantine.ts';
+import { QUARANTINE_NOTICE } from './quarantine.ts';
 
 const Metadata = z.object({
   type: z.string(),
@@ -40,8 +40,8 @@ export const fetchPage = defineTool({
     url: z.string(),
     metadata: Metadata,
   }),
-  async run({ id, source_id, include_quarantined }, { view, caller }) {
-    const page = await view.page(id, source_id);
+  async run({ id, source_id, include_quarantined }, { view }) {
+    const page = await view.page(id, source_id, include_quarantined);
     const head = { ...view.cite(page), title: page.title };
     const metadata = {
       type: page.type,
@@ -51,10 +51,13 @@ export const fetchPage = defineTool({
       updated_at: timestamp(page.updatedAt),
       ...(page.quarantined && { quarantined: true, notice: QUARANTINE_NOTICE }),
     };
-    if (isWithheld(page, caller, include_quarantined)) return { ...head, text: '', metadata };
 
     const { text, nextOffset } = partOf(page.text, isPageId(id) ? decodePageId(id).offset : 0);
     const rest = nextOffset !== undefined && { truncated: true, next_id: view.cite(page, nextOffset).id };
-    return { ...head, text, metadata: { ...metadata, revision: revisionShown(page, text), ...rest } };
+    return {
+      ...head,
+      text,
+      metadata: { ...metadata, ...(page.revision && { revision: revisionShown(page, text) }), ...rest },
+    };
   },
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Counted } from '../../../brain/queries/page-index.ts';
+import type { Counted } from '../../../brain/queries/overview.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { folder, sourceId } from './params.ts';
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Page } from '../../../brain/queries/page-index.ts';
+import type { Page } from '../../../brain/queries/read.ts';
 import { partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
 import { findSection } from '../../../markdown/sections.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { offset, slug, sourceId } from './params.ts';
-import { isWithheld, QUARANTINE_NOTICE } from './quarantine.ts';
+import { QUARANTINE_NOTICE } from './quarantine.ts';
 
 const OUTLINE_HEADINGS = 300;
 const HEADING_CHARS = 200;
@@ -56,10 +56,10 @@ export const getPage = defineTool({
     include_quarantined: z.boolean().optional(),
   }),
   unlisted: ['heading', 'fuzzy', 'include_quarantined'],
-  async run(input, { view, caller }) {
+  async run(input, { view }) {
     const page = await (input.fuzzy
       ? byName(view, input.slug, input.source_id)
-      : view.page(input.slug, input.source_id));
+      : view.page(input.slug, input.source_id, input.include_quarantined));
     const head = {
       ...view.cite(page),
       slug: page.slug,
@@ -70,7 +70,7 @@ export const getPage = defineTool({
       updated_at: timestamp(page.updatedAt),
       ...(page.quarantined && { quarantined: true, notice: QUARANTINE_NOTICE }),
     };
-    if (isWithheld(page, caller, input.include_quarantined)) return { ...head, content: '' };
+    if (page.quarantined && page.text === '') return { ...head, content: '' };
 
     const section = input.section ?? input.heading;
     const part = input.include_content === false ? undefined : partOf(textOf(page, section), input.offset);

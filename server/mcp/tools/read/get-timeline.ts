@@ -24,7 +24,7 @@ export const getTimeline = defineTool({
   async run(input, { view }) {
     const page = await view.page(input.slug, input.source_id);
     const [after, before] = [dayOf(input.after, view.now()), dayOf(input.before, view.now())];
-    const entries = (page.quarantined ? [] : page.timeline)
+    const entries = page.timeline
       .filter(({ date }) => date >= (after ?? date) && date <= (before ?? date))
       .sort((a, b) => Number(a.date < b.date) - Number(a.date > b.date));
     return listOf(

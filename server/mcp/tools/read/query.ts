@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import type { FactRow, Hit, PageFilter, Slice } from '../../../brain/queries/page-index.ts';
+import type { FactRow } from '../../../brain/queries/facts.ts';
+import type { Hit } from '../../../brain/queries/search.ts';
+import type { PageFilter, Slice } from '../../../brain/catalog/page-filter.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
 import { defineTool, READS } from '../../tool.ts';
 import {
@@ -78,7 +80,7 @@ export const query = defineTool({
     const isListed = ({ page }: FactRow): boolean =>
       list.results.some((row) => row.slug === page.slug && row.source_id === page.source);
     const best = (rows: FactRow[]): FactRow[] => rows.filter(isListed).slice(0, FACTS_SHOWN);
-    const facts = words ? await view.facts({ words }, { offset: 0, limit: FACTS_CONSIDERED }, best) : [];
+    const facts = words ? await view.facts({ words }, { offset: 0, limit: FACTS_CONSIDERED }).then(best) : [];
     return { ...list, results: [...list.results, ...facts.map(factRow)] };
   },
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Hit, Slice } from '../../../brain/queries/page-index.ts';
+import type { Hit } from '../../../brain/queries/search.ts';
+import type { Slice } from '../../../brain/catalog/page-filter.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 

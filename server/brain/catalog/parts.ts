@@ -1,0 +1,14 @@
+import type { CacheDb } from './cache-db.ts';
+import type { Catalog } from './catalog.ts';
+import type { IndexedSource } from './config.ts';
+import type { Facets } from './facets.ts';
+import type { Orders } from './orders.ts';
+
+/** What the index knows of the files. Each layer above adds its own parts. */
+export interface CatalogParts {
+  sources: ReadonlyMap<string, IndexedSource>;
+  sql: CacheDb;
+  catalog: Catalog;
+  orders: Orders;
+  facets: Facets;
+}

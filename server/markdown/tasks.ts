@@ -1,7 +1,123 @@
-/** An unticked box, or one of Logseq's markers, right after a list marker. */
-const OPEN_TASK =
-  /(?:\[[ /]\]|TODO|DOING|NOW|LATER|WAITING)(?<=^[ \t>]{0,99}(?:[-+*]|\d{1,9}[.)])[ \t]{1,9}(?:\[.\]|[A-Z]{3,7}))[ \t]+\S/gm;
+import { hash } from 'node:crypto';
+import { type Line, linesOf, oneLine } from './lines.ts';
+import type { Heading, Range } from './parsed-page.ts';
+import { splice } from './splice.ts';
+import { type TaskFields, writtenFields } from './task-fields.ts';
 
-export function countOpenTasks(prose: string): number {
-  return prose.match(OPEN_TASK)?.length ?? 0;
+export type TaskStatus = 'open' | 'done' | 'cancelled';
+
+/** The range runs from the box or marker to the end of the line, or of Logseq's `SCHEDULED:` lines below it. */
+export interface Task extends Range {
+  /** Names the task within its page for as long as the task itself is unchanged, wherever its line moves. */
+  key: string;
+  /** Counted from 1. */
+  line: number;
+  /** As written: a box such as `[x]`, or one of Logseq's markers. */
+  mark: string;
+  status: TaskStatus;
+  /** Without the mark and the fields. */
+  text: string;
+  /** The nearest one above it. */
+  heading: string | undefined;
+  fields: TaskFields;
+}
+
+const MARK = /\[[^\]\r\n\0]\]|TODO|DOING|NOW|LATER|WAITING|WAIT|IN-PROGRESS|STARTED|DONE|CANCELL?ED/u.source;
+const BULLETS = /[\uFEFF \t>]{0,200}(?:(?:[-+*]|\d{1,9}[.)])[ \t][ \t>]{0,9}){1,9}/u.source;
+const TASK = new RegExp(`^(${BULLETS})(${MARK})[ \\t\\u00a0]+\\S`, 'u');
+/** Spares most pages the walk through their lines. */
+const ANY_TASK = new RegExp(`[-+*.)][ \\t]{1,10}(?:${MARK})`, 'u');
+const LOGSEQ_DETAIL = /^[ \t]+(?:SCHEDULED: |DEADLINE: |[\w-]{1,100}:: )/;
+
+/** Any other mark is open, as in the Tasks plugin. */
+const CLOSED: Record<string, TaskStatus> = {
+  '[x]': 'done',
+  '[X]': 'done',
+  '[-]': 'cancelled',
+  DONE: 'done',
+  CANCELED: 'cancelled',
+  CANCELLED: 'cancelled',
+};
+
+const TEXT_CHARS = 1000;
+const KEY_CHARS = 8;
+
+type Found = Pick<Task, 'start' | 'end' | 'line' | 'mark'> & { lineEnd: number };
+
+function findTasks(text: string, uncommented: string): Found[] {
+  const found: Found[] = [];
+  let above: Line | undefined;
+  let line = 0;
+  // The lines are those of the text itself, since blanking a block of code also blanks its line endings.
+  for (const current of linesOf(text)) {
+    line++;
+    const prose = uncommented.slice(current.start, current.end);
+    const [, bullets = '', mark] = TASK.exec(prose) ?? [];
+    const last = found.at(-1);
+    if (mark) {
+      found.push({
+        start: current.start + bullets.length,
+        end: current.end,
+        lineEnd: current.end,
+        line,
+        mark,
+      });
+    } else if (last && last.end === above?.end && LOGSEQ_DETAIL.test(prose)) {
+      last.end = current.end;
+    }
+    above = current;
+  }
+  return found;
+}
+
+const keyOf = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts)).slice(0, KEY_CHARS);
+
+/** Twins are told apart by heading and place. Their keys change when a twin comes or goes, so none names another. */
+function separateTwins(tasks: Task[]): void {
+  const byKey = new Map<string, Task[]>();
+  for (const task of tasks) {
+    const twins = byKey.get(task.key) ?? [];
+    twins.push(task);
+    byKey.set(task.key, twins);
+  }
+  for (const [key, twins] of byKey) {
+    if (twins.length === 1) continue;
+    for (const [place, twin] of twins.entries()) twin.key = keyOf(key, twin.heading, place, twins.length);
+  }
+}
+
+/** The tasks in a page's lists, quotes and callouts. `uncommented` is the text with code and comments blanked out. */
+export function tasksOf(
+  text: string,
+  { uncommented, headings }: { uncommented: string; headings: Heading[] },
+): Task[] {
+  if (!ANY_TASK.test(uncommented)) return [];
+  let headingsAbove = 0;
+  const tasks = findTasks(text, uncommented).map(({ start, end, lineEnd, line, mark }): Task => {
+    while ((headings[headingsAbove]?.start ?? Infinity) < start) headingsAbove++;
+    const from = start + mark.length;
+    const written = writtenFields(uncommented.slice(from, end));
+    const cuts = written
+      .filter((field) => from + field.end <= lineEnd)
+      .map((field) => ({ ...field, insert: '' }));
+    const description = oneLine(splice(text.slice(from, lineEnd), cuts));
+    const fields: TaskFields = Object.fromEntries(written.map(({ name, value }) => [name, value]));
+    return {
+      key: keyOf(mark, description.normalize(), fields),
+      start,
+      end,
+      line,
+      mark,
+      status: CLOSED[mark] ?? 'open',
+      text: description.slice(0, TEXT_CHARS),
+      heading: headings[headingsAbove - 1]?.text,
+      fields,
+    };
+  });
+  separateTwins(tasks);
+  return tasks;
+}
+
+export function countOpenTasks(uncommented: string): number {
+  return tasksOf(uncommented, { uncommented, headings: [] }).filter(({ status }) => status === 'open').length;
 }

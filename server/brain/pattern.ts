@@ -1,0 +1,40 @@
+import { RE2JS, RE2JSSyntaxException } from 're2js';
+import { AppError } from '../contract/errors.ts';
+
+// The library is large, so import this file with `await import` when a call needs it.
+
+const PATTERN_CHARS = 1000;
+/** Time grows with the text times this, and `x{1000}` alone is a thousand. */
+const MOST_INSTRUCTIONS = 2000;
+
+export interface PatternOptions {
+  regex?: boolean | undefined;
+  caseSensitive?: boolean | undefined;
+}
+
+function refusal(reason: string, cause?: unknown): AppError {
+  return new AppError(
+    'invalid_params',
+    `pattern: ${reason}.`,
+    'Use a short pattern in RE2 syntax, which has no lookaround or backreferences; or plain text, without regex.',
+    { cause },
+  );
+}
+
+function compiled(source: string, flags: number): RE2JS {
+  try {
+    return RE2JS.compile(source, flags);
+  } catch (cause) {
+    throw cause instanceof RE2JSSyntaxException ? refusal(cause.message, cause) : cause;
+  }
+}
+
+/** A client's text or regular expression, which then matches in linear time. `^` and `$` match at each line. */
+export function compilePattern(source: string, { regex, caseSensitive }: PatternOptions): RE2JS {
+  if (source.length > PATTERN_CHARS) throw refusal(`the limit is ${PATTERN_CHARS} characters`);
+  const flags = RE2JS.MULTILINE | (caseSensitive ? 0 : RE2JS.CASE_INSENSITIVE);
+  const pattern = compiled(regex ? RE2JS.translateRegExp(source) : RE2JS.quote(source), flags);
+  if (pattern.programSize() > MOST_INSTRUCTIONS)
+    throw refusal(`its repeats make it larger than the limit of ${MOST_INSTRUCTIONS} steps`);
+  return pattern;
+}

@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { bodyStartOf } from '../../../server/markdown/frontmatter-place.ts';
+import { readBody } from '../../../server/markdown/prose.ts';
+import { tasksOf } from '../../../server/markdown/tasks.ts';
+
+const tasks = (text: string) => tasksOf(text, readBody(text, bodyStartOf(text)));
+
+test.each([
+  ['- [ ] Pay', 'open'],
+  ['* [/] Pay', 'open'],
+  ['+ [!] Pay', 'open'],
+  ['12) [X] Pay', 'done'],
+  ['> [!todo]\n> > - [-] Pay', 'cancelled'],
+  ['- a\n\t- IN-PROGRESS Pay', 'open'],
+  ['- WAIT Pay', 'open'],
+  ['- DONE Pay', 'done'],
+  ['- CANCELED Pay', 'cancelled'],
+  ['\uFEFF- [ ] Pay\r\n', 'open'],
+])('%j is a task that is %s', (text, status) => {
+  expect(tasks(text)).toMatchObject([{ text: 'Pay', status }]);
+});
+
+test.each([
+  '[ ] Pay',
+  '- [ ]',
+  '- [x](a.md) Pay',
+  '- TODOs pile up',
+  '```\n- [ ] Pay\n```',
+  '%%\n- [ ] Pay\n%%',
+])('%j is no task', (text) => expect(tasks(text)).toEqual([]));
+
+test.each([
+  [
+    '- [ ] Pay ⏫ 🔁 every month 🛫 2027-01-01 ⏳ 2027-01-02 📅 2027-01-03',
+    { recurrence: 'every month', start: '2027-01-01' },
+  ],
+  ['- [ ] Pay  [priority:: high] (scheduled:: 2027-01-02) [due:: [[2027-01-03]]]', {}],
+  ['- TODO [#A] Pay\n  id:: 1\n  SCHEDULED: <2027-01-02 Sat .+1w>\n  DEADLINE: <2027-01-03 Sun>', {}],
+])('%j has its fields apart from its text', (text, more) => {
+  const fields = { priority: 'high', scheduled: '2027-01-02', due: '2027-01-03', ...more };
+  expect(tasks(text).map((task) => [task.text, task.fields])).toEqual([['Pay', fields]]);
+});
+
+test('a day that does not exist, or is in code, stays text', () => {
+  const text = 'Pay 📅 2027-02-30 `📅 2027-01-01` [owner:: Ann]';
+  expect(tasks(`- [ ] ${text}`).map((task) => [task.text, task.fields])).toEqual([[text, {}]]);
+});
+
+test('lines count frontmatter and code, and the heading is the nearest above', () => {
+  const text = '---\na: 1\n---\n- [ ] a\n# One\n```\n# no\n```\n## Two\n- [ ] b\n';
+  expect(tasks(text).map(({ line, heading }) => [line, heading])).toEqual([
+    [4, undefined],
+    [10, 'Two'],
+  ]);
+});
+
+test('a key survives moves, and never passes to a twin', () => {
+  const keys = (text: string) => tasks(text).map(({ key }) => key);
+  const [pay, first, second] = keys('- [ ] Pay\n- [ ] Call\n- [ ] Call\n');
+  expect(first).not.toBe(second);
+  expect(keys('# New\r\n- x\r\n  - [ ] Pay\r\n')).toEqual([pay]);
+  for (const changed of ['- [ ] Call\n', '- [x] Call\n- [ ] Call\n', '- [ ] Call\n'.repeat(3)]) {
+    expect(keys(changed).filter((key) => key === first || key === second)).toEqual([]);
+  }
+});

@@ -19,7 +19,7 @@ function create(): BrowserWindow {
     icon: assetPath('icon.png'),
     width: 980,
     height: 680,
-    minWidth: 720,
+    minWidth: 400,
     minHeight: 520,
     useContentSize: true,
     autoHideMenuBar: true,

@@ -12,6 +12,7 @@ import { CitedPage } from '../features/page/cited-page.tsx';
 import { SettingsScreen } from '../features/settings/settings-screen.tsx';
 import { Sources } from '../features/sources/sources.tsx';
 import { Toasts } from '../ui/toasts.tsx';
+import { LeftDrafts } from './left-drafts.tsx';
 import { LostContact } from './lost-contact.tsx';
 import { Sidebar } from './sidebar.tsx';
 
@@ -50,6 +51,7 @@ export function Frame({ status, screen, id }: Props): ReactNode {
       <Sidebar status={status} current={screen} />
       <div className="frame-content">
         <LostContact />
+        <LeftDrafts />
         <main key={screen}>
           <CurrentScreen status={status} screen={screen} id={id} />
         </main>

@@ -7,7 +7,7 @@ export function LostContact(): ReactNode {
   const { error } = useCall('app.status');
   return (
     error && (
-      <div className="lost-contact">
+      <div className="banner">
         <FailureCallout error={error} />
       </div>
     )

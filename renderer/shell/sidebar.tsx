@@ -37,9 +37,14 @@ export function Sidebar({ status, current }: { status: Status; current: string }
     <nav className="sidebar" aria-label="Screens">
       <Brand />
       {PLACES.map(([screen, label, Icon]) => (
-        <a key={screen} href={href(screen)} aria-current={screen === current ? 'page' : undefined}>
+        <a
+          key={screen}
+          href={href(screen)}
+          title={label}
+          aria-current={screen === current ? 'page' : undefined}
+        >
           <Icon />
-          {label}
+          <span className="sidebar-label">{label}</span>
         </a>
       ))}
       <span className="grow" />

@@ -6,12 +6,13 @@ interface Props {
   title: ReactNode;
   /** The current value, in a few words. */
   summary?: ReactNode;
+  startsOpen?: boolean;
   children: ReactNode;
 }
 
 /** A row that opens. What is inside is mounted, and so loaded, only while it is open. */
-export function Disclosure({ title, summary, children }: Props): ReactNode {
-  const [open, setOpen] = useState(false);
+export function Disclosure({ title, summary, startsOpen = false, children }: Props): ReactNode {
+  const [open, setOpen] = useState(startsOpen);
   return (
     <div className="disclosure">
       <button type="button" className="row" aria-expanded={open} onClick={() => setOpen(!open)}>

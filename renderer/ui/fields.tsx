@@ -1,5 +1,6 @@
 import './fields.css';
-import { type ComponentProps, type ReactNode, useId } from 'react';
+import { type ChangeEvent, type ComponentProps, type ReactNode, useId } from 'react';
+import { useEditing } from './draft-form.tsx';
 
 interface Labelled {
   label: string;
@@ -32,18 +33,36 @@ function Field({
   );
 }
 
+type Typable = Pick<ComponentProps<'input'>, 'name' | 'type' | 'value' | 'defaultValue'>;
+
+/** The props that tie a field to its form's draft. A password, and a field with its own `value`, get none. */
+function useDrafted({ name, type, value, defaultValue = '' }: Typable): object {
+  const editing = useEditing();
+  if (!editing || !name || type === 'password' || value !== undefined) return {};
+  const saved = String(defaultValue);
+  return {
+    defaultValue: undefined,
+    value: editing.edits[name] ?? saved,
+    onChange: ({ target }: ChangeEvent<HTMLInputElement>) => editing.edit(name, target.value, saved),
+  };
+}
+
 export function TextField({ label, hint, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
+  const drafted = useDrafted(input);
   return (
     <Field
       label={label}
       hint={hint}
-      control={(props) => <input autoComplete="off" spellCheck={false} {...props} {...input} />}
+      control={(props) => <input autoComplete="off" spellCheck={false} {...props} {...input} {...drafted} />}
     />
   );
 }
 
 export function TextArea({ label, hint, ...area }: Labelled & ComponentProps<'textarea'>): ReactNode {
-  return <Field label={label} hint={hint} control={(props) => <textarea {...props} {...area} />} />;
+  const drafted = useDrafted(area);
+  return (
+    <Field label={label} hint={hint} control={(props) => <textarea {...props} {...area} {...drafted} />} />
+  );
 }
 
 interface SelectProps<Value> {

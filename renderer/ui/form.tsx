@@ -7,7 +7,7 @@ import { useInlineAction } from './use-action.ts';
 /** Gives what was typed in the field of that name, trimmed. */
 export type Typed = (name: string) => string;
 
-interface FormProps {
+export interface FormProps {
   submit: string;
   look?: ButtonProps['look'];
   onSubmit: (typed: Typed) => unknown;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { asSpelled, describeIssue, type FieldNamer, WITHOUT_STOCK_WORDING } from './input-faults.ts';
 
 /** A failure that a person or a model can act on. Each edge (MCP, owner API, CLI) translates it once. */
 export class AppError extends Error {
@@ -21,12 +22,14 @@ export class AppError extends Error {
 export const Failure = z.object({ error: z.string(), message: z.string(), remedy: z.string() });
 export type Failure = z.infer<typeof Failure>;
 
-/** Parses input from outside, or throws `invalid_params` naming each field that is wrong. */
-export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(input);
+/** Parses input from outside, or throws `invalid_params` with a sentence for each field that is wrong. */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  nameOf: FieldNamer = asSpelled,
+): z.output<Schema> {
+  const parsed = schema.safeParse(input, WITHOUT_STOCK_WORDING);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues
-    .slice(0, 5)
-    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
-  throw new AppError('invalid_params', faults.join('; '), 'Correct the input and try again.');
+  const faults = parsed.error.issues.slice(0, 5).map((issue) => describeIssue(issue, nameOf));
+  throw new AppError('invalid_params', faults.join(' '), 'Correct the input and try again.');
 }

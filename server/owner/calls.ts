@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { RouterMiddleware } from '@koa/router';
 import readBody from 'raw-body';
 import { AppError, parseInput } from '../contract/errors.ts';
+import { inWords } from '../contract/input-faults.ts';
 import { LIMITS, MB } from '../contract/limits.ts';
 import { type CallName, type Handlers, ownerCalls } from '../contract/owner-calls.ts';
 import { whenAbandoned } from '../platform/abandoned.ts';
@@ -42,7 +43,7 @@ export function serveCalls(handlers: Handlers): RouterMiddleware {
       );
     }
     const abandoned = whenAbandoned(ctx.res);
-    const input = parseInput(ownerCalls[name].input, await readInput(ctx.req));
+    const input = parseInput(ownerCalls[name].input, await readInput(ctx.req), inWords);
     const handler = handlers[name] as (input: unknown, signal: AbortSignal) => unknown;
     ctx.body = { output: await handler(input, abandoned) };
   };

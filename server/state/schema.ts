@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEFAULT_SETTINGS, Settings } from '../contract/settings.ts';
+import { Settings } from '../contract/settings.ts';
 import { clientState } from './clients.ts';
 import { StoredExposure } from './exposure.ts';
 import { StoredSource } from './sources.ts';
@@ -11,7 +11,7 @@ export const State = z.object({
   version: z.literal(STATE_VERSION),
   /** The public listener's port, chosen once. */
   port: z.int().nullable().default(null),
-  settings: Settings.default(DEFAULT_SETTINGS),
+  settings: Settings.prefault({}),
   sources: z.array(StoredSource).default([]),
   exposure: StoredExposure.prefault({}),
   ...clientState,

@@ -29,7 +29,7 @@ test('the window opens at its size, is destroyed when closed, and opens again', 
   expect(sizes).toEqual([
     [
       [980, 680],
-      [720, 520],
+      [400, 520],
     ],
   ]);
 

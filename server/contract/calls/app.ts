@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
 import type { Account, Scope } from '../grant.ts';
-import { Settings } from '../settings.ts';
+import { type Settings, SettingsEdit } from '../settings.ts';
 import type { Exposure } from './exposure.ts';
 import type { IndexStatus } from './sources.ts';
 
@@ -45,7 +45,7 @@ export const appCalls = {
   'app.power': takes(z.object({ onBattery: z.boolean() })).gives(),
 
   'settings.get': takes(z.void()).gives<Settings>(),
-  'settings.update': takes(Settings.partial()).gives<Settings>(),
+  'settings.update': takes(SettingsEdit).gives<Settings>(),
 
   /** `brainstem serve` relays a local agent's requests through these. */
   'local.instructions': takes(LocalAgent).gives<string>(),

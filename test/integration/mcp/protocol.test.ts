@@ -82,7 +82,7 @@ test('bad arguments are a failure that names the field', async () => {
   const { client } = await startBrain();
   expect(await client.refusal('search', { query: 7 })).toEqual({
     error: 'invalid_params',
-    message: expect.stringMatching(/^query: /),
+    message: expect.stringMatching(/^query /),
     suggestion: expect.any(String),
   });
 });

@@ -75,7 +75,7 @@ test('the dashboard cannot be framed, runs only its own scripts, and serves only
 test('a call with bad input names the field, and changes nothing', async () => {
   const { owner } = await startApp();
   await expect(owner.call('settings.update', { guide: 'Mine', writeLimitPages: 0 })).rejects.toMatchObject({
-    message: expect.stringMatching(/^writeLimitPages: /),
+    message: expect.stringMatching(/^Write limit pages /),
   });
   await expect(owner.call('toString')).rejects.toMatchObject({ code: 'unknown_call' });
   expect(await owner.call('settings.get')).toMatchObject({ guide: '', writeLimitPages: 50 });

@@ -2,7 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page, test } from '@playwright/test';
 
 const USUAL = { width: 980, height: 680 };
-const SMALLEST = { width: 720, height: 520 };
+const SMALLEST = { width: 400, height: 640 };
 
 async function violations(axe: AxeBuilder) {
   // Axe's default opens a second page, which Electron does not allow.

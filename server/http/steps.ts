@@ -1,5 +1,4 @@
 import type { EventName } from '../contract/calls/activity.ts';
-import type { Authority } from '../oauth/authority.ts';
 import { Refusal } from '../oauth/refusal.ts';
 import type { Step } from './exchange.ts';
 
@@ -10,10 +9,6 @@ export function only(method: 'GET' | 'POST'): Step {
     ctx.set('allow', allowed.join(', '));
     throw new Refusal('method_not_allowed');
   };
-}
-
-export function assertNotPaused({ store }: Authority): void {
-  if (store.state.exposure.paused) throw new Refusal('server_paused');
 }
 
 /** Names the event that a refusal of this request is recorded as. */

@@ -1,20 +1,22 @@
 import type { Caller } from '../access/caller.ts';
 import { AppError } from '../contract/errors.ts';
-import { hasScope } from '../contract/grant.ts';
+import { type Obstacle, obstacleTo } from '../contract/permission.ts';
 import type { Tool } from './tool.ts';
 
 export type Refusal = 'unknown_operation' | 'insufficient_scope' | 'tool_not_granted';
 
-/** Why a caller may not use a tool, or null when it may. Listing and calling both ask this. */
-export function refusalOf(tool: Tool, { transport, grant }: Caller): Refusal | null {
-  if (tool.localOnly && transport !== 'stdio') return 'unknown_operation';
-  if (tool.account && !grant.accounts.includes(tool.account)) return 'unknown_operation';
-  if (tool.scope === null) return null;
-  if (!hasScope(grant, tool.scope)) return 'insufficient_scope';
-  if (tool.scope === 'write' && grant.inboxOnly && !tool.forInbox) return 'tool_not_granted';
-  // An account is ticked by itself, apart from the list of single tools.
-  if (grant.tools && !tool.account && !grant.tools.includes(tool.name)) return 'tool_not_granted';
-  return null;
+/** A tool of an account, or of this computer, does not exist for those who lack it. */
+const REFUSALS: Record<Obstacle, Refusal> = {
+  local_only: 'unknown_operation',
+  account: 'unknown_operation',
+  scope: 'insufficient_scope',
+  inbox_only: 'tool_not_granted',
+  tool_list: 'tool_not_granted',
+};
+
+export function refusalOf(tool: Tool, caller: Caller): Refusal | null {
+  const obstacle = obstacleTo(tool, caller);
+  return obstacle && REFUSALS[obstacle];
 }
 
 /** What the client is told. The codes are GBrain's. */
@@ -36,4 +38,17 @@ export function refusalError(refusal: Refusal, { grant }: Caller): AppError {
         askOwner,
       );
   }
+}
+
+/** A caller of one tool, so that asking for its present rights also asks whether it still has that tool. */
+export function callerOfTool(tool: Tool, caller: Caller): Caller {
+  return {
+    ...caller,
+    current() {
+      const present = caller.current();
+      const refusal = refusalOf(tool, present);
+      if (refusal) throw refusalError(refusal, present);
+      return callerOfTool(tool, present);
+    },
+  };
 }

@@ -6,10 +6,11 @@ import { failureFacts } from '../audit/failure-facts.ts';
 import type { Brain } from '../brain/brain.ts';
 import type { UseEvent } from '../contract/calls/activity.ts';
 import { AppError, parseInput } from '../contract/errors.ts';
+import { usableTools } from '../contract/permission.ts';
 import type { Context } from '../state/context.ts';
 import { serverInstructions } from './instructions.ts';
 import { listingOf } from './listing.ts';
-import { refusalError, refusalOf } from './permission.ts';
+import { callerOfTool, refusalError, refusalOf } from './permission.ts';
 import type { Offer } from './protocol-server.ts';
 import { failure, success } from './results.ts';
 import type { Tool } from './tool.ts';
@@ -60,16 +61,17 @@ export function toolboxFor(caller: Caller, { context, audit, brain, accounts }: 
     instructions: serverInstructions(context.store.state.settings.guide),
 
     list() {
-      const tools = TOOLS.filter((tool) => refusalOf(tool, caller) === null);
+      const tools = usableTools(TOOLS, caller);
       audit.record({ event: 'tools_listed', outcome: 'ok', ...whoIs(caller), count: tools.length });
       return tools.map(listingOf);
     },
 
     async call(name, input, signal) {
       const started = performance.now();
-      const view = brain.view(caller);
+      const tool = toolNamed(name);
+      const view = brain.view(tool ? callerOfTool(tool, caller) : caller);
 
-      async function run(tool: Tool | undefined): Promise<Ending> {
+      async function run(): Promise<Ending> {
         const refusal = tool ? refusalOf(tool, caller) : null;
         if (!tool || refusal) {
           const error = refusal ?? 'unknown_operation';
@@ -88,7 +90,7 @@ export function toolboxFor(caller: Caller, { context, audit, brain, accounts }: 
         }
       }
 
-      const { result, outcome, ...ending } = await run(toolNamed(name));
+      const { result, outcome, ...ending } = await run();
       const durationMs = performance.now() - started;
       audit.record(
         {

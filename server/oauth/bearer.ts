@@ -4,8 +4,8 @@ import { capScopes } from '../access/narrow-grant.ts';
 import type { Grant } from '../contract/grant.ts';
 import { SECOND_MS } from '../contract/limits.ts';
 import { mcpUrl } from '../state/schema.ts';
+import { admit } from './admit.ts';
 import type { Authority } from './authority.ts';
-import { assertActive, callerOf } from './connections.ts';
 import type { TokenClaims } from './keys.ts';
 import type { Trace } from './recorder.ts';
 import { Refusal } from './refusal.ts';
@@ -47,9 +47,9 @@ export function createBearerCheck(authority: Authority): BearerCheck {
     const token = verified.get(authorization) ?? (await verify(authorization));
     const { connection } = sessionOf(token.claims, trace, authority);
     if (token.claims.aud !== mcpUrl(store.state)) throw new Refusal('url_changed');
-    assertActive(connection, authority);
-    const tokenExpiresAt = (token.claims.exp ?? 0) * SECOND_MS;
-    if (now() >= tokenExpiresAt) throw new Refusal('token_expired');
-    return { ...callerOf(connection, store.state), grant: grantFor(token, connection.grant), tokenExpiresAt };
+    const expiresAt = (token.claims.exp ?? 0) * SECOND_MS;
+    const caller = admit(connection.id, authority, { expiresAt, cap: (grant) => grantFor(token, grant) });
+    if (now() >= expiresAt) throw new Refusal('token_expired');
+    return caller;
   };
 }

@@ -1,17 +1,13 @@
-import type { Caller } from '../access/caller.ts';
-import type { Connection } from '../contract/calls/clients.ts';
-import { DAY_MS, MINUTE_MS } from '../contract/limits.ts';
+import { wasNeverCollected } from '../access/standing.ts';
+import { DAY_MS } from '../contract/limits.ts';
 import type { StoredClient, StoredConnection } from '../state/clients.ts';
-import { mcpUrl, type State } from '../state/schema.ts';
+import type { State } from '../state/schema.ts';
 import type { Authority } from './authority.ts';
 import { randomId } from './keys.ts';
 import { clientNameOf, findClient, findConnection } from './lookup.ts';
-import { Refusal } from './refusal.ts';
 
 const WARNING_MS = 7 * DAY_MS;
 const ENDED_KEPT_MS = 30 * DAY_MS;
-/** Longer than a request and its code can last together. */
-const UNCOLLECTED_MS = 15 * MINUTE_MS;
 
 /** A connection with no end and no sign-in: a machine client's or a local agent's. */
 export function standingConnection(client: StoredClient, now: number): StoredConnection {
@@ -36,45 +32,9 @@ export function endingAt(endsAt: number, now: number): Pick<StoredConnection, 'e
   return { endsAt, warnAt: endsAt - Math.min(WARNING_MS, (endsAt - now) / 4) };
 }
 
-function wasNeverCollected({ endsAt, session, createdAt }: StoredConnection, now: number): boolean {
-  return endsAt !== null && !session && now >= createdAt + UNCOLLECTED_MS;
-}
-
 /** Whether a connection is past being of any use, even to extend. */
 export function isForgotten(connection: StoredConnection, now: number): boolean {
   return wasNeverCollected(connection, now) || now >= (connection.endsAt ?? Infinity) + ENDED_KEPT_MS;
-}
-
-export function statusOf(connection: StoredConnection, state: State, now: number): Connection['status'] {
-  const { endsAt, resource, paused } = connection;
-  if (now >= (endsAt ?? Infinity) || wasNeverCollected(connection, now)) return 'ended';
-  if (resource !== null && resource !== mcpUrl(state)) return 'url_changed';
-  return paused ? 'paused' : 'active';
-}
-
-const REFUSALS = {
-  ended: 'connection_ended',
-  url_changed: 'url_changed',
-  paused: 'connection_paused',
-} as const;
-
-export function assertActive(connection: StoredConnection, { store, now }: Authority): void {
-  const status = statusOf(connection, store.state, now());
-  if (status !== 'active') throw new Refusal(REFUSALS[status]);
-}
-
-export function callerOf(connection: StoredConnection, state: State): Caller {
-  return {
-    transport: connection.approvedBy === 'local' ? 'stdio' : 'oauth',
-    clientId: connection.clientId,
-    clientName: clientNameOf(state, connection),
-    connectionId: connection.id,
-    redirectHost: connection.redirectHost,
-    person: connection.person,
-    grant: connection.grant,
-    tokenExpiresAt: null,
-    connectionEndsAt: connection.endsAt,
-  };
 }
 
 /** Who an event about this connection names. */

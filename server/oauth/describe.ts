@@ -1,9 +1,9 @@
+import { statusOf } from '../access/standing.ts';
 import type { Client, Connection } from '../contract/calls/clients.ts';
 import { SECOND_MS } from '../contract/limits.ts';
 import type { StoredClient, StoredConnection } from '../state/clients.ts';
 import type { Authority } from './authority.ts';
 import { refusedRedirectOf } from './clients/refused-redirects.ts';
-import { statusOf } from './connections.ts';
 import { clientNameOf, connectionsOf } from './lookup.ts';
 
 /** A client in RFC 7591's fields. */

@@ -1,7 +1,8 @@
+import { statusOf } from '../access/standing.ts';
 import { DAY_MS, HOUR_MS, SECOND_MS } from '../contract/limits.ts';
 import type { StoredConnection } from '../state/clients.ts';
 import type { Authority } from './authority.ts';
-import { changeConnection, statusOf } from './connections.ts';
+import { changeConnection } from './connections.ts';
 import { clientNameOf } from './lookup.ts';
 
 /** Timers stand still while a laptop sleeps, so a far date is approached in steps. */

@@ -2,14 +2,16 @@ import type { Caller } from '../access/caller.ts';
 import { AppError } from '../contract/errors.ts';
 import { PROFILES } from '../contract/grant.ts';
 import type { StoredClient } from '../state/clients.ts';
+import { admit, assertNotPaused } from './admit.ts';
 import type { Authority } from './authority.ts';
-import { announceConnection, assertActive, callerOf, standingConnection } from './connections.ts';
+import { announceConnection, standingConnection } from './connections.ts';
 import { startingGrant } from './grants.ts';
 import { randomId } from './keys.ts';
 import { connectionsOf } from './lookup.ts';
 
 async function addAgent(name: string, authority: Authority): Promise<StoredClient> {
   const { store, now } = authority;
+  assertNotPaused(authority);
   const client: StoredClient = {
     id: randomId('client'),
     name,
@@ -42,6 +44,5 @@ export async function localCaller(name: string, authority: Authority): Promise<C
       `The connection of ${name} was revoked.`,
       `The owner can let it back in under Connections, or with \`brainstem mcp admin rescope ${client.id} --profile PROFILE\`.`,
     );
-  assertActive(connection, authority);
-  return callerOf(connection, store.state);
+  return admit(connection.id, authority);
 }

@@ -5,7 +5,7 @@ import type { StoredConnection } from '../state/clients.ts';
 import type { State } from '../state/schema.ts';
 import type { Authority } from './authority.ts';
 import { standingConnection, whoIs } from './connections.ts';
-import { applyEdit } from './grants.ts';
+import { applyEdit, assertEditTakesEffect, assertNoAccounts } from './grants.ts';
 import { findClient, findConnection, findTarget } from './lookup.ts';
 
 function isGuest({ person }: StoredConnection, { people }: State): boolean {
@@ -54,6 +54,11 @@ export async function changeGrants(
 export async function rescope(id: string, edit: GrantEdit, authority: Authority): Promise<boolean> {
   const { state } = authority.store;
   const { client, connections, whole } = findTarget(state, id);
+  const isLocal = client.registration === 'local';
+  if (connections.length === 0 && !isLocal) assertNoAccounts(edit);
+  const grants = [...(whole ? [client] : []), ...connections].map(({ grant }) => grant);
+  assertEditTakesEffect(grants, edit, state, isLocal ? 'stdio' : 'oauth');
+
   const clientGrant = whole ? applyEdit(client.grant, edit, state) : client.grant;
   const narrowing = widens(clientGrant, client.grant) && !widens(client.grant, clientGrant);
 
@@ -67,7 +72,7 @@ export async function rescope(id: string, edit: GrantEdit, authority: Authority)
   const editClient = (draft: State): void => {
     Object.assign(findClient(draft, client.id) ?? {}, { grant: clientGrant });
     // A revoked local agent has no sign-in to repeat, so this is how the owner lets it back.
-    if (client.registration === 'local' && connections.length === 0)
+    if (isLocal && connections.length === 0)
       draft.connections.push(standingConnection({ ...client, grant: clientGrant }, authority.now()));
   };
   return changeGrants(edits, editClient, authority);

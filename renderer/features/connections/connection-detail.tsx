@@ -13,7 +13,6 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { useNow } from '../../ui/use-now.ts';
 import { ConnectionAlerts } from './alerts.tsx';
 import { ExtendButton } from './extend-button.tsx';
-import { PreviewButton } from './preview.tsx';
 import { Rights } from './rights.tsx';
 import { describeUse, standingOf } from './standing.ts';
 
@@ -75,7 +74,6 @@ function Overview({ connection }: { connection: Connection }): ReactNode {
       <div className="inline">
         <LinkButton to={href('activity', id)}>Its activity</LinkButton>
         <LinkButton to={href('changes', id)}>Its changes</LinkButton>
-        <PreviewButton connection={connection} />
         {endsAt !== null && status !== 'url_changed' && <ExtendButton connection={connection} />}
       </div>
     </Card>

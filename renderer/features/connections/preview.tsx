@@ -2,21 +2,21 @@ import './preview.css';
 import { keepPreviousData } from '@tanstack/react-query';
 import { EyeOff, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Connection } from '../../../server/contract/calls/clients.ts';
-import type { Grant } from '../../../server/contract/grant.ts';
+import type { Trial } from '../../../server/contract/calls/pages.ts';
 import { useCall } from '../../owner/calls.ts';
+import { Callout } from '../../ui/callout.tsx';
 import { DialogButton } from '../../ui/dialog.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { PageName } from '../sources/page-name.tsx';
 
-function Preview({ grant }: { grant: Grant }): ReactNode {
+function TrialSearch({ trial }: { trial: Trial }): ReactNode {
   const [query, setQuery] = useState('');
   const asked = query.trim() !== '';
   const hits = useCall(
     'pages.preview',
-    { grant, query },
+    { ...trial, query },
     { enabled: asked, placeholderData: keepPreviousData },
   );
   return (
@@ -52,10 +52,44 @@ function Preview({ grant }: { grant: Grant }): ReactNode {
   );
 }
 
-export function PreviewButton({ connection: { clientName, grant } }: { connection: Connection }): ReactNode {
+function Preview({ trial }: { trial: Trial }): ReactNode {
   return (
-    <DialogButton icon={Search} label="Preview as this client" title={`Preview as ${clientName}`}>
-      {() => <Preview grant={grant} />}
+    <Loaded query={useCall('pages.abilities', trial)}>
+      {({ stopped, tools }) => {
+        if (stopped)
+          return (
+            <Callout tone="warn" title="Its searches are refused">
+              {stopped.message} {stopped.remedy}
+            </Callout>
+          );
+        if (tools.includes('search')) return <TrialSearch trial={trial} />;
+        return (
+          <Callout tone="warn" title="Its searches are refused">
+            It does not have the search tool. Any other tool that it has can still read what its rights allow.
+          </Callout>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function PreviewButton({
+  name,
+  unsaved,
+  ...trial
+}: Trial & { name: string; unsaved: boolean }): ReactNode {
+  return (
+    <DialogButton icon={Search} label="Preview as this client" title={`Preview as ${name}`}>
+      {() => (
+        <div className="stack">
+          {unsaved && (
+            <Callout tone="warn" title="This shows rights that are not saved yet">
+              Until you save them, {name} keeps the rights that it has.
+            </Callout>
+          )}
+          <Preview trial={trial} />
+        </div>
+      )}
     </DialogButton>
   );
 }

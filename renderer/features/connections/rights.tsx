@@ -7,6 +7,7 @@ import { ActionButton, Button } from '../../ui/button.tsx';
 import { toast } from '../../ui/toast-store.ts';
 import { Consequence } from '../grant/consequence.tsx';
 import { GrantEditor } from '../grant/grant-editor.tsx';
+import { PreviewButton } from './preview.tsx';
 
 interface Draft {
   edits: Partial<Grant>;
@@ -23,7 +24,7 @@ function editsOf({ edits, hiddenThen }: Draft, saved: Grant): Partial<Grant> {
 }
 
 export function Rights({ connection }: { connection: Connection }): ReactNode {
-  const { id, clientName } = connection;
+  const { id, clientName, approvedBy } = connection;
   const [draft, setDraft] = useState<Draft>();
   const edits = draft ? editsOf(draft, connection.grant) : {};
   const grant = { ...connection.grant, ...edits };
@@ -46,8 +47,11 @@ export function Rights({ connection }: { connection: Connection }): ReactNode {
 
   return (
     <section className="stack" aria-label="Rights">
-      <Consequence name={clientName} grant={grant} />
-      <GrantEditor grant={grant} edit={edit} />
+      <Consequence name={clientName} grant={grant} connectionId={id} />
+      <div className="inline">
+        <PreviewButton name={clientName} grant={grant} connectionId={id} unsaved={draft !== undefined} />
+      </div>
+      <GrantEditor grant={grant} edit={edit} transport={approvedBy === 'local' ? 'stdio' : 'oauth'} />
       {draft && (
         <div className="save-bar inline">
           <span className="grow">These rights are not saved yet.</span>

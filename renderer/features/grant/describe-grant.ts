@@ -1,5 +1,6 @@
+import type { Abilities } from '../../../server/contract/calls/pages.ts';
 import type { Source } from '../../../server/contract/calls/sources.ts';
-import { type Account, type Grant, hasScope } from '../../../server/contract/grant.ts';
+import type { Account, FolderRule, Grant } from '../../../server/contract/grant.ts';
 import { count, joined } from '../../format.ts';
 import { folderName } from '../folders/rules.ts';
 
@@ -17,35 +18,37 @@ function named(names: string[]): string {
   return joined([...all.slice(0, MOST_NAMED - 1), `${all.length - MOST_NAMED + 1} more`]);
 }
 
-function describeWriting(grant: Grant, sources: Source[]): string {
-  if (!hasScope(grant, 'write')) return 'change nothing';
-  if (grant.inboxOnly) {
-    const inboxes = sources.map(({ id, inboxFolder }) =>
-      folderName({ source: id, path: inboxFolder }, sources),
-    );
-    return `add to ${named([...inboxes, 'today’s daily note'])}`;
+const anyOf = (verbs: string[]): string => verbs.join(', ').replace(/, (\w+)$/, ' or $1');
+
+function describeWriting({ reads, writes }: Abilities, nameOf: (rule: FolderRule) => string): string | null {
+  const folders = writes.folders.map(nameOf);
+  if (writes.kind === 'inbox') {
+    const places = writes.dailyNote ? [...folders, 'today’s daily note'] : folders;
+    return places.length > 0 ? `add to ${named(places)}` : null;
   }
-  const folders = grant.writeFolders.map((rule) => folderName(rule, sources));
-  return `add, edit, move or delete pages ${folders.length > 0 ? `in ${named(folders)}` : 'there'}`;
+  if (folders.length === 0) return null;
+  const sameAsRead = folders.join() === reads.map(nameOf).join();
+  return `${anyOf(writes.verbs)} pages ${sameAsRead ? 'there' : `in ${named(folders)}`}`;
 }
 
-/** What a grant means, in plain words: "ChatGPT can read 1,204 pages in Work, and add to Inbox." */
-export function describeGrant(name: string, grant: Grant, allSources: Source[], pages: number): string {
-  if (!hasScope(grant, 'read')) return `${name} can neither read nor change anything.`;
-  const sources = allSources.filter(({ id }) => grant.sources.includes(id));
-  const readable =
-    grant.readFolders.length > 0
-      ? grant.readFolders.map((rule) => folderName(rule, sources))
-      : sources.map((source) => source.name);
-  const hidden = grant.hiddenFolders.map((rule) => folderName(rule, sources));
+/** What a grant allows, in plain words: "ChatGPT can read 1,204 pages in Work, and add to Inbox." */
+export function describeGrant(name: string, grant: Grant, abilities: Abilities, all: Source[]): string {
+  const { tools, reads, pages, accounts } = abilities;
+  if (tools.length === 0) return `${name} can neither read nor change anything.`;
+  const sources = all.filter(({ id }) => grant.sources.includes(id));
+  const nameOf = (rule: FolderRule): string => folderName(rule, sources);
+  const reading =
+    reads.length > 0
+      ? `read ${count(pages, 'page')} in ${named(reads.map(nameOf))}`
+      : 'read none of your pages';
+  const hidden = grant.hiddenFolders.filter(
+    ({ source }) => source === null || grant.sources.includes(source),
+  );
   return [
-    sources.length === 0
-      ? `${name} can read none of your pages.`
-      : `${name} can read ${count(pages, 'page')} in ${named(readable)}, and ${describeWriting(grant, sources)}.`,
-    hidden.length > 0 && `It cannot see ${named(hidden)}.`,
-    grant.accounts.length > 0 &&
-      `It can read your ${joined(grant.accounts.map((account) => ACCOUNT_NAMES[account]))}.`,
-    grant.tools && `It may use only ${count(grant.tools.length, 'tool')}.`,
+    `${name} can ${reading}, and ${describeWriting(abilities, nameOf) ?? 'change nothing'}.`,
+    hidden.length > 0 && `It cannot see ${named(hidden.map(nameOf))}.`,
+    accounts.length > 0 && `It can read your ${joined(accounts.map((account) => ACCOUNT_NAMES[account]))}.`,
+    grant.tools && `It may use only ${count(tools.length, 'tool')}.`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -1,8 +1,17 @@
 import type { ReactNode } from 'react';
-import { hasScope, PROFILES, type Scope } from '../../../server/contract/grant.ts';
+import type { ToolSummary } from '../../../server/contract/calls/app.ts';
+import { type Grant, hasScope, PROFILES, type Scope } from '../../../server/contract/grant.ts';
+import {
+  choosableTools,
+  type Holder,
+  toolsAfter,
+  type Transport,
+} from '../../../server/contract/permission.ts';
+import { useCall } from '../../owner/calls.ts';
 import { Checkbox, Radios } from '../../ui/choices.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Card } from '../../ui/layout.tsx';
+import { Loaded } from '../../ui/states.tsx';
 import { AccountChoice } from './account-choice.tsx';
 import type { EditorProps } from './editor-props.ts';
 import { levelOf, LEVELS } from './levels.ts';
@@ -12,6 +21,17 @@ import { ToolChoice } from './tool-choice.tsx';
 interface Props extends EditorProps {
   /** Levels beyond these scopes are left out. */
   offered?: Scope[];
+  transport?: Transport;
+}
+
+/** A change of level or accounts, with the tool list and active content brought into line with it. */
+function withWhatFollows(change: Partial<Grant>, holder: Holder, all: ToolSummary[]): Partial<Grant> {
+  if (!change.scopes && !change.accounts) return change;
+  const grant = { ...holder.grant, ...change };
+  const choosable = choosableTools(all, { ...holder, grant }).map(({ name }) => name);
+  const tools = toolsAfter(all, holder, change)?.filter((name) => choosable.includes(name));
+  const losesActiveContent = grant.activeContent && !hasScope(grant, 'write');
+  return { ...change, ...(tools && { tools }), ...(losesActiveContent && { activeContent: false }) };
 }
 
 function ActiveContentChoice({ grant, edit }: EditorProps): ReactNode {
@@ -27,8 +47,17 @@ function ActiveContentChoice({ grant, edit }: EditorProps): ReactNode {
   );
 }
 
-export function GrantEditor({ offered = ['admin'], ...editor }: Props): ReactNode {
-  const { grant } = editor;
+function Choices({
+  offered = ['admin'],
+  transport = 'oauth',
+  all,
+  grant,
+  edit,
+}: Props & { all: ToolSummary[] }): ReactNode {
+  const editor: EditorProps = {
+    grant,
+    edit: (change) => edit(withWhatFollows(change, { transport, grant }, all)),
+  };
   const levels = LEVELS.filter(({ value }) =>
     PROFILES[value].scopes.every((scope) => hasScope({ scopes: offered }, scope)),
   );
@@ -43,10 +72,14 @@ export function GrantEditor({ offered = ['admin'], ...editor }: Props): ReactNod
       />
       <Card>
         <PlaceChoices {...editor} />
-        <ToolChoice {...editor} />
+        <ToolChoice {...editor} all={all} transport={transport} />
         <AccountChoice {...editor} />
         {hasScope(grant, 'write') && <ActiveContentChoice {...editor} />}
       </Card>
     </div>
   );
+}
+
+export function GrantEditor(props: Props): ReactNode {
+  return <Loaded query={useCall('app.tools')}>{(all) => <Choices {...props} all={all} />}</Loaded>;
 }

@@ -30,7 +30,7 @@ async function approve(
 ): Promise<void> {
   const approved = await withRunning(options, async (owner) => {
     const proposed = await owner.call('consent.select', { code });
-    const edit = await grantEditOf(options, owner, { grants: [proposed.grant], hasConnection: true });
+    const edit = await grantEditOf(options, owner, [proposed.grant]);
     const request = await owner.call('consent.select', { code, grant: edit });
     const { clientName, redirectHost, alreadyConnected, warning, grant } = request;
     tell(

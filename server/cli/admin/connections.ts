@@ -29,12 +29,12 @@ async function list(options: Target): Promise<void> {
 async function rescope(options: Target & GrantFlags, id: string): Promise<void> {
   const result = await withOwner(options, async (owner) => {
     const { client, connections } = await owner.call('clients.get', { id });
-    const isLocal = client.registration === 'local';
-    const grant = await grantEditOf(options, owner, {
-      grants: [...(id === client.client_id ? [client] : []), ...connections].map((each) => each.grant),
-      hasConnection: connections.length > 0 || isLocal,
-      isLocal,
-    });
+    const holders = [...(id === client.client_id ? [client] : []), ...connections];
+    const grant = await grantEditOf(
+      options,
+      owner,
+      holders.map((each) => each.grant),
+    );
     if (Object.values(grant).every((value) => value === undefined)) {
       throw new AppError(
         'usage',

@@ -1,4 +1,6 @@
 import { editGrant, withIncluded } from '../../access/edit-grant.ts';
+import { writesNowhere } from '../../access/idle-rights.ts';
+import type { ToolSummary } from '../../contract/calls/app.ts';
 import type { Source } from '../../contract/calls/sources.ts';
 import { AppError, parseInput } from '../../contract/errors.ts';
 import { type FolderRule, type Grant, GrantEdit, PROFILES } from '../../contract/grant.ts';
@@ -6,16 +8,6 @@ import type { OwnerClient } from '../../contract/owner-client.ts';
 import { tell } from '../output.ts';
 import { belowRoot, mayHold, noSuchFolder } from '../typed-folder.ts';
 import type { GrantFlags } from './grant-flags.ts';
-import { idleFlag, writesNowhere } from './idle-flags.ts';
-
-/** Whose rights the flags change. */
-export interface Holder {
-  /** As they are now. A flag is refused only if it does nothing to any of them. */
-  grants: Grant[];
-  /** Without one, there is nothing that an account could be ticked for. */
-  hasConnection: boolean;
-  isLocal?: boolean;
-}
 
 /** `work:Projects`, `Projects` for each source, or a full path. */
 async function folderRule(typed: string, sources: Source[]): Promise<FolderRule> {
@@ -60,24 +52,26 @@ async function editOf(flags: GrantFlags, sources: Source[]): Promise<GrantEdit> 
   return edit;
 }
 
-/** The edit that the flags ask for. One that would be saved and then allow nothing is refused. */
-export async function grantEditOf(flags: GrantFlags, owner: OwnerClient, holder: Holder): Promise<GrantEdit> {
-  const [sources, tools] = await Promise.all([owner.call('sources.list'), owner.call('app.tools')]);
-  const edit = await editOf(flags, sources);
-  if (edit.accounts?.length && !holder.hasConnection)
-    throw new AppError(
-      'no_effect',
-      '--accounts would allow nothing: an account is given to a connection, and this client has none yet.',
-      'Give the flag to `brainstem mcp admin approve`.',
-    );
+/** `--tools search --accounts gmail` means Gmail's tools too, unless it names some of them. */
+function withAccountTools(edit: GrantEdit, all: ToolSummary[]): GrantEdit {
+  const { tools, accounts = [] } = edit;
+  if (!tools) return edit;
+  const implied = accounts
+    .map((account) => all.filter((tool) => tool.account === account).map(({ name }) => name))
+    .filter((names) => !names.some((name) => tools.includes(name)));
+  return { ...edit, tools: [...tools, ...implied.flat()] };
+}
 
+/** The edit that the flags ask for, of these grants. */
+export async function grantEditOf(
+  flags: GrantFlags,
+  owner: OwnerClient,
+  grants: Grant[],
+): Promise<GrantEdit> {
+  const [sources, tools] = await Promise.all([owner.call('sources.list'), owner.call('app.tools')]);
+  const edit = withAccountTools(await editOf(flags, sources), tools);
   const known = { sources: sources.map(({ id }) => id), tools: tools.map(({ name }) => name) };
-  const grants = holder.grants.map((grant) => editGrant(grant, edit, known));
-  const setting = { sources, tools, isLocal: holder.isLocal ?? false };
-  const [idle, ...others] = grants.map((grant) => idleFlag(edit, grant, setting));
-  if (idle && others.every(Boolean))
-    throw new AppError('no_effect', `${idle.flag} would allow nothing: ${idle.cause[0]}.`, idle.cause[1]);
-  if (grants.every((grant) => writesNowhere(grant, sources)))
+  if (grants.every((grant) => writesNowhere(editGrant(grant, edit, known), sources)))
     tell('With these folders it can write nowhere: it writes only where it may both read and write.');
   return edit;
 }

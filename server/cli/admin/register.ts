@@ -48,7 +48,7 @@ async function register(options: Options, name: string): Promise<void> {
 
   const client = await withOwner(options, async (owner): Promise<Client & { secret_file?: string }> => {
     const base = defaultGrant((await owner.call('sources.list')).map(({ id }) => id));
-    const grant = await grantEditOf(options, owner, { grants: [base], hasConnection: isMachine });
+    const grant = await grantEditOf(options, owner, [base]);
     const request = { name, redirectUris, authMethod, grantTypes, grant };
     if (dryRun || authMethod === 'none') return owner.call('clients.register', { ...request, dryRun });
     const file = await createSecretFile(options.secretFile);

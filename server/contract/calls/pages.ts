@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
-import { Grant } from '../grant.ts';
+import type { Failure } from '../errors.ts';
+import { type Account, type FolderRule, Grant } from '../grant.ts';
 
 export interface PreviewHit {
   source: string;
@@ -18,11 +19,31 @@ export interface CitedPage {
   file: string;
 }
 
+export type Verb = 'add' | 'edit' | 'move' | 'delete';
+
+/** What calls with a grant can do at this moment. */
+export interface Abilities {
+  /** Why every call is refused for now. The rest holds once that is over. */
+  stopped: Failure | null;
+  /** Without `whoami`, which every connection has. */
+  tools: string[];
+  reads: FolderRule[];
+  /** How many pages it can read. */
+  pages: number;
+  writes:
+    | { kind: 'inbox'; folders: FolderRule[]; dailyNote: boolean }
+    | { kind: 'pages'; folders: FolderRule[]; verbs: Verb[] };
+  accounts: Account[];
+}
+
+/** A grant, saved or not, and the connection that would hold it. With none, a new app would. */
+const Trial = z.object({ grant: Grant, connectionId: z.string().optional() });
+export type Trial = z.infer<typeof Trial>;
+
 export const pageCalls = {
-  /** How many pages a grant can read in each of its sources. */
-  'pages.reach': takes(z.object({ grant: Grant })).gives<{ source: string; pages: number }[]>(),
-  /** Searches exactly what a grant can see. */
-  'pages.preview': takes(z.object({ grant: Grant, query: z.string() })).gives<PreviewHit[]>(),
+  'pages.abilities': takes(Trial).gives<Abilities>(),
+  /** What the `search` tool would give. Empty when that call would be refused. */
+  'pages.preview': takes(Trial.extend({ query: z.string() })).gives<PreviewHit[]>(),
   /** The page behind a citation link, `/p/REF`. */
   'pages.cited': takes(z.object({ ref: z.string() })).gives<CitedPage>(),
 } as const;

@@ -2,6 +2,7 @@ import type { Caller } from '../../access/caller.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { messagesIn } from '../../mcp/batch.ts';
 import type { Mcp } from '../../mcp/mcp.ts';
+import { assertNotPaused } from '../../oauth/admit.ts';
 import type { Authority } from '../../oauth/authority.ts';
 import { createBearerCheck } from '../../oauth/bearer.ts';
 import { challengeHint } from '../../oauth/metadata.ts';
@@ -12,7 +13,6 @@ import { freeWhileConnecting } from '../allowance.ts';
 import { readBody } from '../body.ts';
 import type { Exchange, Step } from '../exchange.ts';
 import { allowOrigin, isOurOrigin, refuseOrigin } from '../origin.ts';
-import { assertNotPaused } from '../steps.ts';
 import type { Sockets } from '../sockets.ts';
 
 const VENDOR_ORIGINS = ['https://chatgpt.com', 'https://claude.ai', 'https://claude.com'];

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../contract/limits.ts';
+import { assertNotPaused } from '../../oauth/admit.ts';
 import type { Authority } from '../../oauth/authority.ts';
 import type { ClientRequest } from '../../oauth/clients/authenticate.ts';
 import { registerDynamically } from '../../oauth/clients/dynamic.ts';
@@ -11,7 +12,7 @@ import { readBody, readForm } from '../body.ts';
 import type { Exchange, PublicRouter, Step } from '../exchange.ts';
 import { freeWhileConnecting, limited, withinAllowance } from '../allowance.ts';
 import { fromAnyPage } from '../origin.ts';
-import { asEvent, assertNotPaused, only, recordedAs } from '../steps.ts';
+import { asEvent, only, recordedAs } from '../steps.ts';
 
 const DOCUMENTS = {
   'oauth-authorization-server': serverMetadata,

@@ -5,7 +5,7 @@ import { randomToken } from '../../platform/files.ts';
 import type { StoredClient } from '../../state/clients.ts';
 import type { Authority } from '../authority.ts';
 import { standingConnection } from '../connections.ts';
-import { applyEdit, startingGrant } from '../grants.ts';
+import { assertNoAccounts, newGrant, startingGrant } from '../grants.ts';
 import { randomId, sha256 } from '../keys.ts';
 import { redirectFault } from '../redirect-uri.ts';
 
@@ -52,6 +52,8 @@ export async function registerByHand(
   { store, now, record }: Authority,
 ): Promise<{ client: StoredClient; secret: string | undefined }> {
   assertCanConnect(form);
+  const isMachine = form.grantTypes.includes('client_credentials');
+  if (!isMachine) assertNoAccounts(form.grant);
   const secret = form.authMethod === 'none' || form.dryRun ? undefined : randomToken();
   const client: StoredClient = {
     id: randomId('client'),
@@ -61,14 +63,14 @@ export async function registerByHand(
     authMethods: [form.authMethod],
     grantTypes: [...new Set(form.grantTypes)],
     secretHash: secret && sha256(secret),
-    grant: applyEdit(startingGrant(store.state), form.grant, store.state),
+    grant: newGrant(startingGrant(store.state), form.grant, store.state),
     createdAt: now(),
   };
   if (form.dryRun) return { client, secret };
 
   await store.update(({ clients, connections }) => {
     clients.push(client);
-    if (client.grantTypes.includes('client_credentials')) connections.push(standingConnection(client, now()));
+    if (isMachine) connections.push(standingConnection(client, now()));
   });
   const facts = { registration: client.registration };
   record({ event: 'registration', outcome: 'ok', clientId: client.id, clientName: client.name, facts });

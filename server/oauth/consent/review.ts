@@ -1,10 +1,10 @@
 import { capScopes } from '../../access/narrow-grant.ts';
+import { isLive } from '../../access/standing.ts';
 import type { ConsentRequest, PendingRequest } from '../../contract/calls/consent.ts';
 import type { Grant } from '../../contract/grant.ts';
 import type { StoredClient } from '../../state/clients.ts';
 import type { Authority } from '../authority.ts';
 import { fetchDocumentClient } from '../clients/documents.ts';
-import { statusOf } from '../connections.ts';
 import { startingGrant } from '../grants.ts';
 import { connectionsOf, findClient } from '../lookup.ts';
 import { isHosted, matchesRedirect, redirectHost } from '../redirect-uri.ts';
@@ -80,7 +80,7 @@ export function review(request: AuthRequest, authority: Authority, { away = fals
   const grant = proposedGrant(request, authority);
   const host = redirectHost(request.redirectUri);
   const alreadyConnected = connectionsOf(store.state, client.id).some((connection) =>
-    ['active', 'paused'].includes(statusOf(connection, store.state, now())),
+    isLive(connection, store.state, now()),
   );
   return {
     ...describePending(request, authority),

@@ -1,7 +1,8 @@
 import type { StoredClient } from '../../state/clients.ts';
+import { assertActive } from '../admit.ts';
 import type { Authority } from '../authority.ts';
 import type { ClientRequest } from '../clients/authenticate.ts';
-import { announceConnection, assertActive, changeConnection } from '../connections.ts';
+import { announceConnection, changeConnection } from '../connections.ts';
 import { connectionsOf } from '../lookup.ts';
 import { Refusal } from '../refusal.ts';
 import { assertOurResource } from '../resource.ts';

@@ -1,7 +1,7 @@
 import type { StoredClient } from '../../state/clients.ts';
+import { assertActive } from '../admit.ts';
 import type { Authority } from '../authority.ts';
 import type { ClientRequest } from '../clients/authenticate.ts';
-import { assertActive } from '../connections.ts';
 import type { Asked } from '../consent/request.ts';
 import { sameSecret, sha256 } from '../keys.ts';
 import { findConnection } from '../lookup.ts';

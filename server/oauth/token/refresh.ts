@@ -1,8 +1,8 @@
 import { SECOND_MS } from '../../contract/limits.ts';
 import type { StoredClient } from '../../state/clients.ts';
+import { assertActive } from '../admit.ts';
 import type { Authority } from '../authority.ts';
 import type { ClientRequest } from '../clients/authenticate.ts';
-import { assertActive } from '../connections.ts';
 import { required } from '../params.ts';
 import { Refusal } from '../refusal.ts';
 import { assertOurResource } from '../resource.ts';

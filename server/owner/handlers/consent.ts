@@ -6,7 +6,7 @@ import { approve, deny } from '../../oauth/consent/decide.ts';
 import { makeLoginLink } from '../../oauth/consent/login-link.ts';
 import type { AuthRequest } from '../../oauth/consent/request.ts';
 import { choose, describePending, isAdmitted, proposedGrant, review } from '../../oauth/consent/review.ts';
-import { applyEdit } from '../../oauth/grants.ts';
+import { newGrant } from '../../oauth/grants.ts';
 import { Refusal } from '../../oauth/refusal.ts';
 import { putPerson, removePerson } from '../../oauth/sign-in/people.ts';
 import { signInCallback } from '../../oauth/sign-in/sign-in.ts';
@@ -59,11 +59,11 @@ export function consentHandlers({ oauth }: Parts): Handlers<typeof consentCalls>
     'consent.pending': () => requests.undecided().map((request) => describePending(request, oauth)),
     async 'consent.select'({ code, grant }) {
       const shown = review(await requestWithCode(code), oauth);
-      return { ...shown, grant: applyEdit(shown.grant, grant, store.state) };
+      return { ...shown, grant: newGrant(shown.grant, grant, store.state) };
     },
     async 'consent.approve'({ code, grant: edit, days, confirmed }) {
       const request = await requestWithCode(code);
-      const grant = applyEdit(proposedGrant(request, oauth), edit, store.state);
+      const grant = newGrant(proposedGrant(request, oauth), edit, store.state);
       const { warning } = review(request, oauth);
       if (warning && !confirmed) throw new Refusal('confirmation_needed', warning);
       return { connectionId: await approve(request, { by: 'owner', grant, days }, oauth) };

@@ -154,7 +154,8 @@ test('a GitHub token that is wrong, or that can write, is not saved', async () =
 test('no profile lists an account tool, or can call one', async () => {
   const app = await startWithAccounts();
   for (const profile of Profile.options) {
-    const client = await app.connect({ profile, writeFolders: [{ source: null, path: 'code' }] });
+    const writeFolders = profile === 'coding-agent' ? [{ source: null, path: 'code' }] : [];
+    const client = await app.connect({ profile, writeFolders });
     expect((await client.toolNames()).filter(isAccountTool)).toEqual([]);
     expect(await client.refusal('gmail_search', { query: 'x' })).toMatchObject({
       error: 'unknown_operation',

@@ -267,7 +267,7 @@ describe('the other reads', () => {
     const admin = await app.connect({ profile: 'operator', readFolders: folders('work') });
     expect(await admin.call('get_stats')).toMatchObject({ page_count: 1, pages_by_source: { default: 1 } });
     const { grant } = (await owner.call('connections.list')).find(({ id }) => id === admin.connectionId);
-    expect(await owner.call('pages.reach', { grant })).toEqual([{ source: 'default', pages: 1 }]);
+    expect(await owner.call('pages.abilities', { grant })).toMatchObject({ pages: 1 });
     expect(await owner.call('pages.preview', { grant, query: 'rocket' })).toMatchObject([
       { slug: 'work/plan' },
     ]);

@@ -72,8 +72,11 @@ test('editing a client edits all its connections, but narrowing it widens none',
 
 test('accounts are never in the default of a sign-in', async () => {
   const app = await startApp();
-  await signIn(app, { client: await registerClient(app, { grant: { accounts: ['gmail'] } }) });
-  expect(await app.owner.call('connections.list')).toMatchObject([{ grant: { accounts: [] } }]);
+  const { client } = await signIn(app);
+  await rescope(app, client.client_id, { accounts: ['gmail'] });
+  await signIn(app, { client });
+  const connections = await app.owner.call('connections.list');
+  expect(connections.map(({ grant }) => grant.accounts)).toEqual([['gmail'], []]);
 });
 
 test('a grant gains no source by itself, not even a new one under the id of a removed one', async () => {

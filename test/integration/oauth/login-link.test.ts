@@ -64,7 +64,7 @@ test('the browser that opened the request cannot approve it without the link', a
 });
 
 test('it grants at most read and write, and nothing else', async () => {
-  const { app, url, phone } = await start({ profile: 'operator', accounts: ['gmail'], activeContent: true });
+  const { app, url, phone } = await start({ profile: 'operator', activeContent: true });
   const page = await phone.go(url);
   for (const form of [{ profile: 'operator' }, { days: '3650' }])
     await expectRefusalPage(app, await phone.submit(page, { ...APPROVE, ...form }), 400, 'request_malformed');

@@ -30,7 +30,7 @@ async function start(providerOptions = {}) {
   const client = await registerClient(app, {
     name: 'Codex <b>',
     redirectUris: [LOOPBACK_CALLBACK],
-    grant: { profile: 'operator', accounts: ['gmail'] },
+    grant: { profile: 'operator' },
   });
 
   /** As far as the provider's redirect back to us, which is not yet followed. */
@@ -244,7 +244,7 @@ test('another person has whoami alone until the owner shares more, never gets ac
   expect((await callTool(app, tokens.access_token, 'search', { query: 'a' })).status).toBe(403);
   await app.owner.call('connections.rescope', {
     id: client.client_id,
-    grant: { profile: 'operator', accounts: ['github'] },
+    grant: { profile: 'operator' },
   });
   expect((await whoami()).scopes).toEqual([]);
 

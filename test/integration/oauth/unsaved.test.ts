@@ -44,6 +44,8 @@ test('nothing that the owner was told had failed is added or widened', async () 
   await app.owner.call('sources.update', { id: 'default', hiddenFolders: ['Health'] });
   await app.owner.call('people.put', { email: 'ann@example.com', profile: null, isOwner: false });
   const { connectionId: id, client } = await signIn(app, { grant: { profile: 'memory-reader' } });
+  await unsaved(app, ['local.list', { agent: 'Codex' }]);
+  expect(await app.owner.call('clients.list')).toHaveLength(1);
   await app.owner.call('connections.pause', { id, paused: true });
   await app.owner.call('exposure.pause', { paused: true });
   const saved = () => JSON.parse(readFileSync(join(app.home, 'state.json'), 'utf8'));
@@ -58,7 +60,6 @@ test('nothing that the owner was told had failed is added or widened', async () 
     ['exposure.start', { mode: 'own', url: 'https://brain.example.com' }],
     ['clients.register', { name: 'Other', redirectUris: client.redirect_uris }],
     ['clients.acceptRedirect', { id, uri: 'https://chatgpt.com/connector/oauth/new' }],
-    ['local.list', { agent: 'Codex' }],
     ['sources.add', { folder: (await makeDisk()).folder }],
     ['sources.update', { id: 'default', hiddenFolders: [], inboxFolder: 'Elsewhere' }],
     ['people.put', { email: 'ann@example.com', profile: 'operator', isOwner: true }],

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { describeGrant } from '../../../renderer/features/grant/describe-grant.ts';
+import { abilitiesOf } from '../../../server/access/abilities.ts';
 import { defaultGrant } from '../../../server/access/edit-grant.ts';
 import { PROFILES } from '../../../server/contract/grant.ts';
+import { TOOLS } from '../../../server/mcp/tools/index.ts';
 
 const SOURCES = [
-  { id: 'work', name: 'Work', inboxFolder: 'Inbox' },
-  { id: 'home', name: 'Home', inboxFolder: 'New' },
+  { id: 'work', name: 'Work', inboxFolder: 'Inbox', hiddenFolders: [] },
+  { id: 'home', name: 'Home', inboxFolder: 'New', hiddenFolders: [] },
 ];
 const inWork = (...paths: string[]) => paths.map((path) => ({ source: 'work', path }));
 
@@ -24,15 +26,32 @@ test.each([
       ...PROFILES['coding-agent'],
       writeFolders: inWork('Code'),
       hiddenFolders: inWork('HR'),
-      tools: ['search'],
+      tools: ['search', 'put_page', 'move_page', 'gmail_search'],
     },
-    'App can read 12 pages in Work, and add, edit, move or delete pages in Code. It cannot see HR. It may use only 1 tool.',
+    'App can read 12 pages in Work, and add, edit or move pages in Code. It cannot see HR. It may use only 3 tools.',
   ],
   [
     { sources: [], accounts: ['calendar'] },
-    'App can read none of your pages. It can read your Google Calendar.',
+    'App can read none of your pages, and change nothing. It can read your Google Calendar.',
+  ],
+  [{ readFolders: inWork('Code') }, 'App can read 12 pages in Code, and change nothing.'],
+  [
+    { hiddenFolders: inWork('inbox') },
+    'App can read 12 pages in Work, and add to today’s daily note. It cannot see inbox.',
+  ],
+  [{ writeFolders: inWork('Inbox/Bot') }, 'App can read 12 pages in Work, and add to Inbox/Bot.'],
+  [
+    { ...PROFILES['memory-writer'], readFolders: inWork('a', 'a/b') },
+    'App can read 12 pages in a, and add, edit, move or delete pages there.',
+  ],
+  [
+    { accounts: ['gmail'], tools: ['capture'] },
+    'App can read none of your pages, and add to Inbox and today’s daily note. It may use only 1 tool.',
   ],
   [{ scopes: [] }, 'App can neither read nor change anything.'],
 ])('the grant %j is put in plain words', (change, words) => {
-  expect(describeGrant('App', { ...defaultGrant(['work']), ...change }, SOURCES, 12)).toBe(words);
+  const grant = { ...defaultGrant(['work']), ...change };
+  const setting = { sources: SOURCES, tools: TOOLS, dailyNoteOf: () => 'Daily/today.md' };
+  const abilities = { ...abilitiesOf({ transport: 'oauth', grant }, setting), pages: 12 };
+  expect(describeGrant('App', grant, abilities, SOURCES)).toBe(words);
 });

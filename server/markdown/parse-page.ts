@@ -31,7 +31,7 @@ export function parsePage(fileText: string, path: string, dialect?: Dialect): Pa
 
 /** Reads the text as it is, hiding nothing. */
 export function parseText(text: string, path: string, { logseq }: Dialect = {}): ParsedPage {
-  const { bodyStart, properties, links } = readHead(text);
+  const { bodyStart, properties, links, problem } = readHead(text);
   const { headings, prose, uncommented } = readBody(text, bodyStart);
   const inline = scanInline(prose);
   const tags = withoutRepeats(namesOf(properties, 'tags', 'tag').concat(inline.tags));
@@ -42,6 +42,7 @@ export function parseText(text: string, path: string, { logseq }: Dialect = {}):
     bodyStart,
     private: isPrivate({ text, prose, properties, tags }),
     quarantine: quarantineReason(text.slice(bodyStart), properties),
+    problem,
     title: title.slice(0, MAX_TITLE_CHARS),
     type: pageType(properties, path),
     aliases: withoutRepeats(namesOf(properties, 'aliases', 'alias')),

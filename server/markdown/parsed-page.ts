@@ -50,6 +50,8 @@ export interface ParsedPage {
   private: boolean;
   /** Why it is scraper junk, or null. */
   quarantine: string | null;
+  /** What the owner should mend, though the page can be read. */
+  problem: string | null;
   title: string;
   type: string;
   aliases: string[];

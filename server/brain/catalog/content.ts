@@ -1,11 +1,10 @@
 import { foldPath } from '../../access/fence.ts';
-import { hiddenLinks } from '../../markdown/hidden-links.ts';
-import { type Dialect, parsePage, parseText } from '../../markdown/parse-page.ts';
 import type { Fact, Link, ParsedPage } from '../../markdown/parsed-page.ts';
 import { simplifiedSlug } from '../../markdown/slug.ts';
 import { revisionOf } from '../revision.ts';
 import { analyze, type Analyzed } from '../search/analyze.ts';
-import { mediaTypeOf, slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/file-kind.ts';
+import { type Document, plainDocument } from '../formats/format.ts';
 import { nameOf } from '../paths.ts';
 import { filterTermsOf, linkTerms } from './terms.ts';
 
@@ -17,11 +16,11 @@ export type Details = Pick<ParsedPage, 'aliases' | 'properties' | 'headings' | '
 /** A link in a private row or an unreadable page has no `start`, since it is nowhere in the visible text. */
 export type StoredLink = [target: string, start: number | null, type: string, embed: boolean];
 
-const unseenLink = ({ target, type, embed }: Link): StoredLink => [target, null, type, embed];
+export const unseenLink = ({ target, type, embed }: Link): StoredLink => [target, null, type, embed];
 
 /** What the catalog keeps of a file. The JSON is made here, since this runs in parallel and the catalog does not. */
 export interface Content {
-  /** An `attachment` is an image, or a PDF whose text cannot be had. */
+  /** An `attachment` is an image, or a file such as a PDF whose text cannot be had. */
   state: 'page' | 'private' | 'quarantined' | 'attachment';
   title: string;
   type: string;
@@ -52,19 +51,14 @@ function journalNames(slug: string): string[] {
   return [`${MONTHS[Number(month) - 1]} ${day}${ordinal}, ${year}`, `${year}-${month}-${digits}`];
 }
 
-function contentOf(
-  path: string,
-  page: ParsedPage,
-  state: Content['state'],
-  inHiddenRows: Link[] = [],
-): Content {
+function contentIn(state: Content['state'], path: string, page: Document): Content {
   const slug = slugOf(path);
   const { text, bodyStart, title, type, date, aliases, tags, properties, headings, facts, timeline } = page;
   const simpleSlug = simplifiedSlug(slug) || (typeof properties.slug === 'string' ? properties.slug : '');
   const names = [nameOf(slug), nameOf(simpleSlug), title, ...aliases, ...journalNames(slug)].filter(Boolean);
   const links = [
     ...page.links.map((link): StoredLink => [link.target, link.start, link.type, link.embed]),
-    ...inHiddenRows.map(unseenLink),
+    ...page.hiddenLinks.map(unseenLink),
   ];
   const terms = [...filterTermsOf(page), ...linkTerms(path, links)];
   const readable = state === 'page' || state === 'quarantined';
@@ -88,46 +82,19 @@ function contentOf(
     linksJson: JSON.stringify(links),
     bodyStart,
     detailsJson: readable ? JSON.stringify(details) : null,
-    text: readable ? text : null,
+    text: readable && !page.isVerbatim ? text : null,
     terms: terms.join(' '),
     facts: readable ? facts : [],
     analyzed: readable ? analyze({ text, bodyStart, title, aliases, tags, headings, slug }) : null,
   };
 }
 
-export function markdownContent(path: string, fileText: string, dialect: Dialect): Content {
-  const page = parsePage(fileText, path, dialect);
-  const state = page.private ? 'private' : page.quarantine ? 'quarantined' : 'page';
-  if (page.text === fileText) return { ...contentOf(path, page, state), text: null };
-  return contentOf(path, page, state, hiddenLinks(fileText, path));
+export function contentOf(path: string, document: Document): Content {
+  if (document.private) return contentIn('private', path, document);
+  return contentIn(document.quarantine ? 'quarantined' : 'page', path, document);
 }
 
-/** A page that cannot be read may be private, so what it seems to embed in any of these readings is hidden. */
-export function likelyEmbeds(path: string, readings: string[]): StoredLink[] {
-  return readings
-    .flatMap((text) => parseText(text, path).links)
-    .filter(({ target, embed }) => embed && mediaTypeOf(target))
-    .map(unseenLink);
-}
-
-/** A PDF is a page of plain text; an image has only its name. */
-export function attachmentContent(path: string, text: string | null): Content {
-  const page: ParsedPage = {
-    text: text ?? '',
-    type: 'pdf',
-    title: nameOf(path).replace(/\.\w+$/, ''),
-    bodyStart: 0,
-    private: false,
-    quarantine: null,
-    date: null,
-    properties: {},
-    aliases: [],
-    tags: [],
-    headings: [],
-    links: [],
-    facts: [],
-    timeline: [],
-    openTasks: 0,
-  };
-  return contentOf(path, page, text === null ? 'attachment' : 'page');
+/** Of an attachment that has only its name. */
+export function namedContent(path: string): Content {
+  return contentIn('attachment', path, plainDocument(path, 'attachment', ''));
 }

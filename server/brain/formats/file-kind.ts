@@ -1,30 +1,12 @@
-export type FileKind = 'markdown' | 'pdf' | 'image';
+import { formatOf } from './table.ts';
+
+export { mediaTypeOf } from './table.ts';
 
 const MARKDOWN = /\.mdx?$/i;
 
-const MEDIA_TYPES = new Map([
-  ['pdf', 'application/pdf'],
-  ['avif', 'image/avif'],
-  ['bmp', 'image/bmp'],
-  ['gif', 'image/gif'],
-  ['jpeg', 'image/jpeg'],
-  ['jpg', 'image/jpeg'],
-  ['png', 'image/png'],
-  ['svg', 'image/svg+xml'],
-  ['webp', 'image/webp'],
-]);
-
-/** The media type of an image or PDF. */
-export function mediaTypeOf(path: string): string | undefined {
-  return MEDIA_TYPES.get(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '');
-}
-
 /** Null for a file that no client may reach. */
-export function kindOf(path: string): FileKind | null {
-  if (MARKDOWN.test(path)) return 'markdown';
-  const mediaType = mediaTypeOf(path);
-  if (!mediaType) return null;
-  return mediaType === 'application/pdf' ? 'pdf' : 'image';
+export function kindOf(path: string): string | null {
+  return formatOf(path)?.name ?? null;
 }
 
 /** A PDF keeps its extension, so as not to be taken for a note; so does `..md`, or it would name a folder. */

@@ -97,7 +97,7 @@ export async function read(
   const sources = sourcesIn(parts, sight, source);
   if (kindOf(slug) === 'pdf') await scansEnded(parts, sources);
   const matches = await matchesOf(parts, sight, slug, sources);
-  const readable = matches.filter(({ file }) => file.problem === null);
+  const readable = matches.filter(({ file }) => file.state !== 'problem' && file.state !== 'attachment');
   if (matches[0] && readable.length === 0) {
     const message = `This page cannot be read. ${matches[0].file.problem}`;
     throw new AppError('page_unreadable', message, 'Ask the owner to repair the file.');

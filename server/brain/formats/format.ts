@@ -1,0 +1,71 @@
+import type { Dialect } from '../../markdown/parse-page.ts';
+import type { Link, ParsedPage } from '../../markdown/parsed-page.ts';
+import { nameOf } from '../paths.ts';
+
+/** What a file of any format is read as. */
+export interface Document extends ParsedPage {
+  /** Whether `text` is all of the file, as it is. The index then keeps no copy of it. */
+  isVerbatim: boolean;
+  /** Links that are nowhere in `text`, such as those in private rows. They keep their attachments hidden. */
+  hiddenLinks: Link[];
+}
+
+export interface Origin extends Dialect {
+  /** From the source's folder, with forward slashes. */
+  path: string;
+}
+
+/** Gives a link's new target, or undefined to leave it. */
+export type Retarget = (link: Link) => string | undefined;
+
+export interface Format {
+  /** In lower case, as `sources formats` takes it. */
+  name: string;
+  /** What a person calls such files. */
+  label: string;
+  /** By extension, in lower case. */
+  mediaTypes: Record<string, string>;
+  /** Such a file is shared only by a source that lists its format. */
+  isFurther?: boolean;
+  /** Such a file is hidden when a hidden page links to it. */
+  isAttachment?: boolean;
+  /** Such files are indexed first, shared or not, because a hidden one hides the attachments that it links to. */
+  holdsLinks?: boolean;
+  /** Even a small one is parsed in another thread. */
+  isHeavy?: boolean;
+  /** Whether clients may write its text. */
+  isEditable?: boolean;
+  /** Throws `Unreadable`. Without this a file has only a name, and is no page. */
+  read?(bytes: Buffer, origin: Origin): Document | Promise<Document>;
+  /** What a file that cannot be read seems to link to. It may be private, so those attachments are hidden. */
+  guessLinks?(bytes: Buffer, origin: Origin): Link[];
+  /** The file's text with new targets in its links, and every other character as it was. */
+  relink?(text: string, retarget: Retarget, origin: Origin): string;
+}
+
+/** Its message tells the owner what is wrong with a file, and what to do. */
+export class Unreadable extends Error {}
+
+/** A document that has a text and nothing else. A format spreads it, and adds what it knows. */
+export function plainDocument(path: string, type: string, text: string): Document {
+  return {
+    text,
+    type,
+    title: nameOf(path).replace(/\.\w+$/, ''),
+    isVerbatim: false,
+    bodyStart: 0,
+    private: false,
+    quarantine: null,
+    problem: null,
+    date: null,
+    properties: {},
+    aliases: [],
+    tags: [],
+    headings: [],
+    links: [],
+    hiddenLinks: [],
+    facts: [],
+    timeline: [],
+    openTasks: 0,
+  };
+}

@@ -1,15 +1,21 @@
 import { AppError } from '../contract/errors.ts';
+import { definitionsStart, footerStart } from './footers.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import { asBlock, insertLines, lastFilledLine, lineBefore } from './lines.ts';
+import { asBullets } from './outline.ts';
+import { isBoard } from './plugin-data.ts';
 import { type Body, readBody } from './prose.ts';
-import { assertEdgesCertain, findSection } from './sections.ts';
+import { assertEdgesCertain, editedSection, type Section, withoutHeading } from './sections.ts';
 import { tablesOf } from './tables.ts';
 import { isTimelineEntry, timelineStart } from './timeline.ts';
 
-export interface AppendOptions {
-  heading?: string | undefined;
-  /** Makes the text one of Logseq's blocks. */
+export interface EditOptions {
+  /** The page is one of Logseq's outlines, so the text becomes blocks. */
   bullet?: boolean | undefined;
+}
+
+export interface AppendOptions extends EditOptions {
+  heading?: string | undefined;
 }
 
 const HEADING = /^#{1,6}[ \t]/;
@@ -17,19 +23,37 @@ const FOOTNOTE = /^\[\^[^\]]+\]:/;
 const LIST_ITEM = /^\s*(?:[-+*]|\d+[.)])(?:\s|$)/;
 
 /** Only ever inserts lines. */
-export function appendText(text: string, addition: string, { heading, bullet }: AppendOptions = {}): string {
-  const block = bullet ? asBullet(asBlock(addition)) : asBlock(addition);
-  if (block === '') throw new AppError('invalid_params', 'There is no text to add.', 'Send some text.');
+export function appendText(text: string, addition: string, options: AppendOptions = {}): string {
+  const { heading, bullet = false } = options;
   const body = readBody(text, bodyStartOf(text));
+  const section = heading === undefined ? null : editedSection(text, body, heading, bullet);
+  const sent = section ? withoutHeading(asBlock(addition), text, section.heading) : asBlock(addition);
+  if (sent === '') throw new AppError('invalid_params', 'There is no text to add.', 'Send some text.');
+  if (section?.block) {
+    assertEdgesCertain(text, body, section);
+    return insertLines(text, section.end, asBullets(sent, section.block.childIndent));
+  }
+
+  const block = inPageStyle(text, sent, options);
   let end = text.length;
-  if (heading !== undefined) end = endOfSection(text, body, heading, block);
-  else if (!isTimelineEntry(block)) end = endOfNotes(text, body);
+  if (section) end = endOfSection(text, body, section, block);
+  else if (!isTimelineEntry(block) && !isDefinitions(block)) end = endOfNotes(text, body);
 
   const openFence = body.unclosed?.fence;
   if (end === text.length && openFence) return insertLines(text, end, `${openFence}\n${block}`);
   const isVeryEnd = end === text.length && heading === undefined;
   const isVeryStart = text.slice(0, end).trim() === '';
   return insertBlock(text, isVeryEnd || isVeryStart ? end : lastFilledLine(text, end).next, block);
+}
+
+/** A board shows only lanes and cards, and an outline only blocks. */
+export function inPageStyle(text: string, block: string, { bullet }: EditOptions): string {
+  if (isBoard(text) && !HEADING.test(block)) return asBullets(block, '', '- [ ] ');
+  return bullet ? asBullets(block) : block;
+}
+
+function isDefinitions(block: string): boolean {
+  return definitionsStart(block, block, { start: 0, end: block.length }) === 0;
 }
 
 /** Inserts lines, with a blank one wherever they would otherwise become part of their neighbour. */
@@ -55,22 +79,18 @@ function wouldMerge(above: string, block: string): boolean {
   return (/^[|>]/.test(above) || block.startsWith('|')) && block[0] !== above[0];
 }
 
-function asBullet(block: string): string {
-  return block === '' || block.startsWith('- ') ? block : `- ${block.replaceAll('\n', '\n  ')}`;
-}
-
 /** Text goes above the section's subsections, so as not to be filed under the last of them. */
-function endOfSection(text: string, body: Body, name: string, block: string): number {
-  const { headings } = body;
-  const section = findSection(text, headings, name);
-  const next = HEADING.test(block) ? undefined : headings.find(({ start }) => start > section.start);
-  const end = Math.min(section.end, next?.start ?? section.end);
+function endOfSection(text: string, body: Body, section: Section, block: string): number {
+  const next = HEADING.test(block) ? undefined : body.headings.find(({ start }) => start > section.start);
+  const start = lineBefore(text, section.heading.end).next;
+  const end = footerStart(text, body, { start, end: Math.min(section.end, next?.start ?? section.end) });
   assertEdgesCertain(text, body, { start: section.start, end });
   return end;
 }
 
 /** GBrain keeps its tables and then its timeline below the notes. */
-function endOfNotes(text: string, { headings, uncommented }: Body): number {
+function endOfNotes(text: string, body: Body): number {
+  const { headings, uncommented } = body;
   let end = timelineStart(uncommented) ?? text.length;
   for (const { kind, lines } of tablesOf(text).slice(-2).reverse()) {
     const [start, next] = [lines[0]?.start ?? 0, lines.at(-1)?.next ?? 0];
@@ -79,5 +99,5 @@ function endOfNotes(text: string, { headings, uncommented }: Body): number {
     const title = headings.find((heading) => heading.start === above.start);
     if (title?.text.toLowerCase() === kind) end = title.start;
   }
-  return end;
+  return footerStart(text, body, { start: bodyStartOf(text), end });
 }

@@ -1,4 +1,5 @@
 import type { Range } from './parsed-page.ts';
+import { withoutPluginData } from './plugin-data.ts';
 import { splice } from './splice.ts';
 import { tablesOf } from './tables.ts';
 
@@ -10,7 +11,12 @@ export function hiddenSpans(fileText: string): Range[] {
     .map(({ start, next }) => ({ start, end: next }));
 }
 
+/** What a client gets of a file. */
 export function visibleText(fileText: string): string {
+  return withoutPluginData(withoutHiddenRows(fileText));
+}
+
+export function withoutHiddenRows(fileText: string): string {
   return splice(
     fileText,
     hiddenSpans(fileText).map((span) => ({ ...span, insert: '' })),

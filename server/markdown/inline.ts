@@ -1,5 +1,7 @@
+import { htmlComments, htmlTags } from './html-markup.ts';
 import type { Link } from './parsed-page.ts';
 import { isPrivateTag } from './privacy.ts';
+import { coveredBy } from './ranges.ts';
 
 // Every repeat is bounded, which keeps the scan linear and the regex engine within its stack.
 const WIKILINK = /(?<wikiMark>[!#]?)\[\[(?<wiki>[^[\]\r\n\0]{1,1000})\]\]/u;
@@ -23,29 +25,37 @@ const MARKUP = new RegExp(
 );
 
 /** After other punctuation, as in `"#fff"`, only `#private` counts: doubt must hide a page. */
-const BEFORE_TAG = /(?:^|[\s,，、。])[*_~=(]{0,3}$/;
+const BEFORE_TAG = /(?:^|[\s,，、。]|\\\[)[*_~=(]{0,3}$/;
 const OTHER_SITE = /^(?:[a-z][a-z0-9+.-]*:|\/\/)/i;
 const MEDIA_FILE = /\.(?:png|jpe?g|gif|webp|avif|svg|bmp|pdf)$/i;
+const OTHER_FILE = /\.(?!mdx?$)[a-z]\w{1,5}$/i;
 const LABEL_CHARS = 1000;
 
 /** The links and tags in text whose code is blanked out. `offset` is where that text lies in the page. */
 export function scanInline(prose: string, offset = 0, type = 'mentions'): { links: Link[]; tags: string[] } {
   const links: Link[] = [];
   const tags = new Set<string>();
+  const isInComment = coveredBy(htmlComments(prose));
+  const isInHtmlTag = coveredBy(htmlTags(prose));
   for (const match of prose.matchAll(MARKUP)) {
+    const isCommented = isInComment(match.index);
+    // A link to an attachment counts even in a comment, since it may be what keeps that file hidden.
+    const counts = (found: Target | null): found is Target =>
+      found !== null && (!isCommented || OTHER_FILE.test(found.target));
     const { wikiMark, wiki, inline, defined, source, tag } = match.groups ?? {};
     const end = offset + match.index + match[0].length;
     const destination = inline ?? defined ?? source;
     if (tag !== undefined) {
       const standsAlone = BEFORE_TAG.test(prose.slice(Math.max(0, match.index - 4), match.index));
-      if (standsAlone ? /\D/.test(tag) : isPrivateTag(tag)) tags.add(tag);
+      const isTag = standsAlone && !isCommented && !isInHtmlTag(match.index);
+      if (isTag ? /\D/.test(tag) : isPrivateTag(tag)) tags.add(tag);
     } else if (wiki !== undefined) {
-      if (wikiMark === '#') tags.add(wiki.trim());
+      if (wikiMark === '#' && (!isCommented || isPrivateTag(wiki.trim()))) tags.add(wiki.trim());
       const target = wikiTarget(wiki, end - ']]'.length - wiki.length);
-      if (target) links.push(linkTo(target, 'wiki', wikiMark === '!', type));
+      if (counts(target)) links.push(linkTo(target, 'wiki', wikiMark === '!', type));
     } else if (destination !== undefined) {
       const target = markdownTarget(destination, end - destination.length);
-      if (!target) continue;
+      if (!counts(target)) continue;
       const embed = inline ? isImage(prose, match.index) : !!source || MEDIA_FILE.test(target.target);
       links.push(linkTo(target, 'markdown', embed, type));
     }

@@ -1,6 +1,7 @@
 import { AppError } from '../contract/errors.ts';
-import { hiddenSpans, visibleText } from './hidden-spans.ts';
+import { hiddenSpans, withoutHiddenRows } from './hidden-spans.ts';
 import { parsePage } from './parse-page.ts';
+import { withPluginDataKept } from './plugin-data.ts';
 import { type Splice, splice } from './splice.ts';
 import { rowNumberOf, type Table, type TableLine, tablesOf } from './tables.ts';
 
@@ -10,7 +11,7 @@ import { rowNumberOf, type Table, type TableLine, tablesOf } from './tables.ts';
  */
 export function withHiddenKept(fileText: string, newVisibleText: string): string {
   const tables = tablesOf(fileText);
-  const written = renumbered(newVisibleText, tables);
+  const written = renumbered(withPluginDataKept(withoutHiddenRows(fileText), newVisibleText), tables);
   const newTables = tablesOf(written);
   if (newTables.some(({ closed, lines }) => !closed && lines.some(isHidden))) throw brokenTable();
 
@@ -93,7 +94,7 @@ function assertStillHidden(newFileText: string, written: string, restored: Splic
     if (hiddenEnds.get(start + shift) !== start + shift + insert.length) throw brokenTable();
     shift += insert.length;
   }
-  if (visibleText(newFileText) !== visibleText(written)) throw brokenTable();
+  if (withoutHiddenRows(newFileText) !== withoutHiddenRows(written)) throw brokenTable();
 }
 
 function assertNothingLifted(fileText: string, newFileText: string): void {

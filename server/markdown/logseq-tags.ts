@@ -1,4 +1,6 @@
+import { htmlComments, htmlTags } from './html-markup.ts';
 import type { Link } from './parsed-page.ts';
+import { outside } from './ranges.ts';
 
 /** Logseq's tag runs to the next space, less the punctuation that ends it. */
 const BARE_TAG = /(?!\+)[^\s\0#,[\](){}"*]{0,200}[^\s\0#,[\](){}"*.;:!?']/.source;
@@ -14,7 +16,8 @@ export function tagLinks(prose: string): Link[] {
   const listed = Array.from(prose.matchAll(TAGS_PROPERTY), ({ index, 1: key = '', 2: value = '' }) =>
     namesIn(value, index + key.length, LISTED_NAME),
   );
-  return namesIn(prose, 0, TAG).concat(listed.flat());
+  const tags = outside(htmlTags(prose), outside(htmlComments(prose), namesIn(prose, 0, TAG)));
+  return tags.concat(listed.flat());
 }
 
 function namesIn(text: string, offset: number, pattern: RegExp): Link[] {

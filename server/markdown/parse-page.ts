@@ -7,6 +7,7 @@ import { pageNameOf } from './logseq.ts';
 import { pageDate } from './page-date.ts';
 import { pageType } from './page-type.ts';
 import type { Heading, ParsedPage } from './parsed-page.ts';
+import { isDrawing } from './plugin-data.ts';
 import { isPrivate } from './privacy.ts';
 import { namesOf, valuesOf } from './property-values.ts';
 import { readBody } from './prose.ts';
@@ -60,7 +61,7 @@ export function parseText(text: string, path: string, { logseq }: Dialect = {}):
 /** Only the first heading can name the page, and not if it is in a list item, as one of Logseq's blocks. */
 function titleHeading(text: string, [first]: Heading[]): string | undefined {
   if (first?.level !== 1 || /^\s*[-+*]\s/.test(text.slice(first.start, first.end))) return undefined;
-  return first.text || undefined;
+  return isDrawing(text) ? undefined : first.text || undefined;
 }
 
 /** Keeps the first spelling of names that differ only in letter case. */

@@ -1,5 +1,6 @@
 import { type Blocks, scanBlocks } from './blocks.ts';
 import { commentsIn } from './comments.ts';
+import { htmlComments } from './html-markup.ts';
 import type { Range } from './parsed-page.ts';
 import { outside } from './ranges.ts';
 import { type Splice, splice } from './splice.ts';
@@ -7,7 +8,7 @@ import { type Splice, splice } from './splice.ts';
 export interface Body extends Pick<Blocks, 'headings' | 'unclosed'> {
   /** As long as the page, with frontmatter and code blanked out, so that a pattern finds only prose. */
   prose: string;
-  /** The same without `%%` comments. Their links and tags count, but they are no part of the page's structure. */
+  /** The same without comments, which are no part of the page's structure. */
   uncommented: string;
   doubtfulComments: Range[];
 }
@@ -20,8 +21,14 @@ export function readBody(text: string, bodyStart: number): Body {
   const head = { start: 0, end: bodyStart, insert: bodyStart > 0 ? `${BLANK.repeat(bodyStart - 1)}\n` : '' };
   const prose = splice(text, [head, ...code.concat(spans).map(blanked)]);
   const { certain, doubtful } = commentsIn(prose);
-  const uncommented = splice(prose, certain.map(blanked));
+  const uncommented = withoutLongHtmlComments(splice(prose, certain.map(blanked)));
   return { headings: outside(certain, headings), prose, uncommented, doubtfulComments: doubtful, unclosed };
+}
+
+/** One on a single line stays, since it may be the timeline's divider. */
+function withoutLongHtmlComments(prose: string): string {
+  const long = htmlComments(prose).filter(({ start, end }) => /[\r\n]/.test(prose.slice(start, end)));
+  return splice(prose, long.map(blanked));
 }
 
 function blanked({ start, end }: Range): Splice {

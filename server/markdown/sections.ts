@@ -1,6 +1,8 @@
 import { AppError } from '../contract/errors.ts';
+import { footerStart } from './footers.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
-import { lineNumberAt } from './lines.ts';
+import { asBlock, lineBefore, lineNumberAt } from './lines.ts';
+import { type OutlineBlock, outlineBlock } from './outline.ts';
 import type { Heading, Range } from './parsed-page.ts';
 import { type Body, readBody } from './prose.ts';
 import { timelineStart } from './timeline.ts';
@@ -11,14 +13,50 @@ export interface Section extends Range {
 }
 
 const LISTED_HEADINGS = 40;
+const BULLETED = /^[ \t]*(?:[-+*]|\d+[.)])[ \t]/;
 
-/** `name` is `Log`, `## Log` or `Parent > Log`. Letter case matters only to tell two headings apart. */
-export function findSection(text: string, headings: Heading[], name: string): Section {
-  const heading = onlyHeading(headings, name);
+function sectionUnder(text: string, headings: Heading[], heading: Heading): Section {
   const next = headings.find(({ start, level }) => start > heading.start && level <= heading.level);
   const timeline = timelineOutsideCode(text) ?? 0;
   const end = Math.min(next?.start ?? text.length, timeline > heading.end ? timeline : text.length);
   return { heading, start: heading.start, end };
+}
+
+/**
+ * `name` is `Log`, `## Log` or `Parent > Log`. Letter case matters only to tell two headings apart. In an
+ * outline, the section of a block that has children is that block.
+ */
+export function findSection(text: string, headings: Heading[], name: string): Section {
+  const section = sectionUnder(text, headings, onlyHeading(headings, name));
+  const { heading, end: limit } = section;
+  if (!BULLETED.test(text.slice(heading.start, heading.end))) return section;
+  const { prose } = readBody(text, bodyStartOf(text));
+  const block = outlineBlock(text, prose, heading, { isOutline: true, limit });
+  const ownEnd = (block?.ownLines.at(-1) ?? lineBefore(text, heading.end)).next;
+  return block && block.end > ownEnd ? { ...section, end: block.end } : section;
+}
+
+/** What an edit under a heading may touch: its block in an outline, else its section less the page's footers. */
+export function editedSection(
+  text: string,
+  body: Body,
+  name: string,
+  isOutline: boolean,
+): Section & { block: OutlineBlock | null } {
+  const { heading, start, end } = sectionUnder(text, body.headings, onlyHeading(body.headings, name));
+  const limit = footerStart(text, body, { start: lineBefore(text, heading.end).next, end });
+  const block = outlineBlock(text, body.prose, heading, { isOutline, limit });
+  return { heading, start, end: block?.end ?? limit, block };
+}
+
+/** A section is read with its heading, so models often send it back, and not always as it is written. */
+export function withoutHeading(block: string, text: string, heading: Heading): string {
+  const written = asBlock(text.slice(heading.start, heading.end));
+  if (`${block}\n`.startsWith(`${written}\n`)) return asBlock(block.slice(written.length));
+  const [first] = readBody(block, 0).headings;
+  const plain = (name: string): string => name.normalize().toLowerCase();
+  const isRepeated = first?.start === 0 && plain(first.text) === plain(heading.text);
+  return isRepeated ? asBlock(block.slice(first.end)) : block;
 }
 
 /** Few pages have a timeline, so the rest are spared the search for code. */

@@ -54,7 +54,6 @@ test.each([
   '\\`a #x `',
   'a`b #x ``',
   '<div>\n```\n#x\n```',
-  '<!--\n\n```\n#x\n```\n-->',
   '<pre>\n\n    #x\n</pre>',
 ])('in %j the tag is no code', (text) => {
   expect(read(text).tags).toEqual(['x']);

@@ -489,8 +489,8 @@ describe('an ordinary note is not misread', () => {
     expect(appendText(text, 'More.')).toBe(`${text}More.\n`);
   });
 
-  test('text after a footnote does not become part of it', () => {
-    expect(appendText('[^1]: note\n', 'More.')).toBe('[^1]: note\n\nMore.\n');
+  test('text goes above a footnote, and does not become part of it', () => {
+    expect(appendText('[^1]: note\n', 'More.')).toBe('More.\n\n[^1]: note\n');
   });
 
   test.each(['', 'So\n'])('a formula with = on its own line is no heading, after %j', (lead) => {

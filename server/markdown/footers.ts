@@ -1,0 +1,57 @@
+// What stands at the foot of a section, but belongs to the whole page.
+import { linesOf } from './lines.ts';
+import type { Range } from './parsed-page.ts';
+import { isBoard, isDrawing } from './plugin-data.ts';
+import type { Body } from './prose.ts';
+
+/** Of a footnote or a link. The range ends after its last line ending. */
+export interface Definition extends Range {
+  /** With its brackets, in lower case. */
+  label: string;
+}
+
+const FOOTNOTE = /^ {0,3}(\[\^[^\]\s]{1,200}\]):/;
+const LINK = /^ {0,3}(\[[^[\]]{1,200}\]):[ \t]*(?:<[^<>]*>|[^\s<]\S*)(?:[ \t]+["'(].*["')])?[ \t]*$/;
+const NEW_BLOCK = /^(?:#{1,6}\s|[-+*]\s|\d+[.)]\s|[>|<]|```|~~~|%%|---|\*\*\*)/;
+const ARCHIVE = /^\*\*\*[ \t]*[\r\n]+(?=## )/m;
+const DRAWING_DATA = /^(?:%%[ \t]*[\r\n]{1,4})?(?:# Excalidraw Data|##? Text Elements)[ \t]*$/m;
+
+/** `prose` is the text with its code blanked out. */
+export function definitionsIn(text: string, prose: string, { start, end }: Range): Definition[] {
+  const definitions: Definition[] = [];
+  let footnote: Definition | null = null;
+  let isAfterBlank = false;
+  for (const line of linesOf(text, start, end)) {
+    const isProse = prose[line.start + line.text.search(/\S/)] === '[';
+    const label = isProse ? (FOOTNOTE.exec(line.text) ?? LINK.exec(line.text))?.[1] : undefined;
+    const isBlank = line.text.trim() === '';
+    if (label) {
+      const definition = { start: line.start, end: line.next, label: label.toLowerCase() };
+      definitions.push(definition);
+      footnote = label.startsWith('[^') ? definition : null;
+    } else if (footnote && !isBlank) {
+      const goesOn = /^(?: {2}|\t)/.test(line.text) || (!isAfterBlank && !NEW_BLOCK.test(line.text));
+      if (goesOn) footnote.end = line.next;
+      else footnote = null;
+    }
+    isAfterBlank = isBlank;
+  }
+  return definitions;
+}
+
+/** Where the definitions that end the range begin, or else its end. */
+export function definitionsStart(text: string, prose: string, range: Range): number {
+  let { end } = range;
+  for (const definition of definitionsIn(text, prose, range).reverse()) {
+    if (text.slice(definition.end, end).trim() !== '') break;
+    end = definition.start;
+  }
+  return end;
+}
+
+/** Where the range's own text ends: above a board's archive, a drawing's elements and any definitions. */
+export function footerStart(text: string, { prose }: Body, { start, end }: Range): number {
+  const marker = isBoard(text) ? ARCHIVE : isDrawing(text) ? DRAWING_DATA : null;
+  const found = marker ? prose.search(marker) : -1;
+  return definitionsStart(text, prose, { start, end: found >= start ? Math.min(found, end) : end });
+}

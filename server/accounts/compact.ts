@@ -1,7 +1,8 @@
+import { fitting as fittingIn } from '../brain/answer-size.ts';
 import { LIMITS } from '../contract/limits.ts';
 
-/** Leaves room in an answer for the fields around a list. */
-const LIST_CHARS = LIMITS.answerChars * 0.7;
+/** Leaves room for the fields around a list, and for its frame, in which JSON is escaped once more. */
+const LIST_BYTES = LIMITS.answerBytes * 0.7;
 
 /** What an account tool finds. `cut_short` says that there is more than this. */
 export interface Listing {
@@ -20,8 +21,6 @@ export function clip(text: string | null | undefined, chars: number): string | u
 }
 
 /** The first items that fit in one answer; always at least one. */
-export function fitting<Item>(items: Item[], chars = LIST_CHARS): Item[] {
-  let used = 0;
-  const over = items.findIndex((item) => (used += JSON.stringify(item).length) > chars);
-  return over === -1 ? items : items.slice(0, Math.max(over, 1));
+export function fitting<Item>(items: Item[], bytes = LIST_BYTES): Item[] {
+  return fittingIn(items, bytes);
 }

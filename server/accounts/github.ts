@@ -74,8 +74,8 @@ function summarise(issue: Issue): object {
   };
 }
 
-/** The latest comments that fit in `chars`, oldest first. */
-function discussion(comments: Comment[], chars?: number): { results: object[]; left_out: number } {
+/** The latest comments that fit in `bytes`, oldest first. */
+function discussion(comments: Comment[], bytes: number): { results: object[]; left_out: number } {
   const spoken = comments
     .filter(({ body }) => body)
     .map(({ user, created_at: at = '', path, body }) => ({
@@ -85,7 +85,7 @@ function discussion(comments: Comment[], chars?: number): { results: object[]; l
       text: clip(body, COMMENT_CHARS),
     }))
     .toSorted((a, b) => a.at.localeCompare(b.at));
-  const results = fitting(spoken.toReversed(), chars).toReversed();
+  const results = fitting(spoken.toReversed(), bytes).toReversed();
   return { results, left_out: spoken.length - results.length };
 }
 
@@ -127,7 +127,7 @@ export async function readIssue(get: Get, repo: string, number: number): Promise
   const path = ['repos', ...repo.split('/'), 'issues', String(number)];
   const { body: issue } = await get<Issue>(path);
   const comments = await readAll<Comment>(get, [...path, 'comments']);
-  const said = discussion(comments.items);
+  const said = discussion(comments.items, 22_000);
   return {
     ...summarise(issue),
     text: clip(issue.body, BODY_CHARS),
@@ -158,7 +158,7 @@ export async function readPullRequest(get: Get, repo: string, number: number): P
   // GitHub files each reply in a review's thread as a review, the author's too.
   const byOthers = submitted.filter(({ user }) => !user || user.login !== pull.user?.login);
   const reviewTexts = submitted.map((review) => ({ ...review, created_at: review.submitted_at }));
-  const said = discussion([...comments.items, ...lineComments.items, ...reviewTexts], 30_000);
+  const said = discussion([...comments.items, ...lineComments.items, ...reviewTexts], 16_000);
   const moreFiles = hasNextPage(files.headers);
 
   return {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { type Line, linesOf, oneLine } from './lines.ts';
+import { bomLength, type Line, linesOf, oneLine } from './lines.ts';
 import type { Heading, Range } from './parsed-page.ts';
 import { splice } from './splice.ts';
 import { type TaskFields, writtenFields } from './task-fields.ts';
@@ -23,7 +23,7 @@ export interface Task extends Range {
 }
 
 const MARK = /\[[^\]\r\n\0]\]|TODO|DOING|NOW|LATER|WAITING|WAIT|IN-PROGRESS|STARTED|DONE|CANCELL?ED/u.source;
-const BULLETS = /[\uFEFF \t>]{0,200}(?:(?:[-+*]|\d{1,9}[.)])[ \t][ \t>]{0,9}){1,9}/u.source;
+const BULLETS = /[ \t>]{0,200}(?:(?:[-+*]|\d{1,9}[.)])[ \t][ \t>]{0,9}){1,9}/u.source;
 const TASK = new RegExp(`^(${BULLETS})(${MARK})[ \\t\\u00a0]+\\S`, 'u');
 /** Spares most pages the walk through their lines. */
 const ANY_TASK = new RegExp(`[-+*.)][ \\t]{1,10}(?:${MARK})`, 'u');
@@ -49,7 +49,7 @@ function findTasks(text: string, uncommented: string): Found[] {
   let above: Line | undefined;
   let line = 0;
   // The lines are those of the text itself, since blanking a block of code also blanks its line endings.
-  for (const current of linesOf(text)) {
+  for (const current of linesOf(text, bomLength(text))) {
     line++;
     const prose = uncommented.slice(current.start, current.end);
     const [, bullets = '', mark] = TASK.exec(prose) ?? [];

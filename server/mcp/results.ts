@@ -1,35 +1,50 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import { BODY_BYTES, shrunk } from '../brain/answer-size.ts';
 import type { AppError } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
 import { MEDIA, type Media, type Tool } from './tool.ts';
-
-type Content = CallToolResult['content'][number];
-
-function mediaContent({ mimeType, bytes }: Media): Content {
-  const data = bytes.toString('base64');
-  return mimeType.startsWith('image/')
-    ? { type: 'image', mimeType, data }
-    : { type: 'resource', resource: { uri: 'brainstem://attachment', mimeType, blob: data } };
-}
 
 const mendSurrogates = (_key: string, value: unknown): unknown =>
   typeof value === 'string' ? value.toWellFormed() : value;
 
+/** Codex drops the middle of a longer answer. Tools page what they can; this cuts whatever is still over. */
+function withinLimit(result: object, tool: Tool | undefined): object {
+  // A revision would let the client write the cut text back.
+  const { revision: _revision, ...rest } = result as { revision?: string };
+  // A declared output has no room for another key.
+  return { ...(shrunk(rest, BODY_BYTES) as object), ...(!tool?.output && { truncated: true }) };
+}
+
 /** The same object twice: structured, and as JSON in a text block. */
-export function success({ [MEDIA]: media, ...result }: { [MEDIA]?: Media }): CallToolResult {
+function jsonAnswer(result: object, tool: Tool | undefined): CallToolResult {
   const text = JSON.stringify(result);
+  const isOver = Buffer.byteLength(text) > LIMITS.answerBytes;
   // JSON escapes only lone surrogates this way, and some clients drop an answer that holds one.
-  const structuredContent = text.includes('\\ud') ? JSON.parse(text, mendSurrogates) : result;
+  if (!isOver && !text.includes('\\ud'))
+    return { structuredContent: { ...result }, content: [{ type: 'text', text }] };
+  const mended = JSON.parse(text, mendSurrogates);
+  const structuredContent = isOver ? withinLimit(mended, tool) : mended;
+  return { structuredContent, content: [{ type: 'text', text: JSON.stringify(structuredContent) }] };
+}
+
+export function success({ [MEDIA]: media, ...result }: { [MEDIA]?: Media }, tool?: Tool): CallToolResult {
+  const answer = jsonAnswer(result, tool);
+  if (!media) return answer;
+  const { mimeType } = media;
+  const data = media.bytes.toString('base64');
+  // Given structured content, Codex and Claude Code pass nothing else on to the model.
   return {
-    structuredContent,
     content: [
-      { type: 'text', text: structuredContent === result ? text : JSON.stringify(structuredContent) },
-      ...(media ? [mediaContent(media)] : []),
+      ...answer.content,
+      mimeType.startsWith('image/')
+        ? { type: 'image', mimeType, data }
+        : { type: 'resource', resource: { uri: 'brainstem://attachment', mimeType, blob: data } },
     ],
   };
 }
 
 export function failure({ code, message, remedy }: AppError, tool: Tool | undefined): CallToolResult {
-  const { content, structuredContent } = success({ error: code, message, suggestion: remedy } as object);
+  const { content, structuredContent } = jsonAnswer({ error: code, message, suggestion: remedy }, tool);
   // Clients check structured content against the output schema even in a failure, and would hide the cause.
   return { isError: true, content, ...(!tool?.output && { structuredContent }) };
 }

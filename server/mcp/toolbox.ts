@@ -5,9 +5,10 @@ import type { Audit } from '../audit/audit.ts';
 import { failureFacts } from '../audit/failure-facts.ts';
 import type { Brain } from '../brain/brain.ts';
 import type { UseEvent } from '../contract/calls/activity.ts';
-import { AppError, parseInput } from '../contract/errors.ts';
+import { AppError } from '../contract/errors.ts';
 import { usableTools } from '../contract/permission.ts';
 import type { Context } from '../state/context.ts';
+import { parseArguments } from './arguments.ts';
 import { serverInstructions } from './instructions.ts';
 import { listingOf } from './listing.ts';
 import { callerOfTool, refusalError, refusalOf } from './permission.ts';
@@ -31,11 +32,6 @@ export function whoIs({
   connectionId,
 }: Caller): Pick<UseEvent, 'clientId' | 'clientName' | 'connectionId'> {
   return { clientId, clientName, connectionId };
-}
-
-/** Models often send null for a parameter that they mean to leave out. */
-function withoutNulls(input: unknown): object {
-  return Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null));
 }
 
 function countOf(tool: Tool, result: object): number {
@@ -78,13 +74,13 @@ export function toolboxFor(caller: Caller, { context, audit, brain, accounts }: 
           return { outcome: 'refused', error, result: failure(refusalError(error, caller), tool) };
         }
         try {
-          const result = await tool.run(parseInput(tool.input, withoutNulls(input)), {
+          const result = await tool.run(parseArguments(tool, input), {
             caller,
             view,
             accounts,
             signal,
           });
-          return { outcome: 'ok', count: countOf(tool, result), result: success(result) };
+          return { outcome: 'ok', count: countOf(tool, result), result: success(result, tool) };
         } catch (thrown) {
           return failed(thrown, tool);
         }

@@ -63,7 +63,7 @@ test('a page is indexed up to 10 MB, and comes in parts of 60,000 characters', a
     'under.md': prose(10 * MB, ' zebra'),
     'over.md': prose(10 * MB + 1, ' zebra'),
     'far.md': prose(100 * MB, ' zebra'),
-    'whole.md': prose(60_000),
+    'whole.md': prose(34_000),
   });
   const tooLarge = expect.stringContaining('10 MB');
   expect(status.problems.toSorted((a, b) => a.path.localeCompare(b.path))).toMatchObject([
@@ -74,9 +74,9 @@ test('a page is indexed up to 10 MB, and comes in parts of 60,000 characters', a
     { slug: 'under', snippet: expect.stringContaining('zebra') },
   ]);
 
-  expect((await client.call('fetch', { id: 'whole' })).text).toBe(prose(60_000));
+  expect((await client.call('fetch', { id: 'whole' })).text).toBe(prose(34_000));
   const { text, metadata } = await client.call('fetch', { id: 'under' });
-  expect(text.length).toBeLessThanOrEqual(60_000);
+  expect(text.length).toBeLessThanOrEqual(40_000);
   expect(metadata).toMatchObject({ truncated: true, next_id: expect.any(String) });
 });
 

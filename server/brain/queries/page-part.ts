@@ -1,5 +1,5 @@
 import { AppError } from '../../contract/errors.ts';
-import { LIMITS } from '../../contract/limits.ts';
+import { cutText } from '../answer-size.ts';
 
 const PARTIAL = '-part';
 
@@ -10,7 +10,7 @@ export interface Part {
 }
 
 /** As much text as one answer holds, cut after a line where one ends near the limit. */
-export function partOf(text: string, offset: number): Part {
+export function partOf(text: string, offset: number, bytes?: number): Part {
   if (offset > text.length) {
     throw new AppError(
       'invalid_params',
@@ -18,10 +18,10 @@ export function partOf(text: string, offset: number): Part {
       'Read the page again from its start.',
     );
   }
-  const most = text.slice(offset, offset + LIMITS.answerChars);
+  const most = cutText(text.slice(offset), bytes);
   if (offset + most.length === text.length) return { text: most, nextOffset: undefined };
   const lines = most.slice(0, most.lastIndexOf('\n') + 1);
-  const part = lines.length > most.length * 0.9 ? lines : most.replace(/[\ud800-\udbff]$/, '');
+  const part = lines.length > most.length * 0.9 ? lines : most;
   return { text: part, nextOffset: offset + part.length };
 }
 

@@ -250,7 +250,7 @@ describe('the other reads', () => {
   });
 
   test('a list stops at the size of one answer', async () => {
-    const entries = [1, 2, 3, 4].map((day) => `- **2026-01-0${day}** | ${'word '.repeat(5000)}\n`);
+    const entries = [1, 2, 3, 4].map((day) => `- **2026-01-0${day}** | ${'word '.repeat(3000)}\n`);
     const { client } = await startBrain({ 'a.md': `## Timeline\n\n${entries.join('')}` });
     expect((await client.call('get_timeline', { slug: 'a' })).next_offset).toBe(2);
   });

@@ -80,7 +80,7 @@ test('a lone surrogate does not empty an answer', async () => {
 
 test('bad arguments are a failure that names the field', async () => {
   const { client } = await startBrain();
-  expect(await client.refusal('search', { query: 7 })).toEqual({
+  expect(await client.refusal('search', { query: {} })).toEqual({
     error: 'invalid_params',
     message: expect.stringMatching(/^query /),
     suggestion: expect.any(String),

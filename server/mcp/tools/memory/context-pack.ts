@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { contextPack as pack } from '../../../brain/memory/context-pack.ts';
 import { defineTool, READS } from '../../tool.ts';
-import { budgetTokens, entityNames, PROTOCOL, time, timeOf } from './params.ts';
+import { time, timeOf } from '../read/times.ts';
+import { budgetTokens, entityNames, PROTOCOL } from './params.ts';
 
 export const contextPack = defineTool({
   name: 'context_pack',
@@ -15,7 +16,7 @@ export const contextPack = defineTool({
     budget_tokens: budgetTokens,
   }),
   async run({ entities, since, budget_tokens }, { view }) {
-    const input = { entities, since: timeOf(since, view.now(), 'back'), budgetTokens: budget_tokens };
+    const input = { entities, since: timeOf(since, view.now()), budgetTokens: budget_tokens };
     return { ...PROTOCOL, ...(await pack(view, input)) };
   },
   count: ({ cards, facts }) => cards.length + facts.length,

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { recall as recallFacts } from '../../../brain/memory/recall.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { limit, queryText, sourceId } from '../read/params.ts';
-import { budgetTokens, entityName, PROTOCOL, time, timeOf } from './params.ts';
+import { time, timeOf } from '../read/times.ts';
+import { budgetTokens, entityName, PROTOCOL } from './params.ts';
 
 export const recall = defineTool({
   name: 'recall',
@@ -28,7 +29,7 @@ export const recall = defineTool({
       query: query?.trim(),
       grep,
       limit,
-      since: timeOf(since, view.now(), 'back'),
+      since: timeOf(since, view.now()),
       source: source_id,
       includeExpired: include_expired,
       budgetTokens: budget_tokens,

@@ -5,7 +5,8 @@ import { AppError } from '../../../contract/errors.ts';
 import { ADDS, defineTool } from '../../tool.ts';
 import { originOf } from '../write/answer.ts';
 import { writeInput } from '../write/params.ts';
-import { entityName, PROTOCOL, time, timeOf } from './params.ts';
+import { time, timeOf } from '../read/times.ts';
+import { entityName, PROTOCOL } from './params.ts';
 
 export const remember = defineTool({
   name: 'remember',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BODY_BYTES, fitting, jsonBytes } from '../../../brain/answer-size.ts';
 import type { Page } from '../../../brain/queries/read.ts';
 import { partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
@@ -10,7 +11,8 @@ import { QUARANTINE_NOTICE } from './quarantine.ts';
 
 const OUTLINE_HEADINGS = 300;
 const HEADING_CHARS = 200;
-const FRONTMATTER_CHARS = 10_000;
+const FRONTMATTER_BYTES = 10_000;
+const TAGS_BYTES = 1000;
 
 /** GBrain's `fuzzy`: a page's title, alias or file name stands for its slug, when only one page has it. */
 async function byName(view: BrainView, name: string, source: string | undefined): Promise<Page> {
@@ -66,21 +68,29 @@ export const getPage = defineTool({
       source_id: page.source,
       title: page.title,
       type: page.type,
-      tags: page.tags,
+      tags: fitting(page.tags, TAGS_BYTES, 0),
       updated_at: timestamp(page.updatedAt),
       ...(page.quarantined && { quarantined: true, notice: QUARANTINE_NOTICE }),
     };
     if (page.quarantined && page.text === '') return { ...head, content: '' };
 
     const section = input.section ?? input.heading;
-    const part = input.include_content === false ? undefined : partOf(textOf(page, section), input.offset);
+    const text = input.include_content === false ? undefined : textOf(page, section);
     const isFirstPart = !section && input.offset === 0;
+    // A text that can come whole has the first claim on the room.
+    const claimed =
+      text !== undefined && jsonBytes(text.slice(0, BODY_BYTES)) <= BODY_BYTES ? jsonBytes(text) : 0;
+    const room = Math.min(FRONTMATTER_BYTES, (BODY_BYTES - claimed) / 2);
+    const about = isFirstPart && {
+      ...(jsonBytes(page.properties) <= room && { frontmatter: page.properties }),
+      outline: fitting(outlineOf(page), room, 0),
+    };
+    const part =
+      text === undefined ? undefined : partOf(text, input.offset, claimed || BODY_BYTES - jsonBytes(about));
     return {
       ...head,
       revision: revisionShown(page, part?.text ?? ''),
-      ...(isFirstPart &&
-        JSON.stringify(page.properties).length <= FRONTMATTER_CHARS && { frontmatter: page.properties }),
-      ...(isFirstPart && { outline: outlineOf(page) }),
+      ...about,
       ...(part && { content: part.text }),
       ...(part?.nextOffset !== undefined && { next_offset: part.nextOffset }),
     };

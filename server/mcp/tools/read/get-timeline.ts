@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { LIMITS } from '../../../contract/limits.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { day, dayOf, limit, offset, slug, sourceId } from './params.ts';
 import { listOf } from './rows.ts';
-
-const FIELD_CHARS = LIMITS.answerChars / 3;
 
 export const getTimeline = defineTool({
   name: 'get_timeline',
@@ -17,25 +14,24 @@ export const getTimeline = defineTool({
     source_id: sourceId,
     after: day.describe('YYYY-MM-DD'),
     before: day,
+    since: day,
+    until: day,
     limit: limit(50, 100),
     offset,
   }),
-  unlisted: ['limit'],
+  unlisted: ['limit', 'since', 'until'],
   async run(input, { view }) {
     const page = await view.page(input.slug, input.source_id);
-    const [after, before] = [dayOf(input.after, view.now()), dayOf(input.before, view.now())];
+    const after = dayOf(input.after ?? input.since, view.now());
+    const before = dayOf(input.before ?? input.until, view.now());
     const entries = page.timeline
       .filter(({ date }) => date >= (after ?? date) && date <= (before ?? date))
       .sort((a, b) => Number(a.date < b.date) - Number(a.date > b.date));
     return listOf(
       input,
-      ({ offset, limit }) => entries.slice(offset, offset + limit),
-      (entry) => ({
-        ...entry,
-        summary: entry.summary.slice(0, FIELD_CHARS),
-        detail: entry.detail.slice(0, FIELD_CHARS),
-        source: entry.source.slice(0, FIELD_CHARS),
-      }),
+      ({ offset, limit }) => ({ rows: entries.slice(offset, offset + limit), total: entries.length }),
+      (entry) => entry,
+      'The page has no such timeline entries. get_page gives its text, and get_backlinks the notes that mention it.',
     );
   },
 });

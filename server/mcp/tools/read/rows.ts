@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { fitting } from '../../../brain/answer-size.ts';
 import type { Hit } from '../../../brain/queries/search.ts';
 import type { Slice } from '../../../brain/catalog/page-filter.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
-import { LIMITS } from '../../../contract/limits.ts';
 
 export const HitRow = z.object({
   id: z.string(),
@@ -20,22 +20,28 @@ export function hitRow(view: BrainView, hit: Hit): z.infer<typeof HitRow> {
 
 export interface List<Row> {
   results: Row[];
+  total?: number;
   next_offset?: number;
+  /** What to try, when nothing was found. */
+  hint?: string;
 }
+
+type Finding<Found> = Found[] | { rows: Found[]; total: number };
 
 /** As many rows as were asked for and fit one answer. It asks for one more, to learn whether any follow. */
 export async function listOf<Found, Row>(
   { offset, limit }: Slice,
-  find: (slice: Slice) => Promise<Found[]> | Found[],
+  find: (slice: Slice) => Promise<Finding<Found>> | Finding<Found>,
   rowOf: (found: Found) => Row,
+  hint?: string,
 ): Promise<List<Row>> {
   const found = await find({ offset, limit: limit + 1 });
-  const results: Row[] = [];
-  let room: number = LIMITS.answerChars;
-  for (const row of found.slice(0, limit).map(rowOf)) {
-    room -= JSON.stringify(row).length;
-    if (room < 0 && results.length > 0) break;
-    results.push(row);
-  }
-  return found.length > results.length ? { results, next_offset: offset + results.length } : { results };
+  const { rows, total } = Array.isArray(found) ? { rows: found, total: undefined } : found;
+  const results = fitting(rows.slice(0, limit).map(rowOf));
+  return {
+    results,
+    ...(total !== undefined && { total }),
+    ...(rows.length > results.length && { next_offset: offset + results.length }),
+    ...(hint && offset === 0 && rows.length === 0 && { hint }),
+  };
 }

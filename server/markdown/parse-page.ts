@@ -14,6 +14,7 @@ import { readBody } from './prose.ts';
 import { quarantineReason } from './quarantine.ts';
 import { countOpenTasks } from './tasks.ts';
 import { timelineEntries } from './timeline.ts';
+import { typedProperties } from './typed-properties.ts';
 
 const MAX_TITLE_CHARS = 300;
 
@@ -50,6 +51,7 @@ export function parseText(text: string, path: string, { logseq }: Dialect = {}):
     tags,
     date: pageDate(properties, path),
     properties,
+    typedProperties: typedProperties(text, bodyStart, properties, uncommented),
     headings,
     links: links.concat(inline.links, logseq ? tagLinks(prose) : []),
     facts: factsOf(text),

@@ -59,6 +59,8 @@ export interface ParsedPage {
   /** YYYY-MM-DD, from the frontmatter or the file's name. */
   date: string | null;
   properties: Record<string, unknown>;
+  /** As queries see them: with the body's inline fields, and with numbers and lists read from their text. */
+  typedProperties: Record<string, unknown>;
   headings: Heading[];
   links: Link[];
   facts: Fact[];

@@ -2,7 +2,8 @@ import { logseqProperties } from './logseq.ts';
 import { namesOf, type Properties } from './property-values.ts';
 
 // Every repeat is bounded, which keeps the scan linear.
-const KEY = /[\p{L}\p{N}\p{Extended_Pictographic}][\p{L}\p{N}\p{M}\p{Extended_Pictographic} _./-]{0,99}/u.source;
+const KEY = /[\p{L}\p{N}\p{Extended_Pictographic}][\p{L}\p{N}\p{M}\p{Extended_Pictographic} _./-]{0,99}/u
+  .source;
 const EMPHASIS = '(?:\\*\\*|__|[*_])?';
 /** `key:: value` as a whole line, in any list or quote. `std::string` in a sentence is none. */
 const WHOLE_LINE = new RegExp(
@@ -39,7 +40,9 @@ function valueIn(text: string): unknown {
   const items = text.match(LIST_ITEM) ?? [];
   const gaps = text.split(LIST_ITEM);
   const isGap = (gap: string, at: number): boolean =>
-    at === 0 || at === items.length ? gap === '' : /^\s*,\s*$/.test(gap) || (gap === ' ' && /^[#[]/.test(text));
+    at === 0 || at === items.length
+      ? gap === ''
+      : /^\s*,\s*$/.test(gap) || (gap === ' ' && /^[#[]/.test(text));
   return items.length > 1 && !NUMBER.test(text) && gaps.every(isGap) ? items.map(scalarIn) : scalarIn(text);
 }
 
@@ -59,7 +62,7 @@ function fieldsInLine(line: string, prose: string): [name: string, value: string
 
 function inlineFields(text: string, prose: string): [name: string, value: string][] {
   const fields: [string, string][] = [];
-  for (let at = prose.indexOf('::'); at !== -1 && fields.length < MOST_FIELDS; ) {
+  for (let at = prose.indexOf('::'); at !== -1 && fields.length < MOST_FIELDS;) {
     const start = prose.lastIndexOf('\n', at) + 1;
     const lineEnd = prose.indexOf('\n', at);
     const end = Math.min(lineEnd === -1 ? prose.length : lineEnd, start + MOST_CHARS);
@@ -73,7 +76,12 @@ function inlineFields(text: string, prose: string): [name: string, value: string
  * All of a page's properties as queries see them: those at its top, in YAML or Logseq's syntax, and then the
  * inline fields of its body. A field that is repeated is a list.
  */
-export function typedProperties(text: string, bodyStart: number, head: Properties, prose: string): Properties {
+export function typedProperties(
+  text: string,
+  bodyStart: number,
+  head: Properties,
+  prose: string,
+): Properties {
   const typed = new Map<string, [name: string, value: unknown]>();
   for (const [name, value] of Object.entries(head)) {
     if (!typed.has(propertyKey(name))) typed.set(propertyKey(name), [name, value]);

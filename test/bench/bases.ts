@@ -22,7 +22,9 @@ const files = [context.file, ...others].map((file) => ({
   ...file,
   ctime: Date.parse(file.ctime),
   mtime: Date.parse(file.mtime),
-  properties: Object.fromEntries(Object.entries(file.properties ?? {}).map(([key, value]) => [key, plain(value)])),
+  properties: Object.fromEntries(
+    Object.entries(file.properties ?? {}).map(([key, value]) => [key, plain(value)]),
+  ),
   links: file.links?.map(written),
   embeds: file.embeds?.map(written),
 }));
@@ -35,7 +37,8 @@ const evaluate = evaluatorFor({
   now: Date.parse(context.now),
   formulas: context.formulas,
   resolve: (from, target) =>
-    resolutions.get(posix.join(posix.dirname(from), target).toLowerCase()) ?? resolutions.get(target.toLowerCase()),
+    resolutions.get(posix.join(posix.dirname(from), target).toLowerCase()) ??
+    resolutions.get(target.toLowerCase()),
 });
 
 function outcomeOf(expression: string): { value?: unknown; error?: string } {

@@ -30,13 +30,16 @@ export function evaluatorFor({ files, now, formulas = {}, resolve = (_, target) 
   const linksIn = (id: number, written: string[] = []) => written.map((each) => linkValue(each, id));
   const vault: Vault = {
     fact: (id, name) => (name === 'folder' ? folderOf(files[id].path) : files[id][name]),
-    property: (id, name) => fromJson(new Map(Object.entries(files[id].properties ?? {})).get(name) ?? null, id),
+    property: (id, name) =>
+      fromJson(new Map(Object.entries(files[id].properties ?? {})).get(name) ?? null, id),
     propertyNames: (id) => Object.keys(files[id].properties ?? {}),
     tags: (id) => files[id].tags ?? [],
     links: (id) => linksIn(id, files[id].links),
     embeds: (id) => linksIn(id, files[id].embeds),
     backlinks: (id) =>
-      [...files.keys()].filter((from) => vault.links(from).some(({ target }) => vault.resolve(from, target) === id)),
+      [...files.keys()].filter((from) =>
+        vault.links(from).some(({ target }) => vault.resolve(from, target) === id),
+      ),
     resolve(from, target) {
       const wanted = resolve(files[from].path, target);
       const id = files.findIndex(({ path }) => path === wanted || path === `${wanted}.md`);

@@ -1,4 +1,5 @@
 import { foldPath } from '../../access/fence.ts';
+import { propertyKey } from '../../markdown/typed-properties.ts';
 import { transaction } from '../../platform/sqlite.ts';
 import type { FileRow } from './catalog.ts';
 import type { Place } from './config.ts';
@@ -40,6 +41,16 @@ export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: D
     sql.run('DELETE FROM facts WHERE id = ?', id);
   }
 
+  /** Their keys come from the file's row, so this goes before that row changes. */
+  function forgetProperties(id: number): void {
+    const names = sql.column<string>(
+      'SELECT value FROM files f, json_each(property_keys) WHERE f.id = ?',
+      id,
+    );
+    const keys = JSON.stringify(names.map(propertyKey));
+    sql.run('DELETE FROM properties WHERE id = ? AND key IN (SELECT value FROM json_each(?))', id, keys);
+  }
+
   function putContent(id: number, content: Content): void {
     const { namesJson, linksJson, bodyStart, detailsJson, text } = content;
     sql.run(
@@ -52,6 +63,7 @@ export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: D
       text,
     );
     sql.run('INSERT OR IGNORE INTO names SELECT value, ? FROM json_each(?)', id, namesJson);
+    sql.run('REPLACE INTO properties SELECT key, ?, value FROM json_each(?)', id, content.propertiesJson);
     newTerms.set(id, content.terms);
     for (const fact of content.facts) {
       const words = ` ${stemsOf(fact.claim).join(' ')} `;
@@ -68,6 +80,7 @@ export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: D
 
   function putParsed({ source, path, known }: Update, { file, content, reason }: Outcome<'parsed'>): void {
     const { state, analyzed } = content;
+    if (known) forgetProperties(known.id);
     const id = sql.run(
       PUT_FILE,
       known?.id ?? null,
@@ -151,7 +164,9 @@ export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: D
       'INSERT OR REPLACE INTO departed SELECT identity, source, path FROM files WHERE id = ? AND identity IS NOT NULL',
       file.id,
     );
+    forgetProperties(file.id);
     sql.run('DELETE FROM files WHERE id = ?', file.id);
+    facets.note(file.id);
     forgetContent(file.id);
     engine.remove(file.id);
     masks.note({ ...file, state: 'problem' });

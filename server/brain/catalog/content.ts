@@ -1,6 +1,7 @@
 import { foldPath } from '../../access/fence.ts';
 import type { Fact, Link, ParsedPage } from '../../markdown/parsed-page.ts';
 import { simplifiedSlug } from '../../markdown/slug.ts';
+import { propertyKey } from '../../markdown/typed-properties.ts';
 import { revisionOf } from '../revision.ts';
 import { analyze, type Analyzed } from '../search/analyze.ts';
 import { slugOf } from '../formats/file-kind.ts';
@@ -28,6 +29,8 @@ export interface Content {
   simpleSlug: string;
   tagsJson: string;
   propertyKeysJson: string;
+  /** Each value's JSON, by its `propertyKey`. */
+  propertiesJson: string;
   namesJson: string;
   linksJson: string;
   bodyStart: number;
@@ -62,6 +65,7 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
   ];
   const terms = [...filterTermsOf(page), ...linkTerms(path, links)];
   const readable = state === 'page' || state === 'quarantined';
+  const typed = readable ? Object.entries(page.typedProperties) : [];
   const details: Details = {
     aliases,
     properties,
@@ -77,7 +81,10 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
     date,
     simpleSlug,
     tagsJson: JSON.stringify(tags),
-    propertyKeysJson: JSON.stringify(Object.keys(properties)),
+    propertyKeysJson: JSON.stringify(typed.map(([name]) => name)),
+    propertiesJson: JSON.stringify(
+      Object.fromEntries(typed.map(([name, value]) => [propertyKey(name), JSON.stringify(value)])),
+    ),
     namesJson: JSON.stringify([...new Set(names.map(foldPath))]),
     linksJson: JSON.stringify(links),
     bodyStart,

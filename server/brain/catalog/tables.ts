@@ -2,7 +2,7 @@ import { SEARCH_FORMAT } from '../search/engine.ts';
 import { type CacheDb, openCacheDb } from './cache-db.ts';
 
 /** Raise it when the tables change, or what parsing puts in them. */
-const CATALOG_FORMAT = 6;
+const CATALOG_FORMAT = 7;
 
 /** Images and PDFs. A query uses their index only when it says exactly this. */
 export const IS_ATTACHMENT = "state = 'attachment' OR folded GLOB '*.PDF'";
@@ -41,6 +41,7 @@ const SCHEMA = `
     body_start INTEGER NOT NULL, details TEXT, text TEXT
   );
   CREATE TABLE names (name TEXT, id INTEGER, PRIMARY KEY (name, id)) WITHOUT ROWID;
+  CREATE TABLE properties (key TEXT, id INTEGER, json TEXT NOT NULL, PRIMARY KEY (key, id)) WITHOUT ROWID;
   CREATE VIRTUAL TABLE terms USING fts5 (words, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
   CREATE TABLE facts (
     id INTEGER NOT NULL, words TEXT NOT NULL, valid_from TEXT, retired INTEGER NOT NULL, fact TEXT NOT NULL

@@ -62,7 +62,8 @@ export function equals(left: Value, right: Value, run: Run): boolean {
 export function difference(left: Value, right: Value, run: Run): number {
   if (typeof left === 'number' && typeof right === 'number') return left - right;
   if (left === null || right === null) return Number.NaN;
-  if (typeof left === 'string' && typeof right === 'string') return Number(left > right) - Number(left < right);
+  if (typeof left === 'string' && typeof right === 'string')
+    return Number(left > right) - Number(left < right);
   const a = numberOf(typeof left === 'string' ? readLike(right, left, run) : dateInLink(left));
   const b = numberOf(typeof right === 'string' ? readLike(left, right, run) : dateInLink(right));
   if (a !== null && b !== null) return a - b;

@@ -38,7 +38,12 @@ const MOST_FORMULA_DEPTH = 10;
 const CHARS_PER_NODE = 8;
 const NOTHING: Evaluate = () => null;
 
-function unknown({ source }: Scope, { name, at }: NodeOf<'Identifier'>, what: string, known: string[]): AppError {
+function unknown(
+  { source }: Scope,
+  { name, at }: NodeOf<'Identifier'>,
+  what: string,
+  known: string[],
+): AppError {
   const meant = nearMiss(name, known);
   return mistake(source, at, `Cannot find ${what} "${name}"${meant ? ` (did you mean ${meant}?)` : ''}`);
 }
@@ -60,7 +65,8 @@ function property(name: string, scope: Scope): Evaluate {
 }
 
 function identifier({ name }: NodeOf<'Identifier'>, scope: Scope): Evaluate {
-  if (scope.isInLoop && (name === 'value' || name === 'index' || name === 'acc')) return (run) => run.item[name];
+  if (scope.isInLoop && (name === 'value' || name === 'index' || name === 'acc'))
+    return (run) => run.item[name];
   if (name === 'file') return (run) => fileValue(run.row);
   if (name === 'note') return (run) => propertiesOf(run.row, run);
   return property(name, scope);
@@ -126,7 +132,8 @@ function methodCall(subject: Evaluate, name: NodeOf<'Identifier'>, nodes: Node[]
 function call({ callee, arguments: nodes }: NodeOf<'CallExpression'>, scope: Scope): Evaluate {
   if (callee.type === 'MemberExpression' && !callee.computed && callee.property.type === 'Identifier')
     return methodCall(build(callee.object, scope), callee.property, nodes, scope);
-  if (callee.type !== 'Identifier') throw mistake(scope.source, callee.at ?? 0, 'Only a function can be called');
+  if (callee.type !== 'Identifier')
+    throw mistake(scope.source, callee.at ?? 0, 'Only a function can be called');
   const args = nodes.map((node) => build(node, scope));
   return functionCall(callee, args, scope);
 }
@@ -212,7 +219,8 @@ export function createCompiler(base?: BaseScope): Compiler {
     // Obsidian leaves a deleted formula's name in the views, and shows an empty column.
     if (!source?.trim()) return NOTHING;
     if (unfinished.includes(name)) return `The formula "${name}" refers to itself`;
-    if (unfinished.length === MOST_FORMULA_DEPTH) return `Formulas are nested more than ${MOST_FORMULA_DEPTH} deep`;
+    if (unfinished.length === MOST_FORMULA_DEPTH)
+      return `Formulas are nested more than ${MOST_FORMULA_DEPTH} deep`;
     unfinished.push(name);
     try {
       const evaluate = compiled.get(name) ?? compile(source);

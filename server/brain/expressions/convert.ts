@@ -9,7 +9,8 @@ export const DATE_STEPS = 20;
 
 /** A property's stored JSON as a value. Text that is a date or a wikilink becomes one, as in Obsidian. */
 export function fromJson(json: unknown, file: number): Value {
-  if (typeof json === 'string') return WIKILINK.test(json) ? linkValue(json, file) : (parseDate(json) ?? json);
+  if (typeof json === 'string')
+    return WIKILINK.test(json) ? linkValue(json, file) : (parseDate(json) ?? json);
   if (Array.isArray(json)) return json.map((item) => fromJson(item, file));
   if (typeof json !== 'object' || json === null) return json as number | boolean | null;
   const entries = Object.entries(json).map(([key, item]) => [key, fromJson(item, file)] as const);
@@ -70,7 +71,6 @@ export function numberOf(value: Value): number | null {
   if (is('date', value)) return value.ms;
   return is('duration', value) ? lengthMs(value) : null;
 }
-
 
 export function linkToFile(id: number, run: Run, label?: () => string): Link {
   const path = run.vault.fact(id, 'path');

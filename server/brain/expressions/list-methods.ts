@@ -32,7 +32,8 @@ function joined(run: Run, list: Value[], separator: Value = ','): string {
 
 const numbersIn = (list: Value[]): number[] => list.filter((item) => typeof item === 'number');
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
-const mean = (numbers: number[]): number | null => (numbers.length > 0 ? sum(numbers) / numbers.length : null);
+const mean = (numbers: number[]): number | null =>
+  numbers.length > 0 ? sum(numbers) / numbers.length : null;
 
 function median(numbers: number[]): number | null {
   const middle = (numbers.length - 1) / 2;

@@ -82,7 +82,9 @@ const LINK_METHODS: Methods<Link> = {
   linksTo: (run, link, to = null) => hasLink(run, fileIn(link, run), to),
   // A property often holds one link on some pages and a list of links on others.
   contains: (run, link, part = null) =>
-    typeof part === 'string' ? callMethod(run, textOf(link, run), 'contains', [part]) : equals(link, part, run),
+    typeof part === 'string'
+      ? callMethod(run, textOf(link, run), 'contains', [part])
+      : equals(link, part, run),
 };
 
 const OBJECT_METHODS: Methods<ObjectValue> = {

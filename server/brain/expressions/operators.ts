@@ -61,7 +61,9 @@ export const OPERATORS = new Map<string, Operator>(
     '*': (left, right, run) =>
       is('duration', left) && typeof right === 'number' ? scaled(left, right) : product(left, right, run),
     '/': (left, right, run) =>
-      is('duration', left) && typeof right === 'number' ? scaled(left, 1 / right) : quotient(left, right, run),
+      is('duration', left) && typeof right === 'number'
+        ? scaled(left, 1 / right)
+        : quotient(left, right, run),
     '%': remainder,
   }),
 );

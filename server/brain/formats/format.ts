@@ -59,6 +59,7 @@ export function plainDocument(path: string, type: string, text: string): Documen
     problem: null,
     date: null,
     properties: {},
+    typedProperties: {},
     aliases: [],
     tags: [],
     headings: [],

@@ -26,7 +26,10 @@ const evaluate = evaluatorFor({
 
 test.each([
   ['rating >= 7 && file.hasTag("#Book") && file.inFolder("books/")', true],
-  ['[pages > 99, pages == 412, missing < 1, missing != 1, status == "read"]', [true, true, false, true, false]],
+  [
+    '[pages > 99, pages == 412, missing < 1, missing != 1, status == "read"]',
+    [true, true, false, true, false],
+  ],
   ['[missing + 1, missing.lower(), missing.isEmpty(), list(missing)]', [null, null, true, []]],
   ['[5.isEmpty(), 2.5.round(), (3.14159).toFixed(2), -7 % 4]', [false, 3, '3.14', -3]],
   ['[read < "2026-03-02", read == date("2026-03-01"), day > read]', [true, true, true]],
@@ -34,9 +37,18 @@ test.each([
   ['date("2024-12-01") + "1M" + "4h" + "3m"', '2025-01-01T04:03:00'],
   ['[date("2026-01-31") + "1 month", now().date(), now().time()]', ['2026-02-28', '2026-03-16', '09:30:00']],
   ['[(date("2026-04-01") - read).days, now() + "2h" - now()]', [31, 7_200_000]],
-  ['[read.relative(), read.format("MMM Do"), (duration("1h") * 2).toString()]', ['15 days ago', 'Mar 1st', '2 hours']],
-  ['[status.contains("EA"), status.reverse(), " a ".trim(), "a1b22".split(/\\d+/)]', [true, 'daeR', 'a', ['a', 'b', '']]],
-  ['["a,b,c".replace(",", "$"), "a,b,c".replace(/,/, "-"), "ab".replace(/(a)(b)/g, "$2$1")]', ['a$b$c', 'a-b,c', 'ba']],
+  [
+    '[read.relative(), read.format("MMM Do"), (duration("1h") * 2).toString()]',
+    ['15 days ago', 'Mar 1st', '2 hours'],
+  ],
+  [
+    '[status.contains("EA"), status.reverse(), " a ".trim(), "a1b22".split(/\\d+/)]',
+    [true, 'daeR', 'a', ['a', 'b', '']],
+  ],
+  [
+    '["a,b,c".replace(",", "$"), "a,b,c".replace(/,/, "-"), "ab".replace(/(a)(b)/g, "$2$1")]',
+    ['a$b$c', 'a-b,c', 'ba'],
+  ],
   ['[/^b/.matches("a\\nb"), /^B/im.matches("a\\nb"), /a.b/s.matches("a\\nb")]', [false, true, true]],
   ['[3, 1, [2]].flat().sort().map(value * index).reduce(acc + value, 0)', 8],
   ['[[1, 2, 6].mean(), [1, 2, 6].median(), max(1, 5, 2), ["b10", "b9"].sort()]', [3, 2, 5, ['b9', 'b10']]],

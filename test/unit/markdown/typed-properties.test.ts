@@ -7,9 +7,15 @@ test.each([
   ['# A\nbudget:: 12000\nDone:: true\nzip:: 01234', { budget: 12000, Done: true, zip: '01234' }],
   ['# A\r\n**Due Date**:: 2026-03-01\r\n> - cost::1,250.5\r\n', { 'Due Date': '2026-03-01', cost: 1250.5 }],
   ['I felt [mood:: good] with (who:: [[Ann]]).', { mood: 'good', who: '[[Ann]]' }],
-  ['# A\nwith:: [[Ann]], [[Bo, Jr]]\nnote:: slow, but good', { with: ['[[Ann]]', '[[Bo, Jr]]'], note: 'slow, but good' }],
+  [
+    '# A\nwith:: [[Ann]], [[Bo, Jr]]\nnote:: slow, but good',
+    { with: ['[[Ann]]', '[[Bo, Jr]]'], note: 'slow, but good' },
+  ],
   ['# A\nran:: 5\nRan:: 7', { ran: [5, 7] }],
-  ['rating:: 9\ntags:: a, [[b c]]\n\n- Block\n  id:: 64f0\n  collapsed:: true', { rating: 9, tags: ['a', 'b c'] }],
+  [
+    'rating:: 9\ntags:: a, [[b c]]\n\n- Block\n  id:: 64f0\n  collapsed:: true',
+    { rating: 9, tags: ['a', 'b c'] },
+  ],
   ['---\nrating: 3\ncode: "7"\n---\nText\nRating:: 9', { rating: 3, code: '7' }],
   ['- [ ] Call [due:: 2026-03-01]', {}],
   ['Use std::vector here\n`a:: 1`\n```\nb:: 2\n```\n%% [c:: 3] %%\n[Foo::bar](https://example.com)', {}],

@@ -18,6 +18,8 @@ interface Person {
 
 interface Event {
   status?: string;
+  /** `default`, or `workingLocation`, `outOfOffice`, `focusTime`, `birthday` or `fromGmail`. */
+  eventType?: string;
   summary?: string;
   description?: string;
   location?: string;
@@ -69,6 +71,7 @@ async function compact(event: Event, parse: Parse, decode: Decode): Promise<obje
   const { description = '', attendees = [] } = event;
   return {
     title: clip(event.summary, 300) ?? '(no title)',
+    type: event.eventType === 'default' ? undefined : event.eventType,
     ...timesOf(event, parse),
     recurring: event.recurringEventId !== undefined || undefined,
     tentative: event.status === 'tentative' || undefined,

@@ -110,7 +110,14 @@ export async function searchIssues(get: Get, query: string, limit: number, page:
     incomplete_results: boolean;
     items: (Issue & { repository_url: string })[];
   };
-  const { body } = await get<Found>(['search', 'issues'], { q: query, per_page: limit, page });
+  // Only the advanced search reads brackets, AND and OR. Others avoid it: there `repo:a repo:b` finds nothing.
+  const isAdvanced = /[()]|\b(?:AND|OR)\b/.test(query.replaceAll(/"[^"]*"/g, ''));
+  const { body } = await get<Found>(['search', 'issues'], {
+    q: query,
+    advanced_search: isAdvanced ? 'true' : undefined,
+    per_page: limit,
+    page,
+  });
   const results = body.items.map((issue) => ({
     repo: issue.repository_url.split('/').slice(-2).join('/'),
     ...summarise(issue),

@@ -3,6 +3,7 @@ import { MB } from '../contract/limits.ts';
 import { clip, fitting, type Listing } from './compact.ts';
 import { UNREADABLE } from './decoder.ts';
 import type { Get, Query } from './get.ts';
+import { withLocalDates } from './gmail-dates.ts';
 import type { Reader } from './google-account.ts';
 import type { Part } from './mail.ts';
 
@@ -12,6 +13,7 @@ const MAX_RAW_BYTES = 1 * MB;
 const THREAD_PAGE = 20;
 /** Gmail refuses a user's requests when too many run together. */
 const AT_ONCE = 5;
+const WHOLE_AT_ONCE = 2;
 
 interface Message {
   id: string;
@@ -73,7 +75,7 @@ export async function searchMail(
   pageToken?: string,
 ): Promise<Listing> {
   const { body } = await reader.get<{ messages?: Message[]; nextPageToken?: string }>([...ME, 'messages'], {
-    q: query,
+    q: withLocalDates(query),
     maxResults: limit,
     pageToken,
   });
@@ -95,22 +97,39 @@ async function readMessage(
   return {
     date: receivedAt(message),
     draft: labelIds?.includes('DRAFT') || undefined,
+    in_trash: labelIds?.includes('TRASH') || undefined,
+    spam: labelIds?.includes('SPAM') || undefined,
     ...(mail ?? { text: UNREADABLE }),
   };
 }
 
+/** Stops at the first batch that overflows the answer, since a whole message costs much of Gmail's quota. */
+async function readWhatFits(reader: Reader, messages: Message[]): Promise<object[]> {
+  const read: object[] = [];
+  for (let from = 0; from < messages.length && fitting(read).length === read.length; from += WHOLE_AT_ONCE) {
+    const batch = messages.slice(from, from + WHOLE_AT_ONCE);
+    read.push(...(await Promise.all(batch.map((message) => readMessage(reader, message)))));
+  }
+  return fitting(read);
+}
+
+/** Gmail's own view of a thread leaves these out, unless there is nothing else in it. */
+function withoutDiscarded(messages: Message[]): Message[] {
+  const kept = messages.filter(({ labelIds = [] }) => !labelIds.includes('TRASH') && !labelIds.includes('SPAM'));
+  return kept.length > 0 ? kept : messages;
+}
+
 /** Oldest first, from `offset`, as many messages as fit in one answer. */
 export async function readThread(reader: Reader, id: string, offset: number): Promise<Listing> {
-  const { messages = [] } = (
-    await reader.get<{ messages?: Message[] }>([...ME, 'threads', id], { format: 'minimal' })
-  ).body;
-  const results = fitting(
-    await inBatches(messages.slice(offset, offset + THREAD_PAGE), (message) => readMessage(reader, message)),
-  );
+  const { body } = await reader.get<{ messages?: Message[] }>([...ME, 'threads', id], { format: 'minimal' });
+  const all = body.messages ?? [];
+  const messages = withoutDiscarded(all);
+  const results = await readWhatFits(reader, messages.slice(offset, offset + THREAD_PAGE));
   const next = offset + results.length;
   return {
     results,
     total: messages.length,
+    left_out_as_trash_or_spam: all.length - messages.length || undefined,
     cut_short: next < messages.length,
     next_offset: next < messages.length ? next : undefined,
   };

@@ -35,6 +35,12 @@ const NOT_SAVED = new AppError(
   'Check that the disk has free space, and connect again.',
 );
 
+const NEVER_BACK = new AppError(
+  'account_denied',
+  'The browser did not come back from Google.',
+  'If Google said "Access blocked", add yourself as a test user under Audience in the Google Cloud console. Then connect again.',
+);
+
 const REMOVE_BY_HAND = 'Remove its access at https://myaccount.google.com/connections.';
 
 function notRevoked(cause: unknown): AppError {
@@ -98,7 +104,7 @@ export function googleAccount(context: Context, decoder: Decoder): GoogleAccount
       const login = callback && (await finish(callback));
       if (redirect !== own) return;
       if (login) await replaceLogin(login);
-      else link.show(null);
+      else link.show((await link.saved()) ? null : NEVER_BACK);
     } catch (error) {
       if (redirect === own) link.show(error instanceof AppError ? error : NOT_SAVED);
     }
@@ -125,8 +131,13 @@ export function googleAccount(context: Context, decoder: Decoder): GoogleAccount
       const [saved] = await Promise.allSettled([link.saved()]);
       access = undefined;
       await link.save(null);
-      if (saved.status === 'rejected') throw notRevoked(saved.reason);
-      if (saved.value) await revoke(saved.value);
+      try {
+        if (saved.status === 'rejected') throw notRevoked(saved.reason);
+        if (saved.value) await revoke(saved.value);
+      } catch (error) {
+        if (error instanceof AppError) link.show(error);
+        throw error;
+      }
     },
 
     status: () => link.status(),

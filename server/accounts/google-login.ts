@@ -56,7 +56,7 @@ async function atGoogle<Result>(
       throw new AppError(
         'account_denied',
         'Access was not allowed at Google.',
-        'Connect again, and choose Continue.',
+        'Connect again, and choose Continue. If Google said "Access blocked", first add yourself as a test user in the Google Cloud console.',
       );
     if (code === 'invalid_client' || code === 'unauthorized_client' || code === 'deleted_client') {
       throw new AppError(

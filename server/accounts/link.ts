@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { AccountProvider, AccountStatus } from '../contract/calls/accounts.ts';
+import { type AccountProvider, ACCOUNTS_AT, type AccountStatus } from '../contract/calls/accounts.ts';
 import { AppError } from '../contract/errors.ts';
 import type { Account } from '../contract/grant.ts';
 import { parseJson } from '../platform/json.ts';
@@ -7,8 +7,6 @@ import { Secret } from '../platform/secrets.ts';
 import type { Context } from '../state/context.ts';
 import { untick } from './untick.ts';
 import { RECONNECT } from './upstream-error.ts';
-
-const ACCOUNTS_AT: Record<AccountProvider, Account[]> = { google: ['gmail', 'calendar'], github: ['github'] };
 
 /** A secret field of a saved login. */
 export const SecretText = z.codec(z.string(), z.instanceof(Secret), {
@@ -94,6 +92,10 @@ export function linkTo<Saved extends Login>(
       show(null);
     },
     async status() {
+      if (shown instanceof AppError && shown.code === 'not_revoked') {
+        const { message, remedy } = shown;
+        return { provider, status: 'disconnected', notRevoked: { message, remedy } };
+      }
       if (shown) return shown instanceof AppError ? failed(shown) : { provider, status: shown };
       try {
         const login = await saved();

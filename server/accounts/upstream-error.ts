@@ -25,6 +25,19 @@ function whenToRetry(headers: Headers): string {
     : 'Try again in a minute.';
 }
 
+/** What GitHub's text says when it refuses a search, with our own words for the cause and the remedy. */
+const SEARCH_REFUSALS: [RegExp, string, string][] = [
+  [
+    /cannot be searched/,
+    'A user or repository in the query does not exist, or this token cannot see it.',
+    "Check its name. A fine-grained token sees only one owner's private repositories.",
+  ],
+  [/must include 'is:issue'/, 'GitHub searches either issues or pull requests.', 'Add is:issue or is:pull-request to the query.'],
+  [/longer than 256/, 'The words of the query are longer than 256 characters.', 'Use fewer words.'],
+  [/more than five/i, 'The query has more than five of AND, OR and NOT.', 'Split it into several searches.'],
+  [/first 1000 search results/, 'GitHub gives only the first 1,000 results.', 'Narrow the query.'],
+];
+
 /** Names a failure in our own words. The provider's text can echo the query, so none of it is passed on. */
 export function upstreamError(service: string, response: Response, text: string): AppError {
   const { status, headers } = response;
@@ -54,6 +67,8 @@ export function upstreamError(service: string, response: Response, text: string)
       `${service} has no such item, or this login cannot see it.`,
       'Use an id from a search result.',
     );
+  const refusal = status === 422 && SEARCH_REFUSALS.find(([said]) => said.test(text));
+  if (refusal) return new AppError('invalid_params', refusal[1], refusal[2]);
   if (status === 400 || status === 422)
     return new AppError(
       'invalid_params',

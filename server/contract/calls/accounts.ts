@@ -1,12 +1,17 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
+import type { Explanation } from '../explain.ts';
 import type { Account } from '../grant.ts';
 
 export const AccountProvider = z.enum(['google', 'github']);
 export type AccountProvider = z.infer<typeof AccountProvider>;
 
+export const ACCOUNTS_AT: Record<AccountProvider, Account[]> = { google: ['gmail', 'calendar'], github: ['github'] };
+
 export type AccountStatus = { provider: AccountProvider } & (
-  | { status: 'disconnected' | 'waiting_for_browser' }
+  /** `notRevoked`: the login is deleted here, but its provider could not be told and still honours it. */
+  | { status: 'disconnected'; notRevoked?: Explanation }
+  | { status: 'waiting_for_browser' }
   | { status: 'connected'; login: string; accounts: Account[] }
   | { status: 'failed'; message: string; remedy: string }
 );

@@ -78,9 +78,20 @@ test('a list that is cut short says so', async () => {
 test('days that do not exist, or run backwards, are refused', async () => {
   const { client } = await startWithAccounts();
   expect((await client.refusal('calendar_events', { start_date: '2026-02-30' })).message).toBe(
-    'start_date: use today, tomorrow or YYYY-MM-DD',
+    'start_date: use today, tomorrow or YYYY-MM-DD.',
   );
   expect(
     (await client.refusal('calendar_events', { start_date: '2026-02-03', end_date: '2026-02-01' })).message,
   ).toBe('end_date is before start_date.');
+});
+
+test('a working location is told from an appointment', async () => {
+  const { google, read } = await startWithAccounts();
+  const allDay = { start: { date: '2026-05-04' }, end: { date: '2026-05-05' } };
+  google.events = [
+    { summary: 'Home', eventType: 'workingLocation', ...allDay },
+    { summary: 'Fair', eventType: 'default', ...allDay },
+  ];
+  const { results } = await read('calendar_events', { start_date: '2026-05-04' });
+  expect(results.map(({ type }) => type)).toEqual(['workingLocation', undefined]);
 });

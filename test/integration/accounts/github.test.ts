@@ -111,3 +111,23 @@ test('redirects that go round in a circle are given up', async () => {
   github.moved = { '/repos/acme/app/issues/7': '/repos/acme/app/issues/7' };
   expect((await client.refusal('github_issue', SEVEN)).message).toContain('HTTP 301');
 });
+
+test('a search that GitHub refuses says how to mend it', async () => {
+  const { github, client } = await startWithAccounts();
+  for (const [message, suggestion] of [
+    ['The listed users and repositories cannot be searched either because the resources do not exist', 'one owner'],
+    ["Query must include 'is:issue' or 'is:pull-request'", 'Add is:issue'],
+    ['The search is longer than 256 characters.', 'fewer words'],
+  ]) {
+    github.service.instead = { status: 422, body: { message: 'Validation Failed', errors: [{ message }] } };
+    expect((await client.refusal('github_search', { query: 'x' })).suggestion).toContain(suggestion);
+  }
+});
+
+test('a search with brackets asks for the advanced search, and a plain one does not', async () => {
+  const { github, read } = await startWithAccounts();
+  await read('github_search', { query: 'is:issue (label:bug OR label:crash)' });
+  await read('github_search', { query: 'is:issue repo:a/b repo:a/c "open()"' });
+  const asked = github.service.requests.slice(-2).map(({ url }) => url.searchParams.get('advanced_search'));
+  expect(asked).toEqual(['true', null]);
+});

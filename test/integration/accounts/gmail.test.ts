@@ -128,3 +128,32 @@ test('text that is left out is said to be', async () => {
     '[too long to read here]',
   ]);
 });
+
+test("a date in a search means the owner's midnight", async () => {
+  const { google, read } = await startWithAccounts();
+  const midnight = (day: number) => new Date(2026, 2, day).getTime() / 1000;
+  const untouched = '"due after:2026/03/01 " after:2026/02/30 newer_than:2d after:1767348000';
+  await read('gmail_search', { query: `after:2026/03/16 (before:2026-3-17 OR older:03/18/2026) ${untouched}` });
+  expect(google.service.requests.at(-1).url.searchParams.get('q')).toBe(
+    `after:${midnight(16)} (before:${midnight(17)} OR before:${midnight(18)}) ${untouched}`,
+  );
+});
+
+test('a thread leaves out trash and spam as Gmail does, and marks them when it has nothing else', async () => {
+  const { google, read } = await startWithAccounts();
+  google.mail = ['INBOX', 'TRASH', 'SPAM'].map((label) => mail(label, [], label, { labelIds: [label] }));
+  expect(await read('gmail_thread', { thread_id: 't1' })).toMatchObject({
+    results: [{ text: 'INBOX' }],
+    left_out_as_trash_or_spam: 2,
+  });
+  google.mail.shift();
+  expect((await read('gmail_thread', { thread_id: 't1' })).results).toMatchObject([{ in_trash: true }, { spam: true }]);
+});
+
+test('a long thread does not spend quota on messages that it cannot give', async () => {
+  const { google, read } = await startWithAccounts();
+  google.mail = Array.from({ length: 20 }, (_, n) => mail(`m${n}`, [], 'word '.repeat(2000)));
+  const { results } = await read('gmail_thread', { thread_id: 't1' });
+  const fetched = google.service.requests.filter(({ url }) => url.pathname.includes('/messages/'));
+  expect(fetched.length).toBeLessThanOrEqual(results.length + 2);
+});

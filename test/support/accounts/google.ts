@@ -11,6 +11,7 @@ export interface StoredMail {
   raw: string;
   snippet?: string;
   sizeEstimate?: number;
+  labelIds?: string[];
   /** Still listed, but gone when it is asked for. */
   gone?: boolean;
   /** What `format=full` gives beside the headers. */

@@ -10,6 +10,8 @@ export function href(screen: Place, id?: string): string {
 
 export function go(screen: Place, id?: string): void {
   location.hash = href(screen, id);
+  // The browser's own event comes later, and a tab that was clicked would spring back until then.
+  dispatchEvent(new HashChangeEvent('hashchange'));
 }
 
 export function parseRoute(fragment: string): { screen: string; id: string | undefined } {

@@ -41,7 +41,7 @@ function SignedIn({ status, settings }: { status: Status; settings: Settings }):
   return (
     <>
       {inSetup ? (
-        <Setup status={status} banner={<LostContact />} />
+        <Setup status={status} linked={id} banner={<LostContact />} />
       ) : (
         <Frame status={status} screen={screen} id={id} />
       )}

@@ -37,7 +37,7 @@ function CurrentScreen({ status, screen, id }: Props): ReactNode {
     case 'check':
       return <ConnectionCheck />;
     case 'settings':
-      return <SettingsScreen status={status} />;
+      return <SettingsScreen status={status} tab={id} />;
     case 'page':
       return <CitedPage reference={id ?? ''} />;
     default:

@@ -1,5 +1,6 @@
 import { createContext, type ReactNode, use } from 'react';
 import { Button } from './button.tsx';
+import { Disclosure } from './disclosure.tsx';
 import { type DraftName, storedDraft, useDraft } from './drafts.ts';
 import { Form, type FormProps, type Typed } from './form.tsx';
 
@@ -45,5 +46,20 @@ export function DraftForm({ draft, onSubmit, others, ...form }: FormProps & { dr
         }
       />
     </EditingContext>
+  );
+}
+
+interface DraftDisclosureProps extends Pick<FormProps, 'onSubmit' | 'children'> {
+  title: string;
+  summary: ReactNode;
+  draft: DraftName;
+}
+
+/** A row that opens to a form with Save. It starts open when there is a draft to come back to. */
+export function DraftDisclosure({ title, summary, ...form }: DraftDisclosureProps): ReactNode {
+  return (
+    <Disclosure title={title} summary={summary} startsOpen={storedDraft(form.draft) !== undefined}>
+      <DraftForm submit="Save" done="Saved" {...form} />
+    </Disclosure>
   );
 }

@@ -1,4 +1,5 @@
-const PHRASE_OR_DATE = /"[^"]*"|\b(after|before|newer|older):(\d{1,4})[/-](\d{1,2})[/-](\d{1,4})(?=$|[\s)}])/gi;
+const PHRASE_OR_DATE =
+  /"[^"]*"|\b(after|before|newer|older):(\d{1,4})[/-](\d{1,2})[/-](\d{1,4})(?=$|[\s)}])/gi;
 
 /** Gmail's API takes a date in a search for midnight in California. This gives it the owner's midnight instead. */
 export function withLocalDates(query: string): string {

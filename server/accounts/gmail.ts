@@ -115,7 +115,9 @@ async function readWhatFits(reader: Reader, messages: Message[]): Promise<object
 
 /** Gmail's own view of a thread leaves these out, unless there is nothing else in it. */
 function withoutDiscarded(messages: Message[]): Message[] {
-  const kept = messages.filter(({ labelIds = [] }) => !labelIds.includes('TRASH') && !labelIds.includes('SPAM'));
+  const kept = messages.filter(
+    ({ labelIds = [] }) => !labelIds.includes('TRASH') && !labelIds.includes('SPAM'),
+  );
   return kept.length > 0 ? kept : messages;
 }
 

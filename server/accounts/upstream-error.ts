@@ -32,7 +32,11 @@ const SEARCH_REFUSALS: [RegExp, string, string][] = [
     'A user or repository in the query does not exist, or this token cannot see it.',
     "Check its name. A fine-grained token sees only one owner's private repositories.",
   ],
-  [/must include 'is:issue'/, 'GitHub searches either issues or pull requests.', 'Add is:issue or is:pull-request to the query.'],
+  [
+    /must include 'is:issue'/,
+    'GitHub searches either issues or pull requests.',
+    'Add is:issue or is:pull-request to the query.',
+  ],
   [/longer than 256/, 'The words of the query are longer than 256 characters.', 'Use fewer words.'],
   [/more than five/i, 'The query has more than five of AND, OR and NOT.', 'Split it into several searches.'],
   [/first 1000 search results/, 'GitHub gives only the first 1,000 results.', 'Narrow the query.'],

@@ -1,11 +1,20 @@
 import { type ReactNode, useState } from 'react';
-import type { AccountProvider, AccountStatus } from '../../../server/contract/calls/accounts.ts';
+import {
+  type AccountProvider,
+  ACCOUNTS_AT,
+  type AccountStatus,
+} from '../../../server/contract/calls/accounts.ts';
+import type { Account } from '../../../server/contract/grant.ts';
 import { desktop } from '../../desktop.ts';
+import { joined } from '../../format.ts';
 import { act, useCall } from '../../owner/calls.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { ActionButton } from '../../ui/button.tsx';
 import { Callout } from '../../ui/callout.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
+import { DraftForm } from '../../ui/draft-form.tsx';
+import { storedDraft } from '../../ui/drafts.ts';
 import { TextField } from '../../ui/fields.tsx';
 import { Form, type Typed } from '../../ui/form.tsx';
 import { Card, Row, Section } from '../../ui/layout.tsx';
@@ -14,10 +23,14 @@ import { Prose } from '../../ui/prose.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { OAuthClientFields } from './oauth-client-fields.tsx';
 
-const NAMES: Record<AccountProvider, string> = { google: 'Gmail and Google Calendar', github: 'GitHub' };
+const NAMES: Record<Account, string> = { gmail: 'Gmail', calendar: 'Google Calendar', github: 'GitHub' };
+const namesOf = (accounts: Account[]): string => joined(accounts.map((account) => NAMES[account]));
+
+const GOOGLE_DRAFT = { key: 'google', title: 'Connecting Google' };
 
 function GoogleForm({ waiting }: { waiting: boolean }): ReactNode {
   const [signInUrl, setSignInUrl] = useState<string>();
+  const [clientId, setClientId] = useState<string>();
   async function connect(typed: Typed): Promise<void> {
     const { url } = await act('accounts.connectGoogle', {
       clientId: typed('clientId'),
@@ -25,10 +38,12 @@ function GoogleForm({ waiting }: { waiting: boolean }): ReactNode {
     });
     // A browser blocks a tab that no click opened, so there the link is the way on.
     setSignInUrl(url);
+    setClientId(typed('clientId'));
     await desktop?.openLink(url);
   }
   return (
-    <Form
+    <DraftForm
+      draft={GOOGLE_DRAFT}
       submit="Connect Google"
       onSubmit={connect}
       others={
@@ -45,10 +60,11 @@ function GoogleForm({ waiting }: { waiting: boolean }): ReactNode {
         <OutsideLink url="https://console.cloud.google.com/apis/credentials">
           Google Cloud console
         </OutsideLink>
-        , enable the Gmail and Calendar APIs and create an OAuth client of type Desktop app.
+        , enable the Gmail and Calendar APIs and create an OAuth client of type Desktop app. Under Audience,
+        add yourself as a test user, or Google will say “Access blocked”.
       </p>
-      <OAuthClientFields />
-    </Form>
+      <OAuthClientFields clientId={clientId} />
+    </DraftForm>
   );
 }
 
@@ -69,7 +85,8 @@ function GitHubForm(): ReactNode {
             <OutsideLink url="https://github.com/settings/personal-access-tokens/new">
               fine-grained token
             </OutsideLink>{' '}
-            that can only read issues and pull requests.
+            that can only read issues and pull requests. It sees the private repositories of one owner only:
+            you, or one organisation.
           </>
         }
       />
@@ -77,41 +94,67 @@ function GitHubForm(): ReactNode {
   );
 }
 
-function AccountRow({ account }: { account: AccountStatus }): ReactNode {
-  const { provider, status } = account;
-  const disconnect = (
+function Disconnect({ provider }: { provider: AccountProvider }): ReactNode {
+  return (
     <ConfirmButton
       label="Disconnect"
-      title={`Disconnect ${NAMES[provider]}?`}
+      title={`Disconnect ${namesOf(ACCOUNTS_AT[provider])}?`}
       confirm="Disconnect"
       action={() => act('accounts.disconnect', { provider })}
     >
       Its saved login is deleted, and no app can read it any more.
     </ConfirmButton>
   );
-  if (account.status === 'connected')
-    return (
-      <Row title={NAMES[provider]} detail={`Connected as ${account.login}`}>
-        {disconnect}
-      </Row>
-    );
-  const summary =
-    status === 'failed' ? (
-      <Badge tone="bad">Needs attention</Badge>
-    ) : status === 'disconnected' ? (
-      'Not connected'
-    ) : (
-      'Waiting for your browser…'
-    );
+}
+
+const SUMMARIES: Record<AccountStatus['status'], ReactNode> = {
+  disconnected: 'Not connected',
+  waiting_for_browser: 'Waiting for your browser…',
+  failed: <Badge tone="bad">Needs attention</Badge>,
+  connected: 'Not allowed at Google',
+};
+
+/** Google's page lets the owner allow only one of its two accounts, so a login may have both kinds of row. */
+function AccountRows({ account }: { account: AccountStatus }): ReactNode {
+  const { provider, status } = account;
+  const allowed = account.status === 'connected' ? account.accounts : [];
+  const others = ACCOUNTS_AT[provider].filter((each) => !allowed.includes(each));
+  const isGoogle = provider === 'google';
   return (
-    <Disclosure title={NAMES[provider]} summary={summary}>
-      {account.status === 'failed' && (
-        <Callout tone="bad" title={account.message} actions={disconnect}>
-          <Prose text={account.remedy} />
+    <>
+      {account.status === 'connected' && (
+        <Row title={namesOf(allowed)} detail={`Connected as ${account.login}`}>
+          <Disconnect provider={provider} />
+        </Row>
+      )}
+      {others.length > 0 && (
+        <Disclosure
+          title={namesOf(others)}
+          summary={SUMMARIES[status]}
+          startsOpen={isGoogle && storedDraft(GOOGLE_DRAFT) !== undefined}
+        >
+          {account.status === 'failed' && (
+            <Callout tone="bad" title={account.message} actions={<Disconnect provider={provider} />}>
+              <Prose text={account.remedy} />
+            </Callout>
+          )}
+          {isGoogle ? <GoogleForm waiting={status === 'waiting_for_browser'} /> : <GitHubForm />}
+        </Disclosure>
+      )}
+      {account.status === 'disconnected' && account.notRevoked && (
+        <Callout
+          tone="warn"
+          title={account.notRevoked.message}
+          actions={
+            <ActionButton action={() => act('accounts.disconnect', { provider })}>
+              I have removed it
+            </ActionButton>
+          }
+        >
+          <Prose text={account.notRevoked.remedy} />
         </Callout>
       )}
-      {provider === 'google' ? <GoogleForm waiting={status === 'waiting_for_browser'} /> : <GitHubForm />}
-    </Disclosure>
+    </>
   );
 }
 
@@ -125,7 +168,7 @@ export function Accounts(): ReactNode {
         {(accounts) => (
           <Card>
             {accounts.map((account) => (
-              <AccountRow key={account.provider} account={account} />
+              <AccountRows key={account.provider} account={account} />
             ))}
           </Card>
         )}

@@ -7,13 +7,17 @@ import { ActionButton } from '../../ui/button.tsx';
 import { Callout } from '../../ui/callout.tsx';
 import { CopyField } from '../../ui/copy.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
+import { DraftForm } from '../../ui/draft-form.tsx';
+import { storedDraft } from '../../ui/drafts.ts';
 import { Select, TextField } from '../../ui/fields.tsx';
-import { Form, type Typed } from '../../ui/form.tsx';
+import type { Typed } from '../../ui/form.tsx';
 import { Card, Row, Section } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useNow } from '../../ui/use-now.ts';
 import { OAuthClientFields } from './oauth-client-fields.tsx';
 import { People } from './people.tsx';
+
+const DRAFT = { key: 'identity provider', title: 'Identity provider' };
 
 const HOURS = [
   { value: 1, label: '1 hour' },
@@ -30,7 +34,11 @@ function ProviderSettings({ signIn: { provider, redirectUri } }: { signIn: SignI
     });
   }
   return (
-    <Disclosure title="Identity provider" summary={provider?.issuer ?? 'Off'}>
+    <Disclosure
+      title="Identity provider"
+      summary={provider?.issuer ?? 'Off'}
+      startsOpen={storedDraft(DRAFT) !== undefined}
+    >
       <p className="muted">
         Create a web client at Google or another OpenID Connect provider, with this redirect URI.
       </p>
@@ -40,7 +48,8 @@ function ProviderSettings({ signIn: { provider, redirectUri } }: { signIn: SignI
           This URI works only on this computer, and changes once your brain has a public URL.
         </Callout>
       )}
-      <Form
+      <DraftForm
+        draft={DRAFT}
         submit="Save"
         done="Saved"
         onSubmit={save}
@@ -56,7 +65,7 @@ function ProviderSettings({ signIn: { provider, redirectUri } }: { signIn: SignI
           defaultValue={provider?.issuer ?? DEFAULT_SETTINGS.addresses.googleIssuer}
         />
         <OAuthClientFields clientId={provider?.clientId} />
-      </Form>
+      </DraftForm>
     </Disclosure>
   );
 }

@@ -1,13 +1,13 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Status } from '../../../server/contract/calls/app.ts';
 import type { Settings } from '../../../server/contract/settings.ts';
-import { act, useCall } from '../../owner/calls.ts';
+import { useCall } from '../../owner/calls.ts';
+import { go } from '../../route.ts';
 import { Radios } from '../../ui/choices.tsx';
-import { TextArea } from '../../ui/fields.tsx';
-import { Form } from '../../ui/form.tsx';
 import { Card, Screen, Section } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Accounts } from './accounts.tsx';
+import { Guide } from './guide.tsx';
 import { Limits } from './limits.tsx';
 import { MeaningSwitch } from './meaning-switch.tsx';
 import { RemoteSignIn } from './remote-sign-in.tsx';
@@ -28,21 +28,7 @@ function General({ status, settings }: { status: Status; settings: Settings }): 
       </Section>
       <Section title="Apps">
         <Card>
-          <Form
-            submit="Save guide"
-            done="Saved"
-            onSubmit={(typed) => act('settings.update', { guide: typed('guide') })}
-          >
-            <TextArea
-              label="Your guide"
-              name="guide"
-              rows={4}
-              maxLength={8000}
-              defaultValue={settings.guide}
-              placeholder="Meeting notes are in Work/Meetings. File new ideas in the inbox, one to a page."
-              hint="Every connected app is told this. Refresh the app’s tools after you change it."
-            />
-          </Form>
+          <Guide saved={settings.guide} />
         </Card>
       </Section>
       <ThisComputer status={status} settings={settings} />
@@ -60,12 +46,18 @@ function Advanced({ settings }: { settings: Settings }): ReactNode {
   );
 }
 
-export function SettingsScreen({ status }: { status: Status }): ReactNode {
-  const [tab, setTab] = useState('general');
+export function SettingsScreen({
+  status,
+  tab = 'general',
+}: {
+  status: Status;
+  tab: string | undefined;
+}): ReactNode {
+  const show = (next: string): void => go('settings', next === 'general' ? undefined : next);
   return (
     <Screen
       title="Settings"
-      actions={<Radios label="Settings group" look="segments" options={TABS} value={tab} onChange={setTab} />}
+      actions={<Radios label="Settings group" look="segments" options={TABS} value={tab} onChange={show} />}
     >
       <Loaded query={useCall('settings.get')}>
         {(settings) =>

@@ -5,7 +5,7 @@ import type { Status } from '../../../server/contract/calls/app.ts';
 import { act } from '../../owner/calls.ts';
 import { go } from '../../route.ts';
 import { Brand } from '../../ui/brand.tsx';
-import { ActionButton } from '../../ui/button.tsx';
+import { ActionButton, Button } from '../../ui/button.tsx';
 import { AddSource } from '../sources/add-source.tsx';
 import { ConnectStep } from './connect-step.tsx';
 import { ExposeStep } from './expose-step.tsx';
@@ -21,17 +21,25 @@ async function finish(): Promise<void> {
   go('home');
 }
 
-/** Leaving setup forgets the step, so it is worked out from what is already done. */
+/** For a link that names no step, it is worked out from what is already done. */
 function firstStep({ sources, connections, exposure }: Status): StepName {
   if (sources === 0) return 'Notes';
   if (connections > 0) return 'First call';
   return exposure.state === 'off' ? 'Privacy' : 'Expose';
 }
 
-export function Setup({ status, banner }: { status: Status; banner: ReactNode }): ReactNode {
-  const [step, setStep] = useState(() => firstStep(status));
+interface Props {
+  status: Status;
+  /** The step that the link names, so that a reload keeps the place. */
+  linked: string | undefined;
+  banner: ReactNode;
+}
+
+export function Setup({ status, linked, banner }: Props): ReactNode {
+  const [first] = useState(() => firstStep(status));
+  const step = status.sources === 0 ? 'Notes' : (STEPS.find((name) => name === linked) ?? first);
   const position = STEPS.indexOf(step);
-  const to = (next: StepName) => () => setStep(next);
+  const to = (next: StepName) => () => go('setup', next);
   return (
     <div className="setup">
       <header>
@@ -59,6 +67,7 @@ export function Setup({ status, banner }: { status: Status; banner: ReactNode })
         <Step
           title="Where are your notes?"
           lead="Brainstem lets ChatGPT, Claude and other apps use a folder of Markdown. It stays where it is, and nothing is shared until you approve an app."
+          next={status.sources > 0 && <Button onClick={to('Privacy')}>Continue</Button>}
         >
           <AddSource onAdded={to('Privacy')} />
         </Step>

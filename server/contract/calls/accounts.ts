@@ -6,15 +6,19 @@ import type { Account } from '../grant.ts';
 export const AccountProvider = z.enum(['google', 'github']);
 export type AccountProvider = z.infer<typeof AccountProvider>;
 
-export const ACCOUNTS_AT: Record<AccountProvider, Account[]> = { google: ['gmail', 'calendar'], github: ['github'] };
+export const ACCOUNTS_AT: Record<AccountProvider, Account[]> = {
+  google: ['gmail', 'calendar'],
+  github: ['github'],
+};
 
-export type AccountStatus = { provider: AccountProvider } & (
+export type AccountStatus = { provider: AccountProvider } &
   /** `notRevoked`: the login is deleted here, but its provider could not be told and still honours it. */
-  | { status: 'disconnected'; notRevoked?: Explanation }
-  | { status: 'waiting_for_browser' }
-  | { status: 'connected'; login: string; accounts: Account[] }
-  | { status: 'failed'; message: string; remedy: string }
-);
+  (
+    | { status: 'disconnected'; notRevoked?: Explanation }
+    | { status: 'waiting_for_browser' }
+    | { status: 'connected'; login: string; accounts: Account[] }
+    | { status: 'failed'; message: string; remedy: string }
+  );
 
 export const accountCalls = {
   'accounts.list': takes(z.void()).gives<AccountStatus[]>(),

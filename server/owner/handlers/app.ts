@@ -5,6 +5,7 @@ import { VERSION } from '../../contract/version.ts';
 import type { Offer } from '../../mcp/protocol-server.ts';
 import { TOOLS } from '../../mcp/tools/index.ts';
 import { localOrigin, mcpUrl } from '../../state/schema.ts';
+import { checkedSettings } from '../checked-settings.ts';
 import type { OwnerAccess } from '../credential.ts';
 import type { Parts } from '../parts.ts';
 
@@ -63,7 +64,8 @@ export function appHandlers(parts: Parts, { access, adminUrl }: Dashboard): Hand
     'app.power': ({ onBattery }) => sources.setOnBattery(onBattery),
 
     'settings.get': () => store.state.settings,
-    async 'settings.update'(settings) {
+    async 'settings.update'(edit) {
+      const settings = await checkedSettings(edit, store.state.settings);
       await store.update((state) => Object.assign(state.settings, settings));
       return store.state.settings;
     },

@@ -1,4 +1,5 @@
-import { button, radio, region, select, textbox, toggle } from './support/by-role.ts';
+import { fakeGoogle, GOOGLE_CLIENT } from '../../support/accounts/google.ts';
+import { button, link, radio, region, select, textbox, toggle } from './support/by-role.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
 import { expectPresentable } from './support/look.ts';
 
@@ -52,4 +53,53 @@ test('search by meaning says so when its model is not in the folder', async ({ o
   const semantic = async () => (await owner.call('app.status')).semantic;
   await expect.poll(semantic).toMatchObject({ status: 'failed' });
   await expect(region(ui, 'Search')).toContainText((await semantic()).message);
+});
+
+test('a guide that is too long is counted, not cut, and is kept through other screens and a reload', async ({
+  open,
+}) => {
+  const { ui, owner } = await open('settings');
+  const long = 'x'.repeat(8503);
+  await textbox(ui, 'Your guide').fill(long);
+  await expect(ui.getByText('8,503 of 8,000 characters: 503 too many')).toBeVisible();
+  await button(ui, 'Save guide').click();
+  await expect(ui.getByRole('alert')).toContainText(
+    'Guide has 8,503 characters, and can have at most 8,000.',
+  );
+  await expectPresentable(ui, 'guide');
+
+  await link(ui, 'Sources').click();
+  await ui.reload();
+  await expect(ui.getByText('Not saved yet: Your guide')).toBeVisible();
+  await expectPresentable(ui, 'left-draft');
+  await link(ui, 'Go back to it').click();
+  await expect(textbox(ui, 'Your guide')).toHaveValue(long);
+  await button(ui, 'Discard').click();
+  await expect(textbox(ui, 'Your guide')).toHaveValue('');
+  expect(await owner.call('settings.get')).toMatchObject({ guide: '' });
+});
+
+test('Accounts says which part Google allowed, and that it could not be told of a disconnection', async ({
+  open,
+}) => {
+  const { ui, owner } = await open('settings/advanced');
+  const closers: (() => Promise<void>)[] = [];
+  const google = await fakeGoogle((close) => closers.push(close));
+  const { addresses } = await owner.call('settings.get');
+  await owner.call('settings.update', { addresses: { ...addresses, googleIssuer: google.service.origin } });
+  google.unticked = ['gmail'];
+  await fetch((await owner.call('accounts.connectGoogle', GOOGLE_CLIENT)).url);
+
+  const accounts = region(ui, 'Accounts');
+  await expect(button(accounts, 'Gmail Not allowed at Google')).toBeVisible();
+  await expect(accounts).toContainText('Google CalendarConnected as ann@example.com');
+  google.revocationDown = true;
+  await button(accounts, 'Disconnect').click();
+  await button(ui.getByRole('dialog'), 'Disconnect').click();
+  await expect(accounts.getByRole('status')).toContainText('Google could not be told');
+  await button(accounts, 'I have removed it').focus();
+  await expectPresentable(ui, 'not-revoked');
+  await ui.keyboard.press('Enter');
+  await expect(accounts.getByRole('status')).toBeHidden();
+  await Promise.all(closers.map((close) => close()));
 });

@@ -95,6 +95,8 @@ test('an owner who only uses apps on this computer is not asked for a public URL
   await button(ui, 'Continue').click();
   await button(ui, 'I only use apps on this computer').click();
   await expect(group(ui, 'Command')).toContainText('claude mcp add');
+  await ui.reload();
+  await expect(heading(ui, 'Connect your first app')).toBeVisible();
 });
 
 test('setup goes on where it was after a look at another screen, and says when the server stops', async ({

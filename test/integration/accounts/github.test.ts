@@ -115,7 +115,10 @@ test('redirects that go round in a circle are given up', async () => {
 test('a search that GitHub refuses says how to mend it', async () => {
   const { github, client } = await startWithAccounts();
   for (const [message, suggestion] of [
-    ['The listed users and repositories cannot be searched either because the resources do not exist', 'one owner'],
+    [
+      'The listed users and repositories cannot be searched either because the resources do not exist',
+      'one owner',
+    ],
     ["Query must include 'is:issue' or 'is:pull-request'", 'Add is:issue'],
     ['The search is longer than 256 characters.', 'fewer words'],
   ]) {

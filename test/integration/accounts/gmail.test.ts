@@ -133,7 +133,9 @@ test("a date in a search means the owner's midnight", async () => {
   const { google, read } = await startWithAccounts();
   const midnight = (day: number) => new Date(2026, 2, day).getTime() / 1000;
   const untouched = '"due after:2026/03/01 " after:2026/02/30 newer_than:2d after:1767348000';
-  await read('gmail_search', { query: `after:2026/03/16 (before:2026-3-17 OR older:03/18/2026) ${untouched}` });
+  await read('gmail_search', {
+    query: `after:2026/03/16 (before:2026-3-17 OR older:03/18/2026) ${untouched}`,
+  });
   expect(google.service.requests.at(-1).url.searchParams.get('q')).toBe(
     `after:${midnight(16)} (before:${midnight(17)} OR before:${midnight(18)}) ${untouched}`,
   );
@@ -147,7 +149,10 @@ test('a thread leaves out trash and spam as Gmail does, and marks them when it h
     left_out_as_trash_or_spam: 2,
   });
   google.mail.shift();
-  expect((await read('gmail_thread', { thread_id: 't1' })).results).toMatchObject([{ in_trash: true }, { spam: true }]);
+  expect((await read('gmail_thread', { thread_id: 't1' })).results).toMatchObject([
+    { in_trash: true },
+    { spam: true },
+  ]);
 });
 
 test('a long thread does not spend quota on messages that it cannot give', async () => {

@@ -5,7 +5,8 @@ import { defineAccountTool, SearchText } from './account-tool.ts';
 export const githubSearch = defineAccountTool({
   name: 'github_search',
   title: 'Search GitHub',
-  description: "Search issues or pull requests. Read a result with github_issue or github_pull_request. Private repositories outside the token's one owner are left out unsaid.",
+  description:
+    "Search issues or pull requests. Read a result with github_issue or github_pull_request. Private repositories outside the token's one owner are left out unsaid.",
   account: 'github',
   input: z.object({
     query: SearchText.min(1).describe(

@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { analyze } from '../../server/brain/search/analyze.ts';
 import { type Catalog, openSearchEngine } from '../../server/brain/search/engine.ts';
+import { choosePassages, type Room } from '../../server/brain/search/passages/choose.ts';
 import { parsePage } from '../../server/markdown/parse-page.ts';
 import type { ParsedPage } from '../../server/markdown/parsed-page.ts';
 import { openDatabase, transaction } from '../../server/platform/sqlite.ts';
@@ -40,14 +41,12 @@ export function openEngine(files: Record<string, string> = {}) {
     });
   }
 
-  async function search(query: string, limit = 10) {
+  async function search(query: string | string[], limit = 10, room: Room = { sharedBytes: 3000 }) {
     const mask = Uint8Array.from(slugs, (slug) => Number(!slug.startsWith('hidden/')));
     const ranking = await engine.rank(query, mask, limit);
-    return ranking.pages.map(({ id, score }) => ({
-      slug: slugs[id],
-      score,
-      snippet: ranking.snippet(pages.get(id), 80),
-    }));
+    const hits = ranking.pages.map((hit) => ({ ...pages.get(hit.id), ...hit }));
+    const quoted = await choosePassages(hits, ranking, room, () => {});
+    return quoted.map(({ id, score, passage }) => ({ slug: slugs[id], score, ...passage }));
   }
 
   put(files);
@@ -55,6 +54,7 @@ export function openEngine(files: Record<string, string> = {}) {
     engine,
     put,
     search,
-    find: async (query: string, limit?: number) => (await search(query, limit)).map(({ slug }) => slug),
+    find: async (query: string | string[], limit?: number) =>
+      (await search(query, limit)).map(({ slug }) => slug),
   };
 }

@@ -1,5 +1,5 @@
 import { AppError } from '../../contract/errors.ts';
-import { cutText } from '../answer-size.ts';
+import { BODY_BYTES, cutText, jsonBytes } from '../answer-size.ts';
 
 const PARTIAL = '-part';
 
@@ -7,6 +7,10 @@ export interface Part {
   text: string;
   /** Undefined for the last part. */
   nextOffset: number | undefined;
+}
+
+export function fitsOnePart(text: string): boolean {
+  return text.length <= BODY_BYTES && jsonBytes(text) <= BODY_BYTES;
 }
 
 /** As much text as one answer holds, cut after a line where one ends near the limit. */

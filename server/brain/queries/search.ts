@@ -1,33 +1,75 @@
+import { BODY_BYTES, jsonBytes } from '../answer-size.ts';
 import type { PageFilter, Slice } from '../catalog/page-filter.ts';
-import type { IndexParts } from './parts.ts';
-import type { Sight } from '../gate/sight.ts';
-import { filteredMask } from './filter.ts';
-
+import { detailsOf } from '../gate/page-text.ts';
 import type { PageSummary } from '../gate/shown.ts';
+import type { Sight } from '../gate/sight.ts';
+import type { Ranking, Scored } from '../search/engine.ts';
+import { choosePassages } from '../search/passages/choose.ts';
+import type { Passage } from '../search/passages/snippet.ts';
+import { takingTurns } from '../sync/walk.ts';
+import { filteredMask } from './filter.ts';
+import { fitsOnePart } from './page-part.ts';
+import type { IndexParts } from './parts.ts';
 
-export interface Hit extends PageSummary {
+/** `offset` is 0 for a page that one answer holds whole. */
+export interface Hit extends PageSummary, Passage {
   score: number;
-  snippet: string;
 }
 
-const SNIPPET_CHARS = 240;
+/** Ten hits take 5.5 KB at most, and fewer may use as much. */
+const BYTES_PER_HIT = 548;
+const USUAL_HITS = 10;
+/** What a row's keys, id and url take, with a tunnel's name in the url. */
+const ROW_FRAME_BYTES = 180;
+/** However long the titles are, each hit has this much for its snippet. */
+const MIN_SNIPPET_BYTES = 80;
 
 export async function search(
   parts: IndexParts,
   sight: Sight,
-  query: string,
+  wordings: string | string[],
   filter: PageFilter,
   { offset, limit }: Slice,
-  snippetChars = SNIPPET_CHARS,
+  snippetChars?: number,
 ): Promise<Hit[]> {
   const mask = filteredMask(parts, sight, filter, 'search');
-  const { pages, snippet } = await parts.engine.rank(query, mask, offset + limit);
-  const scores = new Map(pages.slice(offset).map(({ id, score }) => [id, score]));
-  const rows = parts.catalog.byIds([...scores.keys()]);
-  const read = await sight.read(rows);
-  return read.map(({ file, text, bodyStart }) => ({
-    ...sight.summary(file),
+  const ranking = await parts.engine.rank(wordings, mask, offset + limit);
+  return hitsOf(parts, sight, ranking, ranking.pages.slice(offset), snippetChars);
+}
+
+/** The pages with their best sentences. They share one budget, unless `snippetChars` gives each its own. */
+export async function hitsOf(
+  parts: IndexParts,
+  sight: Sight,
+  ranking: Ranking,
+  pages: Scored[],
+  snippetChars?: number,
+): Promise<Hit[]> {
+  const scores = new Map(pages.map(({ id, score }) => [id, score]));
+  const read = await sight.read(parts.catalog.byIds([...scores.keys()]));
+  const hits = read.map(({ file, text, bodyStart }) => ({
+    id: file.id,
     score: scores.get(file.id) ?? 0,
-    snippet: snippet({ text, bodyStart }, snippetChars),
+    title: file.title,
+    text,
+    bodyStart,
+    headings: detailsOf(parts, file).headings,
+    summary: sight.summary(file),
   }));
+  const room = snippetChars
+    ? { charsEach: snippetChars }
+    : { sharedBytes: snippetBytesBeside(hits.map(({ summary }) => summary)) };
+  const quoted = await choosePassages(hits, ranking, room, takingTurns());
+  return quoted.map(({ summary, score, text, passage }) => ({
+    ...summary,
+    ...passage,
+    score,
+    offset: fitsOnePart(text) ? 0 : passage.offset,
+  }));
+}
+
+function snippetBytesBeside(pages: PageSummary[]): number {
+  const budget = Math.min(BODY_BYTES, BYTES_PER_HIT * Math.max(USUAL_HITS, pages.length));
+  const names = jsonBytes(pages.map(({ title, slug, source }) => title + slug + source));
+  return Math.max(budget - names - ROW_FRAME_BYTES * pages.length, MIN_SNIPPET_BYTES * pages.length);
 }

@@ -1,4 +1,5 @@
 import type { ParsedPage } from '../../markdown/parsed-page.ts';
+import { compoundsIn } from './compounds.ts';
 import { detectLanguage } from './languages.ts';
 import { hashWord, wordsOf } from './words.ts';
 
@@ -20,6 +21,11 @@ export interface Analyzed {
 }
 
 export const SECTION_BREAK = 0;
+/**
+ * No two words of a page share a hash: the later one takes the next that is free. The page then also
+ * holds this mark and the word, with the distance from the word's own hash as its count.
+ */
+export const MOVED_MARK = '~';
 
 // On top of the once that each counts for standing in the text.
 const NAME_WEIGHT = 2;
@@ -31,6 +37,17 @@ export function analyze(page: Searchable): Analyzed {
   const places = new Map<string, number>();
   const [distinct, hashes, counts]: [string[], number[], number[]] = [[], [], []];
   const sequence: number[] = [];
+  const taken = new Set([SECTION_BREAK]);
+  const moved = new Map<string, number>();
+
+  function freeHashFor(word: string): number {
+    let distance = 0;
+    while (distance < MAX_COUNT && taken.has(hashWord(word, distance))) distance++;
+    if (distance > 0) moved.set(MOVED_MARK + word, distance);
+    const hash = hashWord(word, distance);
+    taken.add(hash);
+    return hash;
+  }
 
   /** Returns the word's hash. */
   function count(word: string, weight: number): number {
@@ -38,7 +55,7 @@ export function analyze(page: Searchable): Analyzed {
     if (place === undefined) {
       place = distinct.push(word) - 1;
       places.set(word, place);
-      hashes.push(hashWord(word));
+      hashes.push(freeHashFor(word));
       counts.push(0);
     }
     counts[place] = Math.min((counts[place] ?? 0) + weight, MAX_COUNT);
@@ -46,7 +63,7 @@ export function analyze(page: Searchable): Analyzed {
   }
 
   const title = wordsOf(page.title);
-  for (const word of title) sequence.push(hashWord(word));
+  for (const word of title) sequence.push(count(word, 0));
   sequence.push(SECTION_BREAK);
   for (const section of sectionsOf(page)) {
     for (const word of wordsOf(section)) sequence.push(count(word, 1));
@@ -55,14 +72,15 @@ export function analyze(page: Searchable): Analyzed {
   const language = detectLanguage(distinct, page.text);
 
   const folderEnd = page.slug.lastIndexOf('/') + 1;
-  const otherNames = wordsOf([page.slug.slice(folderEnd), ...page.aliases].join('\n'));
+  const names = [page.title, page.slug.slice(folderEnd), ...page.aliases].join('\n');
   const labels = [page.slug.slice(0, folderEnd), ...page.tags, ...page.headings.map(({ text }) => text)];
-  for (const word of new Set([...title, ...otherNames])) count(word, NAME_WEIGHT);
+  for (const word of new Set([...wordsOf(names), ...compoundsIn(names)])) count(word, NAME_WEIGHT);
+  for (const word of compoundsIn(page.text)) count(word, 1);
   for (const word of wordsOf(labels.join('\n'))) count(word, LABEL_WEIGHT);
 
   return {
-    words: distinct.join(' '),
-    counts: new Uint8Array(counts),
+    words: [...distinct, ...moved.keys()].join(' '),
+    counts: new Uint8Array([...counts, ...moved.values()]),
     sequence: new Uint16Array(sequence),
     language,
   };

@@ -7,12 +7,13 @@ import { rank, type Ranking } from './rank.ts';
 import { tidyAtRest } from './store/tidy-at-rest.ts';
 import { WordIndex } from './store/word-index.ts';
 
+export type { Ranking } from './rank.ts';
 export type { Searchable } from './analyze.ts';
 export type { MeaningSettings } from './meaning/meaning.ts';
 export type { Catalog, Mask, Neighbour, Scored } from './catalog.ts';
 
 /** Raise it when the tables, or the way that text becomes words, change: the index is then rebuilt. */
-export const SEARCH_FORMAT = 3;
+export const SEARCH_FORMAT = 4;
 
 /** Lives in the index worker and keeps its own tables in `index.db`. */
 export interface SearchEngine {
@@ -23,7 +24,8 @@ export interface SearchEngine {
   commit(): void;
   /** Called after that transaction has failed. */
   rollback(): void;
-  rank(query: string, mask: Mask, limit: number): Promise<Ranking>;
+  /** Several wordings of one question are ranked each alone, and fused. */
+  rank(wordings: string | string[], mask: Mask, limit: number): Promise<Ranking>;
   configure(settings: MeaningSettings): void;
   semantic(): SemanticState;
   close(): Promise<void>;
@@ -57,7 +59,7 @@ export function openSearchEngine({ db, catalog, onSemanticChange }: Needs): Sear
       index.load();
       meaning.restart();
     },
-    rank: (query, mask, limit) => rank({ index, catalog, meaning }, query, mask, limit),
+    rank: (wordings, mask, limit) => rank({ index, catalog, meaning }, [wordings].flat(), mask, limit),
     configure: (settings) => meaning.configure(settings),
     semantic: () => meaning.state,
     async close() {

@@ -6,17 +6,28 @@ import { closenessScorer } from './keywords/closeness.ts';
 import { pagesWithPhrases } from './keywords/phrases.ts';
 import { parseQuery } from './keywords/query.ts';
 import { scopeOf } from './keywords/scope.ts';
-import { scoreTerms } from './keywords/terms.ts';
+import { scoreTerms, type Term } from './keywords/terms.ts';
 import { followLinks } from './links.ts';
 import { addMeaning, isEnglishQuery } from './meaning/fuse.ts';
+import { meanDirection } from './meaning/mean-direction.ts';
 import type { Meaning } from './meaning/meaning.ts';
 import { nameIn } from './names.ts';
-import { type CutSnippet, snippetCutter } from './snippet.ts';
+import type { Leads } from './passages/choose.ts';
 import type { WordIndex } from './store/word-index.ts';
 
-export interface Ranking {
+export interface Ranking extends Leads {
   pages: Scored[];
-  snippet: CutSnippet;
+  /** Every page that matched, also those beyond the limit. */
+  matches(): Mask;
+}
+
+/** What one wording found. */
+interface Found {
+  ranked: Scored[];
+  /** Above 0 for each page that holds any of its words, where that is enough to match. */
+  keywordScores: Float32Array;
+  terms: Term[];
+  vector: Float32Array | null;
 }
 
 interface Rankers {
@@ -27,20 +38,44 @@ interface Rankers {
 
 /** So many of the best pages get a closer look. It does not follow the limit, so that slices of a ranking agree. */
 const SHORTLIST = 30;
+/** Likewise, so many pages of each wording are fused. */
+const FUSED_DEPTH = 200;
 const TEMPLATE_SHARE = 1e-6;
 
 export async function rank(
+  rankers: Rankers,
+  wordings: string[],
+  mask: Mask,
+  limit: number,
+): Promise<Ranking> {
+  const found: Found[] = [];
+  const depth = wordings.length > 1 ? Math.max(limit, FUSED_DEPTH) : limit;
+  for (const text of new Set(wordings)) found.push(await rankWording(rankers, text, mask, depth));
+  const vectors = found.flatMap(({ vector }) => vector ?? []);
+  return {
+    pages: templatesLast(fused(found), rankers.catalog, limit),
+    matches: () => matchesOf(found, mask.length),
+    terms: found.flatMap(({ terms }) => terms),
+    likenessOf(ids) {
+      if (vectors.length === 0) return new Map();
+      const nearness = rankers.meaning.vectors.nearness(meanDirection(vectors), ids);
+      return new Map(Array.from(nearness, ([id, { chunks }]) => [id, chunks]));
+    },
+  };
+}
+
+async function rankWording(
   { index, catalog, meaning }: Rankers,
   text: string,
   mask: Mask,
   limit: number,
-): Promise<Ranking> {
+): Promise<Found> {
   const query = parseQuery(text);
   const scope = scopeOf(index, mask);
   // The model runs on its own thread while the keywords are scored.
   const embedding = !query.exact && isEnglishQuery(query.words, scope) ? meaning.embedQuery(text) : null;
   const scores = new PageScores(scope);
-  const terms = scoreTerms(query, scope, scores);
+  const { words: terms, codes } = scoreTerms(query, scope, scores);
   const phrased = pagesWithPhrases(query.phrases, scores.byId, index, limit + SHORTLIST);
   const matches = query.exact ? phrased : bestOf(scores.byId, limit + SHORTLIST);
 
@@ -54,10 +89,10 @@ export async function rank(
     if (saysItAll) outright.push(id);
   }
 
-  const vector = await embedding;
   // A query of bare keywords shows its language only by what it matches.
   const inEnglish = matches.slice(0, 1).every(({ id }) => index.pages.isEnglish(id));
-  if (vector && inEnglish) addMeaning(candidates, vector, meaning.vectors, scope, scores.fullMatch);
+  const vector = inEnglish ? await embedding : null;
+  if (vector) addMeaning(candidates, vector, meaning.vectors, scope, scores.fullMatch);
 
   const name = query.exact ? null : nameIn(text, terms, catalog, mask);
   if (name) followLinks(candidates, name, outright, catalog, scope);
@@ -66,7 +101,31 @@ export async function rank(
   for (const { id } of phrased) candidates.add(id, lift);
   for (const { id } of matches) candidates.add(id, 0);
 
-  return { pages: templatesLast(candidates.ranked(), catalog, limit), snippet: snippetCutter(terms) };
+  const keywordScores = query.exact ? new Float32Array() : scores.byId;
+  return { ranked: candidates.ranked(), keywordScores, terms: [...terms, ...codes], vector };
+}
+
+/**
+ * Each wording votes for its pages, far more for those near its best. Its vote grows only with the root of its
+ * best score: a long wording does not drown a short one, and yet one that matched little counts for less.
+ */
+function fused(found: Found[]): Scored[] {
+  if (found.length === 1) return found[0]?.ranked ?? [];
+  const sums = new Candidates(new Float32Array());
+  for (const { ranked } of found) {
+    const top = ranked[0]?.score ?? 0;
+    for (const { id, score } of ranked) sums.add(id, (score / top) ** 2 * Math.sqrt(top));
+  }
+  return sums.ranked();
+}
+
+function matchesOf(found: Found[], size: number): Mask {
+  const matches = new Uint8Array(size);
+  for (const { ranked, keywordScores } of found) {
+    for (const { id } of ranked) matches[id] = 1;
+    for (let id = 0; id < keywordScores.length; id++) if (keywordScores[id]) matches[id] = 1;
+  }
+  return matches;
 }
 
 function templatesLast(ranked: Scored[], catalog: Catalog, limit: number): Scored[] {

@@ -89,8 +89,8 @@ function cutByDictionary(run: string, words: string[]): void {
 }
 
 /** Sixteen bits that stand for a word in a page's sequence. Never 0, which marks a section's start. */
-export function hashWord(word: string): number {
+export function hashWord(word: string, distance = 0): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
-  return (hash ^ (hash >>> 16)) & 0xffff || 1;
+  return ((hash ^ (hash >>> 16)) + distance) & 0xffff || 1;
 }

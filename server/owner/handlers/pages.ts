@@ -13,6 +13,8 @@ import { findConnection } from '../../oauth/lookup.ts';
 import { Refusal } from '../../oauth/refusal.ts';
 import type { Parts } from '../parts.ts';
 
+const PREVIEW_CHARS = 240;
+
 interface Found {
   results: { source_id: string; slug: string; title: string; snippet: string }[];
 }
@@ -54,7 +56,10 @@ export function pageHandlers({ context, brain, accounts }: Parts): Handlers<type
     async 'pages.preview'({ query, ...trial }, signal) {
       const { caller, stop } = standIn(trial);
       if (stop || obstacleTo(search, caller)) return [];
-      const input = parseInput(search.input, { query: query.slice(0, LIMITS.queryChars) });
+      const input = parseInput(search.input, {
+        query: query.slice(0, LIMITS.queryChars),
+        snippet_chars: PREVIEW_CHARS,
+      });
       const found = (await search.run(input, {
         caller,
         view: brain.view(caller),

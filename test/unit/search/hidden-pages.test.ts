@@ -4,7 +4,7 @@ import { openEngine } from '../../support/search-engine.ts';
 
 test('hidden pages change no result, score or snippet', async () => {
   const word = fc.constantFrom(
-    ...'plan plans planning planet plant plnat pla haus hauser die der und the who ann 東京 [[a]] [[b]] [[hidden/a]]'.split(
+    ...'plan plans planning planet plant plnat pla haus hauser die der und the who ann 東京 planPlant 1.2 1.2.3 bought buy [[a]] [[b]] [[hidden/a]]'.split(
       ' ',
     ),
   );
@@ -16,7 +16,9 @@ test('hidden pages change no result, score or snippet', async () => {
       fc.constantFrom('a', 'b', 'people/c').map((slug) => folder + slug),
       page,
     );
-  const query = words(3).chain((text) => fc.constantFrom(text, `"${text}"`, `${text}*`, `"${text}" plan`));
+  const query = words(3).chain((text) =>
+    fc.constantFrom(text, `"${text}"`, `${text}*`, `"${text}" plan`, [text, 'plan']),
+  );
 
   await fc.assert(
     fc.asyncProperty(

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { hashWord } from '../../../server/brain/search/words.ts';
 import { openEngine } from '../../support/search-engine.ts';
 
 const OTHER = 'Nothing of the kind is on this page.';
@@ -34,6 +35,14 @@ describe('a page is found', () => {
     ['in Turkish, without its suffixes', 'Bu ve şu kitaplarımızda bir şey için', 'kitaplar'],
     ['in Greek, in another case', 'Η ιστορία της Ελλάδας', 'ΕΛΛΑΔΑ'],
     ['in Arabic, without article or vowels', 'ذهبت إلى المَكْتَبَة', 'مكتبة'],
+    ['in Hebrew, behind a prefix', 'אנחנו גרים בירושלים', 'ירושלים'],
+    ['in Hebrew, by another prefix', 'נסענו ולירושלים לא הגענו', 'בירושלים'],
+    ['in Arabic, behind a prefix', 'زرت دمشق وبيروت', 'بيروت'],
+    ['by an irregular form', 'We bought it', 'buy'],
+    ['by the words inside an identifier', 'Call `refreshInvoiceCache()`', 'invoice cache'],
+    ['by a word after an acronym', 'The HTTPServer class', 'server'],
+    ['by a whole identifier', 'Call refreshInvoiceCache', 'refreshInvoiceCache'],
+    ['by an identifier in another style', 'Call refresh_invoice_cache', 'invoiceCache'],
     ['in Polish, which has no stemmer here', 'Mieszkam w Warszawie, często jeżdżę pociągiem', 'Warszawa'],
   ])('%s', async (_, text, query) => {
     expect(await openEngine({ page: text, other: OTHER }).find(query)).toEqual(['page']);
@@ -70,6 +79,34 @@ test('a quoted phrase alone finds only pages with those words in that order', as
   expect(await find('"state of the art"')).toEqual(['x']);
   expect(await find('“art of the state”')).toEqual(['y']);
   expect(await find('"art state"')).toEqual([]);
+});
+
+test.each([
+  ['3.12.7', 'Now on 3.12.7.'],
+  ['firmware 3.12.7', 'The firmware is v3.12.7 now.'],
+  ['3.12.7', 'Get fw-3.12.7.bin'],
+  ['3.12', 'Now on 3.12.7.'],
+  ['AB-12', 'See ab-12.'],
+  ['10.0.3.7', 'At 10.0.3.7:80'],
+])('the code in %j is found as a unit, before its parts', async (query, text) => {
+  const { find } = openEngine({
+    decoy: 'Firmware AB: 3 units, 12 boxes, 7 days, 10 or 0 left. Then 7.12.3, and 12 more, 3 by 7.',
+    page: `${OTHER} ${text} ${OTHER}`,
+  });
+  expect(await find(query)).toEqual(['page', 'decoy']);
+});
+
+test("a phrase is not matched by a word that shares another's hash", async () => {
+  let count = 0;
+  while (hashWord(`w${count}`) !== hashWord('apple')) count++;
+  const twin = `w${count}`;
+  const { find } = openEngine({
+    before: `A red ${twin}, and an apple.`,
+    after: `An apple, and a red ${twin}.`,
+    real: `A ${twin}, and a red apple.`,
+  });
+  expect(await find('"red apple"')).toEqual(['real']);
+  expect((await find(`"red ${twin}"`)).sort()).toEqual(['after', 'before']);
 });
 
 test('beside other words, a phrase puts its pages first', async () => {

@@ -1,23 +1,129 @@
-import { expect, test } from 'vitest';
-import { passagesOf } from '../../../server/brain/search/meaning/passages.ts';
+import { describe, expect, test } from 'vitest';
+import { plainText } from '../../../server/brain/search/passages/plain-text.ts';
+import { sentencesOf } from '../../../server/brain/search/passages/sentences.ts';
+import { openEngine } from '../../support/search-engine.ts';
 
-test('a passage is the title and the words, without markup or addresses', () => {
-  expect(passagesOf('Trip', '# Trip\n\nSee **the** [map](https://example.com/a).')).toEqual([
-    'Trip\n\n\nSee the map.',
-  ]);
+const filler = (sentences: number, gap = ' ') =>
+  Array.from({ length: sentences }, (_, at) => `Nothing much happened on day ${at}.`).join(gap);
+const bestOf = async (text: string, query: string, room?) =>
+  (await openEngine({ text }).search(query, 10, room))[0];
+
+test.each([
+  [
+    'We met Dr. Lee at the clinic, e.g. Room 4. J. Smith paid 3.50 for it.',
+    ['We met Dr. Lee at the clinic, e.g. Room 4.', 'J. Smith paid 3.50 for it.'],
+  ],
+  [
+    'This line is wrapped by hand at about sixty columns, near\r\nLondon. And this is the next one.',
+    ['This line is wrapped by hand at about sixty columns, near\r\nLondon.', 'And this is the next one.'],
+  ],
+  [
+    'ann: this is a turn of a chat that has no full stop at its end\nbo: yes',
+    ['ann: this is a turn of a chat that has no full stop at its end', 'bo: yes'],
+  ],
+  [
+    'It is all in [the first part. And the second](a.md) too.',
+    ['It is all in [the first part. And the second](a.md) too.'],
+  ],
+  ['- milk\n- eggs\n\n```sh\nls -l\n```', ['- milk', '- eggs', 'ls -l']],
+  [
+    '明天我们在东京的办公室开会讨论新的项目计划。请准时到。',
+    ['明天我们在东京的办公室开会讨论新的项目计划。', '请准时到。'],
+  ],
+])('the sentences of %j', (text, sentences) => {
+  const found = sentencesOf(text, { start: 0, end: text.length });
+  expect(Array.from(found, ({ start, end }) => text.slice(start, end).trim())).toEqual(sentences);
 });
 
-test('an empty page is its title', () => {
-  expect(passagesOf('Trip', '')).toEqual(['Trip\n']);
-});
+test.each([
+  ['> - **Bold**, *slanted*, __strong__ and ==marked==', 'Bold, slanted, strong and marked'],
+  [
+    '**Ann:** see [[people/Bo|Bo]], [[Plan]] and [the **map**](https://example.com/a_(b))',
+    'Ann: see Bo, Plan and the map',
+  ],
+  ['![A chart](a.png) <span class="x">in</span> 2024\\.[^1] ^block-1', 'A chart in 2024.'],
+  ['> [!warning] Mind the gap', 'Mind the gap'],
+  ['| Rent | 900 |', 'Rent | 900'],
+  ['| --- | :-: |', ''],
+  ['- [x] Pay ~~Bo~~ Ann', '[x] Pay ~~Bo~~ Ann'],
+  [
+    'Call `__init__(*args)` on my_file_name, a List<String>, if 2 * 3 * 4 == 2**3',
+    'Call __init__(*args) on my_file_name, a List<String>, if 2 * 3 * 4 == 2**3',
+  ],
+])('%j reads as %j', (markdown, plain) => expect(plainText(markdown)).toBe(plain));
 
-test('the passages of a long page are few, and reach from its start to near its end', () => {
-  const passages = passagesOf(
-    'Log',
-    Array.from({ length: 5000 }, (_, day) => `Day ${day} was fine.`).join(' '),
+describe('a snippet', () => {
+  test('is whole sentences from anywhere in the page, under their section', async () => {
+    const text = `# Flat\n\n${filler(50)}\n\n## The **lease**\n\nWe renewed it in [[March]] for 900 a month.\n\n## Other\n\n${filler(50)}`;
+    expect(await bestOf(text, 'when was the lease renewed?')).toMatchObject({
+      section: 'The lease',
+      snippet: 'We renewed it in March for 900 a month.',
+      offset: text.indexOf('## The'),
+    });
+  });
+
+  test('names the heading of a sentence from another section, after those of the best', async () => {
+    const { section, snippet } = await bestOf(
+      '## Bo\n\nThe rent is 700.\n\n## Ann\n\nThe rent is 900.',
+      'Ann rent',
+    );
+    expect([section, snippet]).toEqual(['Ann', 'The rent is 900. … Bo\nThe rent is 700.']);
+  });
+
+  test('holds the reply to a question that has the words', async () => {
+    const text = `${filler(200, '\n')}\nAnn: What is your favourite film?\nBo: Alien, by a long way.\n${filler(200, '\n')}`;
+    expect((await bestOf(text, 'favourite film')).snippet).toContain('film?\nBo: Alien, by a long way.');
+  });
+
+  test('says who spoke, where the start of the turn is left out', async () => {
+    const { snippet } = await bestOf(`**Bo:** ${filler(9)} I adopted a beagle last week.`, 'beagle', {
+      charsEach: 45,
+    });
+    expect(snippet).toBe('Bo: … I adopted a beagle last week.');
+  });
+
+  test('keeps code as it is written', async () => {
+    expect((await bestOf('```py\n# zebra\nf(*a, **b)\n```', 'zebra')).snippet).toBe('# zebra\nf(*a, **b)');
+  });
+
+  test.each(['ß', 'e\u0301', 'ﬃ', '한', '𝐀', 'İ', 'concatenate'])(
+    'finds its place in an endless sentence of %s',
+    async (odd) => {
+      const { snippet } = await bestOf(`${`${odd} `.repeat(900)}cat ${`${odd} `.repeat(900)}`, 'cat', {
+        charsEach: 80,
+      });
+      expect(snippet).toMatch(/\bcat\b/);
+      expect(snippet.length).toBeLessThanOrEqual(80);
+    },
   );
-  const firstDays = passages.map((passage) => Number(/\d+/.exec(passage)));
-  expect(passages).toHaveLength(8);
-  expect(firstDays[0]).toBe(0);
-  expect(firstDays[7]).toBeGreaterThan(4000);
+
+  test('reaches a rare word in the middle of a huge page, after thousands of a common one', async () => {
+    const { search } = openEngine({
+      long: `${filler(9000, '\n')}\nA zebra came by.\n${filler(9000)}`,
+      short: 'day',
+    });
+    expect((await search('day zebra'))[0].snippet).toContain('A zebra came by.');
+  });
+
+  test('is the start of a page that matches by its title, or only by a heading', async () => {
+    expect((await bestOf(`# Zebra\n\nA striped horse of Africa. ${filler(300)}`, 'zebra')).snippet).toMatch(
+      /^A striped/,
+    );
+    expect((await bestOf('# Zoo\n\n## Zebra\n', 'zebra')).snippet).toContain('Zebra');
+  });
+});
+
+test('the likelier page gets more of the room, and every hit gets some', async () => {
+  const sightings = Array.from({ length: 40 }, (_, at) => `A zebra crossed the river at ford ${at}.`).join(
+    ' ',
+  );
+  const { search } = openEngine({
+    likely: sightings,
+    passing: sightings.replaceAll('zebra', 'goat'),
+    other: 'Hay.',
+  });
+  const [likely, passing] = await search('zebra river', 10, { sharedBytes: 600 });
+  expect(passing.snippet).toMatch(/^A goat crossed the river at ford \d+\.$/);
+  expect(likely.snippet.length).toBeGreaterThan(450);
+  expect(likely.snippet.length + passing.snippet.length).toBeLessThanOrEqual(600);
 });

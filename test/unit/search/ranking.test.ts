@@ -108,35 +108,25 @@ describe('links', () => {
   });
 });
 
-describe('a snippet', () => {
-  const snippetOf = async (text: string, query: string) =>
-    (await openEngine({ text }).search(query))[0].snippet;
+test('a long question counts a word each time that it repeats it', async () => {
+  const { find } = openEngine({ x: 'Ferries and timetables.', y: 'Glaciers, at length.', z: 'Other.' });
+  expect(await find('Glaciers melt. Do glaciers near ferries have timetables? List glaciers.')).toEqual([
+    'y',
+    'x',
+  ]);
+});
 
-  test('is the stretch with the most of the query, as it was written', async () => {
-    const text = `A résumé. ${filler(100)} Her Résumé lists **backlinks**. ${filler(100)}`;
-    const snippet = await snippetOf(text, 'resume bakclinks');
-    expect(snippet).toContain('Her Résumé lists **backlinks**.');
-    expect(text).toContain(snippet);
-    expect(snippet.length).toBeLessThanOrEqual(80);
+test('several wordings each bring their pages and sentences, and a page that two of them find leads', async () => {
+  const { find, search } = openEngine({
+    one: 'The car is at the garage.',
+    both: 'The car, or vehicle, is old.',
+    german: 'Das Fahrzeug ist nicht mehr in der Werkstatt.',
+    'hidden/x': 'car vehicle Fahrzeug',
   });
-
-  test.each(['ß', 'e\u0301', 'ﬃ', '한', '𝐀', 'İ'])(
-    'finds its place after many of %s, which folds to another length',
-    async (odd) => {
-      expect(
-        await snippetOf(`${`${odd} `.repeat(300)}\n${`${odd} `.repeat(300)}zebra ${filler(100)}`, 'zebra'),
-      ).toContain('zebra');
-    },
-  );
-
-  test('reaches a rare word after thousands of a common one', async () => {
-    const [best] = await openEngine({ long: `${filler(6000)} zebra`, short: 'lorem' }).search('lorem zebra');
-    expect(best.snippet).toContain('zebra');
-  });
-
-  test('passes over the word inside another', async () => {
-    expect(await snippetOf(`concatenate ${filler(100)} the cat sat`, 'cat')).toContain('the cat sat');
-  });
+  const hits = await search(['car', 'vehicle', 'Fahrzeug', 'unheard']);
+  expect(hits[0].slug).toBe('both');
+  expect(hits.map(({ slug }) => slug).sort()).toEqual(['both', 'german', 'one']);
+  expect(await find(['car'])).toEqual(await find('car'));
 });
 
 test('any string is a query, over any text', async () => {

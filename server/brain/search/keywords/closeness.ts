@@ -1,11 +1,11 @@
 import { SECTION_BREAK } from '../analyze.ts';
 import { hashWord } from '../words.ts';
 import { saturate } from './bm25.ts';
-import type { Term } from './terms.ts';
+import type { WordTerm } from './terms.ts';
 
 interface Occurrence {
   at: number;
-  term: Term;
+  term: WordTerm;
 }
 
 const PASSAGE_WORDS = 50;
@@ -22,7 +22,7 @@ export interface Closeness {
 }
 
 /** Judges a page by whether it has the query's words together, which BM25 over the whole page cannot see. */
-export function closenessScorer(terms: Term[]): (sequence: Uint16Array) => Closeness {
+export function closenessScorer(terms: WordTerm[]): (sequence: Uint16Array) => Closeness {
   const places = new Uint8Array(1 << 16);
   for (const [place, { found }] of terms.entries()) {
     for (const { word } of found) places[hashWord(word)] = place + 1;
@@ -44,7 +44,7 @@ export function closenessScorer(terms: Term[]): (sequence: Uint16Array) => Close
 }
 
 function holdsAllTogether(occurrences: Occurrence[], termCount: number): boolean {
-  const lastSeen = new Map<Term, number>();
+  const lastSeen = new Map<WordTerm, number>();
   return occurrences.some(({ at, term }) => {
     lastSeen.set(term, at);
     return lastSeen.size === termCount && at - Math.min(...lastSeen.values()) < termCount + SENTENCE_SLACK;
@@ -57,7 +57,7 @@ function bestPassage(occurrences: Occurrence[], titleEnd: number): number {
   let score = 0;
   let best = 0;
 
-  function tally({ weight, position }: Term, change: number): void {
+  function tally({ weight, position }: WordTerm, change: number): void {
     const before = counts[position] ?? 0;
     counts[position] = before + change;
     score += weight * (saturate(before + change, 1) - saturate(before, 1));
@@ -79,8 +79,8 @@ function bestPassage(occurrences: Occurrence[], titleEnd: number): number {
 }
 
 /** BM25 of terms that follow each other in the page as closely as they do in the query. */
-function pairs(occurrences: Occurrence[], terms: Term[]): number {
-  const counts = new Map<Term, number>();
+function pairs(occurrences: Occurrence[], terms: WordTerm[]): number {
+  const counts = new Map<WordTerm, number>();
   let last: Occurrence | undefined;
   for (const each of occurrences) {
     const { at, term } = each;

@@ -1,3 +1,4 @@
+import { MOVED_MARK } from '../analyze.ts';
 import { bestOf, byScore } from '../best.ts';
 import type { Scored } from '../catalog.ts';
 import type { WordIndex } from '../store/word-index.ts';
@@ -22,15 +23,33 @@ export function pagesWithPhrases(
     candidates = kept;
   }
 
-  const wanted = phrases.filter((words) => words.length > 1).map((words) => words.map(hashWord));
+  const wanted = phrases
+    .filter((words) => words.length > 1)
+    .map((words) => words.map((word) => hasherOf(word, index)));
   const unread = bestOf(candidates, MAX_PAGES_READ).map(({ id }) => id);
   const pages: Scored[] = [];
   while (unread.length > 0 && pages.length < limit) {
     for (const [id, sequence] of index.sequences(unread.splice(0, PAGES_PER_READ))) {
-      if (wanted.every((phrase) => holds(sequence, phrase))) pages.push({ id, score: scores[id] ?? 0 });
+      if (
+        wanted.every((phrase) =>
+          holds(
+            sequence,
+            phrase.map((hashIn) => hashIn(id)),
+          ),
+        )
+      )
+        pages.push({ id, score: scores[id] ?? 0 });
     }
   }
   return pages.sort(byScore).slice(0, limit);
+}
+
+/** Gives the hash that stands for the word in a page that holds it. */
+function hasherOf(word: string, index: WordIndex): (id: number) => number {
+  const distances = new Map(
+    Array.from(index.postings(MOVED_MARK + word), (posting) => [posting >>> 8, posting & 255]),
+  );
+  return (id) => hashWord(word, distances.get(id));
 }
 
 function holds(sequence: Uint16Array, phrase: number[]): boolean {

@@ -1,3 +1,4 @@
+import { codesIn, identifiersIn } from '../compounds.ts';
 import { wordsOf } from '../words.ts';
 
 export interface Query {
@@ -7,6 +8,9 @@ export interface Query {
   prefixes: Set<string>;
   /** Words typed in capitals, such as IT or US, which are then no stop words. */
   acronyms: Set<string>;
+  /** Versions and the like, each as one word. Their parts are among `words`. */
+  codes: string[];
+  identifiers: Map<string, string[]>;
   /** The words between each pair of quotation marks. */
   phrases: string[][];
   /** Nothing stands outside the quotation marks, so only pages with the phrases are wanted. */
@@ -34,6 +38,8 @@ export function parseQuery(text: string): Query {
         .flatMap((starred) => wordsOf(starred).slice(-1)),
     ),
     acronyms: new Set(text.match(ACRONYM)?.flatMap(wordsOf)),
+    codes: [...new Set(codesIn(text))],
+    identifiers: identifiersIn(text),
     phrases,
     exact: phrases.length > 0 && phrases.flat().length === words.length,
   };

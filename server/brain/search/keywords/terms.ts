@@ -1,39 +1,82 @@
 import { ENGLISH, EVERY_LANGUAGE, stopWordIn } from '../languages.ts';
+import { wordsOf } from '../words.ts';
 import type { PageScores } from './bm25.ts';
 import { completionsOf, guessesFor } from './guesses.ts';
 import type { Query } from './query.ts';
-import type { Scope } from './scope.ts';
-import { type Form, formsOf } from './word-forms.ts';
+import { isVisibleWord, type Scope } from './scope.ts';
+import { type Form, formsOf, formsOfCode } from './word-forms.ts';
 
-/** A word of the query that the caller's pages hold in some form. */
+/** A word or a code of the query that the caller's pages hold in some form. */
 export interface Term {
   word: string;
-  /** Its place among the query's words. */
-  position: number;
   weight: number;
   found: Form[];
 }
 
+export interface WordTerm extends Term {
+  /** Its place among the query's words. */
+  position: number;
+}
+
 const GUESS_IMPORTANCE = 0.5;
-// These two bound the work of a query that is a pasted page or noise.
+const VERSION_PART_IMPORTANCE = 0.3;
+const SPELLED_CODE_IMPORTANCE = 0.2;
+// These bound the work of a query that is a pasted page or noise.
 const MAX_TERMS = 128;
+const MAX_CODES = 16;
 const MAX_GUESSED_WORDS = 4;
 
-/** Adds each telling word of the query to the scores. */
-export function scoreTerms(query: Query, scope: Scope, scores: PageScores): Term[] {
-  const terms: Term[] = [];
+/** Adds each code and each telling word of the query to the scores. */
+export function scoreTerms(
+  query: Query,
+  scope: Scope,
+  scores: PageScores,
+): { words: WordTerm[]; codes: Term[] } {
+  const codes = query.codes
+    .slice(0, MAX_CODES)
+    .map((word) => ({ word, ...scores.add(formsOfCode(word, scope), importanceOfCode(word)) }))
+    .filter(({ found }) => found.length > 0);
+
+  const versions = codes.map(({ word }) => numbersIn(word)).filter((numbers) => numbers.length > 1);
+  const inVersion = new Set(versions.flat());
+
+  const asked = withIdentifiersOpened(query, scope);
+  const words: WordTerm[] = [];
   let guessed = 0;
-  for (const word of tellingWords(query, scope).slice(0, MAX_TERMS)) {
-    let term = scores.add(formsFor(word, query, scope), 1);
+  for (const word of tellingWords(asked, query, scope).slice(0, MAX_TERMS)) {
+    const importance = inVersion.has(word) ? VERSION_PART_IMPORTANCE : timesAsked(word, asked);
+    let term = scores.add(formsFor(word, query, scope), importance);
     if (term.found.length === 0 && !query.exact && guessed++ < MAX_GUESSED_WORDS) {
       term = scores.add(guessesFor(word, scope), GUESS_IMPORTANCE);
     }
-    if (term.found.length > 0) terms.push({ word, position: query.words.indexOf(word), ...term });
+    if (term.found.length > 0) words.push({ word, position: asked.indexOf(word), ...term });
   }
-  return terms;
+  return { words, codes };
 }
 
-function tellingWords({ words, prefixes, acronyms }: Query, { mainLanguages }: Scope): string[] {
+/** A long question repeats what it is about. A single letter, digit or ideograph recurs by chance. */
+function timesAsked(word: string, asked: string[]): number {
+  return word.length === 1 ? 1 : asked.filter((other) => other === word).length;
+}
+
+/** The parts of `3.12.7` say little by themselves. Those of `long-term` say nearly all. */
+function importanceOfCode(code: string): number {
+  return numbersIn(code).length || SPELLED_CODE_IMPORTANCE;
+}
+
+function numbersIn(code: string): string[] {
+  return wordsOf(code).filter((part) => /\d/.test(part));
+}
+
+/** An identifier that no page holds is asked for by the words inside it. */
+function withIdentifiersOpened({ words, identifiers, exact }: Query, scope: Scope): string[] {
+  return words.flatMap((word) => {
+    const parts = identifiers.get(word);
+    return parts && !exact && !isVisibleWord(scope, word) ? [word, ...parts] : word;
+  });
+}
+
+function tellingWords(words: string[], { prefixes, acronyms }: Query, { mainLanguages }: Scope): string[] {
   const distinct = [...new Set(words)];
   const telling = distinct.filter(
     (word) =>

@@ -1,5 +1,8 @@
 import { ENGLISH, EVERY_LANGUAGE, type Language, LANGUAGES, type LanguageSet } from '../languages.ts';
 import { isUnspaced } from '../words.ts';
+import { completionsOf } from './guesses.ts';
+import { irregularFormsOf } from './irregular-forms.ts';
+import { prefixedFormsOf } from './prefixed-forms.ts';
 import type { Scope } from './scope.ts';
 import { STEMMERS } from './stemmers.ts';
 
@@ -13,6 +16,7 @@ export interface Form {
 }
 
 const SAME_STEM_WEIGHT = 0.8;
+const PREFIXED_WEIGHT = 0.6;
 const SAME_START_WEIGHT = 0.5;
 const MIN_STEM = 3;
 const MIN_SHARED_START = 5;
@@ -27,11 +31,38 @@ const OWN_SCRIPTS: Partial<Record<Language, RegExp>> = {
   hindi: /^\p{sc=Devanagari}/u,
 };
 
+/** The word as typed, and the other ways in which a page may write it. */
+export function formsOf(word: string, scope: Scope): Form[] {
+  const forms = inflectionsOf(word, scope);
+  const others = [
+    ...irregularFormsOf(word, STEMMERS.english(word)).map((other) => ({
+      word: other,
+      weight: SAME_STEM_WEIGHT,
+      languages: ENGLISH,
+    })),
+    ...prefixedFormsOf(word).map((other) => ({
+      word: other,
+      weight: PREFIXED_WEIGHT,
+      languages: EVERY_LANGUAGE,
+    })),
+  ];
+  return [...forms, ...others.filter((other) => forms.every((form) => form.word !== other.word))];
+}
+
+/** The code, and for less the longer ones that it starts: `3.12` finds `3.12.7`, but not `3.120`. */
+export function formsOfCode(code: string, scope: Scope): Form[] {
+  const longer = ['.', '-', '_'].flatMap((joint) => completionsOf(code + joint, scope));
+  return [
+    { word: code, weight: 1, languages: EVERY_LANGUAGE },
+    ...longer.map((form) => ({ ...form, weight: SAME_START_WEIGHT })),
+  ];
+}
+
 /**
  * The word with its other endings. The index holds words as they are written, and a query has no
  * language of its own, so each language of the caller's pages stems it for the pages in that language.
  */
-export function formsOf(word: string, scope: Scope): Form[] {
+function inflectionsOf(word: string, scope: Scope): Form[] {
   const typed = { word, weight: 1, languages: EVERY_LANGUAGE };
   if (!INFLECTABLE.test(word) || isUnspaced(word)) return [typed];
 

@@ -1,7 +1,7 @@
 import type { Progress } from '../../../contract/calls/sources.ts';
 import type { Catalog } from '../catalog.ts';
-import { passagesOf } from './passages.ts';
-import type { Vectors } from './vectors.ts';
+import { chunksOf } from './chunks.ts';
+import type { Embedded, Vectors } from './vectors.ts';
 
 export type Embed = (text: string) => Promise<Float32Array>;
 
@@ -47,11 +47,13 @@ export class Backlog {
     if (!page) return void this.#waiting.delete(id);
 
     this.#current = id;
-    const passages: Float32Array[] = [];
+    const chunks: Embedded[] = [];
     // One at a time, so that a query never waits for more than one.
-    for (const text of passagesOf(page.title, page.body)) passages.push(await embed(text));
-    if (this.#current !== id || signal.aborted) return;
-    this.#vectors.save(id, passages);
+    for (const { start, text } of chunksOf(page.title, page.body)) {
+      chunks.push({ start, vector: await embed(text) });
+      if (this.#current !== id || signal.aborted) return;
+    }
+    this.#vectors.save(id, chunks);
     this.#waiting.delete(id);
     this.#done++;
   }

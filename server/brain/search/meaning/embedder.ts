@@ -7,6 +7,7 @@ import { Tokenizer } from '@huggingface/tokenizers';
 import type * as Runtime from 'onnxruntime-node';
 import { AppError } from '../../../contract/errors.ts';
 import { reasonOf } from './download.ts';
+import { meanDirection } from './mean-direction.ts';
 import { TOKENIZER_FILE, WEIGHTS_FILES } from './model.ts';
 
 export interface Embedder {
@@ -79,14 +80,9 @@ async function embed(
   });
   const [output] = Object.values(await session.run(Object.fromEntries(inputs)));
   if (!(output?.data instanceof Float32Array)) throw new Error('The model gives no embeddings');
-  return meanDirection(output.data, output.dims.at(-1) ?? 0);
-}
-
-function meanDirection(rows: Float32Array, width: number): Float32Array {
-  const sum = new Float32Array(width);
-  for (let row = 0; row < rows.length; row += width) {
-    for (let at = 0; at < width; at++) sum[at] = (sum[at] ?? 0) + (rows[row + at] ?? 0);
-  }
-  const length = Math.hypot(...sum);
-  return sum.map((value) => value / length);
+  const tokens = output.data;
+  const width = output.dims.at(-1) ?? 0;
+  return meanDirection(
+    Array.from({ length: tokens.length / width }, (_, at) => tokens.subarray(at * width, (at + 1) * width)),
+  );
 }

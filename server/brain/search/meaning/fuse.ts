@@ -1,11 +1,14 @@
 import type { Candidates } from '../candidates.ts';
 import type { Scope } from '../keywords/scope.ts';
 import { ENGLISH, stopWordIn } from '../languages.ts';
-import type { Vectors } from './vectors.ts';
+import type { Nearness, Vectors } from './vectors.ts';
 
 const NEAREST_PAGES = 60;
 /** Unrelated texts score up to about this, so a page needs more to be found by meaning alone. */
 const MIN_SIMILARITY = 0.2;
+const FAIR_SIMILARITY = 0.35;
+/** The rest of a page's similarity is that of its nearest chunk. */
+const WHOLE_PAGE_SHARE = 0.35;
 const NOT_LATIN = /[^\p{sc=Latin}\p{N}\p{Emoji_Presentation}+#]/u;
 
 /** The model knows English alone: to any other query it would add only noise. */
@@ -19,8 +22,9 @@ export function isEnglishQuery(words: string[], { languages }: Scope): boolean {
 }
 
 /**
- * Adds each page's likeness to the query. The nearest page gains as much as the best keyword match scored, or
- * as a full match would have, so meaning leads where the query's words are mostly missing.
+ * Adds each page's likeness to the query. At a fair similarity, the nearest page gains as much as the best keyword
+ * match scored, or as a full match would have, so meaning leads where the query's words are mostly missing.
+ * The model counts for more where it finds something nearer than that, and for less where it does not.
  */
 export function addMeaning(
   candidates: Candidates,
@@ -31,8 +35,11 @@ export function addMeaning(
 ): void {
   const byKeywords = new Set(candidates.ids);
   const ids = [...new Set([...byKeywords, ...vectors.near(query, mask, NEAREST_PAGES)])];
-  const similarities = vectors.similarities(query, ids);
-  const scale = Math.max(candidates.topScore, fullMatch) / Math.max(MIN_SIMILARITY, ...similarities.values());
+  const similarities = new Map(
+    Array.from(vectors.nearness(query, ids), ([id, nearness]) => [id, similarityOf(nearness)]),
+  );
+  const nearest = Math.max(MIN_SIMILARITY, ...similarities.values());
+  const scale = Math.max(candidates.topScore, fullMatch) / Math.sqrt(nearest * FAIR_SIMILARITY);
 
   for (const id of ids) {
     const similarity = similarities.get(id);
@@ -41,4 +48,9 @@ export function addMeaning(
     else if (byKeywords.has(id) || similarity >= MIN_SIMILARITY)
       candidates.add(id, scale * Math.max(0, similarity));
   }
+}
+
+function similarityOf({ whole, chunks }: Nearness): number {
+  const best = chunks.reduce((most, { cosine }) => Math.max(most, cosine), -1);
+  return (1 - WHOLE_PAGE_SHARE) * best + WHOLE_PAGE_SHARE * whole;
 }

@@ -16,11 +16,11 @@ function countBits(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-/** The signs of every passage in one array, 48 bytes each, for a quick first pass over all pages. */
+/** The signs of every chunk in one array, 48 bytes each, for a quick first pass over all pages. */
 export class SignIndex {
   #signs = new Int32Array(1024);
   #size = 0;
-  /** Where each page's passages lie in `#signs`. */
+  /** Where each page's chunks lie in `#signs`. */
   readonly #starts: number[] = [];
   readonly #ends: number[] = [];
 

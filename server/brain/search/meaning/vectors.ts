@@ -1,6 +1,7 @@
 import { type Database, type Statement, transaction } from '../../../platform/sqlite.ts';
 import type { Mask } from '../catalog.ts';
 import { type BlobReader, blobReader } from '../store/blob-reader.ts';
+import { meanDirection } from './mean-direction.ts';
 import { SignIndex, signsOf } from './sign-index.ts';
 
 const SCHEMA = `
@@ -10,8 +11,27 @@ const SCHEMA = `
 `;
 /** Of a unit vector with hundreds of dimensions, hardly a part is outside ±1/3. */
 const BYTE_SCALE = 381;
+const START_BYTES = 4;
 
-/** The passages of each page as vectors of bytes on disk, and their signs in memory while a model is in use. */
+export interface Embedded {
+  /** An offset into the page's body. */
+  start: number;
+  vector: Float32Array;
+}
+
+/** Of the chunk that starts there to the query. */
+export interface Likeness {
+  start: number;
+  cosine: number;
+}
+
+export interface Nearness {
+  /** The cosine between the query and the mean of the page's chunks. */
+  whole: number;
+  chunks: Likeness[];
+}
+
+/** The chunks of each page as vectors of bytes on disk, and their signs in memory while a model is in use. */
 export class Vectors {
   readonly #db: Database;
   readonly #sql: Record<'saveSigns' | 'saveVectors' | 'dropSigns' | 'dropVectors', Statement>;
@@ -53,12 +73,14 @@ export class Vectors {
     return this.#signs.has(id);
   }
 
-  save(id: number, passages: Float32Array[]): void {
-    const signs = new Int32Array(passages.flatMap((vector) => [...signsOf(vector)]));
-    const bytes = passages.flatMap((vector) => [...vector].map(toByte));
+  save(id: number, chunks: Embedded[]): void {
+    const vectors = chunks.map(({ vector }) => vector);
+    const signs = new Int32Array(vectors.flatMap((vector) => [...signsOf(vector)]));
+    const whole = { start: 0, vector: meanDirection(vectors) };
+    const bytes = encode(chunks.length === 1 ? chunks : [whole, ...chunks]);
     transaction(this.#db, () => {
       this.#sql.saveSigns.run(id, new Uint8Array(signs.buffer));
-      this.#sql.saveVectors.run(id, new Uint8Array(bytes));
+      this.#sql.saveVectors.run(id, bytes);
     });
     this.#signs.set(id, signs);
   }
@@ -74,21 +96,41 @@ export class Vectors {
     return this.#signs.nearest(signsOf(query), mask, limit);
   }
 
-  /** The cosine between the query and each page's nearest passage. A page that is not embedded has none. */
-  similarities(query: Float32Array, ids: number[]): Map<number, number> {
-    return new Map(Array.from(this.#readVectors(ids), ([id, stored]) => [id, bestCosine(query, stored)]));
+  /** How near each page is to the query. A page that is not embedded is left out. */
+  nearness(query: Float32Array, ids: number[]): Map<number, Nearness> {
+    return new Map(
+      Array.from(this.#readVectors(ids), ([id, stored]) => {
+        // The first vector is the whole page's, which is also the only chunk of a short one.
+        const all = likenessesOf(query, stored);
+        return [id, { whole: all[0]?.cosine ?? 0, chunks: all.length === 1 ? all : all.slice(1) }];
+      }),
+    );
   }
 }
 
-function bestCosine(query: Float32Array, stored: Uint8Array): number {
+/** Each chunk is its start, and then a byte for each dimension. */
+function encode(chunks: Embedded[]): Uint8Array {
+  return Buffer.concat(
+    chunks.map(({ start, vector }) => {
+      const bytes = Buffer.alloc(START_BYTES + vector.length);
+      bytes.writeUInt32LE(start);
+      bytes.set(vector.map(toByte), START_BYTES);
+      return bytes;
+    }),
+  );
+}
+
+function likenessesOf(query: Float32Array, stored: Uint8Array): Likeness[] {
   const bytes = new Int8Array(stored.buffer, stored.byteOffset, stored.length);
-  let best = -Infinity;
-  for (let start = 0; start < bytes.length; start += query.length) {
+  const starts = new DataView(stored.buffer, stored.byteOffset, stored.length);
+  const likenesses: Likeness[] = [];
+  for (let chunk = 0; chunk < bytes.length; chunk += START_BYTES + query.length) {
+    const first = chunk + START_BYTES;
     let product = 0;
-    for (let at = 0; at < query.length; at++) product += (query[at] ?? 0) * (bytes[start + at] ?? 0);
-    best = Math.max(best, product);
+    for (let at = 0; at < query.length; at++) product += (query[at] ?? 0) * (bytes[first + at] ?? 0);
+    likenesses.push({ start: starts.getUint32(chunk, true), cosine: product / BYTE_SCALE });
   }
-  return best / BYTE_SCALE;
+  return likenesses;
 }
 
 function toByte(part: number): number {

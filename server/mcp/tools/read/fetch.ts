@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { decodePageId, isPageId } from '../../../brain/queries/page-id.ts';
-import { partOf, revisionShown } from '../../../brain/queries/page-part.ts';
+import { fitsOnePart, partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { sourceId } from './params.ts';
@@ -14,6 +14,7 @@ const Metadata = z.object({
   updated_at: z.string(),
   revision: z.string().optional(),
   truncated: z.boolean().optional(),
+  start_id: z.string().optional(),
   next_id: z.string().optional(),
   quarantined: z.boolean().optional(),
   notice: z.object({ code: z.string(), message: z.string() }).optional(),
@@ -24,7 +25,7 @@ export const fetchPage = defineTool({
   title: 'Read a note',
   description:
     "Read a page's Markdown by the id from search, or by its slug. Cite it by its url. " +
-    'A long page comes in parts: fetch metadata.next_id for the next.',
+    'A long page comes in parts, from where search found it: fetch metadata.next_id for the next, or start_id for the first.',
   scope: 'read',
   hints: READS,
   input: z.object({
@@ -52,12 +53,19 @@ export const fetchPage = defineTool({
       ...(page.quarantined && { quarantined: true, notice: QUARANTINE_NOTICE }),
     };
 
-    const { text, nextOffset } = partOf(page.text, isPageId(id) ? decodePageId(id).offset : 0);
+    const offset = isPageId(id) && !fitsOnePart(page.text) ? decodePageId(id).offset : 0;
+    const { text, nextOffset } = partOf(page.text, offset);
+    const start = offset > 0 && { start_id: head.id };
     const rest = nextOffset !== undefined && { truncated: true, next_id: view.cite(page, nextOffset).id };
     return {
       ...head,
       text,
-      metadata: { ...metadata, ...(page.revision && { revision: revisionShown(page, text) }), ...rest },
+      metadata: {
+        ...metadata,
+        ...(page.revision && { revision: revisionShown(page, text) }),
+        ...start,
+        ...rest,
+      },
     };
   },
 });

@@ -35,7 +35,12 @@ export const types = z
   .union([z.array(z.string()), z.string().transform((list) => list.split(',').map((type) => type.trim()))])
   .optional();
 
-export const snippetChars = limit(240, 600);
+/** Without it, the hits of a search share one budget. */
+export const snippetChars = z
+  .number()
+  .min(1)
+  .transform((asked) => Math.min(Math.floor(asked), 600))
+  .optional();
 
 export const folder = z.string().pipe(FolderPath).optional();
 

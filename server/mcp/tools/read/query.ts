@@ -35,7 +35,12 @@ function factRow({ claim, kind, provenance, validFrom, page }: FactRow): object 
 }
 
 async function newest(view: BrainView, filter: PageFilter, slice: Slice): Promise<Hit[]> {
-  return (await view.list(filter, 'updated_desc', slice)).map((page) => ({ ...page, score: 0, snippet: '' }));
+  return (await view.list(filter, 'updated_desc', slice)).map((page) => ({
+    ...page,
+    score: 0,
+    snippet: '',
+    offset: 0,
+  }));
 }
 
 export const query = defineTool({

@@ -10,12 +10,14 @@ export const HitRow = z.object({
   url: z.string(),
   slug: z.string(),
   source_id: z.string(),
+  section: z.string().optional(),
   snippet: z.string(),
 });
 
 export function hitRow(view: BrainView, hit: Hit): z.infer<typeof HitRow> {
-  const { id, url } = view.cite(hit);
-  return { id, title: hit.title, url, slug: hit.slug, source_id: hit.source, snippet: hit.snippet };
+  const { id, url } = view.cite(hit, hit.offset);
+  const { title, slug, source, section, snippet } = hit;
+  return { id, title, url, slug, source_id: source, ...(section && { section }), snippet };
 }
 
 export interface List<Row> {

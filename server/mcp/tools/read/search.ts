@@ -8,7 +8,7 @@ export const search = defineTool({
   title: 'Search notes',
   description:
     "Search the user's own notes. Use it first whenever they may have written about the subject. " +
-    'Gives the best pages with a snippet each; fetch a page before you rely on it. If nothing fits, try other words.',
+    "Gives the best pages with their sentences that best fit. Fetch a hit's id when these do not settle it. If nothing fits, try other words.",
   scope: 'read',
   hints: READS,
   input: z.object({

@@ -1,0 +1,91 @@
+import type { Range } from '../../../markdown/parsed-page.ts';
+
+export interface Sentence extends Range {
+  /** Where its paragraph, list item, table row or line of code starts. */
+  blockStart: number;
+  isCode: boolean;
+}
+
+/** Anything shorter, such as "Yes!" or a list's "1.", stays with what follows. */
+const MIN_CHARS = 20;
+const MAX_CHARS = 600;
+/** What runs on past `MAX_CHARS` is cut into clauses, or else between words, or else anywhere. */
+const PIECE = /.{100,300}[.,;:!?，、；]\s*|.{1,300}$|.{100,300}\s|.{1,300}/gsu;
+
+const FENCE = /^[ \t]*(?:- )?(?:`{3,}|~~~)[^`\n]*$/;
+const FENCES = new RegExp(FENCE, 'gm');
+/** A line that goes on with the sentence above it: it starts with a word, and that word is no label such as "Ann:". */
+const WRAPPED_LINE = /^\s*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:)[\p{L}(]/u;
+const LABEL = /^[\s>*-]*(?:\[[^\]]*\] )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
+const MAX_LABEL_CHARS = 60;
+const OPEN_ENDED = /[\p{L}\p{N},;)]\s?$/u;
+const MIN_WRAPPED_CHARS = 50;
+// Thai has no full stop: a space ends a clause.
+const SENTENCE_END =
+  /[.!?]["'”’»)*_]{0,3}\s+(?![\s\p{Ll}])|[。！？।؟]["”」』）]?\s*|[\u0e01-\u0e4e] (?=[\u0e01-\u0e4e])/gu;
+const ABBREVIATION = /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al)\.$/u;
+
+/** The sentences of a stretch of text, in order. A heading, list item or table row ends one too. */
+export function* sentencesOf(text: string, range: Range): Generator<Sentence> {
+  for (const { start: blockStart, end, isCode } of blocksOf(text, range)) {
+    const block = text.slice(blockStart, end);
+    let start = blockStart;
+    for (const sentence of isCode ? [block] : splitProse(block)) {
+      for (const piece of sentence.length > MAX_CHARS ? (sentence.match(PIECE) ?? []) : [sentence]) {
+        yield { start, end: start + piece.length, blockStart, isCode };
+        start += piece.length;
+      }
+    }
+  }
+}
+
+/** Who speaks, or what the line is about: the `Ann:` at the start of a block. Empty where there is none. */
+export function labelOf(text: string, { blockStart, isCode }: Sentence): string {
+  return (!isCode && LABEL.exec(text.slice(blockStart, blockStart + MAX_LABEL_CHARS))?.[0]) || '';
+}
+
+/** The lines that are not blank, with those of a hard-wrapped sentence joined. */
+function blocksOf(text: string, range: Range): (Range & { isCode: boolean })[] {
+  const blocks: (Range & { isCode: boolean })[] = [];
+  let isCode = (text.slice(0, range.start).match(FENCES)?.length ?? 0) % 2 === 1;
+  let start = range.start;
+  let above = '';
+  for (const line of text.slice(range.start, range.end).split('\n')) {
+    const end = start + line.length;
+    const last = blocks.at(-1);
+    if (FENCE.test(line)) isCode = !isCode;
+    else if (last && !isCode && isWrapped(above, line)) last.end = end;
+    else if (line.trim() !== '') blocks.push({ start, end, isCode });
+    above = line;
+    start = end + 1;
+  }
+  return blocks;
+}
+
+function isWrapped(above: string, line: string): boolean {
+  return (
+    above.length >= MIN_WRAPPED_CHARS &&
+    WRAPPED_LINE.test(line) &&
+    OPEN_ENDED.test(above.slice(-2)) &&
+    !above.startsWith('#')
+  );
+}
+
+function splitProse(block: string): string[] {
+  const sentences: string[] = [];
+  let start = 0;
+  SENTENCE_END.lastIndex = 0;
+  for (let stop = SENTENCE_END.exec(block); stop; stop = SENTENCE_END.exec(block)) {
+    const end = SENTENCE_END.lastIndex;
+    if (end - start < MIN_CHARS || ABBREVIATION.test(block.slice(stop.index - 5, stop.index + 1))) continue;
+    const sentence = block.slice(start, end);
+    if (sentence.length < MAX_CHARS && endsInsideLink(sentence)) continue;
+    sentences.push(sentence);
+    start = end;
+  }
+  return start < block.length ? [...sentences, block.slice(start)] : sentences;
+}
+
+function endsInsideLink(sentence: string): boolean {
+  return sentence.lastIndexOf('[') > sentence.lastIndexOf(']');
+}

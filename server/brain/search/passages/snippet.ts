@@ -1,0 +1,86 @@
+import type { Clues } from './clues.ts';
+import { weightOf } from './clues.ts';
+import type { Line, PageToQuote } from './read-page.ts';
+import { plainText } from './plain-text.ts';
+
+export interface Passage {
+  /** Sentences of the page without their markup. `…` stands where some are left out. */
+  snippet: string;
+  /** The heading above the best of them. */
+  section?: string;
+  /** Where in the page's text to start reading for it. */
+  offset: number;
+}
+
+export interface Quote {
+  line: Line;
+  words: string;
+  /** Its place among the page's sentences. */
+  place: number;
+}
+
+export const GAP = ' … ';
+const MAX_SECTION_CHARS = 80;
+/** Reading starts at the sentence's heading, or else its paragraph, when that is at most this far above. */
+const MAX_LEAD_CHARS = 2000;
+
+/** A heading that only repeats the title names no section. */
+export function sectionOf({ heading }: Line, { title }: PageToQuote): string {
+  return !heading || heading.text === title
+    ? ''
+    : plainText(heading.text.slice(0, MAX_SECTION_CHARS)).toWellFormed();
+}
+
+/** Keeps who said a sentence, where the start of their turn is left out. */
+export function leadInOf({ label }: Line): string {
+  return label && plainText(label) + GAP;
+}
+
+/** Joins a page's quotes, of which the first is the best. Its section leads, and any other follows under its heading. */
+export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
+  const best = quotes[0]?.line;
+  if (!best) return { snippet: '', offset: 0 };
+  const isElsewhere = ({ line }: Quote): number => Number(line.heading !== best.heading);
+  const ordered = quotes.toSorted((a, b) => isElsewhere(a) - isElsewhere(b) || a.line.start - b.line.start);
+  const snippet = ordered
+    .map((quote, at) => {
+      const before = ordered[at - 1];
+      const label = before?.line.blockStart === quote.line.blockStart ? '' : leadInOf(quote.line);
+      return jointBetween(before, quote, page) + label + quote.words;
+    })
+    .join('');
+  const section = sectionOf(best, page);
+  const starts = [best.heading?.start ?? 0, best.blockStart];
+  const offset = starts.find((start) => best.start - start <= MAX_LEAD_CHARS) ?? best.start;
+  return { snippet: snippet.toWellFormed(), ...(section && { section }), offset };
+}
+
+function jointBetween(before: Quote | undefined, { line, place }: Quote, page: PageToQuote): string {
+  if (!before) return '';
+  if (line.start === line.heading?.start) return '\n';
+  if (before.line.heading !== line.heading) {
+    const section = sectionOf(line, page);
+    return section ? `${GAP}${section}\n` : GAP;
+  }
+  if (before.place + 1 !== place) return GAP;
+  if (before.line.blockStart !== line.blockStart) return '\n';
+  return /\s/.test(page.text.slice(line.start - 1, line.start + 1)) ? ' ' : '';
+}
+
+/** The run of words of a sentence that holds the most of the query within `chars`. */
+export function clip(sentence: string, chars: number, clues: Clues): string {
+  if (sentence.length <= chars) return sentence;
+  const room = Math.max(1, chars - 2);
+  const step = Math.ceil(room / 3);
+  let best = { start: 0, worth: -1 };
+  for (let start = 0; start + room - step < sentence.length; start += step) {
+    const inner = sentence.slice(start, start + room - step / 2);
+    const worth = weightOf(clues.termsIn(start > 0 ? inner.replace(/^[a-z]+/, '') : inner), clues.weights);
+    if (worth > best.worth) best = { start, worth };
+  }
+  const start = sentence.slice(0, best.start).replace(/\S{1,12}$/, '').length;
+  const end = start + room;
+  const words = sentence.slice(start, end).replace(/\p{Surrogate}/gu, '');
+  const ending = end < sentence.length ? `${words.replace(/\s\S{0,20}$/, '')}…` : words;
+  return ((start > 0 ? '…' : '') + ending).slice(0, chars);
+}

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { chunksOf } from '../../../server/brain/search/meaning/chunks.ts';
+
+const textsOf = (title: string, body: string) => Array.from(chunksOf(title, body), ({ text }) => text);
+
+test('a chunk is the title and the words, without markup or addresses', () => {
+  expect(textsOf('Trip', '# Trip\n\nSee **the** [map](https://example.com/a).')).toEqual([
+    'Trip\nSee the map.',
+  ]);
+});
+
+test('an empty page is its title', () => {
+  expect(textsOf('Trip', '')).toEqual(['Trip\n']);
+});
+
+test.each([' ', '\n', '\r\n\r\n'])(
+  'every sentence of a long page is in the chunk that starts before it (%j)',
+  (gap) => {
+    const days = Array.from({ length: 3000 }, (_, day) => `Day ${day} was a fine day, all told.`);
+    const body = days.join(gap);
+    const chunks = [...chunksOf('Log', body)];
+    expect(chunks.map(({ text }) => text.slice('Log\n'.length)).join(' ')).toBe(days.join(' '));
+    for (const { start, text } of chunks) {
+      expect(text).toContain(`Log\n${body.slice(start, start + 20)}`);
+      expect(text.length).toBeLessThan(1300);
+    }
+  },
+);

@@ -10,7 +10,14 @@ export const STALE_AFTER: Record<Cause, CallName[]> = {
   changes: ['changes.list', 'changes.paused'],
   connections: ['app.status', 'connections.list', 'clients.list', 'pages.abilities', 'pages.preview'],
   consent: ['app.status', 'consent.pending', 'doctor.attempts', 'signIn.get', 'people.list'],
-  exposure: ['app.status', 'exposure.programs', 'signIn.get', 'pages.abilities', 'pages.preview'],
+  exposure: [
+    'app.status',
+    'exposure.programs',
+    'consent.pending',
+    'signIn.get',
+    'pages.abilities',
+    'pages.preview',
+  ],
   settings: ['app.status', 'settings.get'],
   sources: [
     'app.status',

@@ -3,9 +3,11 @@ import type { Caller } from '../access/caller.ts';
 import { capScopes } from '../access/narrow-grant.ts';
 import type { Grant } from '../contract/grant.ts';
 import { SECOND_MS } from '../contract/limits.ts';
+import type { Session } from '../state/clients.ts';
 import { mcpUrl } from '../state/schema.ts';
 import { admit } from './admit.ts';
 import type { Authority } from './authority.ts';
+import { changeConnection } from './connections.ts';
 import type { TokenClaims } from './keys.ts';
 import type { Trace } from './recorder.ts';
 import { Refusal } from './refusal.ts';
@@ -42,10 +44,18 @@ export function createBearerCheck(authority: Authority): BearerCheck {
     return token;
   }
 
+  /** The reply to the latest refresh did arrive, so a late retry of that refresh is now a reuse. */
+  function claim(connectionId: string, session: Session): void {
+    const saving = changeConnection(connectionId, { session: { ...session, unclaimed: false } }, authority);
+    // It holds at once, and the store keeps trying to save it. A full disk must not stop reads.
+    saving.catch(() => {});
+  }
+
   return async (authorization, trace) => {
     if (!authorization) throw new Refusal('token_missing');
     const token = verified.get(authorization) ?? (await verify(authorization));
-    const { connection } = sessionOf(token.claims, trace, authority);
+    const { connection, session } = sessionOf(token.claims, trace, authority);
+    if (session.unclaimed && token.claims.gen === session.generation) claim(connection.id, session);
     if (token.claims.aud !== mcpUrl(store.state)) throw new Refusal('url_changed');
     const expiresAt = (token.claims.exp ?? 0) * SECOND_MS;
     const caller = admit(connection.id, authority, { expiresAt, cap: (grant) => grantFor(token, grant) });

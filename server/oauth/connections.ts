@@ -1,6 +1,6 @@
 import { wasNeverCollected } from '../access/standing.ts';
 import { DAY_MS } from '../contract/limits.ts';
-import type { StoredClient, StoredConnection } from '../state/clients.ts';
+import { dropConnections, type StoredClient, type StoredConnection } from '../state/clients.ts';
 import type { State } from '../state/schema.ts';
 import type { Authority } from './authority.ts';
 import { randomId } from './keys.ts';
@@ -63,7 +63,7 @@ export async function endConnections(
   for (const connection of ending)
     record({ event: 'revocation', outcome: 'ok', ...whoIs(connection, store.state), facts: { by } });
   await store.update((draft) => {
-    draft.connections = draft.connections.filter(({ id }) => !ending.some((each) => each.id === id));
+    dropConnections(draft, ({ id }) => ending.some((each) => each.id === id));
     // A local agent can be let back with no consent, so its client remembers what it was last allowed.
     for (const { clientId, grant } of ending.filter(({ approvedBy }) => approvedBy === 'local'))
       Object.assign(findClient(draft, clientId) ?? {}, { grant });

@@ -5,6 +5,7 @@ import { AppError } from '../contract/errors.ts';
 import type { Grant, GrantEdit } from '../contract/grant.ts';
 import { toolsAfter, type Transport } from '../contract/permission.ts';
 import { TOOLS } from '../mcp/tools/index.ts';
+import { grantHolders } from '../state/clients.ts';
 import type { State } from '../state/schema.ts';
 import type { Store } from '../state/store.ts';
 
@@ -55,9 +56,8 @@ export function forgetRemovedSources(store: Store): () => void {
     if (state.sources === before.sources) return;
     const removed = sourceIds(before).filter((id) => !sourceIds(state).includes(id));
     if (removed.length === 0) return;
-    const saving = store.update(({ clients, connections }) => {
-      for (const holder of [...clients, ...connections])
-        holder.grant = removed.reduce(withoutSource, holder.grant);
+    const saving = store.update((draft) => {
+      for (const holder of grantHolders(draft)) holder.grant = removed.reduce(withoutSource, holder.grant);
     });
     // Whoever removed the source waits for the same write, and hears if it fails.
     saving.catch(() => {});

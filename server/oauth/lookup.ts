@@ -18,6 +18,11 @@ export function clientNameOf(state: State, { clientId }: StoredConnection): stri
   return findClient(state, clientId)?.name ?? clientId;
 }
 
+/** The email of whoever signed in, unless that is the owner. */
+export function guestOf({ person }: Pick<StoredConnection, 'person'>, { people }: State): string | null {
+  return people.some(({ email, isOwner }) => email === person && isOwner) ? null : person;
+}
+
 export interface Target {
   client: StoredClient;
   connections: StoredConnection[];

@@ -6,15 +6,11 @@ import type { State } from '../state/schema.ts';
 import type { Authority } from './authority.ts';
 import { standingConnection, whoIs } from './connections.ts';
 import { applyEdit, assertEditTakesEffect, assertNoAccounts } from './grants.ts';
-import { findClient, findConnection, findTarget } from './lookup.ts';
-
-function isGuest({ person }: StoredConnection, { people }: State): boolean {
-  return person !== null && !people.some(({ email, isOwner }) => email === person && isOwner);
-}
+import { findClient, findConnection, findTarget, guestOf } from './lookup.ts';
 
 function editConnection(connection: StoredConnection, edit: GrantEdit, state: State): Grant {
   const grant = applyEdit(connection.grant, edit, state);
-  if (grant.accounts.length > 0 && isGuest(connection, state))
+  if (grant.accounts.length > 0 && guestOf(connection, state))
     throw new AppError(
       'accounts_not_shareable',
       `Your mail, calendar and GitHub cannot be given to ${connection.person}.`,
@@ -65,11 +61,18 @@ export async function rescope(id: string, edit: GrantEdit, authority: Authority)
   const edits = connections.map((connection) => {
     if (!whole) return { connection, grant: editConnection(connection, edit, state) };
     const grant = applyEdit(connection.grant, edit, state);
-    const held = (narrowing || isGuest(connection, state)) && widens(connection.grant, grant);
+    const held = (narrowing || guestOf(connection, state) !== null) && widens(connection.grant, grant);
     return { connection, grant: held ? intersect(grant, connection.grant) : grant };
   });
 
+  const pastGrants = state.pastGrants.map((past) =>
+    whole && !narrowing && past.clientId === client.id && !guestOf(past, state)
+      ? { ...past, grant: applyEdit(past.grant, edit, state) }
+      : past,
+  );
+
   const editClient = (draft: State): void => {
+    draft.pastGrants = pastGrants;
     Object.assign(findClient(draft, client.id) ?? {}, { grant: clientGrant });
     // A revoked local agent has no sign-in to repeat, so this is how the owner lets it back.
     if (isLocal && connections.length === 0)

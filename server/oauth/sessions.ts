@@ -22,7 +22,7 @@ export interface Tokens {
 const seconds = (ms: number): number => Math.floor(ms / SECOND_MS);
 
 export function newSession(now: number): Session {
-  return { id: randomId('s'), generation: 0, issuedAt: now };
+  return { id: randomId('s'), generation: 0, issuedAt: now, unclaimed: false };
 }
 
 /** The tokens of a session's current generation: the same each time. `cap` narrows the access token. */

@@ -30,6 +30,8 @@ export const Session = z.object({
   /** Counts refreshes. Only this generation's refresh token is current. */
   generation: z.int(),
   issuedAt: z.number(),
+  /** True from a refresh until its access token is first used: its reply may have been lost. */
+  unclaimed: z.boolean().default(false),
 });
 export type Session = z.infer<typeof Session>;
 
@@ -52,9 +54,42 @@ export const StoredConnection = z.object({
 });
 export type StoredConnection = z.infer<typeof StoredConnection>;
 
+/** The rights of a connection that is gone, kept until its app is approved again. */
+export const PastGrant = StoredConnection.pick({
+  clientId: true,
+  redirectHost: true,
+  person: true,
+  grant: true,
+}).extend({
+  /** Its client may be removed too. */
+  clientName: z.string().optional(),
+});
+export type PastGrant = z.infer<typeof PastGrant>;
+
+interface Holders {
+  clients: StoredClient[];
+  connections: StoredConnection[];
+  pastGrants: PastGrant[];
+}
+
+/** Everything that holds a grant, and so must follow when a folder moves or a source goes. */
+export function grantHolders({ clients, connections, pastGrants }: Holders): { grant: Grant }[] {
+  return [...clients, ...connections, ...pastGrants];
+}
+
+/** Drops connections, and keeps their rights for the next approval of their app. */
+export function dropConnections(draft: Holders, goes: (connection: StoredConnection) => boolean): void {
+  for (const { clientId, redirectHost, person, grant, endsAt } of draft.connections.filter(goes)) {
+    const clientName = draft.clients.find(({ id }) => id === clientId)?.name;
+    if (endsAt !== null) draft.pastGrants.push({ clientId, clientName, redirectHost, person, grant });
+  }
+  draft.connections = draft.connections.filter((connection) => !goes(connection));
+}
+
 /** Machine clients and local agents have no sign-in to repeat, so they keep their connection and lose its tokens. */
-export function withSessionsEnded(connections: StoredConnection[]): StoredConnection[] {
-  return connections.filter(({ endsAt }) => endsAt === null).map((each) => ({ ...each, session: null }));
+export function endSessions(draft: Holders): void {
+  dropConnections(draft, ({ endsAt }) => endsAt !== null);
+  for (const connection of draft.connections) connection.session = null;
 }
 
 export const StoredPerson = z.object({
@@ -70,6 +105,7 @@ export type StoredPerson = z.infer<typeof StoredPerson>;
 export const clientState = {
   clients: z.array(StoredClient).default([]),
   connections: z.array(StoredConnection).default([]),
+  pastGrants: z.array(PastGrant).default([]),
   /** Client assertions that were used and have not yet expired. */
   spentAssertions: z.array(z.object({ hash: z.string(), expiresAt: z.number() })).default([]),
   people: z.array(StoredPerson).default([]),

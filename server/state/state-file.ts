@@ -5,7 +5,7 @@ import type { Adapter } from 'lowdb';
 import { AppError } from '../contract/errors.ts';
 import { errorCode, unlessMissing, writePrivateFile } from '../platform/files.ts';
 import { parseJson } from '../platform/json.ts';
-import { withSessionsEnded } from './clients.ts';
+import { endSessions } from './clients.ts';
 import { newerFormat } from './newer-format.ts';
 import { State, STATE_VERSION } from './schema.ts';
 
@@ -86,5 +86,6 @@ export async function restoreLastGoodState(home: string): Promise<void> {
     );
   if (text !== null) await rename(statePath(home), join(home, `state.damaged-${Date.now()}.json`));
   // The copy may predate a revocation, so no session outlives the restore.
-  await stateFile(home).write({ ...copy, connections: withSessionsEnded(copy.connections) });
+  endSessions(copy);
+  await stateFile(home).write(copy);
 }

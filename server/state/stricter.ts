@@ -31,12 +31,14 @@ function client(saved: StoredClient, unsaved: StoredClient): StoredClient {
 
 function connection(saved: StoredConnection, unsaved: StoredConnection): StoredConnection {
   const revoked = saved.session !== null && saved.session.id !== unsaved.session?.id;
+  const claimed =
+    saved.session?.generation === unsaved.session?.generation && unsaved.session?.unclaimed === false;
   return {
     ...saved,
     grant: grant(saved.grant, unsaved.grant),
     paused: saved.paused || unsaved.paused,
     // No token of an unsaved refresh was sent, so the client's own is still the current one.
-    session: revoked ? unsaved.session : saved.session,
+    session: revoked || claimed ? unsaved.session : saved.session,
     // A warning that was given stays given.
     warnAt: unsaved.warnAt && saved.warnAt,
   };
@@ -96,6 +98,7 @@ export function stricterState(saved: State, unsaved: State): State {
     exposure: exposure(saved.exposure, unsaved.exposure),
     clients: inBoth(saved.clients, unsaved.clients, ({ id }) => id, client),
     connections: inBoth(saved.connections, unsaved.connections, ({ id }) => id, connection),
+    pastGrants: [...new Set([...saved.pastGrants, ...unsaved.pastGrants])],
     spentAssertions: unsaved.spentAssertions,
     people: inBoth(saved.people, unsaved.people, ({ email }) => email, person),
     signIn: signIn(saved.signIn, unsaved.signIn),

@@ -8,8 +8,14 @@ const quoteForPosix = (word: string): string =>
 // A Windows path cannot hold a double quote, and both cmd and PowerShell take this form.
 const quoteForWindows = (word: string): string => (/^[\w:.\\/-]+$/.test(word) ? word : `"${word}"`);
 
+const onWindows = ({ command }: StdioCommand): boolean => /^(?:[a-z]:|\\)\\/i.test(command);
+
 /** The command as it would be typed on the computer that runs Brainstem, which may not be this browser's. */
-export function commandLine({ command, args }: StdioCommand): string {
-  const onWindows = /^(?:[a-z]:|\\)\\/i.test(command);
-  return [command, ...args].map(onWindows ? quoteForWindows : quoteForPosix).join(' ');
+export function commandLine(stdio: StdioCommand): string {
+  return [stdio.command, ...stdio.args].map(onWindows(stdio) ? quoteForWindows : quoteForPosix).join(' ');
+}
+
+/** The command after `--`, which PowerShell drops on its way to a script unless it is quoted. */
+export function afterDashes(stdio: StdioCommand): string {
+  return `${onWindows(stdio) ? '"--"' : '--'} ${commandLine(stdio)}`;
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { CopyField } from '../../ui/copy.tsx';
 import { OutsideLink } from '../../ui/outside-link.tsx';
 import { McpUrl } from '../exposure/mcp-url.tsx';
-import { commandLine, type StdioCommand } from './command-line.ts';
+import { afterDashes, type StdioCommand } from './command-line.ts';
 
 /** Each way to connect gives its steps as list items. */
 export interface Guide {
@@ -17,6 +17,17 @@ const inTerminal = (command: string): ReactNode => (
   <li>
     Run this in a terminal.
     <CopyField label="Command" value={command} />
+  </li>
+);
+
+const inClaudeCode = (server: string): ReactNode => (
+  <li>
+    Run this in a terminal.
+    <CopyField label="Command" value={`claude mcp add --scope user ${server}`} />
+    <p className="muted small">
+      If it says that brainstem already exists, as after a change of URL, first run{' '}
+      <code>claude mcp remove --scope user brainstem</code>.
+    </p>
   </li>
 );
 
@@ -53,10 +64,10 @@ export const CHATGPT: Guide = {
 
 export const CLAUDE_CODE: Guide = {
   name: 'Claude Code',
-  byCommand: (stdio) => inTerminal(`claude mcp add --scope user brainstem -- ${commandLine(stdio)}`),
+  byCommand: (stdio) => inClaudeCode(`brainstem ${afterDashes(stdio)}`),
   byUrl: (url) => (
     <>
-      {inTerminal(`claude mcp add --scope user --transport http brainstem ${url}`)}
+      {inClaudeCode(`--transport http brainstem ${url}`)}
       <li>
         In Claude Code, type <code>/mcp</code>, choose brainstem and authenticate.
       </li>
@@ -85,7 +96,7 @@ export const GUIDES: Guide[] = [
   CLAUDE_CODE,
   {
     name: 'Codex',
-    byCommand: (stdio) => inTerminal(`codex mcp add brainstem -- ${commandLine(stdio)}`),
+    byCommand: (stdio) => inTerminal(`codex mcp add brainstem ${afterDashes(stdio)}`),
     byUrl: (url) => (
       <>
         {inTerminal(`codex mcp add brainstem --url ${url}`)}

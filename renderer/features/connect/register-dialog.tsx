@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Status } from '../../../server/contract/calls/app.ts';
+import type { Exposure } from '../../../server/contract/calls/exposure.ts';
 import type { CallOutput } from '../../../server/contract/owner-calls.ts';
 import { Callout } from '../../ui/callout.tsx';
 import { CopyField } from '../../ui/copy.tsx';
@@ -7,7 +8,28 @@ import { DialogButton } from '../../ui/dialog.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Steps } from '../../ui/steps.tsx';
 import { takeFocus } from '../../ui/take-focus.ts';
+import { isUp } from '../exposure/summary.ts';
 import { RegisterForm } from './register-form.tsx';
+
+function whyUnreachable(exposure: Exposure): string | null {
+  if (exposure.paused) return 'Brainstem is paused, so every app is refused until you resume it.';
+  if (exposure.url === null)
+    return 'It works only on this computer. For ChatGPT or Claude, expose your brain first and use the URL it gets.';
+  if (exposure.state === 'off')
+    return 'Your brain is not exposed. Expose it under Home before you connect the app.';
+  return isUp(exposure) ? null : 'The tunnel is not up. Home shows why.';
+}
+
+function UrlCaveat({ exposure }: { exposure: Exposure }): ReactNode {
+  const why = whyUnreachable(exposure);
+  return (
+    why && (
+      <Callout tone="warn" title="Apps on the web cannot use this URL now">
+        {why}
+      </Callout>
+    )
+  );
+}
 
 function Registering({ status, close }: { status: Status; close: () => void }): ReactNode {
   const [client, setClient] = useState<CallOutput<'clients.register'>>();
@@ -22,12 +44,7 @@ function Registering({ status, close }: { status: Status; close: () => void }): 
         <li>
           In {name}, add an MCP server with this URL, and choose OAuth.
           <CopyField label="MCP URL" value={status.mcpUrl} />
-          {status.exposure.url === null && (
-            <p className="muted small">
-              This URL works only on this computer. For ChatGPT or Claude, expose your brain first and use the
-              URL it gets.
-            </p>
-          )}
+          <UrlCaveat exposure={status.exposure} />
         </li>
         <li>
           Give it this client ID{secret ? '.' : ', and leave the client secret empty.'}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { CallInput, CallOutput } from '../../../server/contract/owner-calls.ts';
 import { act, useCall } from '../../owner/calls.ts';
+import { Button } from '../../ui/button.tsx';
 import { Radios } from '../../ui/choices.tsx';
 import { Select, TextField } from '../../ui/fields.tsx';
 import { Form } from '../../ui/form.tsx';
@@ -20,15 +21,22 @@ const KINDS: { value: Kind; label: string }[] = [
 
 function Verdict({ check }: { check: CallOutput<'clients.checkRedirect'> | undefined }): ReactNode {
   if (!check) return 'Copy it from the screen where the app asks for a client ID.';
+  if (check.meant)
+    return (
+      <span className="toned" data-tone="warn">
+        Did you mean {check.meant}?
+      </span>
+    );
   if (!check.ok)
     return (
       <span className="toned" data-tone="bad">
         {check.message}
       </span>
     );
+  if (!check.app) return `Brainstem does not know this address. Sign-ins will return to ${check.uri}`;
   return (
     <span className="toned" data-tone="good">
-      {check.app ? `This is ${check.app}’s callback.` : `Sign-ins will return to ${check.uri}`}
+      This is {check.app}’s callback.
     </span>
   );
 }
@@ -44,6 +52,7 @@ export function RegisterForm({
   const [profile, setProfile] = useState<Level>('inbox-writer');
   const signsIn = kind !== MACHINE;
   const { data: check } = useCall('clients.checkRedirect', { pasted }, { enabled: pasted !== '' });
+  const meant = check?.meant;
   const name = typedName ?? (check?.ok && check.app ? check.app : '');
 
   async function register(): Promise<void> {
@@ -66,6 +75,11 @@ export function RegisterForm({
             </span>
           }
         />
+      )}
+      {signsIn && meant && (
+        <div>
+          <Button onClick={() => setPasted(meant)}>Use that address</Button>
+        </div>
       )}
       <TextField
         label="App name"

@@ -56,7 +56,7 @@ function RegisteredApp({ client }: { client: Client }): ReactNode {
         >
           {local
             ? 'Its rights are forgotten, and it connects as a new app the next time it starts. To keep it out, revoke its connection instead.'
-            : 'Its connections end at once, and it must register again before it can reconnect.'}
+            : 'Its connections end at once, and it must register again before it can reconnect. If it does, it starts from the narrowest rights that it had.'}
         </ConfirmButton>
       </div>
     </Disclosure>

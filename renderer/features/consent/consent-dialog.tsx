@@ -7,7 +7,11 @@ export function ConsentDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [selected, select] = useState<Selected>();
   return (
     <Dialog title="Approve a connection" narrow={!selected} onClose={onClose}>
-      {selected ? <Decision {...selected} onDecided={onClose} /> : <CodeEntry onSelected={select} />}
+      {selected ? (
+        <Decision {...selected} onDecided={onClose} onRestart={() => select(undefined)} />
+      ) : (
+        <CodeEntry onSelected={select} />
+      )}
     </Dialog>
   );
 }

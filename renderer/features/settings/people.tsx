@@ -49,7 +49,7 @@ function AddPerson(): ReactNode {
   const [email, setEmail] = useState('');
   const [isOwner, setIsOwner] = useState(false);
   async function add(typed: Typed): Promise<void> {
-    await act('people.put', { email: typed('email'), isOwner, profile: isOwner ? 'inbox-writer' : null });
+    await act('people.add', { email: typed('email'), isOwner, profile: isOwner ? 'inbox-writer' : null });
     setEmail('');
     setIsOwner(false);
   }

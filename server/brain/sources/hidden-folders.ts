@@ -1,11 +1,12 @@
 import { type Fence, foldPath, isWithin } from '../../access/fence.ts';
 import type { Problem } from '../../contract/calls/sources.ts';
 import type { FolderRule, Grant } from '../../contract/grant.ts';
+import { grantHolders } from '../../state/clients.ts';
 import type { State } from '../../state/schema.ts';
 import type { FolderMove, Place } from '../catalog/config.ts';
 
-function grantsIn({ clients, connections }: State): Grant[] {
-  return [...clients, ...connections].map(({ grant }) => grant);
+function grantsIn(state: State): Grant[] {
+  return grantHolders(state).map(({ grant }) => grant);
 }
 
 const pathsFor = (source: string, rules: FolderRule[]): string[] =>

@@ -32,7 +32,7 @@ async function approve(
     const proposed = await owner.call('consent.select', { code });
     const edit = await grantEditOf(options, owner, [proposed.grant]);
     const request = await owner.call('consent.select', { code, grant: edit });
-    const { clientName, redirectHost, alreadyConnected, warning, grant } = request;
+    const { clientName, redirectHost, alreadyConnected, warning, returning, grant } = request;
     tell(
       fields({
         Client: clientName,
@@ -41,6 +41,7 @@ async function approve(
         ...grantFields(grant),
       }),
     );
+    if (returning) tell(`\n${returning}`);
     if (warning) tell(`\n${warning}`);
     await confirm(options, 'Approve this connection?');
     return owner.call('consent.approve', { code, grant: edit, days: options.days, confirmed: true });

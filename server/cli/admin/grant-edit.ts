@@ -3,7 +3,7 @@ import { writesNowhere } from '../../access/idle-rights.ts';
 import type { ToolSummary } from '../../contract/calls/app.ts';
 import type { Source } from '../../contract/calls/sources.ts';
 import { AppError, parseInput } from '../../contract/errors.ts';
-import { type FolderRule, type Grant, GrantEdit, PROFILES } from '../../contract/grant.ts';
+import { type FolderRule, type Grant, GrantEdit, PROFILES, spellFolderRule } from '../../contract/grant.ts';
 import type { OwnerClient } from '../../contract/owner-client.ts';
 import { tell } from '../output.ts';
 import { belowRoot, mayHold, noSuchFolder } from '../typed-folder.ts';
@@ -62,6 +62,11 @@ function withAccountTools(edit: GrantEdit, all: ToolSummary[]): GrantEdit {
   return { ...edit, tools: [...tools, ...implied.flat()] };
 }
 
+function noLongerHidden(grant: Grant, { hiddenFolders = grant.hiddenFolders }: GrantEdit): string[] {
+  const kept = hiddenFolders.map(spellFolderRule);
+  return grant.hiddenFolders.map(spellFolderRule).filter((rule) => !kept.includes(rule));
+}
+
 /** The edit that the flags ask for, of these grants. */
 export async function grantEditOf(
   flags: GrantFlags,
@@ -73,5 +78,10 @@ export async function grantEditOf(
   const known = { sources: sources.map(({ id }) => id), tools: tools.map(({ name }) => name) };
   if (grants.every((grant) => writesNowhere(editGrant(grant, edit, known), sources)))
     tell('With these folders it can write nowhere: it writes only where it may both read and write.');
+  const uncovered = new Set(grants.flatMap((grant) => noLongerHidden(grant, edit)));
+  if (uncovered.size > 0)
+    tell(
+      `--hide-folder replaces the list of hidden folders, which leaves out: ${[...uncovered].join(', ')}.`,
+    );
   return edit;
 }

@@ -49,6 +49,10 @@ async function register(options: Options, name: string): Promise<void> {
   const client = await withOwner(options, async (owner): Promise<Client & { secret_file?: string }> => {
     const base = defaultGrant((await owner.call('sources.list')).map(({ id }) => id));
     const grant = await grantEditOf(options, owner, [base]);
+    for (const pasted of redirectUris ?? []) {
+      const { meant } = await owner.call('clients.checkRedirect', { pasted });
+      if (meant) tell(`Did you mean ${meant}? Sign-ins fail unless the redirect URI is exactly the app's.`);
+    }
     const request = { name, redirectUris, authMethod, grantTypes, grant };
     if (dryRun || authMethod === 'none') return owner.call('clients.register', { ...request, dryRun });
     const file = await createSecretFile(options.secretFile);

@@ -106,14 +106,14 @@ export function addSignIn(admin: Command): void {
     subcommand(
       people,
       'add <email>',
-      'Let a person sign in, or replace what they get',
+      'Let a person sign in; with a flag, it replaces what a listed person gets',
       'mcp admin people add me@example.com --owner --profile memory-writer',
     )
       .addOption(profileOption('the most that they get (default: whoami alone)'))
       .option('--owner', 'this is you'),
     (options: Target & { profile?: Profile; owner?: boolean }, email: string) =>
       showPeople(options, (owner) =>
-        owner.call('people.put', {
+        owner.call(options.profile || options.owner ? 'people.put' : 'people.add', {
           email,
           profile: options.profile ?? null,
           isOwner: options.owner ?? false,

@@ -60,9 +60,11 @@ export const clientCalls = {
       dryRun: z.boolean().default(false),
     }),
   ).gives<Client & { client_secret?: string }>(),
-  /** Cleans a pasted redirect URI and says whose it is, or what is wrong with it. */
+  /** Cleans a pasted redirect URI and says whose it is, or what is wrong with it. `meant` is a known one that it nearly is. */
   'clients.checkRedirect': takes(z.object({ pasted: z.string() })).gives<
-    { ok: true; uri: string; app: string | null } | { ok: false; message: string }
+    ({ ok: true; uri: string; app: string | null } | { ok: false; message: string }) & {
+      meant: string | null;
+    }
   >(),
   'clients.acceptRedirect': takes(Target.extend({ uri: z.string() })).gives<Client>(),
   'clients.remove': takes(Target).gives(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
+import type { Failure } from '../errors.ts';
 import { type Grant, GrantEdit, Profile, type Scope } from '../grant.ts';
 import type { Registration } from './clients.ts';
 
@@ -11,6 +12,8 @@ export interface PendingRequest {
   expiresAt: number;
   /** `registration_closed` waits for the owner to choose "Connect an app". */
   waitingFor: 'code' | 'registration_closed';
+  /** Why it cannot be approved for now, as while Brainstem is paused. */
+  obstacle: Failure | null;
 }
 
 /** What the right code reveals. */
@@ -22,6 +25,8 @@ export interface ConsentRequest extends PendingRequest {
   requestedScopes: Scope[];
   /** The grant that approving gives. */
   grant: Grant;
+  /** Set when the app was approved before: says that `grant` starts from the narrowest rights that it had. */
+  returning: string | null;
   alreadyConnected: boolean;
   /** Set when the owner did not just start this from the app; approving then needs `confirmed`. */
   warning: string | null;
@@ -43,6 +48,7 @@ export interface SignInSettings {
   hostedUntil: number | null;
 }
 
+const Listing = z.object({ email: z.email(), profile: Profile.nullable(), isOwner: z.boolean() });
 const Code = z.object({ code: z.string().max(20) });
 
 export const consentCalls = {
@@ -68,8 +74,8 @@ export const consentCalls = {
   /** Zero hours switches it off. */
   'signIn.allowHosted': takes(z.object({ hours: z.number().min(0).max(720) })).gives<SignInSettings>(),
   'people.list': takes(z.void()).gives<Person[]>(),
-  'people.put': takes(
-    z.object({ email: z.email(), profile: Profile.nullable(), isOwner: z.boolean() }),
-  ).gives<Person>(),
+  /** Refuses someone who is listed already. */
+  'people.add': takes(Listing).gives<Person>(),
+  'people.put': takes(Listing).gives<Person>(),
   'people.remove': takes(z.object({ email: z.string() })).gives(),
 } as const;

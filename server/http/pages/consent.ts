@@ -48,7 +48,7 @@ function presetOf(grant: Grant): LinkProfile {
 }
 
 export function loginLinkPage(form: ConsentForm, profiles: LinkProfile[]): Page {
-  const { grant } = form.shown;
+  const { grant, returning } = form.shown;
   const choices = profiles.map((profile) => {
     const [name, meaning] = RIGHTS[profile];
     return html`<label>
@@ -65,7 +65,7 @@ export function loginLinkPage(form: ConsentForm, profiles: LinkProfile[]): Page 
   const rights = html`<fieldset>
       <legend>What it may do</legend>
       <small>Sources: ${grant.sources.join(', ') || 'none'}</small>
-      ${choices}
+      ${returning && html`<p>${returning}</p>`} ${choices}
     </fieldset>
     <label
       >Stay connected for
@@ -78,7 +78,7 @@ export function loginLinkPage(form: ConsentForm, profiles: LinkProfile[]): Page 
 
 /** Whoever sees this has proved nothing yet, so it names no source. */
 export function signInPage(form: ConsentForm, providerHost: string): Page {
-  const asks = hasScope(form.shown.grant, 'write') ? 'read and write' : 'read';
+  const asks = form.shown.requestedScopes.includes('write') ? 'read and write' : 'read';
   const rights = html`<p>
     It asks to ${asks}. It gets at most what the owner has set for you, for ${SIGN_IN_DAYS} days.
   </p>`;

@@ -1,7 +1,7 @@
 import type { StoredClient } from '../../state/clients.ts';
 import type { Authority } from '../authority.ts';
 import { startingGrant } from '../grants.ts';
-import { isKnownDocument } from '../known-apps.ts';
+import { DOCUMENT_COPIES, isKnownDocument } from '../known-apps.ts';
 import { findClient } from '../lookup.ts';
 import { Refusal } from '../refusal.ts';
 import { parseSelfDescription } from './self-description.ts';
@@ -24,7 +24,13 @@ export async function fetchJson(url: string): Promise<unknown> {
 
 /** The client that a metadata document describes. An approved client's stored copy is brought up to date. */
 export async function fetchDocumentClient(id: string, { store, now }: Authority): Promise<StoredClient> {
-  const { claimedId, scopes, authMethods, jwks, ...described } = parseSelfDescription(await fetchJson(id));
+  const document = await fetchJson(id).catch((failure: unknown) => {
+    // An approved client has a last good copy, which may be newer than ours.
+    const copy = findClient(store.state, id) ? undefined : DOCUMENT_COPIES.get(id);
+    if (!copy) throw failure;
+    return copy;
+  });
+  const { claimedId, scopes, authMethods, jwks, ...described } = parseSelfDescription(document);
   if (claimedId !== id) throw new Refusal('metadata_invalid', 'Its client_id is not its own address.');
   const hasKeys = described.jwksUri !== undefined || jwks !== undefined;
   // A public document cannot hold a secret.

@@ -1,6 +1,6 @@
 import type { Grant } from '../../contract/grant.ts';
 import { DAY_MS } from '../../contract/limits.ts';
-import type { StoredConnection } from '../../state/clients.ts';
+import { dropConnections, type StoredConnection } from '../../state/clients.ts';
 import type { Authority } from '../authority.ts';
 import { announceConnection, endingAt, isForgotten, standingConnection } from '../connections.ts';
 import { sameSecret } from '../keys.ts';
@@ -9,7 +9,7 @@ import { redirectHost } from '../redirect-uri.ts';
 import { Refusal } from '../refusal.ts';
 import { answerUrl } from '../way-back.ts';
 import { assertUndecided, type AuthRequest, wayBackOf, whoAsked } from './request.ts';
-import { clientOf } from './review.ts';
+import { clientOf, historyFor, obstacleToApproval } from './review.ts';
 
 /** Enough for twin tabs and double clicks. */
 const CODES_FOR_A_REQUEST = 10;
@@ -21,7 +21,13 @@ export interface Approval {
   person?: string;
 }
 
-/** Makes the connection, and stores a self-registered client for the first time, with its default grant. */
+export function assertApprovable(request: AuthRequest, authority: Authority): void {
+  assertUndecided(request);
+  const obstacle = obstacleToApproval(request, authority);
+  if (obstacle) throw obstacle;
+}
+
+/** Makes the connection in place of the app's dead ones, and stores a self-registered client for the first time, with its default grant. */
 export async function approve(
   request: AuthRequest,
   approval: Approval,
@@ -30,8 +36,9 @@ export async function approve(
   const { store, requests, record, now } = authority;
   // Deciding can wait on a fetch, and the request may have expired or lost its client meanwhile.
   if (!requests.get(request.id)) throw new Refusal('request_expired');
-  assertUndecided(request);
+  assertApprovable(request, authority);
   const client = clientOf(request, authority);
+  const { live, dead, past } = historyFor(request, approval.person ?? null, authority);
   const connection: StoredConnection = {
     ...standingConnection(client, now()),
     ...endingAt(now() + approval.days * DAY_MS, now()),
@@ -40,14 +47,18 @@ export async function approve(
     redirectHost: redirectHost(request.redirectUri),
     approvedBy: approval.by,
     person: approval.person ?? null,
+    // Signing in again needs no word from the owner, so it must not be a way round their pause.
+    paused: approval.by === 'sign_in' && [...live, ...dead].some(({ paused }) => paused),
   };
   // Before the save, so that a second click cannot make a second connection.
   requests.decide(request, { connectionId: connection.id, codesGiven: 0 });
-  const kept = store.state.connections.filter((each) => !isForgotten(each, now()));
+  const connections = [...store.state.connections.filter((each) => !dead.includes(each)), connection];
+  const pastGrants = store.state.pastGrants.filter((each) => !past.includes(each));
   try {
     await store.update((draft) => {
       if (!findClient(draft, client.id)) draft.clients.push(client);
-      draft.connections = [...kept, connection];
+      Object.assign(draft, { connections, pastGrants });
+      dropConnections(draft, (each) => isForgotten(each, now()));
     });
   } catch (cause) {
     requests.decide(request, new Refusal('server_failed', undefined, { cause }));

@@ -8,7 +8,7 @@ import { sameSecret, sha256 } from '../keys.ts';
 import type { Params } from '../params.ts';
 import { Refusal } from '../refusal.ts';
 import { PUBLIC_SCOPES } from '../scopes.ts';
-import { approve, deny } from './decide.ts';
+import { approve, assertApprovable, deny } from './decide.ts';
 import { assertUndecided, type AuthRequest } from './request.ts';
 import { choose, clientOf, proposedGrant } from './review.ts';
 
@@ -74,6 +74,7 @@ export async function answerLink(
   }
   assertUndecided(request);
   const choices = form.decision === 'approve' ? choicesOf(request, form, authority) : null;
+  if (choices) assertApprovable(request, authority);
   link.spent = true;
   request.collector = cookie;
   if (choices) await approve(request, { by: 'login_link', ...choices }, authority);

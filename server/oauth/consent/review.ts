@@ -1,8 +1,9 @@
 import { capScopes } from '../../access/narrow-grant.ts';
-import { isLive } from '../../access/standing.ts';
+import { isLive, stopOf } from '../../access/standing.ts';
 import type { ConsentRequest, PendingRequest } from '../../contract/calls/consent.ts';
 import type { Grant } from '../../contract/grant.ts';
 import type { StoredClient } from '../../state/clients.ts';
+import { mcpUrl } from '../../state/schema.ts';
 import type { Authority } from '../authority.ts';
 import { fetchDocumentClient } from '../clients/documents.ts';
 import { startingGrant } from '../grants.ts';
@@ -11,6 +12,7 @@ import { isHosted, matchesRedirect, redirectHost } from '../redirect-uri.ts';
 import { Refusal } from '../refusal.ts';
 import { scopesWithin } from '../scopes.ts';
 import { type AuthRequest, nameOf, whoAsked } from './request.ts';
+import { grantsIn, type History, historyOf, narrowest } from './returning.ts';
 
 /** A new app's request goes on once the owner has opened self-registration. */
 export function isAdmitted(request: AuthRequest, { registration }: Authority): boolean {
@@ -52,15 +54,49 @@ export async function choose(request: AuthRequest, authority: Authority): Promis
 }
 
 /** The client's own grant, cut to the scopes that were asked for. Accounts are only ever ticked by hand. */
-export function proposedGrant(request: AuthRequest, authority: Authority): Grant {
+export function askedGrant(request: AuthRequest, authority: Authority): Grant {
   const { grant } = clientOf(request, authority);
   return { ...capScopes(grant, scopesWithin(grant.scopes, request.scopes)), accounts: [] };
+}
+
+export function historyFor(request: AuthRequest, person: string | null, authority: Authority): History {
+  return historyOf(
+    { client: clientOf(request, authority), redirectUri: request.redirectUri, person },
+    authority,
+  );
+}
+
+/** Where the owner's approval starts: never wider than anything that this app had before. */
+export function proposedGrant(request: AuthRequest, authority: Authority): Grant {
+  return narrowest(askedGrant(request, authority), historyFor(request, null, authority));
+}
+
+function describeHistory(name: string, history: History): string | null {
+  if (grantsIn(history).length === 0) return null;
+  const replaces =
+    history.dead.length > 0 ? ' This takes the place of its connection that no longer works.' : '';
+  return `${name} was approved before, so it starts from the narrowest rights that it had.${replaces}`;
+}
+
+/** Why the app could not collect its tokens now. Approving it then would show a connection that never works. */
+export function obstacleToApproval(
+  request: AuthRequest,
+  { store: { state }, now }: Authority,
+): Refusal | null {
+  const { mode, publicOrigin } = state.exposure;
+  const stop = stopOf(undefined, state, now());
+  if (stop) return new Refusal(stop);
+  if (request.resource !== mcpUrl(state)) return new Refusal('url_changed');
+  if (mode === 'off' && publicOrigin !== null && isHosted(request.redirectUri))
+    return new Refusal('not_exposed');
+  return null;
 }
 
 export function describePending(request: AuthRequest, authority: Authority): PendingRequest {
   const { id, createdAt, expiresAt } = request;
   const waitingFor = isAdmitted(request, authority) ? 'code' : 'registration_closed';
-  return { id, clientName: nameOf(request), createdAt, expiresAt, waitingFor };
+  const obstacle = obstacleToApproval(request, authority)?.toJSON() ?? null;
+  return { id, clientName: nameOf(request), createdAt, expiresAt, waitingFor, obstacle };
 }
 
 function warningFor(name: string, host: string, alreadyConnected: boolean): string {
@@ -77,19 +113,20 @@ function warningFor(name: string, host: string, alreadyConnected: boolean): stri
 export function review(request: AuthRequest, authority: Authority, { away = false } = {}): ConsentRequest {
   const { store, now } = authority;
   const client = clientOf(request, authority);
-  const grant = proposedGrant(request, authority);
+  const history = historyFor(request, null, authority);
   const host = redirectHost(request.redirectUri);
-  const alreadyConnected = connectionsOf(store.state, client.id).some((connection) =>
-    isLive(connection, store.state, now()),
-  );
+  const alreadyConnected =
+    history.live.length > 0 ||
+    connectionsOf(store.state, client.id).some((connection) => isLive(connection, store.state, now()));
   return {
     ...describePending(request, authority),
     clientId: client.id,
     registration: client.registration,
     redirectHost: host,
     loopbackOnly: !client.redirectUris.some(isHosted),
-    requestedScopes: grant.scopes,
-    grant,
+    requestedScopes: askedGrant(request, authority).scopes,
+    grant: proposedGrant(request, authority),
+    returning: describeHistory(client.name, history),
     alreadyConnected,
     warning: request.expected && !away ? null : warningFor(client.name, host, alreadyConnected),
   };

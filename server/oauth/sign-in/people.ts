@@ -1,7 +1,7 @@
 import { capScopes, intersect, widens } from '../../access/narrow-grant.ts';
 import { AppError } from '../../contract/errors.ts';
 import { type Grant, PROFILES } from '../../contract/grant.ts';
-import type { StoredClient, StoredPerson } from '../../state/clients.ts';
+import type { PastGrant, StoredClient, StoredPerson } from '../../state/clients.ts';
 import type { State } from '../../state/schema.ts';
 import type { Authority } from '../authority.ts';
 import { endConnections } from '../connections.ts';
@@ -75,17 +75,36 @@ export async function putPerson(
   const before = state.people.find((each) => each.email === email);
   const person = { ...listing, email, identity: before?.identity ?? null };
 
+  function followed(held: PastGrant): Grant | undefined {
+    const client = findClient(state, held.clientId);
+    if (held.person !== email || !before || !client) return undefined;
+    const grant = followProfile(held.grant, grantFor(before, client), grantFor(person, client));
+    return person.isOwner ? grant : { ...grant, accounts: [] };
+  }
   const edits = state.connections.flatMap((connection): GrantChange[] => {
-    const client = findClient(state, connection.clientId);
-    if (connection.person !== email || !before || !client) return [];
-    const followed = followProfile(connection.grant, grantFor(before, client), grantFor(person, client));
-    return [{ connection, grant: person.isOwner ? followed : { ...followed, accounts: [] } }];
+    const grant = followed(connection);
+    return grant ? [{ connection, grant }] : [];
   });
+  const pastGrants = state.pastGrants.map((past) => ({ ...past, grant: followed(past) ?? past.grant }));
   const people = before
     ? state.people.map((each) => (each === before ? person : each))
     : [...state.people, person];
-  await changeGrants(edits, (draft) => (draft.people = people), authority);
+  await changeGrants(edits, (draft) => Object.assign(draft, { people, pastGrants }), authority);
   return person;
+}
+
+export async function addPerson(
+  listing: Omit<StoredPerson, 'identity'>,
+  authority: Authority,
+): Promise<StoredPerson> {
+  const email = foldEmail(listing.email);
+  if (authority.store.state.people.some((each) => each.email === email))
+    throw new AppError(
+      'already_listed',
+      `${email} is already listed, and keeps the same rights.`,
+      'To change them, choose others in the list of people (--profile).',
+    );
+  return putPerson(listing, authority);
 }
 
 export async function removePerson(typed: string, authority: Authority): Promise<void> {
@@ -98,11 +117,14 @@ export async function removePerson(typed: string, authority: Authority): Promise
       'See who is with `brainstem mcp admin people`.',
     );
   await Promise.all([
-    store.update((draft) => (draft.people = draft.people.filter((each) => each.email !== email))),
     endConnections(
       store.state.connections.filter(({ person }) => person === email),
       'owner',
       authority,
     ),
+    store.update((draft) => {
+      draft.people = draft.people.filter((each) => each.email !== email);
+      draft.pastGrants = draft.pastGrants.filter(({ person }) => person !== email);
+    }),
   ]);
 }

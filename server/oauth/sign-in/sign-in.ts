@@ -4,7 +4,8 @@ import { publicOrigin, type State } from '../../state/schema.ts';
 import type { Authority } from '../authority.ts';
 import { approve } from '../consent/decide.ts';
 import { assertUndecided, type AuthRequest } from '../consent/request.ts';
-import { clientOf, isAdmitted, proposedGrant } from '../consent/review.ts';
+import { narrowest } from '../consent/returning.ts';
+import { askedGrant, clientOf, historyFor, isAdmitted } from '../consent/review.ts';
 import { sameSecret } from '../keys.ts';
 import type { Trace } from '../recorder.ts';
 import { isHosted } from '../redirect-uri.ts';
@@ -72,10 +73,11 @@ export async function finishSignIn(
   const identity = await identityOf(await providerFor(request, authority), trip, query, trace);
   const person = personFor(identity, store.state, trace);
 
-  const grant = capScopes(
+  const allowed = capScopes(
     grantFor(person, clientOf(request, authority)),
-    proposedGrant(request, authority).scopes,
+    askedGrant(request, authority).scopes,
   );
+  const grant = narrowest(allowed, historyFor(request, person.email, authority));
   const [connectionId] = await Promise.all([
     approve(request, { by: 'sign_in', grant, days: SIGN_IN_DAYS, person: person.email }, authority),
     store.update((draft) => {

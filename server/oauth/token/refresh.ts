@@ -1,5 +1,5 @@
 import { SECOND_MS } from '../../contract/limits.ts';
-import type { StoredClient } from '../../state/clients.ts';
+import type { Session, StoredClient } from '../../state/clients.ts';
 import { assertActive } from '../admit.ts';
 import type { Authority } from '../authority.ts';
 import type { ClientRequest } from '../clients/authenticate.ts';
@@ -7,6 +7,22 @@ import { required } from '../params.ts';
 import { Refusal } from '../refusal.ts';
 import { assertOurResource } from '../resource.ts';
 import { endForReuse, saveSession, sessionOf, type Tokens } from '../sessions.ts';
+
+/** The session after a refresh token of this generation is presented, or null if that is a reuse. */
+function nextSession(
+  generation: number,
+  session: Session,
+  retrySeconds: number,
+  now: number,
+): Session | null {
+  if (generation === session.generation)
+    return { ...session, generation: generation + 1, issuedAt: now, unclaimed: true };
+  if (generation !== session.generation - 1 || retrySeconds === 0) return null;
+  // A client that lost our reply retries with the old token; that is not theft.
+  if (now - session.issuedAt < retrySeconds * SECOND_MS) return session;
+  // A laptop may sleep before it retries. If nobody has used the reply, it was indeed lost.
+  return session.unclaimed ? { ...session, issuedAt: now } : null;
+}
 
 export async function refresh(
   { params, trace }: ClientRequest,
@@ -22,14 +38,8 @@ export async function refresh(
   assertActive(connection, authority);
   assertOurResource(params.resource, store.state);
 
-  // A client that lost our reply retries with the old token; that is not theft.
-  const retry =
-    token.claims.gen === session.generation - 1 &&
-    now() - session.issuedAt < store.state.settings.refreshRetrySeconds * SECOND_MS;
-  if (!retry && token.claims.gen !== session.generation)
-    return endForReuse(connection, 'refresh_reused', authority);
-
-  trace.facts = { retry };
-  const next = retry ? session : { ...session, generation: session.generation + 1, issuedAt: now() };
+  const next = nextSession(token.claims.gen, session, store.state.settings.refreshRetrySeconds, now());
+  if (!next) return endForReuse(connection, 'refresh_reused', authority);
+  trace.facts = { retry: next.generation === session.generation };
   return saveSession(connection, next, authority);
 }

@@ -6,7 +6,7 @@ import { cleanPasted, registerByHand } from '../../oauth/clients/by-hand.ts';
 import { acceptRedirect } from '../../oauth/clients/refused-redirects.ts';
 import { changeConnection, endConnections, endingAt } from '../../oauth/connections.ts';
 import { describeClient, describeConnection } from '../../oauth/describe.ts';
-import { appOfCallback } from '../../oauth/known-apps.ts';
+import { appOfCallback, callbackMeant } from '../../oauth/known-apps.ts';
 import { findTarget, type Target } from '../../oauth/lookup.ts';
 import { redirectFault } from '../../oauth/redirect-uri.ts';
 import { rescope } from '../../oauth/rescope.ts';
@@ -33,7 +33,10 @@ export function clientHandlers({ oauth, audit }: Parts): Handlers<typeof clientC
     'clients.checkRedirect'({ pasted }) {
       const uri = cleanPasted(pasted);
       const message = redirectFault(uri);
-      return message === null ? { ok: true, uri, app: appOfCallback(uri) } : { ok: false, message };
+      const meant = callbackMeant(uri);
+      return message === null
+        ? { ok: true, uri, app: appOfCallback(uri), meant }
+        : { ok: false, message, meant };
     },
     async 'clients.acceptRedirect'({ id, uri }) {
       await acceptRedirect(target(id).client, uri, oauth);

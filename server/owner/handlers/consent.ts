@@ -8,7 +8,7 @@ import type { AuthRequest } from '../../oauth/consent/request.ts';
 import { choose, describePending, isAdmitted, proposedGrant, review } from '../../oauth/consent/review.ts';
 import { newGrant } from '../../oauth/grants.ts';
 import { Refusal } from '../../oauth/refusal.ts';
-import { putPerson, removePerson } from '../../oauth/sign-in/people.ts';
+import { addPerson, putPerson, removePerson } from '../../oauth/sign-in/people.ts';
 import { signInCallback } from '../../oauth/sign-in/sign-in.ts';
 import { Secret } from '../../platform/secrets.ts';
 import type { StoredPerson } from '../../state/clients.ts';
@@ -94,6 +94,7 @@ export function consentHandlers({ oauth }: Parts): Handlers<typeof consentCalls>
       return signInSettings();
     },
     'people.list': () => store.state.people.map(describePerson),
+    'people.add': async (listing) => describePerson(await changing(addPerson(listing, oauth))),
     'people.put': async (listing) => describePerson(await changing(putPerson(listing, oauth))),
     'people.remove': ({ email }) => changing(removePerson(email, oauth)),
   };

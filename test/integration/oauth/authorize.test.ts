@@ -225,6 +225,7 @@ describe('consent', () => {
         createdAt: expect.any(Number),
         expiresAt: expect.any(Number),
         waitingFor: 'code',
+        obstacle: null,
       },
     ]);
 

@@ -450,3 +450,19 @@ describe('a signed assertion', () => {
     expect((await refresh(await assertion({}, second))).status).toBe(401);
   });
 });
+
+test.for([
+  ['mcp-oauth-client-metadata', CLAUDE_CALLBACK],
+  ['claude-code-client-metadata', 'http://localhost:51234/callback'],
+])(
+  'Claude connects though claude.ai withholds its %s, and only to its own callback',
+  async ([path, callback]) => {
+    const app = await start();
+    const client = { client_id: `https://claude.ai/oauth/${path}`, redirect_uris: [callback] };
+    const elsewhere = authorization(app, client, { redirect_uri: 'https://example.com/callback' });
+    await expectRefusalPage(app, await send(app, elsewhere.path), 400, 'redirect_mismatch');
+    const { token } = await signIn(app, { client });
+    expect((await callTool(app, token)).result.client_name).toMatch(/^Claude/);
+    expect(web.fetched).toContain(client.client_id);
+  },
+);

@@ -95,7 +95,18 @@ test('a retry of the latest refresh gets the same answer, at once or after a res
 });
 
 test.each([
-  ['after a minute', (app) => app.clock.advance(MINUTE_MS)],
+  [
+    'a minute after its successor was used, and after a restart',
+    async (app, _client, next) => {
+      await callTool(app, next.access_token);
+      await app.restart();
+      app.clock.advance(MINUTE_MS);
+    },
+  ],
+  [
+    'at all, when retries are set to none',
+    (app) => app.owner.call('settings.update', { refreshRetrySeconds: 0 }),
+  ],
   ['after the next refresh', (app, client, next) => refreshWith(app, client, next.refresh_token)],
 ])('using a refresh token again %s ends the session and tells the owner', async (_when, meanwhile) => {
   const app = await startApp();
@@ -117,6 +128,26 @@ test.each([
   expect((await refreshWith(app, client, next.refresh_token)).json.error).toBe('invalid_grant');
   expect((await callTool(app, sibling.token)).status).toBe(200);
 });
+
+test.for([76_000, 9 * HOUR_MS])(
+  'a refresh whose reply was lost can be retried %i ms later',
+  async (sleptMs) => {
+    const app = await startApp();
+    const { client, tokens } = await signIn(app);
+    await refreshWith(app, client, tokens.refresh_token);
+    // The token from before the refresh says nothing of whether its reply arrived.
+    await callTool(app, tokens.access_token);
+    await app.restart();
+    app.clock.advance(sleptMs);
+
+    const retried = (await refreshWith(app, client, tokens.refresh_token)).json;
+    expect((await refreshWith(app, client, tokens.refresh_token)).json).toEqual(retried);
+    app.clock.advance(59 * MINUTE_MS);
+    expect((await callTool(app, retried.access_token)).status).toBe(200);
+    expect((await refreshWith(app, client, retried.refresh_token)).status).toBe(200);
+    expect(noticesOf(app, 'token_reused')).toEqual([]);
+  },
+);
 
 test('the retry window is a setting', async () => {
   const app = await startApp();
@@ -279,14 +310,15 @@ test('only a connection that is in use and near its own end is warned of', async
 
 test('an ended connection is listed for thirty days', async () => {
   const app = await startApp();
-  const { client, connectionId } = await signIn(app, { days: 1 });
+  const { connectionId } = await signIn(app, { days: 1 });
+  const client = await registerClient(app, { name: 'Other', redirectUris: ['https://example.com/back'] });
   const listedAfter = async (days) => {
     app.clock.advance(days * DAY_MS);
     await signIn(app, { client });
     return (await app.owner.call('connections.list')).some(({ id }) => id === connectionId);
   };
   expect([await listedAfter(30), await listedAfter(1)]).toEqual([true, false]);
-  expect(await app.owner.call('clients.list')).toHaveLength(1);
+  expect(await app.owner.call('clients.list')).toHaveLength(2);
   await app.owner.call('connections.revoke', { id: client.client_id });
   expect(await app.owner.call('connections.list')).toEqual([]);
 });

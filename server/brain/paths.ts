@@ -1,3 +1,5 @@
+import { foldPath } from '../access/fence.ts';
+
 // A path runs from its source's folder down, with forward slashes. The empty path is the folder itself.
 
 export function nameOf(path: string): string {
@@ -16,6 +18,16 @@ export function pathIn(folder: string, name: string): string {
 export function foldersAbove(path: string): string[] {
   const folder = folderOf(path);
   return folder === '' ? [] : [...foldersAbove(folder), folder];
+}
+
+/** One spelling for a name in any letter case, and with any typographic quotes, dashes and spaces. */
+export function foldName(name: string): string {
+  return foldPath(name)
+    .replaceAll(/[‘’‚‛′ʼ´]/g, "'")
+    .replaceAll(/[“”„‟″]/g, '"')
+    .replaceAll(/[\p{Pd}−]/gu, '-')
+    .replaceAll('…', '...')
+    .replaceAll(/\s+/g, ' ');
 }
 
 // Logseq keeps old copies of pages, from before they were made private too.

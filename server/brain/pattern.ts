@@ -1,5 +1,6 @@
 import { RE2JS, RE2JSSyntaxException } from 're2js';
 import { AppError } from '../contract/errors.ts';
+import type { Need } from './catalog/text-signatures.ts';
 
 // The library is large, so import this file with `await import` when a call needs it.
 
@@ -37,4 +38,25 @@ export function compilePattern(source: string, { regex, caseSensitive }: Pattern
   if (pattern.programSize() > MOST_INSTRUCTIONS)
     throw refusal(`its repeats make it larger than the limit of ${MOST_INSTRUCTIONS} steps`);
   return pattern;
+}
+
+/** The library's own tree of the literal texts that a match must hold. */
+interface Prefilter {
+  type: number;
+  str: string;
+  subs: Prefilter[];
+}
+const [EXACT, OR] = [1, 3];
+
+function needIn({ type, str, subs }: Prefilter): Need {
+  if (type === EXACT) return str;
+  return type === OR ? { any: subs.map(needIn) } : { all: subs.map(needIn) };
+}
+
+/** What any text that matches must hold, in one letter case or another. */
+export function needOf(source: string, { regex }: PatternOptions): Need {
+  if (!regex) return source;
+  // The library finds no literals in a pattern that ignores case.
+  const prefilter: Prefilter | null = compilePattern(source, { regex, caseSensitive: true }).re2().prefilter;
+  return prefilter ? needIn(prefilter) : { all: [] };
 }

@@ -1,3 +1,4 @@
+import { blockNamesIn, blockRefsIn } from './block-refs.ts';
 import { factsOf } from './facts.ts';
 import { readHead } from './head.ts';
 import { visibleText } from './hidden-spans.ts';
@@ -12,7 +13,7 @@ import { isPrivate } from './privacy.ts';
 import { namesOf, valuesOf } from './property-values.ts';
 import { readBody } from './prose.ts';
 import { quarantineReason } from './quarantine.ts';
-import { countOpenTasks } from './tasks.ts';
+import { tasksOf } from './tasks.ts';
 import { timelineEntries } from './timeline.ts';
 import { typedProperties } from './typed-properties.ts';
 
@@ -56,7 +57,9 @@ export function parseText(text: string, path: string, { logseq }: Dialect = {}):
     links: links.concat(inline.links, logseq ? tagLinks(prose) : []),
     facts: factsOf(text),
     timeline: timelineEntries(text, uncommented).map(({ start: _start, end: _end, ...entry }) => entry),
-    openTasks: countOpenTasks(uncommented),
+    tasks: tasksOf(text, { uncommented, headings }),
+    blockNames: blockNamesIn(prose),
+    blockRefs: blockRefsIn(prose),
   };
 }
 

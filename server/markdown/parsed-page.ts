@@ -1,3 +1,6 @@
+import type { BlockRef } from './block-refs.ts';
+import type { Task } from './tasks.ts';
+
 /** Offsets into a string, in UTF-16 code units; `end` is exclusive. */
 export interface Range {
   start: number;
@@ -65,5 +68,8 @@ export interface ParsedPage {
   links: Link[];
   facts: Fact[];
   timeline: TimelineEntry[];
-  openTasks: number;
+  tasks: Task[];
+  /** The `((uuid))` of each Logseq block that has one. */
+  blockNames: string[];
+  blockRefs: BlockRef[];
 }

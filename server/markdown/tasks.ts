@@ -117,7 +117,3 @@ export function tasksOf(
   separateTwins(tasks);
   return tasks;
 }
-
-export function countOpenTasks(uncommented: string): number {
-  return tasksOf(uncommented, { uncommented, headings: [] }).filter(({ status }) => status === 'open').length;
-}

@@ -26,6 +26,10 @@ const PUT_FILE = `
   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ifnull((SELECT min(created_at, ?12) FROM files WHERE id = ?1), ?12),
           ?13, ?14, ?15, ?16, ?17, ?18)`;
 
+const PUT_TASKS = `
+  INSERT INTO tasks SELECT f.id, source || '/' || f.path, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4
+  FROM files f, json_each(?2) WHERE f.id = ?1`;
+
 /** The one way that the catalog, the search tables and the masks change: together. */
 export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: Deps): WriteCatalog {
   // FTS5 writes a segment whenever another statement comes between two of its rows, so these wait for the batch's end.
@@ -39,6 +43,8 @@ export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: D
     sql.run('DELETE FROM contents WHERE id = ?', id);
     sql.run('DELETE FROM terms WHERE rowid = ?', id);
     sql.run('DELETE FROM facts WHERE id = ?', id);
+    sql.run('DELETE FROM tasks WHERE id = ?', id);
+    sql.run('DELETE FROM signatures WHERE id = ?', id);
   }
 
   /** Their keys come from the file's row, so this goes before that row changes. */
@@ -65,6 +71,8 @@ export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: D
     sql.run('INSERT OR IGNORE INTO names SELECT value, ? FROM json_each(?)', id, namesJson);
     sql.run('REPLACE INTO properties SELECT key, ?, value FROM json_each(?)', id, content.propertiesJson);
     newTerms.set(id, content.terms);
+    if (content.tasksJson) sql.run(PUT_TASKS, id, content.tasksJson);
+    if (content.signature) sql.run('INSERT INTO signatures VALUES (?, ?)', id, content.signature);
     for (const fact of content.facts) {
       const words = ` ${stemsOf(fact.claim).join(' ')} `;
       sql.run(

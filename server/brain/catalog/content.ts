@@ -6,7 +6,9 @@ import { revisionOf } from '../revision.ts';
 import { analyze, type Analyzed } from '../search/analyze.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { type Document, plainDocument } from '../formats/format.ts';
-import { nameOf } from '../paths.ts';
+import { foldName, nameOf } from '../paths.ts';
+import { tasksJsonOf } from './stored-tasks.ts';
+import { signatureOf } from './text-signatures.ts';
 import { filterTermsOf, linkTerms } from './terms.ts';
 
 /** What a read needs beyond the file's own text and its row. */
@@ -39,6 +41,8 @@ export interface Content {
   text: string | null;
   terms: string;
   facts: Fact[];
+  tasksJson: string | null;
+  signature: Uint8Array | null;
   analyzed: Analyzed | null;
 }
 
@@ -61,6 +65,8 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
   const names = [nameOf(slug), nameOf(simpleSlug), title, ...aliases, ...journalNames(slug)].filter(Boolean);
   const links = [
     ...page.links.map((link): StoredLink => [link.target, link.start, link.type, link.embed]),
+    // A block's `((uuid))` is one more name of its page, so a reference to it resolves like any link.
+    ...page.blockRefs.map(({ name, start }): StoredLink => [name, start, 'mentions', false]),
     ...page.hiddenLinks.map(unseenLink),
   ];
   const terms = [...filterTermsOf(page), ...linkTerms(path, links)];
@@ -81,17 +87,21 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
     date,
     simpleSlug,
     tagsJson: JSON.stringify(tags),
+    namesJson: JSON.stringify([
+      ...new Set([...[...names, ...page.blockNames].map(foldPath), ...names.map(foldName)]),
+    ]),
     propertyKeysJson: JSON.stringify(typed.map(([name]) => name)),
     propertiesJson: JSON.stringify(
       Object.fromEntries(typed.map(([name, value]) => [propertyKey(name), JSON.stringify(value)])),
     ),
-    namesJson: JSON.stringify([...new Set(names.map(foldPath))]),
     linksJson: JSON.stringify(links),
     bodyStart,
     detailsJson: readable ? JSON.stringify(details) : null,
     text: readable && !page.isVerbatim ? text : null,
     terms: terms.join(' '),
     facts: readable ? facts : [],
+    tasksJson: readable ? tasksJsonOf(page.tasks) : null,
+    signature: readable ? signatureOf(text) : null,
     analyzed: readable ? analyze({ text, bodyStart, title, aliases, tags, headings, slug }) : null,
   };
 }

@@ -47,6 +47,13 @@ const SCHEMA = `
     id INTEGER NOT NULL, words TEXT NOT NULL, valid_from TEXT, retired INTEGER NOT NULL, fact TEXT NOT NULL
   );
   CREATE INDEX facts_by_page ON facts (id);
+  CREATE TABLE tasks (
+    id INTEGER NOT NULL, place TEXT NOT NULL, status INTEGER NOT NULL, due TEXT NOT NULL,
+    tags TEXT NOT NULL, words TEXT NOT NULL, task TEXT NOT NULL
+  );
+  CREATE INDEX tasks_by_page ON tasks (id);
+  CREATE INDEX tasks_in_order ON tasks (status, due, place, id);
+  CREATE TABLE signatures (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 
   -- Files that vanished since the last full scan, in case they turn up under another name.
   CREATE TABLE departed (identity TEXT PRIMARY KEY, source TEXT NOT NULL, path TEXT NOT NULL) WITHOUT ROWID;

@@ -4,6 +4,7 @@ import { foldPath } from '../../access/fence.ts';
 import type { ParsedPage } from '../../markdown/parsed-page.ts';
 import type { StoredLink } from './content.ts';
 import { slugOf } from '../formats/file-kind.ts';
+import { wholePageTags } from './stored-tasks.ts';
 import type { PageFilter } from './page-filter.ts';
 import { folderOf, foldersAbove, nameOf } from '../paths.ts';
 
@@ -16,6 +17,8 @@ const propertyTerm = (key: string, value: string): string =>
   term('value', `${key}\0${value.trim().replace(/^\[\[(.*)\]\]$/, '$1')}`);
 
 const OPEN_TASKS = 'tasks';
+
+export const wholePageTagTerm = (tag: string): string => term('page tag', tag);
 
 /** The path that a link spells out from the root or from its page; null for one that goes by name. */
 export function spelledPath(fromPath: string, target: string): string | null {
@@ -52,7 +55,8 @@ export function filterTermsOf(page: ParsedPage): string[] {
       term('key', key),
       ...scalarsIn(value).map((scalar) => propertyTerm(key, scalar)),
     ]),
-    ...(page.openTasks > 0 ? [OPEN_TASKS] : []),
+    ...wholePageTags(page).flatMap((tag) => [...foldersAbove(tag), tag].map(wholePageTagTerm)),
+    ...(page.tasks.some(({ status }) => status === 'open') ? [OPEN_TASKS] : []),
   ];
 }
 

@@ -67,6 +67,8 @@ export function plainDocument(path: string, type: string, text: string): Documen
     hiddenLinks: [],
     facts: [],
     timeline: [],
-    openTasks: 0,
+    tasks: [],
+    blockNames: [],
+    blockRefs: [],
   };
 }

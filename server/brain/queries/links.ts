@@ -1,4 +1,5 @@
 import type { PageKey } from '../../contract/calls/activity.ts';
+import { isBlockRef } from '../../markdown/block-refs.ts';
 import { type Catalog, type FileRow } from '../catalog/catalog.ts';
 import { pathsOf } from '../formats/file-kind.ts';
 import {
@@ -98,7 +99,7 @@ export async function linksTouching(
   const file = catalog.at(source, path);
   if (!file) return [];
   const written = [...linksFrom(catalog, everything, file), ...linksTo(catalog, everything, file)]
-    .filter(({ from, to }) => from.source === to.source)
+    .filter(({ from, to, link: [target] }) => from.source === to.source && !isBlockRef(target))
     .map(({ from, to, link: [target] }) => ({ path: from.path, target, leadsTo: to.path }));
   return [...new Map(written.map((link) => [`${link.path}\0${link.target}`, link])).values()];
 }

@@ -4,12 +4,14 @@ import type { Seen } from '../gate/shown.ts';
 import { type Sight, withSight } from '../gate/sight.ts';
 import { attachment, attachments } from './attachment.ts';
 import { facts } from './facts.ts';
+import { grep } from './grep.ts';
 import { links } from './links.ts';
 import { list, named } from './list.ts';
 import { count, overview } from './overview.ts';
 import type { IndexParts } from './parts.ts';
 import { read } from './read.ts';
 import { search } from './search.ts';
+import { tasks } from './tasks.ts';
 
 /** All that can be asked from behind a fence. A line here gives the worker, the view and their types the query. */
 const QUERIES = {
@@ -17,6 +19,7 @@ const QUERIES = {
   attachments,
   count,
   facts,
+  grep,
   links,
   list,
   named,
@@ -24,6 +27,7 @@ const QUERIES = {
   reaches,
   read,
   search,
+  tasks,
 };
 
 export type QueryName = keyof typeof QUERIES;

@@ -23,8 +23,8 @@ test('every tool has a title, hints and a schema that names no dialect', async (
   expect(JSON.stringify(tools)).not.toContain('$schema');
 });
 
-test('the list for read and write is under 20 KB', async () => {
-  expect(Buffer.byteLength(JSON.stringify(await listed({ profile: 'memory-writer' })))).toBeLessThan(20_000);
+test('the list for read and write is under 24 KB', async () => {
+  expect(Buffer.byteLength(JSON.stringify(await listed({ profile: 'memory-writer' })))).toBeLessThan(24_000);
 });
 
 test('a reader is offered only tools that read', async () => {

@@ -572,7 +572,7 @@ describe('Obsidian’s %% comments', () => {
   test('a comment holds no title, task or timeline entry, but its links and tags count', () => {
     expect(parsePage('%%\n# Old\n- [ ] [[a]] #b\n- **2026-01-02** | Met\n%%', 'c.md')).toMatchObject({
       title: 'c',
-      openTasks: 0,
+      tasks: [],
       timeline: [],
       links: [{ target: 'a' }],
       tags: ['b'],

@@ -185,12 +185,6 @@ describe('the body', () => {
     ]);
   });
 
-  test('open tasks are counted in both syntaxes', () => {
-    expect(
-      read('- [ ] a\n- [x] b\n\t- TODO c\n- DONE d\n1. [ ] e\nTODO f\n```\n- [ ] g\n```').openTasks,
-    ).toBe(3);
-  });
-
   test('timeline entries have a date, a source and detail', () => {
     const text =
       '- 2025-01-01: no entry\n<!-- timeline -->\n- **2026-01-02** | call — Met Ann\n  At noon\n- 2026-01-03 - Left';

@@ -6,8 +6,10 @@ import { getPage } from './get-page.ts';
 import { getStats } from './get-stats.ts';
 import { getTimeline } from './get-timeline.ts';
 import { getVersions } from './get-versions.ts';
+import { grep } from './grep.ts';
 import { getBacklinks, getLinks } from './links.ts';
 import { listPages } from './list-pages.ts';
+import { listTasks } from './list-tasks.ts';
 import { query } from './query.ts';
 import { search } from './search.ts';
 
@@ -17,6 +19,8 @@ export const readTools: Tool[] = [
   query,
   getPage,
   listPages,
+  listTasks,
+  grep,
   getOverview,
   getAttachment,
   getLinks,

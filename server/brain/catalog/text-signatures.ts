@@ -1,0 +1,102 @@
+import type { CacheDb } from './cache-db.ts';
+
+// The index keeps no copy of a page's text. A signature is a Bloom filter of the text's runs of three and four
+// characters, so that a search for exact text need not open the pages that cannot hold it.
+
+const IDS_AT_ONCE = 1000;
+const FIRST_LOW_SURROGATE = 0xdc00;
+const LAST_LOW_SURROGATE = 0xdfff;
+
+/** By character code, filled as characters are met. */
+const FOLDED = new Uint16Array(0x10000);
+
+/** One code for all that a match which ignores letter case takes as the same. */
+function folded(code: number): number {
+  // The two cases of a letter outside the basic plane differ only in this half.
+  if (code >= FIRST_LOW_SURROGATE && code <= LAST_LOW_SURROGATE) return FIRST_LOW_SURROGATE;
+  const lower = String.fromCharCode(code).toLowerCase();
+  const upper = lower.toUpperCase();
+  return (upper.length === 1 ? upper.toLowerCase() : lower).charCodeAt(0);
+}
+
+function mixed(hash: number): number {
+  const spread = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+  return (spread ^ (spread >>> 13)) >>> 1;
+}
+
+function eachRun(text: string, visit: (hash: number) => void): void {
+  const plain = text.normalize();
+  let [one, two, three] = [0, 0, 0];
+  for (let at = 0; at < plain.length; at++) {
+    const written = plain.charCodeAt(at);
+    const code = (FOLDED[written] ||= folded(written));
+    // Each is the hash of so many characters that end here.
+    const four = Math.imul(three + code, 0x9e3779b1);
+    three = Math.imul(two + code, 0x9e3779b1);
+    two = Math.imul(one + code, 0x9e3779b1);
+    one = Math.imul(code, 0x9e3779b1);
+    if (at >= 2) visit(mixed(three));
+    if (at >= 3) visit(mixed(four));
+  }
+}
+
+/** Its length is a power of two. A longer text repeats more of its runs, so it needs fewer bits for each. */
+export function signatureOf(text: string): Uint8Array {
+  const signature = new Uint8Array(2 ** Math.max(3, Math.ceil(Math.log2(text.length ** 0.8 * 0.6))));
+  const lastBit = signature.length * 8 - 1;
+  eachRun(text, (hash) => {
+    const byte = (hash & lastBit) >>> 3;
+    signature[byte] = (signature[byte] ?? 0) | (1 << (hash & 7));
+  });
+  return signature;
+}
+
+/** A text that a page must hold, or all or any of several such needs. */
+export type Need = string | { all: Need[] } | { any: Need[] };
+
+type Test = (signatures: Uint8Array, start: number, length: number) => boolean;
+
+function testFor(need: Need): Test {
+  if (typeof need !== 'string') {
+    const tests = ('all' in need ? need.all : need.any).map(testFor);
+    if ('all' in need) return (...signature) => tests.every((test) => test(...signature));
+    return (...signature) => tests.some((test) => test(...signature));
+  }
+  const hashes: number[] = [];
+  eachRun(need, (hash) => hashes.push(hash));
+  return (signatures, start, length) =>
+    hashes.every((hash) => (signatures[start + ((hash >>> 3) & (length - 1))] ?? 0) & (1 << (hash & 7)));
+}
+
+const SELECT = `
+  SELECT json_group_array(id) AS ids, json_group_array(length(bits)) AS lengths,
+         CAST(group_concat(bits, '') AS BLOB) AS bits
+  FROM signatures WHERE id >= ? AND id < ?`;
+
+/** The pages of a mask that may meet a need. None that does is left out. */
+export async function mayHold(
+  sql: CacheDb,
+  mask: Uint8Array,
+  need: Need,
+  turn: () => Promise<void> | undefined,
+): Promise<Uint8Array> {
+  const test = testFor(need);
+  const kept = new Uint8Array(mask.length);
+  for (let first = mask.indexOf(1); first !== -1; first = mask.indexOf(1, first + IDS_AT_ONCE)) {
+    await turn();
+    const row = sql.get<{ ids: string; lengths: string; bits: Uint8Array }>(
+      SELECT,
+      first,
+      first + IDS_AT_ONCE,
+    );
+    if (!row) continue;
+    const lengths: number[] = JSON.parse(row.lengths);
+    let start = 0;
+    (JSON.parse(row.ids) as number[]).forEach((id, at) => {
+      const length = lengths[at] ?? 0;
+      if (mask[id] && test(row.bits, start, length)) kept[id] = 1;
+      start += length;
+    });
+  }
+  return kept;
+}

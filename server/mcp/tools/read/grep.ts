@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { defineTool, READS } from '../../tool.ts';
+import { folder, limit, offset, sourceId, tag } from './params.ts';
+import { listOf } from './rows.ts';
+
+const LOOKS_LIKE_REGEX = /\\[a-z]|\.[*+]|[|^$]|\[\w-\w/i;
+
+export const grep = defineTool({
+  name: 'grep',
+  title: 'Find exact text',
+  description:
+    'Every line that holds an exact text or matches a regular expression: codes, numbers, symbols, each mention of a name.',
+  scope: 'read',
+  hints: READS,
+  input: z.object({
+    pattern: z
+      .string()
+      .min(1)
+      .refine(
+        (text) => !/[\r\n]/.test(text),
+        'it is matched against one line at a time, so it cannot hold a line break',
+      ),
+    regex: z.boolean().optional(),
+    case_sensitive: z.boolean().optional(),
+    folder,
+    tag,
+    source_id: sourceId,
+    limit: limit(50, 200),
+    offset,
+  }),
+  unlisted: ['source_id'],
+  async run(input, { view }) {
+    const { pattern, regex, case_sensitive: caseSensitive, source_id: source, folder, tag } = input;
+    const slice = { offset: input.offset, limit: input.limit + 1 };
+    const grepped = await view.grep({ pattern, regex, caseSensitive }, { source, folder, tag }, slice);
+    const list = await listOf(
+      input,
+      () => grepped,
+      ({ page, line, text }) => ({ slug: page.slug, source_id: page.source, line, text }),
+      !regex && LOOKS_LIKE_REGEX.test(pattern)
+        ? 'No line holds this exact text. If it is a regular expression, pass regex: true.'
+        : 'No line matches. Try a shorter pattern or fewer filters; search also finds other forms of a word.',
+    );
+    return { ...list, ...(!grepped.isTotalExact && { total_is_minimum: true }) };
+  },
+});

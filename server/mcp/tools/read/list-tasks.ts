@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { TaskRow } from '../../../brain/queries/tasks.ts';
+import type { BrainView } from '../../../brain/view/view.ts';
+import { AppError } from '../../../contract/errors.ts';
+import { defineTool, READS } from '../../tool.ts';
+import { day, dayOf, folder, limit, offset, queryText, sourceId, tag } from './params.ts';
+import { listOf } from './rows.ts';
+
+const MOST_WORDS = 20;
+/** These say no more than the status does. */
+const USUAL_MARKS = new Set(['[ ]', '[x]', '[X]', '[-]', 'TODO', 'DONE']);
+
+function taskRow(view: BrainView, { page, key, line, text, status, mark, fields, heading }: TaskRow): object {
+  return {
+    // The page's id comes first, so that it still works after the page has moved.
+    task_id: `${view.cite(page).id}#${key}`,
+    slug: page.slug,
+    source_id: page.source,
+    line,
+    text,
+    status,
+    ...(!USUAL_MARKS.has(mark) && { mark }),
+    ...fields,
+    ...(heading && { heading }),
+  };
+}
+
+export const listTasks = defineTool({
+  name: 'list_tasks',
+  title: 'List tasks',
+  description:
+    'Checkboxes and Logseq TODOs from all pages, soonest due first, with dates, priority and heading.',
+  scope: 'read',
+  hints: READS,
+  input: z.object({
+    status: z.enum(['open', 'done', 'cancelled', 'all']).default('open'),
+    due_after: day.describe('Inclusive: YYYY-MM-DD or today'),
+    due_before: day.describe('Inclusive; 7d is a week from now'),
+    folder,
+    tag,
+    query: queryText.optional().describe("Words in the task's text"),
+    source_id: sourceId,
+    limit: limit(100, 200),
+    offset,
+  }),
+  unlisted: ['source_id'],
+  run(input, { view }) {
+    const filter = {
+      source: input.source_id,
+      folder: input.folder,
+      tag: input.tag,
+      status: input.status,
+      dueAfter: dayOf(input.due_after, view.now()),
+      dueBefore: dayOf(input.due_before, view.now(), 'ahead'),
+      words: [...new Set(input.query?.match(/\S+/g))],
+    };
+    if (filter.words.length > MOST_WORDS)
+      throw new AppError(
+        'invalid_params',
+        `query: the limit is ${MOST_WORDS} words.`,
+        'Keep the rarest ones.',
+      );
+    return listOf(
+      input,
+      (slice) => view.tasks(filter, slice),
+      (task) => taskRow(view, task),
+      `No task matches. Today is ${dayOf('today', view.now())}. Try status "all" or fewer filters: a bound on the due day leaves out tasks that have none.`,
+    );
+  },
+});

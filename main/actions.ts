@@ -1,4 +1,4 @@
-import { app, clipboard } from 'electron';
+import { app, clipboard, dialog } from 'electron';
 import type { OwnerClient } from '../server/contract/owner-client.ts';
 import type { Notices } from './notifications.ts';
 import { openLink } from './outside-links.ts';
@@ -12,11 +12,26 @@ export interface Controls {
   startServer: () => Promise<unknown>;
 }
 
+/** Asks first if exposing again would change the URL. */
+async function agreesToUrl(owner: OwnerClient): Promise<boolean> {
+  const [warning] = await owner.call('exposure.warnings', {});
+  if (!warning) return true;
+  const { response } = await dialog.showMessageBox({
+    type: 'warning',
+    message: warning.message,
+    detail: warning.remedy,
+    buttons: ['Cancel', 'Change the URL'],
+    cancelId: 0,
+  });
+  return response === 1;
+}
+
 /** Does what a menu item or a notification asks for. */
 export async function perform(action: Action, controls: Controls): Promise<unknown> {
   const { owner, window, notices, startServer } = controls;
   switch (action.do) {
     case 'expose':
+      if (!(await agreesToUrl(owner()))) return undefined;
       await owner().call('exposure.start', {});
       return window.show('/home');
     case 'stop_exposing':

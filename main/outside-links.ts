@@ -1,5 +1,6 @@
 import { shell } from 'electron';
 import { AppError } from '../server/contract/errors.ts';
+import { PROVIDERS } from '../server/tunnel/providers/index.ts';
 
 // Whole hosts, since some of these companies give a subdomain to anyone. Links also come from tunnel output.
 const HOSTS = new Set([
@@ -12,18 +13,11 @@ const HOSTS = new Set([
   'support.claude.com',
   'cursor.com',
   'code.visualstudio.com',
-  'tailscale.com',
-  'login.tailscale.com',
-  'console.tailscale.com',
-  'ngrok.com',
-  'dashboard.ngrok.com',
-  'dash.cloudflare.com',
-  'one.dash.cloudflare.com',
-  'developers.cloudflare.com',
   'accounts.google.com',
   'myaccount.google.com',
   'console.cloud.google.com',
   'github.com',
+  ...PROVIDERS.flatMap(({ program }) => program?.linkHosts ?? []),
 ]);
 
 /** Opens an https link to a service that Brainstem works with in the owner's browser. */

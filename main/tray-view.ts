@@ -45,7 +45,7 @@ const STATES: Record<Exposure['state'], { icon: TrayIcon; summary: string }> = {
   online: { icon: 'online', summary: 'Online' },
   unverified: { icon: 'online', summary: 'Exposed, but not checked from outside' },
   unreachable: { icon: 'attention', summary: 'Not reachable from outside' },
-  blocked: { icon: 'attention', summary: 'The tunnel cannot start' },
+  blocked: { icon: 'attention', summary: 'The tunnel needs your attention' },
 };
 
 function trouble(exposure: Exposure): Item[] {
@@ -95,14 +95,16 @@ function waiting({ sources, missing, pending, exposure }: Snapshot): Item[] {
 }
 
 function controls({ exposure }: Snapshot): Item[] {
-  const { state, paused } = exposure;
+  const { state, paused, url } = exposure;
+  // A brain that was never exposed has its loopback URL. A public one is dead until its tunnel is up.
+  const hasUrl = url === null ? state === 'off' : publishedUrl(exposure) !== null;
   return [
     state === 'off'
       ? { label: 'Expose my brain', action: { do: 'expose' } }
       : { label: 'Stop exposing', action: { do: 'stop_exposing' } },
     {
       label: 'Copy MCP URL',
-      action: state === 'off' || publishedUrl(exposure) ? { do: 'copy_url' } : undefined,
+      action: hasUrl ? { do: 'copy_url' } : undefined,
     },
     { label: 'Connect an app…', action: { do: 'connect' } },
     { label: paused ? 'Resume' : 'Pause', action: { do: 'pause', paused: !paused } },

@@ -36,21 +36,19 @@ export interface Sealer {
   unseal(sealed: Buffer): Promise<string>;
 }
 
-export type SecretName = 'ngrok' | 'cloudflare' | 'sign-in' | 'google' | 'github';
-
 /** Third-party tokens, one 0600 file each in the data folder. */
 export interface Secrets {
   /** Throws `secret_sealed` for one that cannot be opened, and leaves it in place. */
-  get(name: SecretName): Promise<Secret | null>;
-  set(name: SecretName, value: string): Promise<void>;
-  delete(name: SecretName): Promise<void>;
+  get(name: string): Promise<Secret | null>;
+  set(name: string, value: string): Promise<void>;
+  delete(name: string): Promise<void>;
 }
 
 const SEALED = 'sealed:';
 const PLAIN = 'plain:';
 
 export function openSecrets(home: string, sealer?: Sealer): Secrets {
-  const pathOf = (name: SecretName): string => join(home, `${name}.secret`);
+  const pathOf = (name: string): string => join(home, `${name}.secret`);
 
   return {
     async get(name) {

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { ExposureMode, OnMode } from '../contract/calls/exposure.ts';
 
 export const StoredExposure = z.object({
-  mode: ExposureMode.default('off'),
-  /** What "Expose my brain" starts when no mode is named. */
-  lastMode: OnMode.default('funnel'),
+  /** A provider's name, or `off`. */
+  mode: z.string().default('off'),
+  /** What "Expose my brain" starts when no mode is named. Null until the first choice. */
+  lastMode: z.string().nullable().default(null),
   /** The origin to ask each provider for. Cloudflare without one is a quick tunnel. */
-  origins: z.partialRecord(OnMode, z.string()).default({}),
+  origins: z.record(z.string(), z.string()).default({}),
   /** The pinned public origin, normalised. Null until a tunnel first publishes its name. */
   publicOrigin: z.string().nullable().default(null),
-  /** The origin before the last change, until the owner dismisses the news. */
+  /** The origin before the last change, for as long as that is news. */
   formerOrigin: z.string().nullable().default(null),
   paused: z.boolean().default(false),
 });

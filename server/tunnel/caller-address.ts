@@ -1,16 +1,15 @@
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import type { ExposureMode } from '../contract/calls/exposure.ts';
-import { PROVIDERS } from './providers/index.ts';
+import { findProvider } from './providers/index.ts';
 import { rangeOf } from './public-url.ts';
 
 /** The header that the active tunnel writes, if `peer` can be that tunnel. Any other is the caller's own. */
-function trustedHeader(mode: ExposureMode, peer: string): string | undefined {
-  if (mode === 'off') return undefined;
-  // The owner's proxy may be in a container or elsewhere on their network.
-  if (mode === 'own') return rangeOf(peer) === 'unicast' ? undefined : 'x-forwarded-for';
-  return rangeOf(peer) === 'loopback' ? PROVIDERS[mode].callerHeader : undefined;
+function trustedHeader(mode: string, peer: string): string | undefined {
+  const provider = findProvider(mode);
+  // A program of ours runs on this computer. The owner's proxy may be in a container or elsewhere on their network.
+  const isNear = provider?.program ? rangeOf(peer) === 'loopback' : rangeOf(peer) !== 'unicast';
+  return isNear ? provider?.callerHeader : undefined;
 }
 
 /** One IPv6 subscriber holds a whole /64, so that counts as one caller. */
@@ -22,7 +21,7 @@ function subscriber(address: string): string {
     : parsed.toString();
 }
 
-export function callerAddress(mode: ExposureMode, { headers, socket }: IncomingMessage): string {
+export function callerAddress(mode: string, { headers, socket }: IncomingMessage): string {
   const peer = socket.remoteAddress ?? '';
   const header = trustedHeader(mode, peer);
   const list = String((header && headers[header]) ?? '');

@@ -1,11 +1,22 @@
-import type { ExposureChoice, OnMode } from '../contract/calls/exposure.ts';
+import type { ExposureChoice, UrlWarning } from '../contract/calls/exposure.ts';
 import { AppError } from '../contract/errors.ts';
 import type { Context } from '../state/context.ts';
 import type { StoredExposure } from '../state/exposure.ts';
-import { PROVIDERS } from './providers/index.ts';
-import { parseOrigin, QUICK_URL_WARNING } from './public-url.ts';
+import { findProvider, PROVIDERS, unknownProvider } from './providers/index.ts';
+import type { Provider } from './providers/provider.ts';
+import { parseOrigin } from './public-url.ts';
 
-/** Both dashboards show the token at the end of a command, and people paste the whole of it. */
+/** A choice that has been checked. */
+export interface Plan {
+  provider: Provider;
+  /** The origin to ask the provider for. */
+  origin: string | undefined;
+  token: string | undefined;
+  /** Set for a quick tunnel that the owner has yet to accept. */
+  unaccepted: UrlWarning | undefined;
+}
+
+/** Dashboards show the token at the end of a command, and people paste the whole of it. */
 function parseToken(pasted: string): string {
   const token =
     pasted
@@ -17,36 +28,49 @@ function parseToken(pasted: string): string {
   throw new AppError('bad_token', 'The token holds characters that no token has.', 'Copy it again.');
 }
 
-function chooseOrigin(mode: OnMode, choice: ExposureChoice, saved: StoredExposure): string | undefined {
-  if (mode === 'funnel') return undefined;
+function chooseOrigin(provider: Provider, choice: ExposureChoice, saved: StoredExposure): string | undefined {
+  if (!provider.url) return undefined;
   if (choice.url?.trim()) return parseOrigin(choice.url);
-  if (mode === 'cloudflare' && choice.acceptUnstableUrl && !choice.token?.trim()) return undefined;
-  const origin = choice.url === undefined ? saved.origins[mode] : undefined;
-  if (origin || mode === 'ngrok') return origin;
-  if (mode === 'own' || choice.token?.trim()) {
-    throw new AppError(
-      'url_needed',
-      'Brainstem needs the public URL.',
-      'Give the address that clients will use, such as https://brain.example.com.',
-    );
-  }
-  // The owner has been warned of this quick tunnel already.
-  if (saved.lastMode === 'cloudflare' && choice.mode === undefined && !saved.origins.cloudflare)
-    return undefined;
+  const ifEmpty = provider.url.ifEmpty.is;
+  // A quick tunnel takes no token, so one that is given must be for a named tunnel.
+  const mayBeQuick = ifEmpty === 'temporary' && !choice.token?.trim();
+  if (mayBeQuick && choice.acceptUnstableUrl) return undefined;
+  const origin = choice.url === undefined ? saved.origins[provider.mode] : undefined;
+  if (origin || mayBeQuick || ifEmpty === 'assigned') return origin;
   throw new AppError(
-    'unstable_url',
-    QUICK_URL_WARNING,
-    'Use it only for a trial. For a URL that lasts, give a named tunnel’s host name and token, or use Tailscale Funnel or ngrok.',
+    'url_needed',
+    'Brainstem needs the public URL.',
+    'Give the address that clients will use, such as https://brain.example.com.',
   );
+}
+
+/** The warning for a provider that is given no origin, if its URL then changes with every run. */
+export function instability({ url }: Provider, origin: string | undefined): UrlWarning | undefined {
+  if (origin || url?.ifEmpty.is !== 'temporary') return undefined;
+  const { warning, remedy } = url.ifEmpty;
+  return { reason: 'unstable_url', message: warning, remedy, breaksClients: true };
+}
+
+export function planChoice(saved: StoredExposure, choice: ExposureChoice): Plan {
+  const mode = choice.mode ?? saved.lastMode;
+  const provider = mode === null ? PROVIDERS[0] : findProvider(mode);
+  if (!provider) throw unknownProvider(String(mode));
+  const origin = chooseOrigin(provider, choice, saved);
+  const wasAcceptedBefore = choice.mode === undefined && !saved.origins[provider.mode];
+  return {
+    provider,
+    origin,
+    token: provider.token && choice.token?.trim() ? parseToken(choice.token) : undefined,
+    unaccepted: choice.acceptUnstableUrl || wasAcceptedBefore ? undefined : instability(provider, origin),
+  };
 }
 
 /** Checks the owner's choice, then saves it. A refused choice changes nothing. */
 export async function saveChoice({ store, secrets }: Context, choice: ExposureChoice): Promise<void> {
-  const saved = store.state.exposure;
-  const mode = choice.mode ?? saved.lastMode;
-  const origin = chooseOrigin(mode, choice, saved);
-  const secret = mode === 'own' ? undefined : PROVIDERS[mode].secret;
-  if (secret && choice.token?.trim()) await secrets.set(secret, parseToken(choice.token));
+  const { provider, origin, token, unaccepted } = planChoice(store.state.exposure, choice);
+  if (unaccepted) throw new AppError(unaccepted.reason, unaccepted.message, unaccepted.remedy);
+  const { mode } = provider;
+  if (token) await secrets.set(mode, token);
   await store.update(({ exposure }) => {
     exposure.mode = exposure.lastMode = mode;
     if (origin) exposure.origins[mode] = origin;

@@ -1,9 +1,10 @@
-import type { OnMode, TunnelState } from '../contract/calls/exposure.ts';
+import type { TunnelState } from '../contract/calls/exposure.ts';
 import type { Context } from '../state/context.ts';
+import { instability } from './choice.ts';
 import { pinOrigin } from './identity.ts';
 import { type Watch, watchPath } from './probe/watch.ts';
-import type { Sign } from './providers/provider.ts';
-import { runTunnel } from './run-tunnel.ts';
+import type { Provider } from './providers/provider.ts';
+import { runTunnel, type Up } from './run-tunnel.ts';
 import type { Setback } from './setback.ts';
 import { supervise } from './supervisor.ts';
 import { watchSurroundings } from './surroundings.ts';
@@ -15,6 +16,8 @@ const DEAD = new Set(['path_dead', 'endpoint_offline', 'no_public_dns']);
 export interface Exposing {
   /** Tries again now, whether it was waiting to run or to probe. */
   nudge(): void;
+  /** Asks the program whether its tunnel still stands, and shows the cause if not. */
+  inspect(): Promise<void>;
   /** Takes in the result of a probe made elsewhere. */
   learn(setback: Setback | undefined): void;
   /** The program says that it is up, whatever the probe says. */
@@ -25,46 +28,58 @@ export interface Exposing {
 /** One spell of being exposed in one mode: the program's signs and the probe's findings, as one state. */
 export function startExposing(
   context: Context,
-  mode: OnMode,
+  provider: Provider,
   probe: (signal: AbortSignal) => Promise<Setback | undefined>,
   show: (state: TunnelState) => void,
 ): Exposing {
-  const { store } = context;
-  let up: { origin: string; watch: Watch } | undefined;
+  const { program } = provider;
+  const savedOrigin = context.store.state.exposure.origins[provider.mode];
+  const isQuick = instability(provider, savedOrigin) !== undefined;
+  let up: (Up & { watch: Watch }) | undefined;
   let restartMayHelp = false;
+
+  /** A probe sees only that the path is dead. The program may know why, and is then heard first. */
+  async function probeForCause(signal: AbortSignal): Promise<Setback | undefined> {
+    const setback = await probe(signal);
+    if (setback && !signal.aborted) await up?.inspect();
+    return setback;
+  }
 
   function onFinding(setback: Setback | undefined, misses: number): void {
     show(setback ?? { state: 'online' });
     // Restarting a quick tunnel would change its URL.
-    if (!setback) restartMayHelp = mode !== 'cloudflare' || 'cloudflare' in store.state.exposure.origins;
+    if (!setback) restartMayHelp = !isQuick;
     else if (restartMayHelp && misses >= MISSES_BEFORE_RESTART && DEAD.has(setback.reason)) {
       restartMayHelp = false;
       supervisor?.restart();
     }
   }
 
-  function onSign(sign: Sign): void {
+  function onSign(sign: Up | Setback): void {
     if (sign.state === 'up' && sign.origin === up?.origin) return;
     up?.watch.stop();
     up = undefined;
     if (sign.state !== 'up') return show(sign);
     // It takes effect at once. If the disk refuses it, the next save carries it.
-    pinOrigin(context, mode, sign.origin).catch(() => {});
+    pinOrigin(context, provider, sign.origin).catch(() => {});
     show({ state: 'starting' });
-    up = { origin: sign.origin, watch: watchPath(mode, sign.origin, probe, onFinding) };
+    up = { ...sign, watch: watchPath(provider, isQuick, probeForCause, onFinding) };
   }
 
   const supervisor =
-    mode === 'own'
-      ? undefined
-      : supervise((signal, report) => runTunnel(context, mode, signal, report), onSign, context.now);
-  const { own } = store.state.exposure.origins;
-  if (mode === 'own' && own) onSign({ state: 'up', origin: own });
+    program &&
+    supervise(
+      (signal, report) => runTunnel(context, { ...provider, program }, signal, report),
+      onSign,
+      context.now,
+    );
+  if (!program && savedOrigin) onSign({ state: 'up', origin: savedOrigin, inspect: async () => {} });
   const nudge = (): void => (up ? up.watch.again() : supervisor?.retryNow());
   const stopWatching = watchSurroundings(nudge);
 
   return {
     nudge,
+    inspect: async () => up?.inspect(),
     learn: (setback) => up?.watch.learn(setback),
     isUp: () => up !== undefined,
     async stop() {

@@ -48,8 +48,3 @@ export function printedOrigin(printed: string): string | undefined {
   const result = read(printed);
   return printed.startsWith('https://') && 'origin' in result ? result.origin : undefined;
 }
-
-export const isQuickTunnel = (url: string): boolean => new URL(url).hostname.endsWith('.trycloudflare.com');
-
-export const QUICK_URL_WARNING =
-  'A Cloudflare quick tunnel gets a new URL every time it starts, and every client must then be added again.';

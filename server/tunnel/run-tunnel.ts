@@ -3,98 +3,124 @@ import { SECOND_MS } from '../contract/limits.ts';
 import { errorCode } from '../platform/files.ts';
 import type { Context } from '../state/context.ts';
 import { localOrigin } from '../state/schema.ts';
+import { type Ending, explainEnding, type Heard, lastWordsAfter } from './ending.ts';
 import { startGuarded } from './process/guarded-child.ts';
 import { forgetChild, recordChild } from './process/orphan.ts';
 import { locate, notInstalled } from './programs.ts';
-import { type ProgramMode, PROVIDERS } from './providers/index.ts';
-import type { Launch, Provider, Sign } from './providers/provider.ts';
-import { blocked, quote, reconnecting, type Setback, SetbackError } from './setback.ts';
+import type { Launch, Program, Provider } from './providers/provider.ts';
+import { blocked, reconnecting, type Setback, SetbackError } from './setback.ts';
 
 // A failure comes in several lines, and the last says the most.
 const SETTLE_MS = 150;
 const SILENCE_MS = 30 * SECOND_MS;
+const INSPECT_EVERY_MS = 10 * SECOND_MS;
 
-export type Report = (sign: Sign) => void;
+export interface Up {
+  state: 'up';
+  origin: string;
+  /** Asks now whether the tunnel still stands. If not, the cause is reported before this resolves. */
+  inspect(): Promise<void>;
+}
+
+export type Report = (sign: Up | Setback) => void;
+
+export type WithProgram = Provider & { program: Program };
 
 type Prepared = Launch & { path: string };
 
 /** Finds the program and asks its provider how to start it. Throws a `SetbackError` if it cannot be. */
-async function prepare(context: Context, mode: ProgramMode, signal: AbortSignal): Promise<Prepared> {
-  const provider = PROVIDERS[mode];
-  const { secret } = provider;
-  const path = await locate(provider, context.env);
-  if (!path) throw new SetbackError(notInstalled(provider));
+async function prepare(context: Context, provider: WithProgram, signal: AbortSignal): Promise<Prepared> {
+  const { mode, program, token: field } = provider;
+  const path = await locate(program, context.env);
+  if (!path) throw new SetbackError(notInstalled(program));
   const { state } = context.store;
   const origin = state.exposure.origins[mode];
-  const token = secret ? await context.secrets.get(secret) : null;
-  const launch = await provider.prepare({ context, path, target: localOrigin(state), origin, token, signal });
-  return { ...launch, path };
+  const token = (field && ((await context.secrets.get(mode)) ?? (await field.find?.(context.env)))) ?? null;
+  const launch = await program.prepare({ context, path, target: localOrigin(state), origin, token, signal });
+  const tokenEnv = field && launch.token && { [field.variable]: launch.token.reveal() };
+  return { ...launch, path, env: { ...context.env, ...launch.env, ...tokenEnv } };
 }
 
-/** Runs the program until it ends or `signal` aborts, and says why it ended. */
+/** Runs the program until it ends, loses its tunnel or `signal` aborts, and says why it ended. */
 async function follow(
-  { home, env }: Context,
-  { name, program }: Provider,
-  { path, args, token, read, quietExit, ...launch }: Prepared,
+  home: string,
+  program: Program,
+  launch: Prepared,
   signal: AbortSignal,
   report: Report,
-): Promise<Setback> {
-  const run: { latest?: Sign; lastLine: string } = { lastLine: '' };
-  const silent = `${name} has not connected yet.`;
+): Promise<Ending> {
+  const { path, args, env = {}, token } = launch;
+  const heard: Heard = { lastWords: '' };
+  const silent = `${program.name} has not connected yet.`;
   const checkNetwork = 'Check this computer’s internet connection.';
   let pending = setTimeout(report, SILENCE_MS, reconnecting('not_connected', silent, checkNetwork));
+  let isOver = false;
 
-  const tokenEnv = token && { [token.variable]: token.secret.reveal() };
-  const child = startGuarded({ path, args, env: { ...env, ...launch.env, ...tokenEnv } }, (line) => {
-    if (line.trim()) run.lastLine = token ? line.replaceAll(token.secret.reveal(), '[secret]') : line;
-    const sign = read(line);
+  const child = startGuarded({ path, args, env }, (line) => {
+    if (isOver) return;
+    heard.lastWords = lastWordsAfter(heard, token ? line.replaceAll(token.reveal(), '[secret]') : line);
+    const sign = launch.read(line);
     // While a program retries, the cause that it named still stands.
-    if (!sign || (sign.state === 'reconnecting' && run.latest?.state === 'blocked')) return;
-    run.latest = sign;
+    if (!sign || (sign.state === 'reconnecting' && heard.latest?.state === 'blocked')) return;
+    heard.latest = sign;
     clearTimeout(pending);
-    if (sign.state === 'up') report(sign);
+    if (sign.state === 'up') report({ ...sign, inspect });
     else pending = setTimeout(report, SETTLE_MS, sign);
   });
-  const stop = (): void => child.stop();
+
+  function endWith(setback: Setback): void {
+    if (isOver) return;
+    isOver = true;
+    heard.latest = setback;
+    clearTimeout(pending);
+    report(setback);
+    child.stop();
+  }
+
+  async function inspect(): Promise<void> {
+    const setback = await launch.inspect?.(heard.latest?.state === 'up' ? heard.latest.origin : undefined);
+    if (setback) endWith(setback);
+  }
+
+  const inspections = launch.inspect && setInterval(() => void inspect(), INSPECT_EVERY_MS);
+  const stop = (): void =>
+    endWith(reconnecting('program_ended', `${program.name} is being started afresh.`, 'Wait a moment.'));
   signal.addEventListener('abort', stop);
   // The record is only a second line of defence, so a full disk must not keep the tunnel down.
   if (child.pid) await recordChild(home, child.pid, path).catch(() => {});
-  const ending = await child.ended;
+  const exit = await child.ended;
+  isOver = true;
   clearTimeout(pending);
+  clearInterval(inspections);
   signal.removeEventListener('abort', stop);
   await forgetChild(home);
+  return explainEnding(program, launch, heard, exit);
+}
 
-  if (run.latest?.state === 'up') {
-    const remedy = 'Wait a moment. Brainstem is starting it again.';
-    return reconnecting('program_ended', `${name} stopped unexpectedly (${ending}).`, remedy);
-  }
-  if (run.latest) return run.latest;
-  if (quietExit && ending === 'exit code 0') return quietExit;
+function whyNotStarted({ name }: Program, error: unknown): Setback {
+  if (error instanceof SetbackError) return error.setback;
+  if (error instanceof AppError) return blocked(error.code, error.message, error.remedy);
   return blocked(
-    'program_failed',
-    `${name} could not start (${ending}).${run.lastLine && ` It said: ${quote(run.lastLine)}`}`,
-    `Update ${name}, and check that \`${program}\` works in a terminal. Brainstem keeps trying.`,
+    'cannot_start',
+    `${name} could not be started (${errorCode(error) ?? 'unknown error'}).`,
+    'Check that the disk has free space and that the data folder can be written to.',
   );
 }
 
 /** One run of a tunnel program, from finding it to its end. It never throws: every failure is a setback. */
 export async function runTunnel(
   context: Context,
-  mode: ProgramMode,
+  provider: WithProgram,
   signal: AbortSignal,
   report: Report,
-): Promise<Setback> {
+): Promise<Ending> {
   try {
-    const prepared = await prepare(context, mode, signal);
+    const prepared = await prepare(context, provider, signal);
     signal.throwIfAborted();
-    return await follow(context, PROVIDERS[mode], prepared, signal, report);
+    return await follow(context.home, provider.program, prepared, signal, report);
   } catch (error) {
-    if (error instanceof SetbackError) return error.setback;
-    if (error instanceof AppError) return blocked(error.code, error.message, error.remedy);
-    return blocked(
-      'cannot_start',
-      `${PROVIDERS[mode].name} could not be started (${errorCode(error) ?? 'unknown error'}).`,
-      'Check that the disk has free space and that the data folder can be written to.',
-    );
+    // A token that the keychain will not open is not asked for more often than a failed program is run.
+    const kind = error instanceof SetbackError ? 'not_started' : 'ended';
+    return { kind, setback: whyNotStarted(provider.program, error) };
   }
 }

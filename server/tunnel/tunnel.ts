@@ -5,13 +5,14 @@ import { AppError } from '../contract/errors.ts';
 import type { Context } from '../state/context.ts';
 import { mcpUrl } from '../state/schema.ts';
 import { callerAddress } from './caller-address.ts';
-import { saveChoice } from './choice.ts';
+import { instability, saveChoice } from './choice.ts';
 import { type Exposing, startExposing } from './exposing.ts';
-import { urlChange } from './identity.ts';
+import { urlChange, watchMending } from './identity.ts';
 import { createProbe, type Finding, type Probe } from './probe/probe.ts';
-import { dailyAllowance, NGROK_PROBES_A_DAY, PROBES_SPENT } from './probe/schedule.ts';
+import { dailyAllowance, PROBES_SPENT } from './probe/schedule.ts';
 import { reapOrphan } from './process/orphan.ts';
-import { isQuickTunnel, QUICK_URL_WARNING } from './public-url.ts';
+import { findProvider, unknownProvider } from './providers/index.ts';
+import { own } from './providers/own.ts';
 import { blocked, type Setback } from './setback.ts';
 
 const NOT_SERVING = blocked(
@@ -19,6 +20,13 @@ const NOT_SERVING = blocked(
   'Brainstem is not running.',
   'Start it with `brainstem` or `brainstem serve --http`.',
 );
+
+/** The title of a notice, for a state that the owner should hear of if it follows `online`. */
+function alarmFor({ state, reason }: Setback): string | undefined {
+  if (state === 'blocked' || state === 'unreachable') return 'Clients cannot reach your brain';
+  // Whoever ran `tailscale funnel reset` may believe that nothing is public any more.
+  return reason === 'closed_from_outside' ? 'Your brain is still exposed' : undefined;
+}
 
 export interface Tunnel {
   /** Call once the public listener is up. Exposure goes on as it was when the app last ran. */
@@ -43,12 +51,14 @@ export interface Tunnel {
 export function createTunnel(context: Context): Tunnel {
   const { store, emit, now } = context;
   const probe = createProbe(context);
-  const mayProbeNgrok = dailyAllowance(NGROK_PROBES_A_DAY, now);
+  const mayProbe = dailyAllowance(now);
+  const stopWatching = watchMending(context);
   const closed = new AbortController();
   let shown: TunnelState = store.state.exposure.mode === 'off' ? { state: 'off' } : NOT_SERVING;
   let exposing: Exposing | undefined;
   let listening = false;
-  let wasOnline = false;
+  /** The states told of since it was last online, so that each is told once. Null if it has not been online. */
+  let told: Set<TunnelState['state']> | null = null;
   let turn = Promise.resolve();
 
   /** Starts and stops happen one at a time, so that there are never two children. */
@@ -62,16 +72,17 @@ export function createTunnel(context: Context): Tunnel {
     if (isDeepStrictEqual(next, shown)) return;
     shown = next;
     emit({ type: 'changed', topic: 'exposure' });
-    if (next.state === 'online') wasOnline = true;
-    else if (wasOnline && (next.state === 'blocked' || next.state === 'unreachable')) {
-      wasOnline = false;
-      const body = `${next.message} ${next.remedy}`;
-      emit({ type: 'notice', notice: { kind: 'exposure', title: 'Clients cannot reach your brain', body } });
-    }
+    if (next.state === 'online') told = new Set();
+    if (!('remedy' in next) || !told || told.has(next.state)) return;
+    const title = alarmFor(next);
+    if (!title) return;
+    told.add(next.state);
+    emit({ type: 'notice', notice: { kind: 'exposure', title, body: `${next.message} ${next.remedy}` } });
   }
 
   async function probeUnasked(signal: AbortSignal): Promise<Setback | undefined> {
-    if (store.state.exposure.mode === 'ngrok' && !mayProbeNgrok()) return PROBES_SPENT;
+    const quota = findProvider(store.state.exposure.mode)?.probes;
+    if (quota && !mayProbe(quota.perDay)) return PROBES_SPENT;
     return (await probe.run(signal)).setback;
   }
 
@@ -79,11 +90,16 @@ export function createTunnel(context: Context): Tunnel {
   async function apply(): Promise<void> {
     await exposing?.stop();
     exposing = undefined;
-    wasOnline = false;
+    told = null;
     const { mode } = store.state.exposure;
     if (mode === 'off' || closed.signal.aborted) return show({ state: 'off' });
+    const provider = findProvider(mode);
+    if (!provider) {
+      const { code, message, remedy } = unknownProvider(mode);
+      return show(blocked(code, message, remedy));
+    }
     show({ state: 'starting' });
-    exposing = startExposing(context, mode, probeUnasked, show);
+    exposing = startExposing(context, provider, probeUnasked, show);
   }
 
   async function resume(): Promise<void> {
@@ -106,19 +122,22 @@ export function createTunnel(context: Context): Tunnel {
 
   return {
     resume: () => void inTurn(resume),
-    useOwnUrl: (url) => inTurn(() => saveChoice(context, { mode: 'own', url }).then(resume)),
+    useOwnUrl: (url) => inTurn(() => saveChoice(context, { mode: own.mode, url }).then(resume)),
     start: (choice) => inTurn(() => start(choice)),
     stop: () => inTurn(() => store.update(({ exposure }) => (exposure.mode = 'off')).finally(apply)),
     status() {
-      const { mode, publicOrigin, paused } = store.state.exposure;
+      const { mode, origins, publicOrigin, paused } = store.state.exposure;
       const url = publicOrigin && mcpUrl(store.state);
-      const warning = mode === 'cloudflare' && url && isQuickTunnel(url) ? QUICK_URL_WARNING : undefined;
-      return { mode, ...shown, url, paused, urlChange: urlChange(store.state), warning };
+      const provider = findProvider(mode);
+      const warning = provider && instability(provider, origins[mode])?.message;
+      return { mode, ...shown, url, paused, urlChange: urlChange(store.state, now()), warning };
     },
     async check() {
       const checked = exposing;
       if (!checked?.isUp()) return null;
       const finding = await probe.run(closed.signal);
+      if (finding.setback) await checked.inspect();
+      if (!checked.isUp()) return null;
       checked.learn(finding.setback);
       return finding;
     },
@@ -128,6 +147,7 @@ export function createTunnel(context: Context): Tunnel {
     woke: () => exposing?.nudge(),
     close() {
       closed.abort();
+      stopWatching();
       return inTurn(apply);
     },
   };

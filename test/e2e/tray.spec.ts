@@ -51,6 +51,34 @@ test('the tray gives the remedy for a blocked tunnel, and follows it until it is
   await expect.poll(() => tunnels.tailscale.serving).toBeUndefined();
 });
 
+test('the tray asks before it exposes the brain under another URL', async ({
+  launchApp,
+  makeNotes,
+  tunnels,
+}) => {
+  const app = await launchApp({ folder: await makeNotes(NOTES), args: HIDDEN });
+  const owner = await app.owner();
+  await app.tray.click('Expose my brain');
+  await expect.poll(() => owner.call('exposure.status')).toMatchObject({ state: 'unverified' });
+  await owner.call('exposure.stop');
+  tunnels.tailscale.rename('attic');
+  await app.electron.evaluate(({ dialog }) => {
+    const asked = (globalThis.asked = []);
+    dialog.showMessageBox = async ({ message }) => ({ response: asked.push(message) === 1 ? 0 : 1 });
+  });
+
+  await expect.poll(app.tray.menu).toContain('Expose my brain');
+  await app.tray.click('Expose my brain');
+  await expect
+    .poll(() => app.electron.evaluate(() => globalThis.asked))
+    .toEqual([expect.stringContaining('attic')]);
+  expect((await owner.call('exposure.status')).state).toBe('off');
+  await app.tray.click('Expose my brain');
+  await expect
+    .poll(() => owner.call('exposure.status'))
+    .toMatchObject({ url: expect.stringContaining('attic') });
+});
+
 test('copying the URL lets an app register, and "Connect an app" opens its guide', async ({
   launchApp,
   makeNotes,

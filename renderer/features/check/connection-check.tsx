@@ -1,6 +1,7 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Attempt } from '../../../server/contract/calls/exposure.ts';
+import { type ReactNode, useEffect } from 'react';
+import type { Attempt, Checkup } from '../../../server/contract/calls/exposure.ts';
 import { ago } from '../../format.ts';
 import { call, useCall } from '../../owner/calls.ts';
 import { Button } from '../../ui/button.tsx';
@@ -40,8 +41,17 @@ function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
   );
 }
 
-export function ConnectionCheck(): ReactNode {
+/** The check is run again when the tunnel, the pause or the list of broken apps changes. */
+function useCheck(): UseQueryResult<Checkup> {
   const check = useCall('doctor.run', undefined, { gcTime: 0 });
+  const exposure = JSON.stringify(useCall('app.status').data?.exposure);
+  const { refetch } = check;
+  useEffect(() => void refetch(), [exposure, refetch]);
+  return check;
+}
+
+export function ConnectionCheck(): ReactNode {
+  const check = useCheck();
   const attempts = useAttempts();
   return (
     <Screen

@@ -25,7 +25,7 @@ function ByUrl({ guide, status }: { guide: Guide; status: Status }): ReactNode {
   if (exposure.state === 'off') {
     return (
       <Section title={`First, ${guide.name} needs a public URL`}>
-        <ProviderForm status={status} />
+        <ProviderForm />
       </Section>
     );
   }

@@ -3,7 +3,7 @@ import { Globe, GlobeLock, LoaderCircle, Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../../server/contract/calls/app.ts';
 import { type Exposure, publishedUrl, type Trouble } from '../../../server/contract/calls/exposure.ts';
-import { act } from '../../owner/calls.ts';
+import { act, useCall } from '../../owner/calls.ts';
 import { ActionButton } from '../../ui/button.tsx';
 import { Callout } from '../../ui/callout.tsx';
 import { Card } from '../../ui/layout.tsx';
@@ -12,7 +12,7 @@ import { Prose } from '../../ui/prose.tsx';
 import type { Tone } from '../../ui/tone.ts';
 import { McpUrl } from './mcp-url.tsx';
 import { ChangeProvider } from './provider-form.tsx';
-import { PROVIDER_NAMES, summarizeExposure } from './summary.ts';
+import { summarizeExposure } from './summary.ts';
 import { UrlWarning } from './url-warning.tsx';
 
 function StateIcon({ exposure: { state, paused } }: { exposure: Exposure }): ReactNode {
@@ -41,7 +41,7 @@ function Remedy({ trouble, tone }: { trouble: Trouble; tone: Tone }): ReactNode 
 export function ExposureCard({ status, actions }: { status: Status; actions?: ReactNode }): ReactNode {
   const { exposure } = status;
   const { tone, title, detail } = summarizeExposure(exposure);
-  const exposed = exposure.state !== 'off';
+  const provider = useCall('exposure.programs').data?.find(({ mode }) => mode === exposure.mode);
   const url = publishedUrl(exposure);
   return (
     <Card>
@@ -62,10 +62,10 @@ export function ExposureCard({ status, actions }: { status: Status; actions?: Re
           <UrlWarning exposure={exposure} />
         </div>
       )}
-      {exposure.mode !== 'off' && exposed && (
+      {exposure.state !== 'off' && (
         <div className="inline">
-          <span className="grow muted">{PROVIDER_NAMES[exposure.mode]}</span>
-          <ChangeProvider status={status} />
+          <span className="grow muted">{provider?.label}</span>
+          <ChangeProvider />
           <ActionButton action={() => act('exposure.stop')}>Stop exposing</ActionButton>
         </div>
       )}

@@ -1,8 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { Status } from '../../../server/contract/calls/app.ts';
-import type { OnMode, TunnelProgram } from '../../../server/contract/calls/exposure.ts';
-import { AppError } from '../../../server/contract/errors.ts';
-import { act, useCall } from '../../owner/calls.ts';
+import type { ProviderOffer, UrlWarning } from '../../../server/contract/calls/exposure.ts';
+import { act, call, useCall } from '../../owner/calls.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Callout } from '../../ui/callout.tsx';
 import { Checkbox, Radios } from '../../ui/choices.tsx';
@@ -12,44 +10,57 @@ import { OutsideLink } from '../../ui/outside-link.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { takeFocus } from '../../ui/take-focus.ts';
-import { OwnUrlField, ProgramFields } from './provider-fields.tsx';
-import { PROVIDER_NAMES } from './summary.ts';
-
-const PROVIDERS: { value: OnMode; detail: string }[] = [
-  { value: 'funnel', detail: 'Recommended. Encrypted all the way to this computer.' },
-  { value: 'ngrok', detail: 'Quick to set up. ngrok can see the traffic.' },
-  { value: 'cloudflare', detail: 'For a domain you own. Cloudflare can see the traffic.' },
-  { value: 'own', detail: 'A reverse proxy or cloud host that you run.' },
-];
+import { ProviderFields } from './provider-fields.tsx';
 
 interface Props {
-  status: Status;
   onStarted?: () => void;
 }
 
-function ProviderChoice({ status, programs, onStarted }: Props & { programs: TunnelProgram[] }): ReactNode {
-  const current = status.exposure.mode;
-  const [mode, setMode] = useState(
-    current === 'off' ? (programs.find(({ installed }) => installed)?.mode ?? 'funnel') : current,
+/** What the owner was told about the URL, and whether they have ticked it. */
+interface Asked {
+  warnings: UrlWarning[];
+  accepted: boolean;
+  /** Asking again brings the keyboard back to the question. */
+  times: number;
+}
+
+function UrlQuestion({ asked, onChange }: { asked: Asked; onChange: (asked: Asked) => void }): ReactNode {
+  const isUnstable = asked.warnings.some(({ reason }) => reason === 'unstable_url');
+  return (
+    <div className="stack" tabIndex={-1} ref={takeFocus}>
+      {asked.warnings.map(({ reason, message, remedy }) => (
+        <Callout key={reason} tone="warn" title={message}>
+          <Prose text={remedy} />
+        </Callout>
+      ))}
+      <Checkbox
+        label={isUnstable ? 'Use a URL that changes anyway' : 'Change the URL anyway'}
+        checked={asked.accepted}
+        onChange={(accepted) => onChange({ ...asked, accepted })}
+      />
+    </div>
   );
-  const [unstable, setUnstable] = useState<{ warning: AppError; accepted: boolean }>();
-  const programOf = (provider: OnMode): TunnelProgram | undefined =>
-    programs.find((program) => program.mode === provider);
-  const program = programOf(mode);
+}
+
+function ProviderChoice({ providers, onStarted }: Props & { providers: ProviderOffer[] }): ReactNode {
+  const suggested =
+    providers.find(({ usedLast }) => usedLast) ??
+    providers.find(({ program }) => program?.installed) ??
+    providers[0];
+  const [mode, setMode] = useState(suggested?.mode ?? '');
+  const [asked, setAsked] = useState<Asked>();
+  const provider = providers.find((each) => each.mode === mode);
+  const program = provider?.program;
 
   async function start(typed: Typed): Promise<void> {
-    try {
-      await act('exposure.start', {
-        mode,
-        url: typed('url'),
-        token: typed('token') || undefined,
-        acceptUnstableUrl: unstable?.accepted,
-      });
-      onStarted?.();
-    } catch (error) {
-      if (!(error instanceof AppError && error.code === 'unstable_url')) throw error;
-      setUnstable({ warning: error, accepted: false });
-    }
+    const choice = { mode, url: typed('url'), token: typed('token') || undefined };
+    const warnings = await call('exposure.warnings', choice);
+    // A tick counts only for the warnings that it stood under.
+    const isAccepted = asked?.accepted && JSON.stringify(asked.warnings) === JSON.stringify(warnings);
+    if (warnings.length > 0 && !isAccepted)
+      return setAsked({ warnings, accepted: false, times: (asked?.times ?? 0) + 1 });
+    await act('exposure.start', { ...choice, acceptUnstableUrl: isAccepted });
+    onStarted?.();
   }
 
   return (
@@ -60,13 +71,13 @@ function ProviderChoice({ status, programs, onStarted }: Props & { programs: Tun
         value={mode}
         onChange={(chosen) => {
           setMode(chosen);
-          setUnstable(undefined);
+          setAsked(undefined);
         }}
-        options={PROVIDERS.map(({ value, detail }) => ({
-          value,
-          detail,
-          label: PROVIDER_NAMES[value],
-          aside: programOf(value)?.installed && <Badge tone="good">Installed</Badge>,
+        options={providers.map((each) => ({
+          value: each.mode,
+          label: each.label,
+          detail: each.summary,
+          aside: each.program?.installed && <Badge tone="good">Installed</Badge>,
         }))}
       />
       {program?.installed === false && (
@@ -80,37 +91,22 @@ function ProviderChoice({ status, programs, onStarted }: Props & { programs: Tun
           }
         />
       )}
-      {program ? (
-        <ProgramFields key={mode} program={program} localUrl={status.localUrl} />
-      ) : (
-        <OwnUrlField localUrl={status.localUrl} />
-      )}
-      {unstable && (
-        <div tabIndex={-1} ref={takeFocus}>
-          <Callout tone="warn" title={unstable.warning.message}>
-            <Prose text={unstable.warning.remedy} />
-            <Checkbox
-              label="Use a URL that changes anyway"
-              checked={unstable.accepted}
-              onChange={(accepted) => setUnstable({ ...unstable, accepted })}
-            />
-          </Callout>
-        </div>
-      )}
+      {provider && <ProviderFields key={mode} provider={provider} />}
+      {asked && <UrlQuestion key={asked.times} asked={asked} onChange={setAsked} />}
     </Form>
   );
 }
 
 export function ProviderForm(props: Props): ReactNode {
   // The owner may come back from installing a program.
-  const programs = useCall('exposure.programs', undefined, { refetchOnWindowFocus: true });
-  return <Loaded query={programs}>{(found) => <ProviderChoice {...props} programs={found} />}</Loaded>;
+  const providers = useCall('exposure.programs', undefined, { refetchOnWindowFocus: true });
+  return <Loaded query={providers}>{(found) => <ProviderChoice {...props} providers={found} />}</Loaded>;
 }
 
-export function ChangeProvider({ status }: Props): ReactNode {
+export function ChangeProvider(): ReactNode {
   return (
     <DialogButton label="Tunnel settings…" title="Tunnel settings">
-      {(close) => <ProviderForm status={status} onStarted={close} />}
+      {(close) => <ProviderForm onStarted={close} />}
     </DialogButton>
   );
 }

@@ -1,12 +1,5 @@
-import type { Exposure, OnMode } from '../../../server/contract/calls/exposure.ts';
+import type { Exposure } from '../../../server/contract/calls/exposure.ts';
 import type { Tone } from '../../ui/tone.ts';
-
-export const PROVIDER_NAMES: Record<OnMode, string> = {
-  funnel: 'Tailscale Funnel',
-  ngrok: 'ngrok',
-  cloudflare: 'Cloudflare Tunnel',
-  own: 'My own URL',
-};
 
 interface Summary {
   tone: Tone;

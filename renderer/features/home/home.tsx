@@ -42,7 +42,7 @@ export function Home({ status }: { status: Status }): ReactNode {
           title="Get a public URL"
           hint="ChatGPT and Claude need one. A tunnel carries their requests to this computer."
         >
-          <ProviderForm status={status} />
+          <ProviderForm />
         </Section>
       )}
       <Section title="At a glance">

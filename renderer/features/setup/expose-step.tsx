@@ -22,7 +22,7 @@ export function ExposeStep({ status, back, next }: StepProps): ReactNode {
         )
       }
     >
-      {off ? <ProviderForm status={status} /> : <ExposureCard status={status} />}
+      {off ? <ProviderForm /> : <ExposureCard status={status} />}
     </Step>
   );
 }

@@ -1,25 +1,24 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Exposure, ExposureChoice, OnMode } from '../../contract/calls/exposure.ts';
+import type { Exposure, ExposureChoice } from '../../contract/calls/exposure.ts';
 import { AppError } from '../../contract/errors.ts';
 import { SECOND_MS } from '../../contract/limits.ts';
 import type { OwnerClient } from '../../contract/owner-client.ts';
 import { dataFolder } from '../../platform/data-folder.ts';
 import { findInstance } from '../../platform/instance.ts';
 import { locate, notInstalled } from '../../tunnel/programs.ts';
-import { PROVIDERS } from '../../tunnel/providers/index.ts';
+import type { Provider } from '../../tunnel/providers/provider.ts';
 import type { Common } from '../command.ts';
 import { printExposure } from './report.ts';
 import { confirm, tell } from '../output.ts';
 import { startService, userService } from '../service/user-service.ts';
 
-export interface StartOptions
-  extends Common, Partial<Record<'funnel' | 'ngrok' | 'cloudflare' | 'quick' | 'yes', boolean>> {
+export interface StartOptions extends Common {
   url?: string;
   tokenFile?: string;
+  quick?: boolean;
+  yes?: boolean;
 }
-
-type Choice = ExposureChoice & { mode: OnMode };
 
 const POLL_MS = 100;
 const SETTLE_MS = 40 * SECOND_MS;
@@ -36,35 +35,38 @@ async function readToken(path: string): Promise<string> {
   );
 }
 
-async function choiceOf({ funnel, ngrok, cloudflare, url, tokenFile, quick }: StartOptions): Promise<Choice> {
-  const mode = funnel ? 'funnel' : ngrok ? 'ngrok' : cloudflare ? 'cloudflare' : 'own';
+async function choiceOf(
+  provider: Provider,
+  { url, tokenFile, quick }: StartOptions,
+): Promise<ExposureChoice> {
+  const { mode, token } = provider;
+  const mayBeQuick = provider.url?.ifEmpty.is === 'temporary' && !url;
   // The server's environment is not this shell's.
-  const inShell = ngrok
-    ? process.env.NGROK_AUTHTOKEN
-    : cloudflare && url
-      ? process.env.TUNNEL_TOKEN
-      : undefined;
+  const inShell = token && !mayBeQuick ? process.env[token.variable] : undefined;
   return { mode, url, token: tokenFile ? await readToken(tokenFile) : inShell, acceptUnstableUrl: quick };
 }
 
-async function start(owner: OwnerClient, choice: Choice, options: StartOptions): Promise<void> {
-  try {
-    await owner.call('exposure.start', choice);
-  } catch (error) {
-    if (!(error instanceof AppError && error.code === 'unstable_url')) throw error;
-    tell(`${error.message}\n${error.remedy}`);
-    // A script cannot be asked. It named this provider, and going back to the old URL mends every client.
-    if (!options.json) await confirm(options, 'Use a quick tunnel?');
-    await owner.call('exposure.start', { ...choice, acceptUnstableUrl: true });
-  }
+async function start(owner: OwnerClient, choice: ExposureChoice, options: StartOptions): Promise<void> {
+  const warnings = await owner.call('exposure.warnings', choice);
+  for (const { message, remedy } of warnings) tell(`${message}\n${remedy}`);
+  // A script cannot be asked. It named this provider, and going back to the old URL mends every client.
+  if (!options.json && warnings.some(({ breaksClients }) => breaksClients)) await confirm(options, 'Go on?');
+  const isQuick = warnings.some(({ reason }) => reason === 'unstable_url');
+  await owner.call('exposure.start', isQuick ? { ...choice, acceptUnstableUrl: true } : choice);
+}
+
+async function assertInstalled({ program }: Provider): Promise<void> {
+  if (!program || (await locate(program, process.env))) return;
+  const { reason, message, remedy } = notInstalled(program);
+  throw new AppError(reason, message, remedy);
 }
 
 /** A new service that would serve no purpose is not left behind. */
-async function startAsService(home: string, choice: Choice, options: StartOptions): Promise<OwnerClient> {
-  if (choice.mode !== 'own' && !(await locate(PROVIDERS[choice.mode], process.env))) {
-    const { reason, message, remedy } = notInstalled(PROVIDERS[choice.mode]);
-    throw new AppError(reason, message, remedy);
-  }
+async function startAsService(
+  home: string,
+  choice: ExposureChoice,
+  options: StartOptions,
+): Promise<OwnerClient> {
   const service = userService(home);
   await confirm(options, `Brainstem is not running. Install and start ${service.name}?`);
   const wasThere = await service.isInstalled();
@@ -96,11 +98,12 @@ async function outcome(owner: OwnerClient, { json }: StartOptions): Promise<Expo
   return outcome(owner, { json });
 }
 
-export async function startExposure(options: StartOptions): Promise<void> {
+export async function startExposure(provider: Provider, options: StartOptions): Promise<void> {
   const home = dataFolder(options.home);
-  const choice = await choiceOf(options);
+  const choice = await choiceOf(provider, options);
   const running = await findInstance(home);
   if (running) await start(running.owner, choice, options);
+  else await assertInstalled(provider);
   const owner = running?.owner ?? (await startAsService(home, choice, options));
 
   const exposure = await outcome(owner, options);
@@ -108,5 +111,5 @@ export async function startExposure(options: StartOptions): Promise<void> {
   printExposure(options, isStuck ? { ...exposure, error: exposure.reason } : exposure);
   if (isStuck) process.exitCode = 1;
   const { localUrl } = await owner.call('app.status');
-  if (choice.url && choice.mode !== 'ngrok') tell(`Forward ${choice.url} to ${localUrl}`);
+  if (choice.url && provider.url?.ifEmpty.is !== 'assigned') tell(`Forward ${choice.url} to ${localUrl}`);
 }

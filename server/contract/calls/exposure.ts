@@ -1,19 +1,13 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
 
-export const ExposureMode = z.enum(['funnel', 'ngrok', 'cloudflare', 'own', 'off']);
-export type ExposureMode = z.infer<typeof ExposureMode>;
-
-export const OnMode = ExposureMode.exclude(['off']);
-export type OnMode = z.infer<typeof OnMode>;
-
 export const ExposureChoice = z.object({
-  /** Without a mode it uses the last one, else Funnel. */
-  mode: OnMode.optional(),
-  /** The owner's own URL, or the ngrok or Cloudflare domain. Left out, it is the saved one; empty, none. */
+  /** A provider's name, such as `funnel`. Without one it uses the last, else the first in the table. */
+  mode: z.string().max(100).optional(),
+  /** The URL or domain to publish. Left out, it is the saved one; empty, none. */
   url: z.string().max(2000).optional(),
   token: z.string().max(4000).optional(),
-  /** Chooses a Cloudflare quick tunnel, whose URL changes on every run; refused as `unstable_url` without it. */
+  /** Chooses a quick tunnel, whose URL changes on every run; refused as `unstable_url` without it. */
   acceptUnstableUrl: z.boolean().optional(),
 });
 export type ExposureChoice = z.infer<typeof ExposureChoice>;
@@ -44,12 +38,21 @@ export function describeUrlChange({ from, to, brokenClients }: UrlChange): strin
   return `${changed} In ${brokenClients.join(', ')}, remove the connector and add it again with the new URL.`;
 }
 
+/** What a choice would do to the URL, to be agreed to before it is carried out. */
+export interface UrlWarning {
+  reason: 'unstable_url' | 'url_change';
+  message: string;
+  remedy: string;
+  breaksClients: boolean;
+}
+
 export type Exposure = TunnelState & {
-  mode: ExposureMode;
+  /** The provider's name, or `off`. */
+  mode: string;
   /** The public MCP URL, or null until there is one. */
   url: string | null;
   paused: boolean;
-  /** Set after the URL changed, until the owner dismisses it. */
+  /** Set after the URL changed, until the clients that it broke are mended or the owner dismisses it. */
   urlChange: UrlChange | null;
   /** Set while a quick tunnel is on, since its URL will not last. */
   warning?: string | undefined;
@@ -59,13 +62,23 @@ export type Exposure = TunnelState & {
 export const publishedUrl = ({ state, url }: Exposure): string | null =>
   ['off', 'starting', 'blocked'].includes(state) ? null : url;
 
-export interface TunnelProgram {
-  mode: 'funnel' | 'ngrok' | 'cloudflare';
-  name: string;
-  installed: boolean;
-  installLink: string;
-  hasToken: boolean;
-  domain: string | null;
+export interface ProviderField {
+  label: string;
+  hint: string;
+  placeholder?: string | undefined;
+  /** The page that the hint leads to. */
+  link?: string | undefined;
+}
+
+/** One way to a public URL, as the window offers it. */
+export interface ProviderOffer {
+  mode: string;
+  label: string;
+  summary: string;
+  usedLast: boolean;
+  program?: { name: string; installed: boolean; installLink: string } | undefined;
+  token?: (ProviderField & { saved: boolean }) | undefined;
+  url?: (ProviderField & { required: boolean; saved: string }) | undefined;
 }
 
 export interface CheckStep {
@@ -93,7 +106,9 @@ export interface Checkup {
 
 export const exposureCalls = {
   'exposure.status': takes(z.void()).gives<Exposure>(),
-  'exposure.programs': takes(z.void()).gives<TunnelProgram[]>(),
+  'exposure.programs': takes(z.void()).gives<ProviderOffer[]>(),
+  /** To be asked before `exposure.start`. It changes nothing. */
+  'exposure.warnings': takes(ExposureChoice).gives<UrlWarning[]>(),
   /** Answers at once; the state then changes by events. */
   'exposure.start': takes(ExposureChoice).gives<Exposure>(),
   'exposure.stop': takes(z.void()).gives<Exposure>(),

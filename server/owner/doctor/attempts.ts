@@ -1,7 +1,8 @@
 import type { ActivityRow } from '../../contract/calls/activity.ts';
 import type { Attempt } from '../../contract/calls/exposure.ts';
 import { HOUR_MS } from '../../contract/limits.ts';
-import { mcpUrl } from '../../state/schema.ts';
+import { mcpUrl, type State } from '../../state/schema.ts';
+import { brokenClients } from '../../tunnel/identity.ts';
 import type { Parts } from '../parts.ts';
 import { ladder } from './ladder.ts';
 import { advance, type Progress } from './progress.ts';
@@ -14,13 +15,27 @@ const NAMELESS_KEPT_MS = HOUR_MS;
 /** The steps in which a client that was nameless until now says who it is. */
 const INTRODUCTIONS = new Set(['registration', 'authorization', 'token', 'refresh']);
 
+interface Latest {
+  name: string;
+  progress: Progress;
+}
+
+/** Whether the owner has since removed the cause for which a client was refused. */
+function isMended(id: string | null, { name, progress }: Latest, state: State, now: number): boolean {
+  if (progress.error === 'url_changed') return !brokenClients(state, now).includes(name);
+  if (progress.error !== 'connection_paused') return false;
+  return !state.connections.some(({ clientId, paused }) => clientId === id && paused);
+}
+
 /** Follows the record of use, and gives a function that lists each client's latest attempt, newest first. */
 export function followAttempts({ audit, context }: Pick<Parts, 'audit' | 'context'>): () => Attempt[] {
   // In order of the latest event. The null key gathers requests that named no client.
-  const latest = new Map<string | null, { name: string; progress: Progress }>();
+  const latest = new Map<string | null, Latest>();
 
   function hear(row: ActivityRow): void {
     const id = row.clientId ?? null;
+    // A local agent that was refused has only a name. It connects by command, and climbs no ladder.
+    if (id === null && row.event === 'request' && row.clientName) return;
     if (id !== null && INTRODUCTIONS.has(row.event)) latest.delete(null);
     const before = latest.get(id);
     const progress = advance(before?.progress, row);
@@ -41,6 +56,7 @@ export function followAttempts({ audit, context }: Pick<Parts, 'audit' | 'contex
       .filter(([id, { progress }]) =>
         id === null ? now - progress.at < NAMELESS_KEPT_MS : !overStdio.has(id),
       )
+      .filter(([id, attempt]) => !isMended(id, attempt, state, now))
       .reverse()
       .map(([clientId, { name, progress }]) => ({
         clientId,

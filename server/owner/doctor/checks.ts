@@ -1,9 +1,10 @@
 import { access, constants } from 'node:fs/promises';
-import { type CheckStep, describeUrlChange, type Exposure } from '../../contract/calls/exposure.ts';
-import { localOrigin, publicOrigin } from '../../state/schema.ts';
+import { type CheckStep, type Exposure } from '../../contract/calls/exposure.ts';
+import { localOrigin, mcpUrl, publicOrigin, type State } from '../../state/schema.ts';
+import { brokenClients } from '../../tunnel/identity.ts';
 import type { Finding } from '../../tunnel/probe/probe.ts';
 import type { Route } from '../../tunnel/probe/public-request.ts';
-import { PROVIDERS } from '../../tunnel/providers/index.ts';
+import { findProvider } from '../../tunnel/providers/index.ts';
 import type { Parts } from '../parts.ts';
 import { type Ask, checkChallenge, checkDiscovery } from './protocol-checks.ts';
 import { failed, fromSetback, NOT_REACHED, passed, unknown, type Verdict } from './verdict.ts';
@@ -67,7 +68,8 @@ function checkTunnel(exposure: Exposure, isUp: boolean): Verdict {
       'Choose Expose my brain, or run `brainstem mcp expose --funnel`.',
     );
   }
-  if (isUp) return passed(mode === 'own' ? 'You use your own URL.' : `${PROVIDERS[mode].name} is running.`);
+  const program = findProvider(mode)?.program;
+  if (isUp) return passed(program ? `${program.name} is running.` : 'You use your own URL.');
   return 'remedy' in exposure
     ? fromSetback(exposure)
     : unknown('The tunnel is starting.', 'Check again in a moment.');
@@ -84,10 +86,13 @@ function checkPath(finding: Finding | null, host: string): Record<'dns' | 'tls' 
   return { ...unreached, ...before, [finding.stoppedAt]: fromSetback(finding.setback) };
 }
 
-function checkUrl({ urlChange }: Exposure, origin: string): Verdict {
-  return urlChange?.brokenClients.length
-    ? failed(describeUrlChange(urlChange), `Paste ${urlChange.to} as the connector’s URL.`)
-    : passed(`${origin}/mcp`);
+function checkUrl(state: State, now: number): Verdict {
+  const broken = brokenClients(state, now);
+  if (broken.length === 0) return passed(mcpUrl(state));
+  return failed(
+    `In ${broken.join(', ')}, the connector still has an old URL.`,
+    `Remove it there, and add it again with ${mcpUrl(state)}. If you no longer use it, revoke it under Connections.`,
+  );
 }
 
 /** Walks the path that a client takes, from the notes outwards. */
@@ -115,7 +120,7 @@ export async function runChecks(parts: Parts): Promise<CheckStep[]> {
     ...checkPath(finding, new URL(publicOrigin(state)).hostname),
     discovery: canAsk ? await checkDiscovery(ask, state, where) : NOT_REACHED,
     challenge: canAsk ? await checkChallenge(ask, state, where) : NOT_REACHED,
-    url: checkUrl(exposure, publicOrigin(state)),
+    url: checkUrl(state, context.now()),
   };
   return Object.entries(TITLES).map(([id, title]) => ({ id, title, ...verdicts[id as CheckId] }));
 }

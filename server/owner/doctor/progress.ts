@@ -41,6 +41,12 @@ const BY_ERROR = new Map<string | undefined, Rung>([
 /** These stop a client only until one tool has worked. Any other failure of a tool shows that the connection works. */
 const RIGHTS_ERRORS = new Set<string | undefined>(['insufficient_scope', 'tool_not_granted']);
 
+/**
+ * Refusals that say nothing of a client's way in: a reload of a finished consent page, the owner's typing,
+ * and a pause of the whole server, which the checks name for as long as it lasts.
+ */
+const NO_ATTEMPT = new Set<string | undefined>(['request_finished', 'consent_code_wrong', 'server_paused']);
+
 /** An attempt's progress after one more event. */
 export function advance(before: Progress | undefined, row: ActivityRow): Progress | undefined {
   const { at, event, outcome, error, facts } = row;
@@ -48,8 +54,7 @@ export function advance(before: Progress | undefined, row: ActivityRow): Progres
   // A ladder that ended well says nothing true of a connection that is gone.
   if (event === 'revocation' && outcome === 'ok') return before?.stoppedAt === null ? undefined : before;
   const rungs = BY_EVENT[event];
-  // Reloading a finished consent page is no new attempt.
-  if (!rungs || error === 'request_finished') return before;
+  if (!rungs || NO_ATTEMPT.has(error)) return before;
   // Asking with no token is how a client starts, and a client registered by hand has not yet been in touch.
   if (error === 'token_missing' || (event === 'registration' && facts?.registration === 'by_hand')) {
     return { at, stoppedAt: 'discovery', worked };

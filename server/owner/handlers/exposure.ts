@@ -1,6 +1,7 @@
 import type { Checkup, exposureCalls } from '../../contract/calls/exposure.ts';
 import type { Handlers } from '../../contract/owner-calls.ts';
-import { listPrograms } from '../../tunnel/programs.ts';
+import { listProviders } from '../../tunnel/programs.ts';
+import { urlWarnings } from '../../tunnel/url-warnings.ts';
 import { followAttempts } from '../doctor/attempts.ts';
 import { runChecks } from '../doctor/checks.ts';
 import { diagnostics } from '../doctor/diagnostics.ts';
@@ -17,7 +18,8 @@ export function exposureHandlers(parts: Parts): Handlers<typeof exposureCalls> {
 
   return {
     'exposure.status': () => tunnel.status(),
-    'exposure.programs': () => listPrograms(context),
+    'exposure.programs': () => listProviders(context),
+    'exposure.warnings': (choice) => urlWarnings(context, choice),
     async 'exposure.start'(choice) {
       await tunnel.start(choice);
       return tunnel.status();

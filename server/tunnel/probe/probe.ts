@@ -2,19 +2,14 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { randomToken } from '../../platform/files.ts';
 import type { Context } from '../../state/context.ts';
 import { publicOrigin } from '../../state/schema.ts';
-import { type Setback, SetbackError, unverified } from '../setback.ts';
+import { findProvider } from '../providers/index.ts';
+import { type Setback, SetbackError } from '../setback.ts';
 import { publicAddresses } from './public-dns.ts';
 import { type Answer, askPublicly, type Question, type Route } from './public-request.ts';
 import { explainNoAnswer, explainWrongAnswer } from './wrong-answer.ts';
 
 const NONCE_HEADER = 'brainstem-probe';
 const PROOF_HEADER = 'brainstem-proof';
-
-const NOT_THROUGH_FUNNEL = unverified(
-  'funnel_unconfirmed',
-  'Could not check the public URL: the answer did not say that it came through Funnel.',
-  'Update Tailscale to 1.72 or later, or open the URL from a device outside your tailnet.',
-);
 
 /** How far a probe got: through public DNS, then TLS, then to an answer that only we could give. */
 export type Finding =
@@ -24,25 +19,28 @@ export type Finding =
 export interface Probe {
   run(signal: AbortSignal): Promise<Finding>;
   /** Sends a request that `answer` will know for our own. */
-  ask(route: Route, question: Question): Promise<Answer & { proved: boolean; throughFunnel: boolean }>;
+  ask(
+    route: Route,
+    question: Question,
+  ): Promise<Answer & { proved: boolean; arrivedWith: IncomingHttpHeaders }>;
   /** The proof for a request of ours that is in flight; undefined for any other. */
   answer(headers: IncomingHttpHeaders): string | undefined;
 }
 
 export function createProbe(context: Context): Probe {
   // The proof is not the nonce, so a server that echoes headers cannot pass for us.
-  const inFlight = new Map<string, { proof: string; throughFunnel: boolean }>();
+  const inFlight = new Map<string, { proof: string; arrivedWith: IncomingHttpHeaders }>();
 
   const ask: Probe['ask'] = async (route, question) => {
     const nonce = randomToken();
-    const sent = { proof: randomToken(), throughFunnel: false };
+    const sent = { proof: randomToken(), arrivedWith: {} };
     inFlight.set(nonce, sent);
     const headers = { ...question.headers, [NONCE_HEADER]: nonce };
     const answer = await askPublicly(route, { ...question, headers }).finally(() => inFlight.delete(nonce));
     return {
       ...answer,
       proved: answer.headers[PROOF_HEADER] === sent.proof,
-      throughFunnel: sent.throughFunnel,
+      arrivedWith: sent.arrivedWith,
     };
   };
 
@@ -56,10 +54,8 @@ export function createProbe(context: Context): Probe {
         const route = { origin, addresses, env: context.env };
         const answer = await ask(route, { path: '/health', signal });
         if (!answer.proved) return { stoppedAt: 'answer', setback: explainWrongAnswer(state, answer) };
-        if (state.exposure.mode === 'funnel' && !answer.throughFunnel) {
-          return { stoppedAt: 'answer', setback: NOT_THROUGH_FUNNEL };
-        }
-        return { route };
+        const doubt = findProvider(state.exposure.mode)?.doubtProbe?.(answer.arrivedWith);
+        return doubt ? { stoppedAt: 'answer', setback: doubt } : { route };
       } catch (error) {
         return error instanceof SetbackError
           ? { stoppedAt: 'dns', setback: error.setback }
@@ -68,7 +64,7 @@ export function createProbe(context: Context): Probe {
     },
     answer(headers) {
       const sent = inFlight.get(String(headers[NONCE_HEADER]));
-      if (sent) sent.throughFunnel = 'tailscale-funnel-request' in headers;
+      if (sent) sent.arrivedWith = headers;
       return sent?.proof;
     },
   };

@@ -1,7 +1,7 @@
-import type { OnMode } from '../../contract/calls/exposure.ts';
 import { createNapper } from '../nap.ts';
+import type { Provider } from '../providers/provider.ts';
 import type { Setback } from '../setback.ts';
-import { firstProbeDelayMs, probeDelayMs } from './schedule.ts';
+import { probeDelayMs, QUICK_NAME_DELAY_MS } from './schedule.ts';
 
 export interface Watch {
   /** Probes now, and starts the schedule over. */
@@ -13,8 +13,8 @@ export interface Watch {
 
 /** Probes for as long as a tunnel is up: seldom while it passes, and with backoff while it does not. */
 export function watchPath(
-  mode: OnMode,
-  origin: string,
+  provider: Provider,
+  isQuick: boolean,
   probe: (signal: AbortSignal) => Promise<Setback | undefined>,
   report: (setback: Setback | undefined, misses: number) => void,
 ): Watch {
@@ -28,12 +28,12 @@ export function watchPath(
     for (let misses = 0; !signal.aborted;) {
       misses = setback ? misses + 1 : 0;
       report(setback, misses);
-      await nap(probeDelayMs(mode, setback, misses));
+      await nap(probeDelayMs(provider, setback, misses));
       if (!signal.aborted) setback = await probe(signal);
     }
   }
   void startOver(async (signal) => {
-    await createNapper(signal).nap(firstProbeDelayMs(origin));
+    await createNapper(signal).nap(isQuick ? QUICK_NAME_DELAY_MS : 0);
     return signal.aborted ? undefined : probe(signal);
   });
 

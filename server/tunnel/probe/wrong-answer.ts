@@ -1,15 +1,12 @@
 import { errorCode } from '../../platform/files.ts';
 import { localOrigin, type State } from '../../state/schema.ts';
-import { PROVIDERS } from '../providers/index.ts';
-import { ngrokFailure } from '../providers/ngrok-setbacks.ts';
+import { findProvider, PROVIDERS } from '../providers/index.ts';
+import { own } from '../providers/own.ts';
 import { type Setback, unreachable } from '../setback.ts';
 import type { Answer } from './public-request.ts';
 
 function deadPath({ exposure: { mode } }: State, detail: string): Setback {
-  const remedy =
-    mode === 'own' || mode === 'off'
-      ? 'Check that your proxy is running and that its port is open to the internet. Some routers cannot reach their own public address, so try from another network too.'
-      : PROVIDERS[mode].deadPathRemedy;
+  const remedy = (findProvider(mode) ?? own).deadPathRemedy;
   return unreachable('path_dead', `The public URL does not answer (${detail}).`, remedy);
 }
 
@@ -26,8 +23,9 @@ export function explainNoAnswer(state: State, error: unknown): Setback {
 
 /** Why the answer that came is not ours. */
 export function explainWrongAnswer(state: State, { status, headers }: Answer): Setback {
-  const fromNgrok = ngrokFailure(String(headers['ngrok-error-code']));
-  if (fromNgrok) return fromNgrok;
+  // The owner's own URL may be a tunnel that they run by hand, so every provider is asked.
+  const fromEdge = PROVIDERS.map((provider) => provider.explainEdge?.(headers)).find(Boolean);
+  if (fromEdge) return fromEdge;
   const forward = `Make the tunnel or proxy forward every path to ${localOrigin(state)}, and keep the Host header.`;
   if (status >= 502 && status <= 504) {
     return unreachable(

@@ -20,7 +20,9 @@ function installerFolders(env: NodeJS.ProcessEnv): string[] {
 async function isRunnable(path: string): Promise<boolean> {
   try {
     await access(path, constants.X_OK);
-    return (await stat(path)).isFile();
+    // `stat` is refused for the aliases of Microsoft Store apps, which run all the same (nodejs/node#36790).
+    const stats = await stat(path).catch(() => null);
+    return stats?.isFile() ?? true;
   } catch {
     return false;
   }

@@ -29,6 +29,14 @@ const QUICK_TUNNEL_GONE = blocked(
 const FAILURES: [RegExp, Setback][] = [
   [/Provided Tunnel token is not valid/, BAD_TOKEN],
   [
+    /Could not lookup srv records/,
+    reconnecting(
+      'edge_not_found',
+      'cloudflared cannot look up Cloudflare’s servers.',
+      'Check this computer’s internet connection, and that its DNS resolver answers SRV queries. Brainstem keeps trying.',
+    ),
+  ],
+  [
     /failed to request quick Tunnel/,
     reconnecting(
       'quick_tunnel_unavailable',

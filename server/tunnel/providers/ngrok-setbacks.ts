@@ -1,13 +1,13 @@
 import { blocked, reconnecting, type Setback, unreachable } from '../setback.ts';
 
 const DASHBOARD = 'https://dashboard.ngrok.com';
-const TOKEN_PAGE = `${DASHBOARD}/get-started/your-authtoken`;
+export const TOKEN_PAGE = `${DASHBOARD}/get-started/your-authtoken`;
 const ENTER_TOKEN = `Copy your authtoken from ${TOKEN_PAGE} and enter it in Brainstem, or give it with --token-file.`;
 const OTHER_PROVIDER = 'switch to Tailscale Funnel or Cloudflare';
 
 const BY_CODES: [number[], Setback][] = [
   [[4018], blocked('token_missing', 'ngrok needs your authtoken.', ENTER_TOKEN, TOKEN_PAGE)],
-  [[105, 107], blocked('bad_token', 'ngrok refused the authtoken.', ENTER_TOKEN, TOKEN_PAGE)],
+  [[105, 107, 300], blocked('bad_token', 'ngrok refused the authtoken.', ENTER_TOKEN, TOKEN_PAGE)],
   [
     [108, 18021],
     blocked(

@@ -1,9 +1,11 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { HOUR_MS } from '../../contract/limits.ts';
 import { writePrivateFile } from '../../platform/files.ts';
 import { Secret } from '../../platform/secrets.ts';
 import { readNgrok } from './ngrok-output.ts';
-import type { Provider } from './provider.ts';
+import { ngrokFailure, TOKEN_PAGE } from './ngrok-setbacks.ts';
+import type { Launch, Provider, Setup } from './provider.ts';
 
 /** ngrok's inspector keeps tokens and page text, and serves them on a local port with no password. */
 const CONFIG = `version: 3
@@ -20,10 +22,8 @@ function ownersConfigFolder({ HOME = '', LOCALAPPDATA = '', XDG_CONFIG_HOME }: N
   return XDG_CONFIG_HOME || join(HOME, '.config');
 }
 
-/** The token that the owner already gave ngrok. The rest of their configuration is not ours to run. */
-export async function ownersNgrokToken(env: NodeJS.ProcessEnv): Promise<Secret | null> {
-  if (env.NGROK_AUTHTOKEN) return new Secret(env.NGROK_AUTHTOKEN);
-  const text = await readFile(join(ownersConfigFolder(env), 'ngrok/ngrok.yml'), 'utf8').catch(() => null);
+async function tokenIn(configFile: string): Promise<Secret | null> {
+  const text = await readFile(configFile, 'utf8').catch(() => null);
   if (text === null) return null;
   const { parseDocument } = await import('yaml');
   const config = parseDocument(text);
@@ -31,26 +31,63 @@ export async function ownersNgrokToken(env: NodeJS.ProcessEnv): Promise<Secret |
   return typeof token === 'string' && token ? new Secret(token) : null;
 }
 
+const snapFolder = ({ HOME = '' }: NodeJS.ProcessEnv): string => join(HOME, 'snap/ngrok');
+
+/** The token that the owner already gave ngrok. The rest of their configuration is not ours to run. */
+async function ownersToken(env: NodeJS.ProcessEnv): Promise<Secret | null> {
+  if (env.NGROK_AUTHTOKEN) return new Secret(env.NGROK_AUTHTOKEN);
+  return (
+    (await tokenIn(join(ownersConfigFolder(env), 'ngrok/ngrok.yml'))) ??
+    (await tokenIn(join(snapFolder(env), 'current/.config/ngrok/ngrok.yml')))
+  );
+}
+
+async function prepare({ context, path, target, origin, token }: Setup): Promise<Launch> {
+  // A snap may not read the home folder's dot-folders, where the data folder lies (ngrok/snap-ngrok#102).
+  const config = dirname(path).endsWith('/snap/bin')
+    ? join(snapFolder(context.env), 'common/brainstem.yml')
+    : join(context.home, 'ngrok.yml');
+  await mkdir(dirname(config), { recursive: true });
+  await writePrivateFile(config, CONFIG);
+  return {
+    args: [
+      ['http', new URL(target).host],
+      origin ? ['--url', origin] : [],
+      ['--config', config, '--log', 'stdout', '--log-format', 'json', '--inspect=false'],
+    ].flat(),
+    token,
+    read: readNgrok(),
+  };
+}
+
 export const ngrok: Provider = {
-  name: 'ngrok',
-  program: 'ngrok',
-  installLink: 'https://ngrok.com/download',
-  secret: 'ngrok',
+  mode: 'ngrok',
+  label: 'ngrok',
+  summary: 'Quick to set up. ngrok can see the traffic.',
+  token: {
+    label: 'Authtoken',
+    hint: 'Copy it from your ngrok dashboard',
+    link: TOKEN_PAGE,
+    variable: 'NGROK_AUTHTOKEN',
+    find: ownersToken,
+  },
+  url: {
+    label: 'Domain (optional)',
+    placeholder: 'name.ngrok-free.dev',
+    hint: () => 'On the free plan, click “Visit Site” when you sign in.',
+    ifEmpty: { is: 'assigned' },
+  },
+  program: {
+    name: 'ngrok',
+    command: 'ngrok',
+    usage: 'use ngrok',
+    installLink: 'https://ngrok.com/download',
+    linkHosts: ['ngrok.com', 'dashboard.ngrok.com'],
+    prepare,
+  },
   callerHeader: 'x-forwarded-for',
   deadPathRemedy: 'Check that the endpoint is listed at https://dashboard.ngrok.com/endpoints.',
-
-  async prepare({ context, target, origin, token }) {
-    const config = join(context.home, 'ngrok.yml');
-    await writePrivateFile(config, CONFIG);
-    const secret = token ?? (await ownersNgrokToken(context.env));
-    return {
-      args: [
-        ['http', new URL(target).host],
-        origin ? ['--url', origin] : [],
-        ['--config', config, '--log', 'stdout', '--log-format', 'json', '--inspect=false'],
-      ].flat(),
-      token: secret && { variable: 'NGROK_AUTHTOKEN', secret },
-      read: readNgrok(),
-    };
-  },
+  // At most 2,480 a month, an eighth of the free plan's 20,000 requests, however often it reconnects.
+  probes: { everyMs: HOUR_MS, perDay: 80 },
+  explainEdge: (headers) => ngrokFailure(String(headers['ngrok-error-code'])),
 };

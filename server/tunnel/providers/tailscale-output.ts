@@ -11,6 +11,7 @@ const FAILURES: [RegExp, Setback][] = [
   [/Tailscale already in use by/, setbacks.OTHER_USER],
   [/HTTPS must be enabled/, setbacks.HTTPS_NOT_ENABLED],
   [/node attribute not set|^Funnel is (not enabled|enabled, but)/, setbacks.funnelNotEnabled()],
+  [/port 443 is not allowed for funnel/, setbacks.PORT_NOT_ALLOWED],
   [/Access denied/, setbacks.NOT_OPERATOR],
   [/(listener|foreground|background configuration) already exists/, setbacks.portTaken()],
   [/shields-up is enabled/, setbacks.SHIELDS_UP],

@@ -1,4 +1,4 @@
-import { blocked, quote, reconnecting, type Setback } from '../setback.ts';
+import { blocked, quote, reconnecting, type Setback, unverified } from '../setback.ts';
 
 const GOES_ON = 'Brainstem then goes on by itself.';
 
@@ -23,6 +23,13 @@ export const HTTPS_NOT_ENABLED = blocked(
   'HTTPS certificates are not enabled on your tailnet.',
   `Enable MagicDNS and HTTPS as https://tailscale.com/s/https describes. ${GOES_ON}`,
   'https://tailscale.com/s/https',
+);
+
+export const PORT_NOT_ALLOWED = blocked(
+  'port_not_allowed',
+  'Your tailnet does not allow Funnel on port 443.',
+  `Ask an admin of your tailnet to allow that port, the only one that Claude dials. ${GOES_ON} Or use ngrok or Cloudflare.`,
+  'https://login.tailscale.com/admin/acls',
 );
 
 export const STOPPED = blocked(
@@ -79,6 +86,24 @@ export const BUSY = reconnecting(
   'tailscale_busy',
   'Tailscale is still starting, or another program is changing its settings.',
   'Wait a moment. Brainstem keeps trying.',
+);
+
+export const RENAMED = reconnecting(
+  'tailscale_renamed',
+  'This computer has a new name in Tailscale, so the old URL is dead.',
+  'Brainstem is starting Funnel under the new name. To keep the old URL, go back to the old name or account.',
+);
+
+export const FUNNEL_DROPPED = reconnecting(
+  'funnel_dropped',
+  'Tailscale has dropped Brainstem’s Funnel, as it does at a sign-out.',
+  'Wait a moment. Brainstem is starting it again.',
+);
+
+export const NOT_THROUGH_FUNNEL = unverified(
+  'funnel_unconfirmed',
+  'Could not check the public URL: the answer did not say that it came through Funnel.',
+  'Update Tailscale to 1.72 or later, or open the URL from a device outside your tailnet.',
 );
 
 export interface PortHolder {

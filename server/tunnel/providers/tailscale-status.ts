@@ -5,11 +5,26 @@ import type { Setback } from '../setback.ts';
 import { tailscaleFailure, tailscaleLink } from './tailscale-output.ts';
 import * as setbacks from './tailscale-setbacks.ts';
 
-const Status = z.object({ BackendState: z.string(), AuthURL: z.string().nullish() });
+const Status = z.object({
+  BackendState: z.string(),
+  AuthURL: z.string().nullish(),
+  Self: z
+    .object({ DNSName: z.string().optional(), CapMap: z.record(z.string(), z.unknown()).nullish() })
+    .nullish(),
+});
+
+const readStatus = ({ stdout }: Ran): z.output<typeof Status> | undefined =>
+  Status.safeParse(parseJson(stdout)).data;
+
+/** This computer's name on its tailnet, from `tailscale status --json`. */
+export function hostOf(status: Ran): string | undefined {
+  return readStatus(status)?.Self?.DNSName?.replace(/\.$/, '').toLowerCase() || undefined;
+}
 
 /** Why this computer cannot serve, from `tailscale status --json`. */
-export function statusSetback({ stdout, stderr }: Ran): Setback | undefined {
-  const status = Status.safeParse(parseJson(stdout)).data;
+export function statusSetback(ran: Ran): Setback | undefined {
+  const { stdout, stderr } = ran;
+  const status = readStatus(ran);
   // The macOS binary can print an error and still exit with 0.
   if (!status) return tailscaleFailure(stderr) ?? setbacks.unreadableStatus(stdout.trim() || stderr);
   switch (status.BackendState) {
@@ -62,4 +77,26 @@ export function portSetback(stdout: string, target: string): Setback | undefined
   if (!holder) return undefined;
   const servesUs = holder.target.replace('localhost', '127.0.0.1').replace(/\/$/, '') === target;
   return holder.kind === 'Serve' && servesUs ? setbacks.TAILNET_ONLY : setbacks.portTaken(holder);
+}
+
+/**
+ * Why the `funnel` command that is running serves nothing. `origin` is what it published, if it has.
+ * An answer that cannot be read is no reason to end a Funnel that may be working.
+ */
+export function runningSetback(status: Ran, served: Ran, origin: string | undefined): Setback | undefined {
+  const known = readStatus(status);
+  if (!known) return tailscaleFailure(status.stderr);
+  const setback = statusSetback(status);
+  if (setback || !origin) return setback;
+
+  const host = hostOf(status);
+  if (host && host !== new URL(origin).hostname) return setbacks.RENAMED;
+  const capabilities = known.Self?.CapMap;
+  if (capabilities && !('funnel' in capabilities)) return setbacks.funnelNotEnabled();
+  const config = ServeConfig.safeParse(parseJson(served.stdout)).data;
+  if (!config) return undefined;
+  const stands = Object.values(config.Foreground).some(
+    (session) => holderIn(session, true)?.kind === 'Funnel',
+  );
+  return stands ? undefined : setbacks.FUNNEL_DROPPED;
 }

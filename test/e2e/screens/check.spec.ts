@@ -28,8 +28,10 @@ inBothShells((test) => {
 
     tunnels.tailscale.backendState = 'Running';
     await app.expose();
-    await button(ui, 'Check again').click();
     await expect(path).not.toContainText(/Failed|Not reached/);
+    tunnels.tailscale.down();
+    await button(ui, 'Check again').click();
+    await expect(path).toContainText('Tailscale is switched off.');
     await button(ui, 'Copy diagnostics').click();
     await expect.poll(clipboard).toContain(app.server.version);
   });

@@ -104,6 +104,8 @@ test('a refused ngrok token is corrected from its remedy', async ({ open, tunnel
   await radio(ui, 'ngrok').check();
   await ui.getByLabel('Authtoken').fill('not-the-token');
   await button(ui, 'Expose my brain').click();
+  await checkbox(ui, 'Change the URL anyway').check();
+  await button(ui, 'Expose my brain').click();
   await expect(heading(ui, 'The tunnel needs your attention')).toBeVisible();
   await expect(group(ui, 'MCP URL'), 'the last tunnel’s URL').toBeHidden();
   await button(ui, 'Tunnel settings…').click();
@@ -111,4 +113,32 @@ test('a refused ngrok token is corrected from its remedy', async ({ open, tunnel
   await expectPresentable(ui, 'home-ngrok');
   await ui.getByLabel('Authtoken').press('Enter');
   await expect(heading(ui, 'Your brain is online')).toBeVisible();
+});
+
+test('exposing again offers the last provider, and another is confirmed first, by keyboard', async ({
+  open,
+  tunnels,
+}) => {
+  const app = await open('home');
+  const { ui, owner } = app;
+  await owner.call('exposure.start', { mode: 'ngrok', token: tunnels.ngrok.token });
+  await expect(heading(ui, 'Your brain is online')).toBeVisible();
+  await signIn(app);
+  await button(dialog(ui, 'Approve a connection'), 'Close').click();
+  await button(ui, 'Stop exposing').press('Enter');
+  await expect(radio(ui, 'ngrok')).toBeChecked();
+  await expect(textbox(ui, 'Domain (optional)')).toHaveValue(new URL(tunnels.ngrok.origin).host);
+  await expectPresentable(ui, 'home-last-provider');
+
+  await radio(ui, 'ngrok').press('ArrowUp');
+  await button(ui, 'Expose my brain').press('Enter');
+  await expect(ui.getByText('ChatGPT will then stop working')).toBeVisible();
+  expect((await owner.call('exposure.status')).state).toBe('off');
+  await expectPresentable(ui, 'home-url-question');
+  for (const key of ['Tab', 'Space', 'Tab', 'Enter']) await ui.keyboard.press(key);
+  const news = ui.getByRole('main').getByText('Your MCP URL changed');
+  await expect(news).toBeVisible();
+
+  await signIn(app);
+  await expect(news).toBeHidden();
 });

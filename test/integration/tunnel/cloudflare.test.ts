@@ -115,3 +115,17 @@ test('an emptied host name asks for a quick tunnel, and does not start the saved
     code: 'unstable_url',
   });
 });
+
+test('a quick tunnel comes up where UDP is blocked', async () => {
+  const app = await startTunnelAlone();
+  app.tunnels.cloudflared.blocksUdp = true;
+  expect((await app.expose('quick', { url: expect.any(String) })).url).toContain('trycloudflare.com');
+});
+
+test('a named tunnel that starts before the network blames the network, and then goes on', async () => {
+  const app = await startTunnelApp();
+  app.tunnels.cloudflared.offline = true;
+  expect((await app.expose('named', { state: 'reconnecting' })).remedy).toContain('internet connection');
+  app.tunnels.cloudflared.offline = false;
+  await app.reaches({ state: 'online' });
+});

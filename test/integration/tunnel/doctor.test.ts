@@ -301,6 +301,29 @@ describe('a client’s ladder', () => {
     expect(await stop(app)).toBeUndefined();
   });
 
+  test('a mistyped consent code, and a call during a pause, leave an app’s ticks as they were', async () => {
+    const app = await startApp();
+    const { token, tokens, client, connectionId } = await signIn(app);
+    await callTool(app, token);
+    const before = await app.owner.call('doctor.attempts');
+
+    await expect(app.owner.call('consent.approve', { code: '000000' })).rejects.toMatchObject({
+      code: 'consent_code_wrong',
+    });
+    await app.owner.call('exposure.pause', { paused: true });
+    expect((await callTool(app, token)).status).toBe(503);
+    expect((await refreshWith(app, client, tokens.refresh_token)).status).toBe(503);
+    await app.owner.call('exposure.pause', { paused: false });
+    await app.restart();
+    expect(await app.owner.call('doctor.attempts')).toEqual(before);
+
+    await app.owner.call('connections.pause', { id: connectionId, paused: true });
+    await callTool(app, token);
+    expect((await stop(app)).detail).toContain('connection_paused');
+    await app.owner.call('connections.pause', { id: connectionId, paused: false });
+    expect(await app.owner.call('doctor.attempts')).toEqual([]);
+  });
+
   test('only the latest 100 clients are kept', async () => {
     const app = await startApp();
     for (let n = 0; n <= 100; n++)

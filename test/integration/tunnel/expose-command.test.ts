@@ -6,6 +6,7 @@ import { findInstance } from '../../../server/platform/instance.ts';
 import { findProgram } from '../../../server/tunnel/process/find-program.ts';
 import { runCli } from '../../support/cli.ts';
 import { scratchFolder } from '../../support/disk.ts';
+import { signIn } from '../../support/oauth.ts';
 import { standInTunnels, startTunnelApp } from '../../support/tunnels/app.ts';
 import { standInServiceManagers } from '../../support/tunnels/service-manager.ts';
 import { ENABLE_LINK } from '../../support/tunnels/tailscale.ts';
@@ -83,6 +84,16 @@ describe('with Brainstem running', () => {
     });
     expect(programs.runs).toEqual([]);
     expect((await expose('--cloudflare', 'y\n')).stdout).toContain('trycloudflare.com');
+  });
+
+  test('a provider that would break a connected app is started only after a yes', async () => {
+    const { app, expose, tailscale } = await running();
+    await app.expose('ngrok');
+    await signIn(app);
+    const warning = expect.stringMatching(/will change from .*ngrok.* to .*ts\.net.*ChatGPT will then stop/s);
+    expect(await expose('--funnel', 'n\n')).toMatchObject({ code: 1, stderr: warning });
+    expect(tailscale.serving).toBeUndefined();
+    expect(await expose('--funnel --json')).toMatchObject({ stderr: warning, json: { mode: 'funnel' } });
   });
 
   test('a script gets the quick tunnel that it names, with the warning', async () => {

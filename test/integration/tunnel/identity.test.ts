@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startApp } from '../../support/brain.ts';
-import { callTool, noticesOf, signIn } from '../../support/oauth.ts';
+import { callTool, noticesOf, registerClient, signIn } from '../../support/oauth.ts';
 import { startTunnelApp } from '../../support/tunnels/app.ts';
 
 async function issuerOf({ server }) {
@@ -106,4 +106,62 @@ test('Pause refuses every client at once, lasts through a restart, and keeps the
   expect((await callTool(app, token)).status).toBe(503);
   await app.owner.call('exposure.pause', { paused: false });
   expect((await callTool(app, token)).status).toBe(200);
+});
+
+test('the list of broken apps follows the facts, and dismissing the news mends none', async () => {
+  const app = await startTunnelApp();
+  const urlCheck = async () => (await app.owner.call('doctor.run')).checks.find(({ id }) => id === 'url');
+  const news = async () => (await app.owner.call('exposure.status')).urlChange;
+  await app.expose('funnel');
+  const { token } = await signIn(app);
+  const claude = await signIn(app, { client: await registerClient(app, { name: 'Claude' }) });
+  await app.expose('ngrok', { mode: 'ngrok', state: 'online' });
+  await callTool(app, token);
+  expect((await news()).brokenClients).toEqual(['ChatGPT', 'Claude']);
+
+  // Added again, it registers as a new client.
+  await signIn(app);
+  expect((await news()).brokenClients).toEqual(['Claude']);
+  expect(JSON.stringify(await app.owner.call('doctor.attempts'))).not.toContain('url_changed');
+  await app.owner.call('connections.revoke', { id: claude.connectionId });
+  expect([await news(), (await urlCheck()).status]).toEqual([null, 'ok']);
+
+  await app.expose('named', { mode: 'cloudflare', state: 'online' });
+  await app.owner.call('exposure.dismissUrlChange');
+  expect(await urlCheck()).toMatchObject({ status: 'failed', detail: expect.stringContaining('ChatGPT') });
+});
+
+test('the last provider is remembered, and only a choice that changes the URL is warned of', async () => {
+  const app = await startTunnelApp();
+  const warnings = (choice) => app.owner.call('exposure.warnings', choice);
+  expect(await warnings({ mode: 'funnel' })).toEqual([]);
+  const { url } = await app.expose('ngrok');
+  await signIn(app);
+  await app.owner.call('exposure.stop');
+  await app.restart();
+
+  expect((await app.owner.call('exposure.programs')).filter(({ usedLast }) => usedLast)).toMatchObject([
+    { mode: 'ngrok', token: { saved: true }, url: { saved: new URL(url).host } },
+  ]);
+  for (const same of [{}, { mode: 'ngrok' }, { mode: 'own', url }]) expect(await warnings(same)).toEqual([]);
+  expect(await warnings({ mode: 'funnel' })).toMatchObject([
+    {
+      message: `The MCP URL will change from ${url} to https://box.tail1234.ts.net/mcp.`,
+      remedy: expect.stringContaining('ChatGPT will then stop working'),
+    },
+  ]);
+  expect(await warnings({ mode: 'ngrok', url: '' })).toMatchObject([
+    { message: `The MCP URL may change from ${url}.` },
+  ]);
+  expect(await warnings({ mode: 'cloudflare' })).toMatchObject([
+    { reason: 'unstable_url' },
+    { reason: 'url_change' },
+  ]);
+  await expect(warnings({ mode: 'pigeon' })).rejects.toMatchObject({ code: 'unknown_provider' });
+
+  await app.expose('funnel');
+  await app.owner.call('exposure.stop');
+  expect(await warnings({})).toEqual([]);
+  app.tunnels.tailscale.rename('attic');
+  expect(await warnings({})).toMatchObject([{ message: expect.stringContaining('to https://attic.') }]);
 });

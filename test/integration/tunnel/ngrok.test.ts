@@ -1,10 +1,11 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { DAY_MS } from '../../../server/contract/limits.ts';
-import { NGROK_PROBES_A_DAY } from '../../../server/tunnel/probe/schedule.ts';
-import { startTunnelAlone, startTunnelApp } from '../../support/tunnels/app.ts';
+import { ngrok as provider } from '../../../server/tunnel/providers/ngrok.ts';
+import { startApp } from '../../support/brain.ts';
+import { standInTunnels, startTunnelAlone, startTunnelApp } from '../../support/tunnels/app.ts';
 import { flagValue } from '../../support/tunnels/programs.ts';
 
 test('ngrok runs with its inspector off and its token only in the environment', async () => {
@@ -51,7 +52,7 @@ test.each(['version: "3"\nagent:\n  authtoken: TOKEN\n', 'version: "2"\r\nauthto
     await mkdir(folder, { recursive: true });
     await writeFile(join(folder, 'ngrok.yml'), config.replace('TOKEN', app.tunnels.ngrok.token));
     expect(await app.owner.call('exposure.programs')).toContainEqual(
-      expect.objectContaining({ mode: 'ngrok', hasToken: true }),
+      expect.objectContaining({ mode: 'ngrok', token: expect.objectContaining({ saved: true }) }),
     );
     await app.owner.call('exposure.start', { mode: 'ngrok' });
     await app.reaches({ state: 'online' });
@@ -62,6 +63,7 @@ test.each([
   [4018, 'token_missing', 'your-authtoken'],
   [105, 'bad_token', 'your-authtoken'],
   [107, 'bad_token', 'your-authtoken'],
+  [300, 'bad_token', 'your-authtoken'],
   [108, 'too_many_agents', 'Stop one'],
   [18021, 'too_many_agents', 'Stop one'],
   [334, 'url_in_use', 'Stop the other agent'],
@@ -137,7 +139,7 @@ test('however often it is woken, a day’s probes stay far inside the free quota
   const app = await startTunnelApp();
   app.clock.advance(DAY_MS - (app.clock.now() % DAY_MS));
   await app.expose('ngrok');
-  for (let wakes = 0; wakes < NGROK_PROBES_A_DAY + 5; wakes++) await app.owner.call('exposure.start', {});
+  for (let wakes = 0; wakes < provider.probes.perDay + 5; wakes++) await app.owner.call('exposure.start', {});
 
   expect((await app.reaches({ state: 'unverified', reason: 'probes_spent' })).remedy).toContain(
     'connection check',
@@ -172,6 +174,23 @@ test('an emptied domain is forgotten, and the one that ngrok assigns is kept', a
   await app.reaches({ reason: 'bad_domain' });
   await app.owner.call('exposure.start', { mode: 'ngrok', url: '' });
   await app.reaches({ state: 'online', url });
-  const programs = await app.owner.call('exposure.programs');
-  expect(programs.find(({ mode }) => mode === 'ngrok').domain).toBe(new URL(url).host);
+  const providers = await app.owner.call('exposure.programs');
+  expect(providers.find(({ mode }) => mode === 'ngrok').url.saved).toBe(new URL(url).host);
+});
+
+test('the snap, which may read only its own folder, gets its configuration and its token there', async () => {
+  const tunnels = await standInTunnels();
+  const { env, programs, ngrok } = tunnels;
+  const [bin, own] = [join(env.HOME, 'root/snap/bin'), join(env.HOME, 'snap/ngrok')];
+  await mkdir(bin, { recursive: true });
+  await mkdir(join(own, 'current/.config/ngrok'), { recursive: true });
+  await writeFile(join(own, 'current/.config/ngrok/ngrok.yml'), `agent:\n  authtoken: ${ngrok.token}\n`);
+  const confined = (run) => (flagValue(run, '--config').startsWith(own) ? ngrok.behave(run) : run.exit(1));
+  await programs.install('ngrok', confined, bin);
+
+  const { owner } = await startApp({}, { env: { ...env, PATH: bin + delimiter + env.PATH } });
+  await tunnels.pointProbe(owner);
+  await owner.call('exposure.start', { mode: 'ngrok' });
+  await expect.poll(() => owner.call('exposure.status')).toMatchObject({ state: 'online' });
+  expect(await readFile(flagValue(ngrok.serving, '--config'), 'utf8')).toContain('web_addr: false');
 });

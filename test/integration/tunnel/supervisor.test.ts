@@ -8,6 +8,7 @@ import { startServer } from '../../../server/start.ts';
 import { recordChild } from '../../../server/tunnel/process/orphan.ts';
 import { serveCli } from '../../support/cli.ts';
 import { scratchFolder } from '../../support/disk.ts';
+import { noticesOf } from '../../support/oauth.ts';
 import { standInTunnels, startTunnelAlone, startTunnelApp } from '../../support/tunnels/app.ts';
 
 test(
@@ -154,4 +155,35 @@ test('a server with no public listener starts no tunnel', async () => {
   onTestFinished(server.close);
   await expect(server.owner.call('exposure.start', {})).rejects.toMatchObject({ code: 'not_running' });
   expect(tunnels.programs.runs).toEqual([]);
+});
+
+test('a program that prints its URL and panics every time is diagnosed until it stays up', async () => {
+  const app = await startTunnelApp();
+  const { programs, ngrok } = app.tunnels;
+  await app.expose('ngrok');
+  await programs.install('ngrok', (run) => {
+    ngrok.behave(run);
+    run.stderr(
+      `panic: cannot use ${ngrok.token}\n\ngoroutine 1 [running]:\nmain.main()\n\t/src/main.go:12 +0x1d\n`,
+    );
+    run.exit(2);
+  });
+  ngrok.serving.exit(2);
+
+  const diagnosis = await app.reaches({ state: 'blocked', reason: 'keeps_stopping' });
+  expect(diagnosis).toMatchObject({
+    message: 'ngrok keeps stopping (exit code 2). It said: “panic: cannot use [secret]”',
+    remedy: expect.stringContaining('Update ngrok'),
+  });
+  expect(noticesOf(app, 'exposure').at(-1).body).toContain('keeps stopping');
+
+  const changes = () => app.events.filter(({ topic }) => topic === 'exposure').length;
+  const [changesBefore, runsBefore] = [changes(), programs.runs.length];
+  await expect.poll(() => programs.runs.length).toBeGreaterThan(runsBefore + 1);
+  expect(changes()).toBe(changesBefore);
+  const { ok, checks } = await app.owner.call('doctor.run');
+  expect([ok, checks.find(({ id }) => id === 'tunnel').detail]).toEqual([false, diagnosis.message]);
+
+  await programs.install('ngrok', (run) => ngrok.behave(run));
+  await app.reaches({ state: 'online' });
 });

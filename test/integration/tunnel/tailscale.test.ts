@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { locate } from '../../../server/tunnel/programs.ts';
-import { PROVIDERS } from '../../../server/tunnel/providers/index.ts';
+import { funnel } from '../../../server/tunnel/providers/tailscale.ts';
 import { lacks } from '../../support/needs.ts';
 import { startTunnelAlone, startTunnelApp } from '../../support/tunnels/app.ts';
 import { ENABLE_LINK, servedOn443, TAILSCALE_FAILURES } from '../../support/tunnels/tailscale.ts';
@@ -41,6 +41,7 @@ const REMEDIES: Record<keyof typeof TAILSCALE_FAILURES, [reason: string, remedy:
   noDaemonWindows: ['tailscale_not_running', 'Open the Tailscale app'],
   noHttps: ['https_not_enabled', 'https://tailscale.com/s/https'],
   noAttribute: ['funnel_not_enabled', 'https://tailscale.com/s/no-funnel'],
+  portNotAllowed: ['port_not_allowed', 'allow that port'],
   notOperator: ['not_operator', 'sudo tailscale set --operator=$USER'],
   portTaken: ['port_taken', 'tailscale serve status --json'],
   portTakenOldForeground: ['port_taken', 'tailscale serve status --json'],
@@ -187,7 +188,7 @@ test('a failure in words that we do not know is quoted', async () => {
 });
 
 // With a real Tailscale on this computer, taking the stand-in away would start a real Funnel.
-const real = await locate(PROVIDERS.funnel, { PATH: process.env.PATH });
+const real = await locate(funnel.program, { PATH: process.env.PATH });
 
 describe.skipIf(lacks(!real, 'a computer without Tailscale'))('with Tailscale not on PATH', () => {
   test('the owner is sent to its download page, and it is then found where installers put it', async () => {
@@ -199,9 +200,10 @@ describe.skipIf(lacks(!real, 'a computer without Tailscale'))('with Tailscale no
       remedy: expect.stringContaining('https://tailscale.com/download'),
     });
     expect(await app.owner.call('exposure.programs')).toMatchObject([
-      { installed: false },
-      { installed: true },
-      { installed: true },
+      { program: { installed: false } },
+      { program: { installed: true } },
+      { program: { installed: true } },
+      { mode: 'own' },
     ]);
 
     await mkdir(join(env.HOME, '.local/bin'), { recursive: true });

@@ -4,6 +4,9 @@ import { flagValue, type Run } from './programs.ts';
 
 const NAMED_HOST = 'brain.example.com';
 
+const NO_SRV_RECORDS =
+  'Could not lookup srv records on _v2-origintunneld._tcp.argotunnel.com: lookup argotunnel.com: no such host';
+
 /** What a quick tunnel prints before it exits with 1. */
 const QUICK_FAILURES = {
   noNetwork:
@@ -30,6 +33,10 @@ export function standInCloudflared(internet: Internet) {
     /** Where the dashboard sends the named tunnel's traffic. Set it to the server's local URL. */
     namedService: 'http://127.0.0.1:0',
     quickFailure: null as keyof typeof QUICK_FAILURES | null,
+    /** The network drops UDP, so QUIC cannot connect. */
+    blocksUdp: false,
+    /** No DNS resolver answers, as before Wi-Fi is up. */
+    offline: false,
     /** Bot Fight Mode: requests whose User-Agent matches are refused at the edge. */
     blocksAgents: null as RegExp | null,
     get serving() {
@@ -93,6 +100,10 @@ export function standInCloudflared(internet: Internet) {
       return fail(run, "Provided Tunnel token is not valid.\nSee 'cloudflared tunnel run --help'.", 255);
     }
     log(run, 'INF', 'Starting tunnel tunnelID=6ff42ae2-765d-4adf-8112-31c55c1551ef');
+    if (cloudflared.offline) {
+      log(run, 'ERR', `Initiating shutdown error="${NO_SRV_RECORDS}"`);
+      return fail(run, NO_SRV_RECORDS, 1);
+    }
     session = { run, host: NAMED_HOST, connections: new Set() };
     cloudflared.reconnect([0, 1, 2, 3]);
   }
@@ -114,7 +125,9 @@ export function standInCloudflared(internet: Internet) {
       edge(host, () => flagValue(run, '--url')!),
     );
     session = { run, host, connections: new Set() };
-    cloudflared.reconnect();
+    // Given no protocol, a quick tunnel tries only QUIC.
+    if (cloudflared.blocksUdp && !flagValue(run, '--protocol')) cloudflared.drop([0]);
+    else cloudflared.reconnect();
   }
 
   internet.publish(

@@ -20,6 +20,7 @@ export const TAILSCALE_FAILURES = {
   noHttps: 'Funnel not available; HTTPS must be enabled. See https://tailscale.com/s/https.',
   noAttribute:
     'Funnel not available; "funnel" node attribute not set. See https://tailscale.com/s/no-funnel.',
+  portNotAllowed: 'port 443 is not allowed for funnel; allowed ports are: 8443,10000',
   notOperator: `${SENDING}Access denied: serve config denied\n\nUse 'sudo tailscale funnel --https=443'.\nTo not require root, use 'sudo tailscale set --operator=$USER' once.`,
   portTaken: `${SENDING}updating config: listener already exists for port 443`,
   portTakenOldForeground: 'foreground already exists under this port',
@@ -32,15 +33,17 @@ export const TAILSCALE_FAILURES = {
 
 const DROPPED_HEADERS = /^tailscale-(user-(login|name|profile-pic)|headers-info|funnel-request)$/;
 
-export const servedOn443 = (target: string, funnel: boolean) => ({
+export const servedOn443 = (target: string, funnel: boolean, host = HOST) => ({
   TCP: { 443: { HTTPS: true } },
-  Web: { [`${HOST}:443`]: { Handlers: { '/': { Proxy: target } } } },
-  ...(funnel && { AllowFunnel: { [`${HOST}:443`]: true } }),
+  Web: { [`${host}:443`]: { Handlers: { '/': { Proxy: target } } } },
+  ...(funnel && { AllowFunnel: { [`${host}:443`]: true } }),
 });
 
 /** Stands in for `tailscale`, its daemon and the Funnel relay. Change a field to change what it does next. */
 export function standInTailscale(internet: Internet) {
-  let session: { run: Run; target: string } | undefined;
+  let host = HOST;
+  /** The daemon's entry for a foreground command. The command can outlive it. */
+  let session: { run: Run; target: string; host: string } | undefined;
   let waiting: (() => void)[] = [];
 
   const tailscale = {
@@ -70,6 +73,25 @@ export function standInTailscale(internet: Internet) {
       for (const goOn of waiting) goOn();
       waiting = [];
     },
+    // As with the real program, a `funnel` command that is running lives through these, and prints nothing.
+    /** Its entry stays, and serves again after `up`. */
+    down: () => void (tailscale.backendState = 'Stopped'),
+    /** Also a login. */
+    up: () => void (tailscale.backendState = 'Running'),
+    /** Its entry goes, and a login does not bring it back. */
+    logout() {
+      tailscale.backendState = 'NeedsLogin';
+      session = undefined;
+    },
+    expireKey: () => void (tailscale.backendState = 'NeedsLogin'),
+    /** Its entry keeps the old name. */
+    rename(name: string) {
+      host = `${name}.tail1234.ts.net`;
+      tailscale.origin = internet.originOf(host);
+      publish(host);
+    },
+    /** `tailscale funnel reset`, which does end the command, with 0. */
+    reset: () => session?.run.exit(0),
     behave,
   };
 
@@ -86,21 +108,21 @@ export function standInTailscale(internet: Internet) {
   function status() {
     const running = tailscale.backendState === 'Running';
     const caps = ['funnel', 'https', 'https://tailscale.com/cap/funnel-ports?ports=443,8443,10000'];
-    const CapMap =
-      running && !tailscale.notEnabled ? Object.fromEntries(caps.map((cap) => [cap, null])) : undefined;
+    const held = tailscale.notEnabled ? ['https'] : caps;
+    const CapMap = running ? Object.fromEntries(held.map((cap) => [cap, null])) : undefined;
     return {
       Version: '1.102.3',
       BackendState: tailscale.backendState,
       AuthURL: tailscale.backendState === 'NeedsLogin' ? tailscale.authUrl : '',
-      Self: { DNSName: running ? `${HOST}.` : '', CapMap },
+      Self: { DNSName: running ? `${host}.` : '', CapMap },
       Health: [],
-      CertDomains: running ? [HOST] : null,
+      CertDomains: running ? [host] : null,
       CurrentTailnet: running ? { MagicDNSSuffix: 'tail1234.ts.net', MagicDNSEnabled: true } : null,
     };
   }
 
   function serveStatus() {
-    const ours = tailscale.serving && { a1b2c3: servedOn443(session!.target, true) };
+    const ours = tailscale.serving && { a1b2c3: servedOn443(session!.target, true, session!.host) };
     const Foreground = { ...tailscale.serveConfig.Foreground, ...ours };
     return { ...tailscale.serveConfig, ...(Object.keys(Foreground).length > 0 && { Foreground }) };
   }
@@ -108,7 +130,7 @@ export function standInTailscale(internet: Internet) {
   function serve(run: Run) {
     if (JSON.stringify(serveStatus()).includes('"443"')) return fail(run, TAILSCALE_FAILURES.portTaken);
     const target = run.args.at(-1)!;
-    session = { run, target };
+    session = { run, target, host };
     run.stdout(
       `Available on the internet:\n\n${tailscale.origin}/\n|-- proxy ${target}\n\nPress Ctrl+C to exit.\n`,
     );
@@ -145,15 +167,23 @@ export function standInTailscale(internet: Internet) {
     fail(run, `tailscale: unknown subcommand: ${command}`);
   }
 
-  internet.publish(HOST, (request, response) => {
-    if (!tailscale.serving || tailscale.relayDead) return void response.destroy();
-    forward(request, response, session!.target, {
-      ...Object.fromEntries(Object.entries(request.headers).filter(([name]) => !DROPPED_HEADERS.test(name))),
-      'x-forwarded-host': request.headers.host,
-      'x-forwarded-proto': 'https',
-      'x-forwarded-for': internet.callerAddress,
-      ...(tailscale.marksFunnelRequests && { 'tailscale-funnel-request': '?1' }),
+  function publish(name: string) {
+    internet.publish(name, (request, response) => {
+      const isServed =
+        tailscale.serving && tailscale.backendState === 'Running' && name === host && session!.host === host;
+      if (!isServed || tailscale.notEnabled || tailscale.relayDead) return void response.destroy();
+      forward(request, response, session!.target, {
+        ...Object.fromEntries(
+          Object.entries(request.headers).filter(([name]) => !DROPPED_HEADERS.test(name)),
+        ),
+        'x-forwarded-host': request.headers.host,
+        'x-forwarded-proto': 'https',
+        'x-forwarded-for': internet.callerAddress,
+        ...(tailscale.marksFunnelRequests && { 'tailscale-funnel-request': '?1' }),
+      });
     });
-  });
+  }
+
+  publish(host);
   return tailscale;
 }

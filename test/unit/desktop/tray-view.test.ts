@@ -37,7 +37,7 @@ test('a tunnel that could not be checked is not called online', () => {
 
 test('an earlier URL is neither shown nor copied until the tunnel has come up', () => {
   const copy = (state: object) => items(state).find(({ label }) => label === 'Copy MCP URL').action;
-  for (const state of [{ state: 'starting' }, { state: 'blocked', ...TROUBLE }]) {
+  for (const state of [{ state: 'off' }, { state: 'starting' }, { state: 'blocked', ...TROUBLE }]) {
     expect(copy(state)).toBeUndefined();
     expect(items(state)).not.toContainEqual({ label: URL });
   }

@@ -1,8 +1,10 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { delimiter, join, relative } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { findProgram } from '../../../server/tunnel/process/find-program.ts';
 import { scratchFolder } from '../../support/disk.ts';
+
+vi.mock('node:fs/promises', { spy: true });
 
 const NAME = 'brainstem-test-program';
 
@@ -32,4 +34,10 @@ test('a folder or a plain file of that name is passed over', async () => {
   expect(await findProgram(NAME, { PATH: [withFolder, withText, real].join(delimiter) })).toBe(
     join(real, NAME),
   );
+});
+
+test('the alias of a Microsoft Store app is found, though `stat` is refused for it', async () => {
+  const folder = await folderWithProgram();
+  vi.mocked(stat).mockRejectedValueOnce(Object.assign(new Error('permission denied'), { code: 'EACCES' }));
+  expect(await findProgram(NAME, { PATH: folder })).toBe(join(folder, NAME));
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../../server/contract/limits.ts';
-import { NGROK_PROBES_A_DAY, probeDelayMs } from '../../../server/tunnel/probe/schedule.ts';
+import { probeDelayMs } from '../../../server/tunnel/probe/schedule.ts';
+import { ngrok } from '../../../server/tunnel/providers/ngrok.ts';
 import { unreachable } from '../../../server/tunnel/setback.ts';
 import { retryDelayMs } from '../../../server/tunnel/supervisor.ts';
 
@@ -32,8 +33,8 @@ test('Cloudflare is left alone for minutes after it refuses a quick tunnel', () 
 
 test('neither a healthy nor a dead ngrok path needs more than a day’s allowance of probes', () => {
   for (const setback of [undefined, unreachable('path_dead', '', '')]) {
-    expect(triesIn(DAY_MS, (misses) => probeDelayMs('ngrok', setback, misses))).toBeLessThan(
-      NGROK_PROBES_A_DAY,
+    expect(triesIn(DAY_MS, (misses) => probeDelayMs(ngrok, setback, misses))).toBeLessThan(
+      ngrok.probes.perDay,
     );
   }
 });

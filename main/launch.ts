@@ -1,8 +1,8 @@
-import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import type { Route } from '../server/contract/desktop.ts';
 import { dataFolder } from '../server/platform/data-folder.ts';
+import { typedPath } from '../server/platform/typed-path.ts';
 
 /** What a launch asks of the app. A second launch hands it to the first. */
 export const Request = z.object({
@@ -36,7 +36,7 @@ export function parseLaunch(argv: string[]): Launch {
     home: dataFolder(home),
     node,
     request: {
-      folder: folder && resolve(folder),
+      folder: folder && typedPath(folder),
       link: positionals.find((word) => /^brainstem:/i.test(word)),
       hidden: values.hidden === true,
     },

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { typedPath } from '../platform/typed-path.ts';
 
 /** The options that every command takes. */
 export interface Common {
@@ -14,14 +15,27 @@ export function subcommand(parent: Command, usage: string, description: string, 
     .addHelpText('after', `\nExample:\n  brainstem ${example}`);
 }
 
+/** Every flag that takes a `<path>` understands quotes and `~`. */
+function resolvePaths(command: Command): void {
+  for (const option of command.options.filter(({ flags }) => flags.endsWith('<path>'))) {
+    const typed = command.getOptionValue(option.attributeName());
+    if (typed) command.setOptionValue(option.attributeName(), typedPath(typed));
+  }
+  if (command.parent) resolvePaths(command.parent);
+}
+
 /** Sets what a command does. It gets its own and its parents' options together, then its arguments. */
 export function onRun<Options extends Common, Args extends unknown[] = []>(
   command: Command,
   run: (options: Options, ...args: Args) => Promise<void>,
 ): void {
-  command.action(() =>
-    run(command.optsWithGlobals<Options & Record<string, unknown>>(), ...(command.processedArgs as Args)),
-  );
+  command.action(() => {
+    resolvePaths(command);
+    return run(
+      command.optsWithGlobals<Options & Record<string, unknown>>(),
+      ...(command.processedArgs as Args),
+    );
+  });
 }
 
 /** For a flag that may be given many times. */

@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { TrayReport } from '../contract/desktop.ts';
 import { AppError } from '../contract/errors.ts';
 import { dataFolder } from '../platform/data-folder.ts';
 import { unlessMissing } from '../platform/files.ts';
 import { findInstance } from '../platform/instance.ts';
+import { typedPath } from '../platform/typed-path.ts';
 import { type Common, onRun } from './command.ts';
 import { print, printFailure, tell } from './output.ts';
 import { serveHttp } from './serve-http.ts';
@@ -15,7 +15,7 @@ const NEED_A_FLAG = ['state_damaged', 'port_in_use'];
 
 /** Checked here, since the word may as well be a mistyped command, and the app would answer in a dialog. */
 async function existingFolder(typed: string): Promise<string> {
-  const folder = resolve(typed);
+  const folder = typedPath(typed);
   if ((await unlessMissing(stat(folder)))?.isDirectory()) return folder;
   throw new AppError(
     'folder_not_found',

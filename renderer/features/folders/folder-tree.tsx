@@ -74,7 +74,11 @@ export function Subfolders({
     <Loaded query={useCall('sources.folders', { id: source.id, parent })}>
       {(folders) =>
         folders.length === 0 ? (
-          <p className="no-folders muted">{source.name} has no folders with pages in them.</p>
+          <p className="no-folders muted">
+            {source.available
+              ? `${source.name} has no folders with pages in them.`
+              : `The folders of ${source.name} show here once it is found.`}
+          </p>
         ) : (
           <ShowMore items={folders} step={100}>
             {(shown) => (

@@ -103,3 +103,16 @@ test('Accounts says which part Google allowed, and that it could not be told of 
   await expect(accounts.getByRole('status')).toBeHidden();
   await Promise.all(closers.map((close) => close()));
 });
+
+test('in the app, a draft outlives the window', async ({ launchApp, makeNotes }) => {
+  const app = await launchApp();
+  const owner = await app.owner();
+  await owner.call('sources.add', { folder: await makeNotes({ 'a.md': 'Hi' }) });
+  await owner.call('settings.update', { setupDone: true });
+  const ui = await app.window();
+  await ui.evaluate(() => void (location.hash = '/settings'));
+  await textbox(ui, 'Your guide').fill('File ideas in the inbox.');
+  await app.closeWindow();
+  await app.tray.click('Open Brainstem');
+  await expect((await app.window()).getByText('Not saved yet: Your guide')).toBeVisible();
+});

@@ -37,7 +37,7 @@ const END_CHARS = 50;
 const SMALL_BYTES = 500;
 
 /** The most that each part may keep if all are to fit. Small parts stay whole, and the large share the rest. */
-function evenShare(sizes: number[], bytes: number): number {
+export function evenShare(sizes: number[], bytes: number): number {
   let room = bytes;
   for (const [count, size] of sizes.toSorted((a, b) => a - b).entries()) {
     const share = Math.floor(room / (sizes.length - count));

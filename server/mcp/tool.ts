@@ -9,6 +9,8 @@ export interface ToolContext {
   /** Already holds the caller's rights. */
   view: BrainView;
   accounts: Accounts;
+  /** What the owner wants every client to know of their notes. */
+  guide: string;
   /** Aborts when the client gives up. */
   signal: AbortSignal;
 }

@@ -78,6 +78,7 @@ export function toolboxFor(caller: Caller, { context, audit, brain, accounts }: 
             caller,
             view,
             accounts,
+            guide: context.store.state.settings.guide,
             signal,
           });
           return { outcome: 'ok', count: countOf(tool, result), result: success(result, tool) };

@@ -40,6 +40,7 @@ export function evaluatorFor({ files, now, formulas = {}, resolve = (_, target) 
       [...files.keys()].filter((from) =>
         vault.links(from).some(({ target }) => vault.resolve(from, target) === id),
       ),
+    isBacklink: (from, to) => vault.backlinks(to).includes(from),
     resolve(from, target) {
       const wanted = resolve(files[from].path, target);
       const id = files.findIndex(({ path }) => path === wanted || path === `${wanted}.md`);

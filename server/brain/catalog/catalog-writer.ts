@@ -16,7 +16,7 @@ export interface Update extends Place {
 
 export type WriteCatalog = (updates: Update[]) => void;
 
-type Deps = Pick<IndexParts, 'sql' | 'catalog' | 'engine' | 'masks' | 'orders' | 'facets'>;
+type Deps = Pick<IndexParts, 'sql' | 'catalog' | 'engine' | 'masks' | 'orders' | 'facets' | 'resolutions'>;
 type Outcome<Name> = Extract<Loaded, { outcome: Name }>;
 
 // Editors save by replacing the file, which gives it a new time of birth: the earliest is kept.
@@ -31,7 +31,15 @@ const PUT_TASKS = `
   FROM files f, json_each(?2) WHERE f.id = ?1`;
 
 /** The one way that the catalog, the search tables and the masks change: together. */
-export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: Deps): WriteCatalog {
+export function catalogWriter({
+  sql,
+  catalog,
+  engine,
+  masks,
+  orders,
+  facets,
+  resolutions,
+}: Deps): WriteCatalog {
   // FTS5 writes a segment whenever another statement comes between two of its rows, so these wait for the batch's end.
   const newTerms = new Map<number, string>();
 
@@ -112,6 +120,7 @@ export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: D
     );
     orders.note(id);
     facets.note(id);
+    resolutions.note(id);
     if (known) forgetContent(id);
     putContent(id, content);
     if (analyzed) engine.put(id, analyzed);
@@ -175,6 +184,7 @@ export function catalogWriter({ sql, catalog, engine, masks, orders, facets }: D
     forgetProperties(file.id);
     sql.run('DELETE FROM files WHERE id = ?', file.id);
     facets.note(file.id);
+    resolutions.note(file.id);
     forgetContent(file.id);
     engine.remove(file.id);
     masks.note({ ...file, state: 'problem' });

@@ -1,76 +1,86 @@
-import { foldPath } from '../../access/fence.ts';
-import type { Mask } from '../search/engine.ts';
+import { LRUCache } from 'lru-cache';
+import { MINUTE_MS } from '../../contract/limits.ts';
 import type { CacheDb } from './cache-db.ts';
-import type { PageFilter } from './page-filter.ts';
 
-/** With more files than this changed, all are read again. */
-const MOST_CHANGED = 5000;
-const FILES_AT_ONCE = 2000;
+const BLOCK_BITS = 8;
+const BLOCK_FILES = 2 ** BLOCK_BITS;
+const KEPT_COLUMNS = 48;
+const KEPT_MS = 30 * MINUTE_MS;
+const MOST_SHARED = 50_000;
 
-type Row = [id: number, type: string, day: number, updatedAt: number];
-const ROW = "json_array(id, type, ifnull(replace(date, '-', '') + 0, 0), updated_at)";
+/** One thing that is known of every file. */
+export interface Facet<Stored, Value> {
+  /** Tells it from every other facet. */
+  name: string;
+  table: 'files' | 'contents' | 'properties';
+  /** An SQL expression over that table. */
+  select: string;
+  /** For the table of properties. */
+  key?: string;
+  parse: (stored: Stored, id: number) => Value;
+  /** Whether files that store the same share one parsed value, which saves memory and can be counted quickly. */
+  isShared?: boolean;
+}
+
+/** A facet's value by file id. Undefined where the table has no row. */
+export type Column<Value> = (id: number) => Value | undefined;
 
 export interface Facets {
-  /** The pages of a mask that pass a filter's types and dates. */
-  narrow(mask: Mask, filter: PageFilter): Mask;
-  /** The file has changed. */
+  column<Stored, Value>(facet: Facet<Stored, Value>): Column<Value>;
+  /** The file has changed or gone. */
   note(id: number): void;
 }
 
-const dayNumber = (date: string): number => Number(date.replaceAll('-', ''));
+interface Kept {
+  blocks: (unknown[] | undefined)[];
+  read: Column<unknown>;
+}
 
-/** Keeps every file's type and dates by id once a filter has asked, since SQLite is slow to list most of a large brain. */
+/**
+ * Keeps in memory the facets that queries have lately asked for, since SQLite is slow to list most of a large
+ * brain. They are read a block of ids at a time, so that no read is long and a change costs one block.
+ */
 export function createFacets(sql: CacheDb): Facets {
-  const typeNames: string[] = [];
-  const typeNumbers = new Map<string, number>();
-  const [types, days, updates]: [number[], number[], number[]] = [[], [], []];
-  /** Null while all are to be read. */
-  let changed: Set<number> | null = null;
+  const kept = new LRUCache<string, Kept>({
+    max: KEPT_COLUMNS,
+    ttl: KEPT_MS,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
 
-  function read(where: string, ...params: (string | number)[]): void {
-    const rows = sql.gathered<Row>(
-      `SELECT json_group_array(${ROW}) AS json FROM files WHERE ${where}`,
-      ...params,
-    );
-    for (const [id, type, day, updatedAt] of rows) {
-      if (!typeNumbers.has(type)) typeNumbers.set(type, typeNames.push(foldPath(type)) - 1);
-      types[id] = typeNumbers.get(type) ?? 0;
-      days[id] = day;
-      updates[id] = updatedAt;
+  function open<Stored>({ table, select, key, parse, isShared }: Facet<Stored, unknown>): Kept {
+    const blocks: Kept['blocks'] = [];
+    const shared = new Map<Stored, unknown>();
+    const keys = key === undefined ? [] : [key];
+    const rows = `SELECT json_group_array(json_array(id, ${select})) AS json FROM ${table}
+                  WHERE id >= ? AND id < ? ${key === undefined ? '' : 'AND key = ?'}`;
+
+    function sharedValue(stored: Stored, id: number): unknown {
+      if (shared.size > MOST_SHARED) shared.clear();
+      if (!shared.has(stored)) shared.set(stored, parse(stored, id));
+      return shared.get(stored);
     }
-  }
 
-  function catchUp(): void {
-    if (changed?.size) read('id IN (SELECT value FROM json_each(?))', JSON.stringify([...changed]));
-    const last = changed ? -1 : (sql.get<{ id: number }>('SELECT max(id) AS id FROM files')?.id ?? 0);
-    for (let id = 0; id <= last; id += FILES_AT_ONCE) read('id >= ? AND id < ?', id, id + FILES_AT_ONCE);
-    changed = new Set();
+    function load(block: number): unknown[] {
+      const first = block * BLOCK_FILES;
+      const values = Array.from<unknown>({ length: BLOCK_FILES });
+      for (const [id, stored] of sql.gathered<[number, Stored]>(rows, first, first + BLOCK_FILES, ...keys))
+        values[id - first] = isShared ? sharedValue(stored, id) : parse(stored, id);
+      blocks[block] = values;
+      return values;
+    }
+
+    return { blocks, read: (id) => (blocks[id >> BLOCK_BITS] ?? load(id >> BLOCK_BITS))[id % BLOCK_FILES] };
   }
 
   return {
-    narrow(mask, filter) {
-      if (!filter.types?.length && (filter.since ?? filter.until ?? filter.updatedAfter) === undefined)
-        return mask;
-      catchUp();
-      const { since = '0001-01-01', until = '9999-12-31', updatedAfter = -Infinity } = filter;
-      const wanted = (filter.types ?? []).map(foldPath);
-      const isWanted = typeNames.map((name) => wanted.length === 0 || wanted.includes(name));
-      const [firstDay, lastDay] = [dayNumber(since), dayNumber(until)];
-      // Without a zone, a time is the owner's local one.
-      const [start, end] = [Date.parse(`${since}T00:00`), Date.parse(`${until}T23:59:59.999`)];
-
-      const kept = new Uint8Array(mask.length);
-      for (let id = 0; id < mask.length; id++) {
-        if (!mask[id] || !isWanted[types[id] ?? 0]) continue;
-        const day = days[id] ?? 0;
-        const updatedAt = updates[id] ?? 0;
-        const isDated = day ? firstDay <= day && day <= lastDay : start <= updatedAt && updatedAt <= end;
-        if (isDated && updatedAt > updatedAfter) kept[id] = 1;
-      }
-      return kept;
+    column<Stored, Value>(facet: Facet<Stored, Value>) {
+      const column = kept.get(facet.name) ?? open(facet);
+      kept.set(facet.name, column);
+      return column.read as Column<Value>;
     },
     note(id) {
-      if (changed && changed.add(id).size > MOST_CHANGED) changed = null;
+      for (const { blocks } of kept.values()) blocks[id >> BLOCK_BITS] = undefined;
     },
   };
 }

@@ -3,6 +3,7 @@ import type { Catalog } from './catalog.ts';
 import type { IndexedSource } from './config.ts';
 import type { Facets } from './facets.ts';
 import type { Orders } from './orders.ts';
+import type { Resolutions } from './resolutions.ts';
 
 /** What the index knows of the files. Each layer above adds its own parts. */
 export interface CatalogParts {
@@ -11,4 +12,5 @@ export interface CatalogParts {
   catalog: Catalog;
   orders: Orders;
   facets: Facets;
+  resolutions: Resolutions;
 }

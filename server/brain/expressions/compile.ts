@@ -18,6 +18,8 @@ export interface Compiler {
   compile: (source: string) => Evaluate;
   /** The properties that the expressions name. */
   properties: Set<string>;
+  /** All that has been compiled, formulas too. */
+  sources: string[];
 }
 
 /** Given only to the expressions of a base, which may use `this` and `formula`. */
@@ -206,9 +208,11 @@ function paidFor(evaluate: Evaluate, source: string): Evaluate {
 export function createCompiler(base?: BaseScope): Compiler {
   const properties = new Set<string>();
   const compiled = new Map<string, Evaluate>();
+  const sources: string[] = [];
   const unfinished: string[] = [];
 
   function compile(source: string): Evaluate {
+    sources.push(source);
     const scope = { source, isInLoop: false, properties, formula: base && formula };
     return paidFor(build(parse(source), scope), source);
   }
@@ -234,5 +238,5 @@ export function createCompiler(base?: BaseScope): Compiler {
     }
   }
 
-  return { compile, properties };
+  return { compile, properties, sources };
 }

@@ -38,8 +38,8 @@ export const FILE_FIELDS = new Map(
     mtime: (id, run) => dateAt(run.vault.fact(id, 'mtime')),
     properties: propertiesOf,
     tags: (id, run) => weigh(run.vault.tags(id), run).map(tagValue),
-    links: (id, run) => run.vault.links(id),
-    embeds: (id, run) => run.vault.embeds(id),
+    links: (id, run) => weigh(run.vault.links(id), run),
+    embeds: (id, run) => weigh(run.vault.embeds(id), run),
     backlinks: (id, run) =>
       weigh(run.vault.backlinks(id), run).map((from) => linkToFile(from, run, () => basename(from, run))),
     unresolved,

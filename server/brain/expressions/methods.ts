@@ -51,9 +51,11 @@ const DATE_METHODS: Methods<DateValue> = {
 
 function hasLink(run: Run, id: number | undefined, to: Value): boolean {
   if (id === undefined) return false;
-  const links = weigh(run.vault.links(id), run);
   const wanted = fileIn(to, run);
-  return links.some((link) => (wanted === undefined ? equals(link, to, run) : run.resolve(link) === wanted));
+  if (wanted !== undefined && id === run.row && wanted !== id) return run.isBacklink(id, wanted);
+  return weigh(run.vault.links(id), run).some((link) =>
+    wanted === undefined ? equals(link, to, run) : run.resolve(link) === wanted,
+  );
 }
 
 const FILE_METHODS: Methods<FileValue> = {

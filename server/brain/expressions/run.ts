@@ -4,6 +4,7 @@ import type { Link, Value } from './values.ts';
 /** A step is about one comparison. Other calls get their turn only between pages. */
 const STEPS_PER_PAGE = 250_000;
 const STEPS_PER_CALL = 50_000_000;
+const QUICK_STEPS = 20;
 const CHARS_PER_STEP = 4;
 const NEW_TARGET_STEPS = 200;
 const NAMING_PROPERTY = /^(?:title|alias|aliases|slug)$/i;
@@ -30,6 +31,8 @@ export interface Vault {
   embeds(file: number): Link[];
   /** The files that link to this one, each once. */
   backlinks(file: number): number[];
+  /** Quick when many files are asked about one `to`. */
+  isBacklink(from: number, to: number): boolean;
   resolve(from: number, target: string): number | undefined;
 }
 
@@ -53,7 +56,7 @@ export class Run {
   fault: string | undefined;
   /** While this is set, it gathers the files whose names or properties go into a result. */
   drawnOn: Set<number> | undefined;
-  private readonly targets = new Set<string>();
+  private readonly targets = new Set<string | number>();
   private steps = 0;
   private stepsBeforeRow = 0;
 
@@ -70,6 +73,11 @@ export class Run {
     if (this.formulas.size > 0) this.formulas.clear();
   }
 
+  /** Whether this row has taken long enough that other calls may be waiting. */
+  wasSlow(): boolean {
+    return this.steps - this.stepsBeforeRow > QUICK_STEPS;
+  }
+
   nameOf(file: number, name: 'path' | 'title'): string {
     this.drawnOn?.add(file);
     return this.vault.fact(file, name);
@@ -82,9 +90,19 @@ export class Run {
 
   resolve({ from, target, to }: Link): number | undefined {
     if (to !== undefined) return to ?? undefined;
+    this.spendOnTarget(target);
+    return this.vault.resolve(from, target);
+  }
+
+  isBacklink(from: number, to: number): boolean {
+    this.spendOnTarget(to);
+    return this.vault.isBacklink(from, to);
+  }
+
+  /** The first look for a target goes to the database. */
+  private spendOnTarget(target: string | number): void {
     if (!this.targets.has(target)) this.spend(NEW_TARGET_STEPS);
     this.targets.add(target);
-    return this.vault.resolve(from, target);
   }
 
   /** Called before the work is done, so that nothing too large is ever made. */

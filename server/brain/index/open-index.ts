@@ -11,6 +11,7 @@ import { openKnownFolders } from '../sync/known-folders.ts';
 import type { Fingerprint } from '../sync/lookalikes.ts';
 import { createMasks } from '../gate/masks.ts';
 import { createOrders } from '../catalog/orders.ts';
+import { createResolutions } from '../catalog/resolutions.ts';
 import type { IndexParts } from '../queries/parts.ts';
 import type { IndexHost } from '../sync/parts.ts';
 import { foldersAbove } from '../paths.ts';
@@ -37,13 +38,14 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
   const masks = createMasks(sql, sources);
   const orders = createOrders(sql);
   const facets = createFacets(sql);
+  const resolutions = createResolutions(catalog);
   const engine = openSearchEngine({
     db: sql.db,
     catalog: rankingCatalog({ sql, catalog, sources }),
     onSemanticChange: () => host.statusChanged(),
   });
   const folders = openKnownFolders(start, sources, (move) => host.hide(move));
-  const write = catalogWriter({ sql, catalog, engine, masks, orders, facets });
+  const write = catalogWriter({ sql, catalog, engine, masks, orders, facets, resolutions });
   const updater = createUpdater({ sources, sql, catalog, folders, write, host, closing: closing.signal });
   const parts: IndexParts = {
     sources,
@@ -52,6 +54,7 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
     masks,
     orders,
     facets,
+    resolutions,
     engine,
     folders,
     updater,

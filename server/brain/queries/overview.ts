@@ -1,118 +1,73 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Mask } from '../search/engine.ts';
+import { FILE_FACETS } from '../catalog/file-facets.ts';
 import type { PageFilter } from '../catalog/page-filter.ts';
-import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
-import { IS_ATTACHMENT } from '../catalog/tables.ts';
-import { takingTurns } from '../sync/walk.ts';
 import { filteredMask, narrowed } from './filter.ts';
+import type { IndexParts } from './parts.ts';
+import {
+  checkedCount,
+  confirmAll,
+  type Counted,
+  hearChanges,
+  tally,
+  type Witnessed,
+} from './select/counting.ts';
+import { countOf } from './select/each-page.ts';
 
-export interface Counted {
-  name: string;
-  pages: number;
+/** The commonest names, and how many there are in all. */
+export interface Names {
+  commonest: Counted[];
+  total: number;
 }
 
 export interface Overview {
-  sources: { source: string; pages: number; folders: Counted[] }[];
-  tags: Counted[];
-  types: Counted[];
-  properties: Counted[];
+  sources: { source: string; pages: number; folders: Names }[];
+  tags: Names;
+  types: Names;
+  properties: Names;
+  languages: Counted[];
 }
 
-const PAGES_AT_ONCE = 500;
-/** Beyond this many, the watcher is trusted for as long as it is in step. */
-const MOST_ALWAYS_CHECKED = 5000;
-
-function idsIn(mask: Mask): number[] {
-  const ids: number[] = [];
-  for (let id = mask.indexOf(1); id >= 0; id = mask.indexOf(1, id + 1)) ids.push(id);
-  return ids;
-}
-
-async function inBatches(ids: number[], work: (some: number[]) => void | Promise<void>): Promise<void> {
-  const pause = takingTurns();
-  for (let at = 0; at < ids.length; at += PAGES_AT_ONCE) {
-    await work(ids.slice(at, at + PAGES_AT_ONCE));
-    await pause();
-  }
-}
-
-/** A count says something of every page in it, so each is checked against the disk. */
-async function checkedIds(parts: IndexParts, sight: Sight, filter: PageFilter): Promise<number[]> {
-  const inSight = (ids: number[]): number[] => {
-    const mask = filteredMask(parts, sight, filter, 'list');
-    return ids.filter((id) => mask[id]);
-  };
-  // Lets the watcher hear what the system has already told it.
-  await nextTurn();
-  const ids = idsIn(filteredMask(parts, sight, filter, 'list'));
-  const isWatched =
-    ids.length > MOST_ALWAYS_CHECKED &&
-    sight.fence.every(({ source }) => parts.scanners.get(source)?.isInStep());
-  const doubted = isWatched
-    ? inSight(parts.sql.column(`SELECT id FROM files INDEXED BY files_attached WHERE ${IS_ATTACHMENT}`))
-    : ids;
-  await inBatches(doubted, (some) => sight.confirm(parts.catalog.byIds(some)));
-  return inSight(ids);
-}
-
-/** Counts names whatever their letter case, under the first spelling met. */
-function tally(): { add(names: string[]): void; counted(): Counted[] } {
-  const counts = new Map<string, Counted>();
-  return {
-    add(names) {
-      for (const name of names) {
-        const count = counts.get(name.toLowerCase());
-        if (count) count.pages++;
-        else counts.set(name.toLowerCase(), { name, pages: 1 });
-      }
-    },
-    counted: () => [...counts.values()].sort((a, b) => b.pages - a.pages || (a.name < b.name ? -1 : 1)),
-  };
-}
-
-type Tallied = [source: string, path: string, type: string, tags: string[], properties: string[]];
-
-const TALLIED = `
-  SELECT json_group_array(json_array(source, f.path, f.type, json(tags), json(property_keys))) AS json
-  FROM json_each(?) wanted CROSS JOIN files f ON f.id = wanted.value`;
+const MOST_NAMES = 200;
 
 /** Folders are those directly inside the filter's, by their whole path, with all the pages below each. */
 export async function overview(parts: IndexParts, sight: Sight, filter: PageFilter): Promise<Overview> {
+  const { facets, engine } = parts;
+  const isInStep = await hearChanges(parts, sight);
+  const mask = filteredMask(parts, sight, filter, 'list');
+  await checkedCount(parts, sight, mask, isInStep);
+
+  const witnesses = new Set<number>();
+  function namesOf(counts: Witnessed[]): Names {
+    const shown = counts.slice(0, MOST_NAMES);
+    for (const { witness } of shown) witnesses.add(witness);
+    return { commonest: shown.map(({ name, pages }) => ({ name, pages })), total: counts.length };
+  }
+
   const depth = (filter.folder ?? '').split('/').filter(Boolean).length;
-  const sources = new Map(
-    narrowed(sight.fence, filter).map(({ source }) => [source, { pages: 0, folders: tally() }]),
-  );
-  const [tags, types, properties] = [tally(), tally(), tally()];
-  await inBatches(await checkedIds(parts, sight, filter), (ids) => {
-    // A page may have turned private since the last batch.
-    const mask = filteredMask(parts, sight, filter, 'list');
-    const pages = parts.sql.gathered<Tallied>(TALLIED, JSON.stringify(ids.filter((id) => mask[id])));
-    for (const [id, path, type, pageTags, keys] of pages) {
-      const source = sources.get(id);
-      if (source) source.pages++;
-      const segments = path.split('/', depth + 2);
-      if (segments.length > depth + 1) source?.folders.add([segments.slice(0, -1).join('/')]);
-      tags.add(pageTags);
-      types.add([type]);
-      properties.add(keys);
-    }
-  });
-  return {
-    sources: [...sources].map(([source, { pages, folders }]) => ({
-      source,
-      pages,
-      folders: folders.counted(),
-    })),
-    tags: tags.counted(),
-    types: types.counted(),
-    properties: properties.counted(),
-  };
+  function folderInside(folder: string): string[] {
+    const segments = folder.split('/', depth + 1).filter(Boolean);
+    return segments.length > depth ? [segments.join('/')] : [];
+  }
+
+  const sources = [];
+  for (const { source } of narrowed(sight.fence, filter)) {
+    const own = filteredMask(parts, sight, { ...filter, source }, 'list');
+    const folders = await tally(own, facets.column(FILE_FACETS.folder), folderInside);
+    sources.push({ source, pages: countOf(own), folders: namesOf(folders) });
+  }
+  const tags = namesOf(await tally(mask, facets.column(FILE_FACETS.tags), (names) => names));
+  const types = namesOf(await tally(mask, facets.column(FILE_FACETS.type), (type) => [type]));
+  const properties = namesOf(await tally(mask, facets.column(FILE_FACETS.propertyNames), (names) => names));
+  await confirmAll(parts, sight, [...witnesses]);
+  return { sources, tags, types, properties, languages: engine.languagesIn(mask) };
 }
 
 export async function count(parts: IndexParts, sight: Sight): Promise<{ source: string; pages: number }[]> {
+  const isInStep = await hearChanges(parts, sight);
   const counts = [];
-  for (const { source } of sight.fence)
-    counts.push({ source, pages: (await checkedIds(parts, sight, { source })).length });
+  for (const { source } of sight.fence) {
+    const mask = filteredMask(parts, sight, { source }, 'list');
+    counts.push({ source, pages: await checkedCount(parts, sight, mask, isInStep) });
+  }
   return counts;
 }

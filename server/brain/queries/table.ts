@@ -11,6 +11,7 @@ import { count, overview } from './overview.ts';
 import type { IndexParts } from './parts.ts';
 import { read } from './read.ts';
 import { search } from './search.ts';
+import { select } from './select/select.ts';
 import { tasks } from './tasks.ts';
 
 /** All that can be asked from behind a fence. A line here gives the worker, the view and their types the query. */
@@ -27,6 +28,7 @@ const QUERIES = {
   reaches,
   read,
   search,
+  select,
   tasks,
 };
 

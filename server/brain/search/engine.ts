@@ -2,6 +2,7 @@ import type { SemanticState } from '../../contract/calls/sources.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Analyzed } from './analyze.ts';
 import type { Catalog, Mask } from './catalog.ts';
+import { LANGUAGES } from './languages.ts';
 import { Meaning, type MeaningSettings } from './meaning/meaning.ts';
 import { rank, type Ranking } from './rank.ts';
 import { tidyAtRest } from './store/tidy-at-rest.ts';
@@ -26,6 +27,8 @@ export interface SearchEngine {
   rollback(): void;
   /** Several wordings of one question are ranked each alone, and fused. */
   rank(wordings: string | string[], mask: Mask, limit: number): Promise<Ranking>;
+  /** How many of these pages are in each language, commonest first. */
+  languagesIn(mask: Mask): { name: string; pages: number }[];
   configure(settings: MeaningSettings): void;
   semantic(): SemanticState;
   close(): Promise<void>;
@@ -60,6 +63,15 @@ export function openSearchEngine({ db, catalog, onSemanticChange }: Needs): Sear
       meaning.restart();
     },
     rank: (wordings, mask, limit) => rank({ index, catalog, meaning }, [wordings].flat(), mask, limit),
+    languagesIn(mask) {
+      const { languages, lengths } = index.pages;
+      const counts = [...LANGUAGES, 'other'].map((name) => ({ name, pages: 0 }));
+      for (let id = 0; id < mask.length; id++) {
+        const count = mask[id] && lengths[id] ? counts[languages[id] ?? 0] : undefined;
+        if (count) count.pages++;
+      }
+      return counts.filter(({ pages }) => pages > 0).sort((a, b) => b.pages - a.pages);
+    },
     configure: (settings) => meaning.configure(settings),
     semantic: () => meaning.state,
     async close() {

@@ -64,6 +64,7 @@ export function pageHandlers({ context, brain, accounts }: Parts): Handlers<type
         caller,
         view: brain.view(caller),
         accounts,
+        guide: context.store.state.settings.guide,
         signal,
       })) as Found;
       return found.results.map(({ source_id: source, slug, title, snippet }) => ({

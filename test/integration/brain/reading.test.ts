@@ -230,6 +230,7 @@ describe('the other reads', () => {
     });
     expect(await client.call('list_pages', { sort: 'slug', limit: 5000, offset: 1 })).toEqual({
       results: [expect.objectContaining({ slug: 'work/plan' })],
+      total: 2,
     });
     expect(slugsOf(await client.call('list_pages', { property: 'status=active' }))).toEqual(['work/plan']);
     expect(slugsOf(await client.call('list_pages', { property: 'status=done' }))).toEqual([]);

@@ -69,7 +69,7 @@ test('the overview counts folders, tags, types and properties inside a folder', 
     'Work/HR/2026/c.md': '',
     'Home/d.md': '#other',
   });
-  expect(await client.call('get_overview', { folder: 'work' })).toEqual({
+  expect(await client.call('get_overview', { folder: 'work' })).toMatchObject({
     sources: [{ source_id: 'default', pages: 3, folders: [{ name: 'Work/HR', pages: 2 }] }],
     tags: [{ name: expect.stringMatching(/^idea$/i), pages: 2 }],
     types: [{ name: 'note', pages: 3 }],

@@ -1,36 +1,40 @@
 import { z } from 'zod';
-import type { Counted } from '../../../brain/queries/overview.ts';
+import { localDay } from '../../../brain/local-day.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { folder, sourceId } from './params.ts';
-
-const MOST_NAMES = 200;
-
-function commonest(counts: Counted[]): Counted[] {
-  return counts.slice(0, MOST_NAMES);
-}
 
 export const getOverview = defineTool({
   name: 'get_overview',
   title: 'See how the notes are organised',
   description:
-    'The sources, folders, tags, types and properties in use, with page counts. ' +
-    'Call it before you choose a folder or tag. Pass folder to look inside one.',
+    "Start here. Gives the user's guide to their notes, today's date, and the sources, languages, folders, tags, " +
+    'types and properties in use, with page counts. Pass folder to look inside one.',
   scope: 'read',
   hints: READS,
   input: z.object({ source_id: sourceId, folder }),
-  async run({ source_id, folder }, { view }) {
-    const { sources, tags, types, properties } = await view.overview({ source: source_id, folder });
+  async run({ source_id, folder }, { view, guide }) {
+    const { sources, tags, types, properties, languages } = await view.overview({
+      source: source_id,
+      folder,
+    });
     const lists = [tags, types, properties, ...sources.map(({ folders }) => folders)];
     return {
+      ...(guide.trim() !== '' && { guide }),
+      today: localDay(view.now()),
+      weekday: new Date(view.now()).toLocaleDateString('en', { weekday: 'long' }),
+      time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      languages,
       sources: sources.map(({ source, pages, folders }) => ({
         source_id: source,
         pages,
-        folders: commonest(folders),
+        folders: folders.commonest,
       })),
-      tags: commonest(tags),
-      types: commonest(types),
-      properties: commonest(properties),
-      ...(lists.some(({ length }) => length > MOST_NAMES) && { truncated: true }),
+      tags: tags.commonest,
+      types: types.commonest,
+      properties: properties.commonest,
+      ...(lists.some(({ commonest, total }) => total > commonest.length) && { truncated: true }),
+      ...(folder &&
+        types.total === 0 && { hint: 'No page is in that folder. Leave out folder to see them all.' }),
     };
   },
 });

@@ -13,9 +13,9 @@ export const getStats = defineTool({
     const { sources, types, tags } = await view.overview({});
     return {
       page_count: sources.reduce((sum, { pages }) => sum + pages, 0),
-      tag_count: tags.length,
+      tag_count: tags.total,
       pages_by_source: Object.fromEntries(sources.map(({ source, pages }) => [source, pages])),
-      pages_by_type: Object.fromEntries(types.map(({ name, pages }) => [name, pages])),
+      pages_by_type: Object.fromEntries(types.commonest.map(({ name, pages }) => [name, pages])),
       indexing: await view.isIndexing(),
     };
   },

@@ -1,25 +1,63 @@
 import { z } from 'zod';
+import type { Caller } from '../../../access/caller.ts';
+import { fitting } from '../../../brain/answer-size.ts';
 import type { FactRow } from '../../../brain/queries/facts.ts';
-import type { Hit } from '../../../brain/queries/search.ts';
-import type { PageFilter, Slice } from '../../../brain/catalog/page-filter.ts';
+import type { Selected, SelectedRow } from '../../../brain/queries/select/select.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
+import { AppError } from '../../../contract/errors.ts';
+import { refusalOf } from '../../permission.ts';
 import { defineTool, READS } from '../../tool.ts';
-import {
-  day,
-  dayOf,
-  folder,
-  limit,
-  offset,
-  queryText,
-  snippetChars,
-  sourceId,
-  tag,
-  types,
-} from './params.ts';
-import { hitRow, listOf } from './rows.ts';
+import { fetchPage } from './fetch.ts';
+import { getPage } from './get-page.ts';
+import { day, dayOf, folder, offset, queryText, snippetChars, sourceId, tag, types } from './params.ts';
+import { hitRow } from './rows.ts';
+import { selectedList } from './selected.ts';
 
 const FACTS_CONSIDERED = 200;
 const FACTS_SHOWN = 5;
+const GROUP_BYTES = 12_000;
+/** The rows of a table are short, so more of them are given. */
+const ROWS = { usual: 20, most: 100 };
+const TABLE_ROWS = { usual: 100, most: 500 };
+
+const Input = z.object({
+  query: queryText.trim().default('').describe('Search words'),
+  queries: z.array(queryText.trim()).max(7).optional().describe('Other wordings or languages'),
+  where: z.string().trim().optional(),
+  fields: z.array(z.string()).max(30).optional().describe('["rating", "file.mtime"]'),
+  sort: z.array(z.string()).max(5).optional().describe('["-rating"] is descending'),
+  group_by: z.string().trim().optional().describe('Counts the pages for each value'),
+  include_content: z.boolean().optional(),
+  source_id: sourceId,
+  folder,
+  type: z.string().optional(),
+  types,
+  tag,
+  since: day.describe('YYYY-MM-DD, or a span such as 7d'),
+  until: day,
+  open_tasks: z.boolean().optional(),
+  limit: z.number().min(1).transform(Math.floor).optional(),
+  offset,
+  snippet_chars: snippetChars,
+});
+
+function assertMayRead(caller: Caller): void {
+  if ([fetchPage, getPage].some((tool) => refusalOf(tool, caller) === null)) return;
+  throw new AppError(
+    'permission_denied',
+    'include_content needs the right to fetch or get_page, which this connection lacks.',
+    'Leave it out, or ask the owner to widen this connection under Connections in Brainstem.',
+  );
+}
+
+function tableRow({ page: { slug, source, title }, ...more }: SelectedRow) {
+  return { slug, source_id: source, title, ...more };
+}
+
+function citedRow(view: BrainView, { page, ...more }: SelectedRow) {
+  const hit = { score: 0, snippet: '', offset: 0, ...page };
+  return { result_type: 'page', ...hitRow(view, hit), type: page.type, date: page.date, ...more };
+}
 
 function factRow({ claim, kind, provenance, validFrom, page }: FactRow): object {
   const { slug, source } = page;
@@ -34,58 +72,76 @@ function factRow({ claim, kind, provenance, validFrom, page }: FactRow): object 
   };
 }
 
-async function newest(view: BrainView, filter: PageFilter, slice: Slice): Promise<Hit[]> {
-  return (await view.list(filter, 'updated_desc', slice)).map((page) => ({
-    ...page,
-    score: 0,
-    snippet: '',
-    offset: 0,
-  }));
+async function factsOn(
+  view: BrainView,
+  words: string,
+  rows: { slug: string; source_id: string }[],
+): Promise<object[]> {
+  const isListed = ({ page }: FactRow): boolean =>
+    rows.some((row) => row.slug === page.slug && row.source_id === page.source);
+  const facts = await view.facts({ words }, { offset: 0, limit: FACTS_CONSIDERED });
+  return facts.filter(isListed).slice(0, FACTS_SHOWN).map(factRow);
+}
+
+function groupsOf({ grouping }: Selected): object | undefined {
+  if (!grouping) return undefined;
+  const groups = fitting(grouping.groups, GROUP_BYTES);
+  return groups.length < grouping.total ? { groups, total_groups: grouping.total } : { groups };
+}
+
+function adviceFor(hasWords: boolean, where: string | undefined): string {
+  if (hasWords)
+    return 'No page matches. Try other words or fewer filters; get_overview shows the languages in use.';
+  if (where) return 'No page passes. == minds letter case; group_by a property to see its values.';
+  return 'No page passes. get_overview shows the folders, types and tags in use.';
 }
 
 export const query = defineTool({
   name: 'query',
-  title: 'Search with filters',
+  title: 'Filter, sort and count pages',
   description:
-    'Search within a source, folder, type, tag or span of dates, or only pages with open tasks. ' +
-    'Without query, the newest pages that pass. Matching facts on those pages follow them.',
+    'Answers a question about many pages in one call: filter, sort, count or tabulate them by property, tag, link ' +
+    'or date, with or without search words. include_content adds their text. where, fields, sort and group_by take ' +
+    'Obsidian Bases expressions over frontmatter and key:: value fields: rating >= 7 && file.hasTag("book"); ' +
+    'note["due date"] < today() + "7d"; author.contains("Le Guin"); file.hasLink("Page"); ' +
+    'file.backlinks.isEmpty() for orphans; file.unresolved for broken links. Also file.name, folder, tags, links, ' +
+    'mtime, ctime and properties (all of them).',
   scope: 'read',
   hints: READS,
-  input: z.object({
-    query: queryText.trim().default(''),
-    source_id: sourceId,
-    folder,
-    type: z.string().optional(),
-    types,
-    tag,
-    since: day.describe('YYYY-MM-DD, or a span such as 7d'),
-    until: day,
-    open_tasks: z.boolean().optional(),
-    limit: limit(20, 100),
-    offset,
-    snippet_chars: snippetChars,
-  }),
+  input: Input,
   unlisted: ['types', 'snippet_chars'],
-  async run(input, { view }) {
-    const { query: words, snippet_chars: chars } = input;
+  async run(input, { view, caller }) {
+    const { where, fields, sort, group_by: groupBy, include_content: includeContent } = input;
+    if (includeContent) assertMayRead(caller);
+    const wordings = [input.query, ...(input.queries ?? [])].filter(Boolean);
+    const isTable = wordings.length === 0 && Boolean(where || fields?.length || sort?.length || groupBy);
+    const { usual, most } = isTable && !includeContent && !groupBy ? TABLE_ROWS : ROWS;
+    const slice = { offset: input.offset, limit: Math.min(input.limit ?? usual, most) };
     const filter = {
       source: input.source_id,
       folder: input.folder,
-      types: input.type ? [input.type] : input.types,
+      types: input.type ? [input.type, ...(input.types ?? [])] : input.types,
       tag: input.tag,
       since: dayOf(input.since, view.now()),
       until: dayOf(input.until, view.now()),
       openTasks: input.open_tasks || undefined,
     };
-    const list = await listOf(
-      input,
-      (slice) => (words ? view.search(words, filter, slice, chars) : newest(view, filter, slice)),
-      (hit) => ({ result_type: 'page', ...hitRow(view, hit), type: hit.type, date: hit.date }),
-    );
-    const isListed = ({ page }: FactRow): boolean =>
-      list.results.some((row) => row.slug === page.slug && row.source_id === page.source);
-    const best = (rows: FactRow[]): FactRow[] => rows.filter(isListed).slice(0, FACTS_SHOWN);
-    const facts = words ? await view.facts({ words }, { offset: 0, limit: FACTS_CONSIDERED }).then(best) : [];
-    return { ...list, results: [...list.results, ...facts.map(factRow)] };
+    const selected = await view.select({
+      filter,
+      where,
+      wordings,
+      sort,
+      fields,
+      groupBy,
+      includeContent,
+      slice,
+      now: view.now(),
+      order: 'updated_desc',
+      snippetChars: input.snippet_chars,
+    });
+    const rowOf = (row: SelectedRow) => (isTable ? tableRow(row) : citedRow(view, row));
+    const list = await selectedList(slice, selected, rowOf, adviceFor(wordings.length > 0, where));
+    const facts = wordings.length > 0 ? await factsOn(view, wordings.join(' '), list.results) : [];
+    return { ...list, results: [...list.results, ...facts], ...groupsOf(selected) };
   },
 });

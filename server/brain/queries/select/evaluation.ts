@@ -1,0 +1,150 @@
+import { BODY_BYTES, jsonBytes } from '../../answer-size.ts';
+import { compareKeys, type SortKey, sortKeyOf } from '../../expressions/compare.ts';
+import { type BaseScope, createCompiler } from '../../expressions/compile.ts';
+import { toJson } from '../../expressions/convert.ts';
+import { type Evaluate, Run } from '../../expressions/run.ts';
+import { isTruthy } from '../../expressions/values.ts';
+import type { Sight } from '../../gate/sight.ts';
+import type { Mask } from '../../search/engine.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import type { IndexParts } from '../parts.ts';
+import { confirmAll } from './counting.ts';
+import { eachPage } from './each-page.ts';
+import { type Group, groupCounter } from './groups.ts';
+import { propertyHints } from './property-hints.ts';
+import { type SightedVault, vaultIn } from './vault.ts';
+
+// Expressions need several libraries, so import this file with `await import` when a call has one.
+
+export interface SortBy {
+  key: Evaluate;
+  isDescending: boolean;
+}
+
+export type Fields = [name: string, value: Evaluate][];
+
+interface Keyed {
+  id: number;
+  keys: SortKey[];
+}
+
+const MOST_GROUPS = 200;
+
+/** One call's expressions, worked out over the pages in its sight. Compile them all before asking anything. */
+export class Evaluation {
+  private readonly vault: SightedVault;
+  private readonly run: Run;
+  private readonly compiler;
+
+  constructor(
+    private readonly parts: IndexParts,
+    private readonly sight: Sight,
+    now: number,
+    base?: BaseScope & { self: number },
+  ) {
+    this.vault = vaultIn(parts, sight);
+    this.run = new Run(this.vault, now, base?.self);
+    this.compiler = createCompiler(base);
+  }
+
+  compile(source: string): Evaluate {
+    return this.compiler.compile(source);
+  }
+
+  /** A leading `-` means descending, for a value of any type. */
+  compileSort(source: string): SortBy {
+    const key = source.replace(/^\s*-/, ' ');
+    return { key: this.compile(key), isDescending: key !== source };
+  }
+
+  private async visit(mask: Mask, visit: (id: number) => void): Promise<void> {
+    if (this.compiler.sources.some((source) => source.includes('backlinks')))
+      await this.vault.findAllBacklinks();
+    const visitRow = (id: number): void => {
+      this.run.moveTo(id);
+      visit(id);
+    };
+    await eachPage(mask, visitRow, () => this.run.wasSlow());
+  }
+
+  async passing(mask: Mask, test: Evaluate): Promise<Mask> {
+    const kept = new Uint8Array(mask.length);
+    await this.visit(mask, (id) => {
+      if (isTruthy(test(this.run))) kept[id] = 1;
+    });
+    return kept;
+  }
+
+  /** The first `count` pages in order. Pages that tie go by their path. */
+  async sorted(mask: Mask, sort: SortBy[], count: number): Promise<number[]> {
+    const { run, vault } = this;
+    const compare = (a: Keyed, b: Keyed): number => {
+      for (let at = 0; at < sort.length; at++) {
+        const order = compareKeys(a.keys[at] ?? null, b.keys[at] ?? null, sort[at]?.isDescending);
+        if (order !== 0) return order;
+      }
+      const [first, second] = [vault.fact(a.id, 'path'), vault.fact(b.id, 'path')];
+      return first === second ? a.id - b.id : first < second ? -1 : 1;
+    };
+    let best: Keyed[] = [];
+    let worst: Keyed | undefined;
+    await this.visit(mask, (id) => {
+      const page = { id, keys: sort.map(({ key }) => sortKeyOf(key(run), run)) };
+      if (worst && compare(page, worst) > 0) return;
+      best.push(page);
+      if (best.length < 2 * count) return;
+      best = best.sort(compare).slice(0, count);
+      worst = best.at(-1);
+    });
+    return best
+      .sort(compare)
+      .slice(0, count)
+      .map(({ id }) => id);
+  }
+
+  /** The largest groups, and how many there are in all. */
+  async groups(mask: Mask, key: Evaluate): Promise<{ groups: Group[]; total: number }> {
+    const counter = groupCounter(this.run, key);
+    await this.visit(mask, counter.add);
+    const { groups, total, witnesses, drawnOn } = counter.largest(MOST_GROUPS);
+    await confirmAll(this.parts, this.sight, witnesses);
+    await this.record(drawnOn);
+    return { groups, total };
+  }
+
+  /** Each page's fields, by the names given. It stops at the page that overfills an answer. */
+  async fields(ids: number[], fields: Fields): Promise<Record<string, unknown>[]> {
+    const { run } = this;
+    const pause = takingTurns();
+    const rows = [];
+    const others = new Set<number>();
+    let room = BODY_BYTES;
+    for (const id of ids) {
+      run.moveTo(id);
+      const drawnOn = (run.drawnOn = new Set<number>());
+      const row = Object.fromEntries(fields.map(([name, value]) => [name, toJson(value(run), run)]));
+      room -= jsonBytes(row);
+      if (room < 0 && rows.length > 0) break;
+      rows.push(row);
+      for (const other of drawnOn) if (other !== id) others.add(other);
+      await pause();
+    }
+    run.drawnOn = undefined;
+    await this.record([...others]);
+    return rows;
+  }
+
+  private async record(ids: number[]): Promise<void> {
+    await confirmAll(this.parts, this.sight, ids);
+    for (const file of this.parts.catalog.byIds(ids)) this.sight.record(file, 'name');
+  }
+
+  /** What may have gone wrong without being an error: a property that no page has, or a value of the wrong type. */
+  async hints(): Promise<string[]> {
+    const unmet = [...this.compiler.properties].filter((name) => !this.vault.hasMet(name));
+    const hints = await propertyHints(this.parts, this.sight, unmet, this.compiler.sources);
+    return this.run.fault
+      ? [...hints, `On some pages the result is null, because ${this.run.fault}.`]
+      : hints;
+  }
+}

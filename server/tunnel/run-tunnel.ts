@@ -55,6 +55,7 @@ async function follow(
   const checkNetwork = 'Check this computer’s internet connection.';
   let pending = setTimeout(report, SILENCE_MS, reconnecting('not_connected', silent, checkNetwork));
   let isOver = false;
+  let isMending = false;
 
   const child = startGuarded({ path, args, env }, (line) => {
     if (isOver) return;
@@ -78,8 +79,13 @@ async function follow(
   }
 
   async function inspect(): Promise<void> {
-    const setback = await launch.inspect?.(heard.latest?.state === 'up' ? heard.latest.origin : undefined);
-    if (setback) endWith(setback);
+    const { latest } = heard;
+    const loss = await launch.inspect?.(latest?.state === 'up' ? latest.origin : undefined);
+    if (loss && !loss.mendsItself) return endWith(loss.setback);
+    if (isOver || latest?.state !== 'up') return;
+    if (loss) report(loss.setback);
+    else if (isMending) report({ ...latest, inspect });
+    isMending = loss !== undefined;
   }
 
   const inspections = launch.inspect && setInterval(() => void inspect(), INSPECT_EVERY_MS);

@@ -22,6 +22,12 @@ export interface Setup {
   signal: AbortSignal;
 }
 
+/** Why a running program serves nothing. Unless it `mendsItself`, it must be started afresh. */
+export interface Loss {
+  setback: Setback;
+  mendsItself?: boolean;
+}
+
 export interface Launch {
   args: string[];
   /** Added to the program's environment. */
@@ -32,7 +38,7 @@ export interface Launch {
   /** What it means when the program exits with 0, having published nothing and named no cause. */
   quietExit?: Setback;
   /** For a program that can lose its tunnel in silence: finds out whether it has. `origin` is what it published. */
-  inspect?(origin: string | undefined): Promise<Setback | undefined>;
+  inspect?(origin: string | undefined): Promise<Loss | undefined>;
 }
 
 export interface Program {

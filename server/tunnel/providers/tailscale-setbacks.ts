@@ -88,6 +88,12 @@ export const BUSY = reconnecting(
   'Wait a moment. Brainstem keeps trying.',
 );
 
+export const OFFLINE = reconnecting(
+  'connection_lost',
+  'Tailscale has no connection to its service.',
+  'Check this computer’s internet connection. Tailscale reconnects by itself.',
+);
+
 export const RENAMED = reconnecting(
   'tailscale_renamed',
   'This computer has a new name in Tailscale, so the old URL is dead.',

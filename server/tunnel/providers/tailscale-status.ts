@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseJson } from '../../platform/json.ts';
 import type { Ran } from '../process/run-program.ts';
 import type { Setback } from '../setback.ts';
+import type { Loss } from './provider.ts';
 import { tailscaleFailure, tailscaleLink } from './tailscale-output.ts';
 import * as setbacks from './tailscale-setbacks.ts';
 
@@ -9,7 +10,7 @@ const Status = z.object({
   BackendState: z.string(),
   AuthURL: z.string().nullish(),
   Self: z
-    .object({ DNSName: z.string().optional(), CapMap: z.record(z.string(), z.unknown()).nullish() })
+    .object({ DNSName: z.string().optional(), Online: z.boolean().optional(), CapMap: z.record(z.string(), z.unknown()).nullish() })
     .nullish(),
 });
 
@@ -83,7 +84,7 @@ export function portSetback(stdout: string, target: string): Setback | undefined
  * Why the `funnel` command that is running serves nothing. `origin` is what it published, if it has.
  * An answer that cannot be read is no reason to end a Funnel that may be working.
  */
-export function runningSetback(status: Ran, served: Ran, origin: string | undefined): Setback | undefined {
+function runningSetback(status: Ran, served: Ran, origin: string | undefined): Setback | undefined {
   const known = readStatus(status);
   if (!known) return tailscaleFailure(status.stderr);
   const setback = statusSetback(status);
@@ -99,4 +100,11 @@ export function runningSetback(status: Ran, served: Ran, origin: string | undefi
     (session) => holderIn(session, true)?.kind === 'Funnel',
   );
   return stands ? undefined : setbacks.FUNNEL_DROPPED;
+}
+
+export function lossOf(status: Ran, served: Ran, origin: string | undefined): Loss | undefined {
+  const setback = runningSetback(status, served, origin);
+  if (setback) return { setback };
+  // Funnel may still work while only Tailscale's control server is away, so it is left running.
+  return readStatus(status)?.Self?.Online === false ? { setback: setbacks.OFFLINE, mendsItself: true } : undefined;
 }

@@ -3,7 +3,7 @@ import { SetbackError } from '../setback.ts';
 import type { Launch, Provider, Setup } from './provider.ts';
 import { readFunnel } from './tailscale-output.ts';
 import { funnelNotEnabled, NOT_THROUGH_FUNNEL } from './tailscale-setbacks.ts';
-import { hostOf, portSetback, runningSetback, statusSetback } from './tailscale-status.ts';
+import { hostOf, portSetback, lossOf, statusSetback } from './tailscale-status.ts';
 
 // Without it the macOS binary guesses from the terminal's variables whether to be the app or the CLI.
 const AS_CLI = { TAILSCALE_BE_CLI: '1' };
@@ -23,7 +23,7 @@ async function prepare({ context, path, target, signal }: Setup): Promise<Launch
     read: readFunnel(),
     quietExit: funnelNotEnabled(),
     // The command lives on, and prints nothing, through `down`, `logout`, key expiry and a rename.
-    inspect: async (origin) => runningSetback(...(await askDaemon()), origin),
+    inspect: async (origin) => lossOf(...(await askDaemon()), origin),
   };
 }
 

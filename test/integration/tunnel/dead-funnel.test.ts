@@ -70,6 +70,19 @@ test('after a rename, Funnel moves to the new name, and the owner is told what t
   });
 });
 
+test('a lost network is named, and the same Funnel is proved again when it is back', async () => {
+  const app = await startTunnelApp();
+  const { tailscale } = app.tunnels;
+  await app.expose('funnel');
+  const { pid } = tailscale.serving;
+  tailscale.online = false;
+  await app.owner.call('app.woke');
+  await app.reaches({ state: 'reconnecting', message: 'Tailscale has no connection to its service.' });
+  tailscale.online = true;
+  await app.reaches({ state: 'online' });
+  expect(tailscale.serving.pid).toBe(pid);
+});
+
 test('a status that cannot be read does not end the Funnel', async () => {
   const app = await startTunnelApp();
   const { tailscale } = app.tunnels;

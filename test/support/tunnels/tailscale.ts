@@ -51,6 +51,8 @@ export function standInTailscale(internet: Internet) {
     backendState: 'Running',
     authUrl: LOGIN_LINK,
     daemonRunning: true,
+    /** False with no network. The state is then still `Running`. */
+    online: true,
     /** The macOS binary that takes itself for the app: `unlessCli` heeds TAILSCALE_BE_CLI. */
     opensGui: 'never' as 'never' | 'unlessCli' | 'always',
     failure: null as keyof typeof TAILSCALE_FAILURES | null,
@@ -114,7 +116,7 @@ export function standInTailscale(internet: Internet) {
       Version: '1.102.3',
       BackendState: tailscale.backendState,
       AuthURL: tailscale.backendState === 'NeedsLogin' ? tailscale.authUrl : '',
-      Self: { DNSName: running ? `${host}.` : '', CapMap },
+      Self: { DNSName: running ? `${host}.` : '', Online: running && tailscale.online, CapMap },
       Health: [],
       CertDomains: running ? [host] : null,
       CurrentTailnet: running ? { MagicDNSSuffix: 'tail1234.ts.net', MagicDNSEnabled: true } : null,
@@ -171,7 +173,7 @@ export function standInTailscale(internet: Internet) {
     internet.publish(name, (request, response) => {
       const isServed =
         tailscale.serving && tailscale.backendState === 'Running' && name === host && session!.host === host;
-      if (!isServed || tailscale.notEnabled || tailscale.relayDead) return void response.destroy();
+      if (!isServed || !tailscale.online || tailscale.notEnabled || tailscale.relayDead) return void response.destroy();
       forward(request, response, session!.target, {
         ...Object.fromEntries(
           Object.entries(request.headers).filter(([name]) => !DROPPED_HEADERS.test(name)),

@@ -10,7 +10,11 @@ const Status = z.object({
   BackendState: z.string(),
   AuthURL: z.string().nullish(),
   Self: z
-    .object({ DNSName: z.string().optional(), Online: z.boolean().optional(), CapMap: z.record(z.string(), z.unknown()).nullish() })
+    .object({
+      DNSName: z.string().optional(),
+      Online: z.boolean().optional(),
+      CapMap: z.record(z.string(), z.unknown()).nullish(),
+    })
     .nullish(),
 });
 
@@ -106,5 +110,7 @@ export function lossOf(status: Ran, served: Ran, origin: string | undefined): Lo
   const setback = runningSetback(status, served, origin);
   if (setback) return { setback };
   // Funnel may still work while only Tailscale's control server is away, so it is left running.
-  return readStatus(status)?.Self?.Online === false ? { setback: setbacks.OFFLINE, mendsItself: true } : undefined;
+  return readStatus(status)?.Self?.Online === false
+    ? { setback: setbacks.OFFLINE, mendsItself: true }
+    : undefined;
 }

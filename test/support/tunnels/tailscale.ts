@@ -173,7 +173,8 @@ export function standInTailscale(internet: Internet) {
     internet.publish(name, (request, response) => {
       const isServed =
         tailscale.serving && tailscale.backendState === 'Running' && name === host && session!.host === host;
-      if (!isServed || !tailscale.online || tailscale.notEnabled || tailscale.relayDead) return void response.destroy();
+      if (!isServed || !tailscale.online || tailscale.notEnabled || tailscale.relayDead)
+        return void response.destroy();
       forward(request, response, session!.target, {
         ...Object.fromEntries(
           Object.entries(request.headers).filter(([name]) => !DROPPED_HEADERS.test(name)),

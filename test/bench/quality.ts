@@ -9,23 +9,35 @@ import { printTable } from './table.ts';
 
 const command = new Command('npm run bench:quality --')
   .description("Scores the built server's search tool, over HTTP, on labelled sets.")
-  .argument('<sets...>', 'folders that each hold corpus.jsonl, queries.jsonl and qrels.tsv')
+  .argument('<sets...>', 'folders that each hold corpus.jsonl, queries.jsonl, qrels.tsv and perhaps answers.jsonl')
   .option('--meaning', 'also embed every page, and score search with meaning')
   .parse();
 const model = command.opts().meaning ? await fetchModel() : undefined;
+
+const spaced = (text: string) => text.replace(/\s+/g, ' ').trim();
+const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`;
 
 /** Each measure is the mean over the queries, as BrainBench's and BEIR's published figures are. */
 async function score(mcp: Mcp, { queries }: ReturnType<typeof readSet>) {
   let gain = 0;
   let recalled = 0;
-  for (const { text, grades } of queries) {
-    const found = slugsOf(await mcp.call('search', { query: text, limit: 10 }));
+  let bytes = 0;
+  const answered: boolean[] = [];
+  for (const { text, grades, answer } of queries) {
+    const result = await mcp.call('search', { query: text, limit: 10 });
+    const found = slugsOf(result);
+    bytes += Buffer.byteLength(JSON.stringify(result));
+    // A short answer such as "four" is in other pages by chance, so only a right page's snippet counts.
+    const snippets = result.results.filter(({ slug }) => grades.has(slug)).map(({ snippet }) => snippet);
+    if (answer) answered.push(snippets.some((snippet) => spaced(snippet).includes(spaced(answer))));
     gain += ndcgAt10(found, grades);
     recalled += found.slice(0, 5).filter((slug) => grades.has(slug)).length / grades.size;
   }
   return {
     ndcg: (gain / queries.length).toFixed(3),
-    recall: `${((100 * recalled) / queries.length).toFixed(1)}%`,
+    recall: percent(recalled, queries.length),
+    answered: answered.length > 0 ? percent(answered.filter(Boolean).length, answered.length) : undefined,
+    bytes: bytes / queries.length,
   };
 }
 
@@ -46,8 +58,12 @@ function measure(folder: string) {
       Queries: set.queries.length,
       'nDCG@10': keywords.ndcg,
       'Recall@5': keywords.recall,
+      'Answer in a snippet': keywords.answered,
+      Bytes: keywords.bytes,
       'nDCG@10, meaning': meaning?.ndcg,
       'Recall@5, meaning': meaning?.recall,
+      'Answer in a snippet, meaning': meaning?.answered,
+      'Bytes, meaning': meaning?.bytes,
     };
   });
 }

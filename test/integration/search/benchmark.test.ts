@@ -12,9 +12,10 @@ test('the quality benchmark scores a set through the built server', async () => 
       { id: 'b', title: 'Zoo', text: 'One zebra.' },
     ),
     'queries.jsonl': lines({ id: 'second', text: 'zebra' }, { id: 'missed', text: 'okapi' }),
+    'answers.jsonl': lines({ id: 'second', answer: 'One zebra' }, { id: 'missed', answer: 'zebra' }),
     'qrels.tsv': 'second\tb\t1\nmissed\ta\t1\n',
   });
   const { stdout } = await promisify(execFile)(process.execPath, ['test/bench/run.js', 'quality', folder]);
   // One answer in second place and one not found: (1 / log2(3) + 0) / 2.
-  expect(stdout).toMatch(/\| 2 +\| 2 +\| 0\.315 +\| 50\.0% +\|/);
+  expect(stdout).toMatch(/\| 2 +\| 2 +\| 0\.315 +\| 50\.0% +\| 50\.0% +\| \d{3} +\|/);
 });

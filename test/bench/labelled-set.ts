@@ -20,7 +20,9 @@ export function readSet(folder: string) {
       grades.set(query, (grades.get(query) ?? new Map()).set(slugOf(page), Number(grade)));
   }
   const answerLines = existsSync(join(folder, 'answers.jsonl')) ? linesOf(folder, 'answers.jsonl') : [];
-  const answers = new Map<string, string>(answerLines.map((line) => JSON.parse(line)).map(({ id, answer }) => [id, answer]));
+  const answers = new Map<string, string>(
+    answerLines.map((line) => JSON.parse(line)).map(({ id, answer }) => [id, answer]),
+  );
   return {
     queries: linesOf(folder, 'queries.jsonl')
       .map((line) => JSON.parse(line))

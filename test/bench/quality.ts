@@ -9,7 +9,10 @@ import { printTable } from './table.ts';
 
 const command = new Command('npm run bench:quality --')
   .description("Scores the built server's search tool, over HTTP, on labelled sets.")
-  .argument('<sets...>', 'folders that each hold corpus.jsonl, queries.jsonl, qrels.tsv and perhaps answers.jsonl')
+  .argument(
+    '<sets...>',
+    'folders that each hold corpus.jsonl, queries.jsonl, qrels.tsv and perhaps answers.jsonl',
+  )
   .option('--meaning', 'also embed every page, and score search with meaning')
   .parse();
 const model = command.opts().meaning ? await fetchModel() : undefined;

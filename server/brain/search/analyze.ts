@@ -32,20 +32,23 @@ const NAME_WEIGHT = 2;
 const LABEL_WEIGHT = 1;
 const MAX_COUNT = 255;
 
+/** The hashes in use by the page that is being analyzed. */
+const taken = new Uint8Array(1 << 16);
+
 export function analyze(page: Searchable): Analyzed {
   // This is the hottest loop of a first index: a word costs one look-up, and is hashed only when it is new.
   const places = new Map<string, number>();
   const [distinct, hashes, counts]: [string[], number[], number[]] = [[], [], []];
   const sequence: number[] = [];
-  const taken = new Set([SECTION_BREAK]);
   const moved = new Map<string, number>();
+  taken.fill(0);
 
   function freeHashFor(word: string): number {
     let distance = 0;
-    while (distance < MAX_COUNT && taken.has(hashWord(word, distance))) distance++;
+    let hash = hashWord(word);
+    while (distance < MAX_COUNT && taken[hash]) hash = hashWord(word, ++distance);
     if (distance > 0) moved.set(MOVED_MARK + word, distance);
-    const hash = hashWord(word, distance);
-    taken.add(hash);
+    taken[hash] = 1;
     return hash;
   }
 
@@ -79,8 +82,8 @@ export function analyze(page: Searchable): Analyzed {
   for (const word of wordsOf(labels.join('\n'))) count(word, LABEL_WEIGHT);
 
   return {
-    words: [...distinct, ...moved.keys()].join(' '),
-    counts: new Uint8Array([...counts, ...moved.values()]),
+    words: distinct.concat([...moved.keys()]).join(' '),
+    counts: new Uint8Array(counts.concat([...moved.values()])),
     sequence: new Uint16Array(sequence),
     language,
   };

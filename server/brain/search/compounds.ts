@@ -1,18 +1,24 @@
-import { fold, wordsOf } from './words.ts';
+import { fold } from './words.ts';
 
 /** Keeps codes apart from words in the index, so that no word is stemmed or completed to one. */
 export const CODE_MARK = '=';
 
-const CODE = /(?<![a-z\d])[a-z\d]{1,40}(?:[._-][a-z\d]{1,40}){1,12}/g;
+// These two start at a joint or a capital, which are rare, and look back for the start. That is twice as fast.
+const CODE = /[._-](?<=([a-z\d]{1,40}).)[a-z\d]{1,40}(?:[._-][a-z\d]{1,40}){0,11}/g;
+const IDENTIFIER = /[A-Z](?<=\b([A-Za-z][A-Za-z\d]{0,40}).)[A-Za-z\d]{1,80}/g;
 const VERSION = /\d+(?:\.\d+)+/g;
-const HUMP = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}/;
-const IDENTIFIER = /\b[A-Za-z][a-z\d]{0,40}[A-Z][A-Za-z\d]{1,80}\b/g;
 const PART_START = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+
+function wholeMatches(text: string, pattern: RegExp): string[] {
+  const matches: string[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match[1] + match[0]);
+  return matches;
+}
 
 /** Runs such as `3.12.7`, `ab-1042` or `user.name`, each as one word. A version inside a longer run counts too. */
 export function codesIn(text: string): string[] {
   const codes: string[] = [];
-  for (const code of fold(text).match(CODE) ?? []) {
+  for (const code of wholeMatches(fold(text), CODE)) {
     codes.push(CODE_MARK + code);
     for (const version of code.match(VERSION) ?? []) if (version !== code) codes.push(CODE_MARK + version);
   }
@@ -21,16 +27,22 @@ export function codesIn(text: string): string[] {
 
 /** The words inside each identifier, by the identifier as a word: `refreshInvoiceCache` holds three. */
 export function identifiersIn(text: string): Map<string, string[]> {
-  const identifiers = [...new Set(text.match(IDENTIFIER))].filter((identifier) => HUMP.test(identifier));
-  return new Map(
-    identifiers.map((identifier) => [
-      identifier.toLowerCase(),
-      wordsOf(identifier.split(PART_START).join(' ')),
-    ]),
-  );
+  const identifiers = new Map<string, string[]>();
+  for (const identifier of new Set(wholeMatches(text, IDENTIFIER))) {
+    const parts = identifier.split(PART_START).map((part) => part.toLowerCase());
+    if (parts.length > 1) identifiers.set(identifier.toLowerCase(), parts);
+  }
+  return identifiers;
+}
+
+/** Whether a word inside an identifier starts at this offset. */
+export function startsPart(text: string, at: number): boolean {
+  return at > 0 && text.slice(at - 1, at + 3).search(PART_START) === 1;
 }
 
 /** What a text can be found by, beyond its words. */
 export function compoundsIn(text: string): string[] {
-  return [...codesIn(text), ...[...identifiersIn(text).values()].flat()];
+  const compounds = codesIn(text);
+  for (const parts of identifiersIn(text).values()) compounds.push(...parts);
+  return compounds;
 }

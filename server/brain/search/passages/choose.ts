@@ -4,7 +4,7 @@ import type { Term } from '../keywords/terms.ts';
 import type { Likeness } from '../meaning/vectors.ts';
 import { type Clues, cluesOf } from './clues.ts';
 import { plainText } from './plain-text.ts';
-import { type Line, type PageToQuote, readPage } from './read-page.ts';
+import { type Line, type PageToQuote, type Pause, readPage } from './read-page.ts';
 import { clip, GAP, leadInOf, type Passage, passageOf, type Quote, sectionOf } from './snippet.ts';
 import { weightsAmong, worthOfEach } from './worth.ts';
 
@@ -35,22 +35,23 @@ const USUAL_SENTENCE_CHARS = 120;
 /** The room that each hit is sure of. A longer best sentence is clipped, unless it earns the rest. */
 const FIRST_QUOTE_SIZE = 140;
 const MIN_SHARE_OF_BEST = 0.02;
-/** Less room than this is not worth looking further for a sentence that fits. */
-const MIN_ROOM = 30;
-const MAX_MISFITS = 20;
+/** The room counts as full when so many sentences have not fitted. */
+const MAX_MISFITS = 5;
+/** Of a page's sentences that have nothing to do with the query, only the first few may be needed. */
+const OPENING_LINES = 5;
 
 /** The best whole sentences across all hits, more of them from the likelier pages. */
 export async function choosePassages<Hit extends HitToQuote>(
   hits: Hit[],
   { terms, likenessOf }: Leads,
   room: Room,
-  pause: () => Promise<void> | void,
+  pause: Pause,
 ): Promise<(Hit & { passage: Passage })[]> {
   const clues = cluesOf(terms);
   const likeness = likenessOf(hits.map(({ id }) => id));
   const pages = [];
   for (const hit of hits)
-    pages.push({ hit, ...(await readPage(hit, clues, likeness.get(hit.id) ?? [], pause)) });
+    pages.push({ hit, lines: await readPage(hit, clues, likeness.get(hit.id) ?? [], pause) });
 
   const candidates = valued(pages, clues);
   const quotes =
@@ -63,37 +64,51 @@ export async function choosePassages<Hit extends HitToQuote>(
 }
 
 function bytesInJson(text: string): number {
-  return jsonBytes(text) - jsonBytes('');
+  return jsonBytes(text) - '""'.length;
+}
+
+function most<Item>(items: Item[], numberOf: (item: Item) => number): number {
+  return items.reduce((top, item) => Math.max(top, numberOf(item)), Number.EPSILON);
 }
 
 /** Each hit's sentences, best first. */
-function valued(pages: { hit: HitToQuote; body: Line[]; properties: Line[] }[], clues: Clues): Candidate[][] {
-  const lines = pages.flatMap(({ body, properties }) => [...properties, ...body]);
-  const weights = weightsAmong(lines, clues.weights);
-  const worths = pages.map(({ hit, body, properties }) => [
-    ...worthOfEach(properties, hit.text, weights),
-    ...worthOfEach(body, hit.text, weights),
-  ]);
-  const most = (numbers: number[]): number => numbers.reduce((a, b) => Math.max(a, b), Number.EPSILON);
-  const topWorth = most(worths.flat());
-  const topLikeness = most(lines.map(({ likeness }) => likeness));
-  const topScore = most(pages.map(({ hit }) => hit.score));
+function valued(read: { hit: HitToQuote; lines: Line[] }[], clues: Clues): Candidate[][] {
+  const weights = weightsAmong(
+    read.map(({ lines }) => lines),
+    clues.weights,
+  );
+  const pages = read.map(({ hit, lines }) => ({ hit, lines, worths: worthOfEach(lines, hit.text, weights) }));
+  const topWorth = most(pages, ({ worths }) => most(worths, (worth) => worth));
+  const topLikeness = most(pages, ({ lines }) => most(lines, ({ likeness }) => likeness));
+  const topScore = most(pages, ({ hit }) => hit.score);
 
-  return pages.map(({ hit, body, properties }, at) => {
+  return pages.map(({ hit, lines, worths }) => {
     const likelihood = (hit.score / topScore) ** PAGE_EMPHASIS;
-    return [...properties, ...body]
-      .map((line, place) => {
-        const byWords = (worths[at]?.[place] ?? 0) / topWorth;
-        const byMeaning = MEANING_WEIGHT * (Math.max(0, line.likeness) / topLikeness) ** 2;
-        const length = Math.max(1, (line.end - line.start) / USUAL_SENTENCE_CHARS);
-        return { hit, line, place, value: (likelihood * (byWords + byMeaning)) / length ** LENGTH_COST };
-      })
-      .sort(byValue);
+    const candidates: Candidate[] = [];
+    lines.forEach((line, place) => {
+      const nearness = Math.max(0, line.likeness) / topLikeness;
+      const fit = (worths[place] ?? 0) / topWorth + MEANING_WEIGHT * nearness * nearness;
+      if (fit === 0 && place >= OPENING_LINES) return;
+      const length = Math.max(1, (line.end - line.start) / USUAL_SENTENCE_CHARS);
+      candidates.push({ hit, line, place, value: (likelihood * fit) / length ** LENGTH_COST });
+    });
+    return candidates.sort((a, b) => b.value - a.value);
   });
 }
 
-function byValue(a: Candidate, b: Candidate): number {
-  return b.value - a.value;
+/** Takes the hits' sentences out of their lists, best first, while they are worth quoting. */
+function* bestFirst(lists: Candidate[][]): Generator<Candidate> {
+  const valueOf = (list: Candidate[]): number => list[0]?.value ?? 0;
+  const floor = most(lists, valueOf) * MIN_SHARE_OF_BEST;
+  for (;;) {
+    const best = lists.reduce((a, b) => (valueOf(b) > valueOf(a) ? b : a), []).shift();
+    if (!best || best.value < floor) return;
+    yield best;
+  }
+}
+
+function wordsOf({ hit, line }: Candidate): string {
+  return plainText(hit.text.slice(line.start, line.end), line.isCode);
 }
 
 /** Gives each hit its best sentence, and what room is left to the best of all the others. */
@@ -104,8 +119,6 @@ function fill(
   clues: Clues,
 ): Map<HitToQuote, Quote[]> {
   const quotes = new Map<HitToQuote, Quote[]>();
-  const wordsOf = ({ hit, line }: Candidate): string =>
-    plainText(hit.text.slice(line.start, line.end), line.isCode);
   const share = candidates.length === 1 ? room : Math.min(FIRST_QUOTE_SIZE, room / candidates.length);
 
   for (const ofHit of candidates) {
@@ -114,33 +127,26 @@ function fill(
     const { hit, place } = best;
     const line = sizeOf(leadInOf(best.line)) < share / 2 ? best.line : { ...best.line, label: '' };
     const whole = wordsOf(best);
-    const words = clip(
-      whole,
-      Math.floor(((share - sizeOf(leadInOf(line))) * whole.length) / sizeOf(whole)),
-      clues,
-    );
+    const chars = Math.floor(((share - sizeOf(leadInOf(line))) * whole.length) / sizeOf(whole));
+    const words = clip(whole, chars, clues);
     quotes.set(hit, [{ line, place, words }]);
     room -= sizeOf(leadInOf(line) + words + sectionOf(line, hit));
   }
 
-  const all = candidates.flat().sort(byValue);
-  const floor = (all[0]?.value ?? 0) * MIN_SHARE_OF_BEST;
   let misfits = 0;
-  for (const candidate of all) {
-    if (candidate.value <= floor || room < MIN_ROOM || misfits === MAX_MISFITS) break;
+  for (const candidate of bestFirst(candidates)) {
     const { hit, line, place } = candidate;
     const words = wordsOf(candidate);
     const chosen = quotes.get(hit) ?? [];
-    if (words === '' || chosen.some((quote) => quote.words === words)) continue;
     const clipped = chosen.find((quote) => quote.place === place);
-    const heading = chosen.some((quote) => quote.line.heading === line.heading)
-      ? ''
-      : `${sectionOf(line, hit)}\n`;
-    const cost = clipped
-      ? sizeOf(words) - sizeOf(clipped.words)
-      : sizeOf(GAP + heading + leadInOf(line) + words);
+    if (words === '' || chosen.some((quote) => quote.words === words && quote.line.heading === line.heading))
+      continue;
+    const isNewSection = chosen.every((quote) => quote.line.heading !== line.heading);
+    const lead = GAP + (isNewSection ? `${sectionOf(line, hit)}\n` : '') + leadInOf(line);
+    const cost = clipped ? sizeOf(words) - sizeOf(clipped.words) : sizeOf(lead + words);
     if (cost > room) {
       misfits++;
+      if (misfits === MAX_MISFITS) break;
       continue;
     }
     room -= cost;

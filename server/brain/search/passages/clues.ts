@@ -1,40 +1,91 @@
-import { CODE_MARK, compoundsIn } from '../compounds.ts';
+import { CODE_MARK, startsPart } from '../compounds.ts';
 import type { Term } from '../keywords/terms.ts';
-import { fold, wordsOf } from '../words.ts';
+import { fold, isUnspaced } from '../words.ts';
 
 /** One bit for each of the query's terms. */
 export type TermSet = number;
 
-/** Tells which of the query's terms a text holds. */
+export interface Match {
+  at: number;
+  terms: TermSet;
+}
+
+/** Finds the query's terms in a text. */
 export interface Clues {
   /** By the place of each term's bit. */
   weights: number[];
-  termsIn(text: string): TermSet;
-  /** Quicker, but it also counts a term that is only part of a longer word. */
-  likelyTermsIn(text: string): TermSet;
+  matchesIn: (text: string) => Match[];
+  termsIn: (text: string) => TermSet;
 }
 
 const MAX_TERMS = 31;
+const LETTER = /[\p{L}\p{N}]/u;
+const ARABIC = /^\p{sc=Arabic}/u;
+const NOT_ASCII_RUN = /[^\0-\x7f。]{1,100}[\udc00-\udfff]?/g;
 
 export function cluesOf(terms: Term[]): Clues {
   const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
   const weightiest = distinct.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
   const setOf = new Map<string, TermSet>();
   for (const [place, { found }] of weightiest.entries()) {
-    for (const { word } of found) setOf.set(word, (setOf.get(word) ?? 0) | (1 << place));
+    for (const { word } of found) {
+      const spelling = word.replace(CODE_MARK, '');
+      setOf.set(spelling, (setOf.get(spelling) ?? 0) | (1 << place));
+    }
   }
-  const termsAmong = (words: string[]): TermSet =>
-    words.reduce((set, word) => set | (setOf.get(word) ?? 0), 0);
+  const longestFirst = [...setOf.keys()].sort((a, b) => b.length - a.length);
+  const anyForm = new RegExp(longestFirst.join('|').replace(/[+.]/g, '\\$&') || '(?!)', 'g');
 
-  const spellings = [...setOf.keys()].map((word) => word.replace(CODE_MARK, '').replace(/[+.]/g, '\\$&'));
-  const anyForm = new RegExp(spellings.sort((a, b) => b.length - a.length).join('|') || '(?!)', 'g');
+  function matchesIn(text: string): Match[] {
+    const { folded, unfold } = foldKeepingPlaces(text);
+    const matches: Match[] = [];
+    for (let match = anyForm.exec(folded); match; match = anyForm.exec(folded)) {
+      const { 0: word, index } = match;
+      const at = unfold(index);
+      const startsWord = !isSpacedLetter(folded.charAt(index - 1)) || startsPart(text, at);
+      const endsWord =
+        !isSpacedLetter(folded.charAt(index + word.length)) || startsPart(text, at + word.length);
+      if ((startsWord && endsWord) || hasNoEdges(word)) matches.push({ at, terms: setOf.get(word) ?? 0 });
+      // Pairs of ideographs overlap, and a code holds words.
+      anyForm.lastIndex = index + 1;
+    }
+    return matches;
+  }
+
   return {
     weights: weightiest.map(({ weight }) => weight),
-    termsIn: (text) =>
-      fold(text).search(anyForm) === -1 ? 0 : termsAmong(wordsOf(text)) | termsAmong(compoundsIn(text)),
-    likelyTermsIn: (text) =>
-      termsAmong([...new Set(fold(text).match(anyForm))].flatMap((word) => [word, CODE_MARK + word])),
+    matchesIn,
+    termsIn: (text) => matchesIn(text).reduce((set, match) => set | match.terms, 0),
   };
+}
+
+function isSpacedLetter(character: string): boolean {
+  return character !== ' ' && LETTER.test(character) && (character < '\x80' || !isUnspaced(character));
+}
+
+/** An Arabic word may follow its article, and a version its `v`. */
+function hasNoEdges(word: string): boolean {
+  return word < '\x80' ? /^\d+\.\d/.test(word) : isUnspaced(word) || ARABIC.test(word);
+}
+
+/** Folding may change a text's length. `unfold` takes offsets in the folded text, in rising order, back to the text. */
+function foldKeepingPlaces(text: string): { folded: string; unfold: (at: number) => number } {
+  const shifts: { from: number; by: number }[] = [];
+  let shift = 0;
+  const folded = text
+    .replace(NOT_ASCII_RUN, (run, at: number) => {
+      const plain = fold(run);
+      shift += run.length - plain.length;
+      if (run.length !== plain.length) shifts.push({ from: at + run.length - shift, by: shift });
+      return plain;
+    })
+    .toLowerCase();
+  let passed = 0;
+  function unfold(at: number): number {
+    while (passed < shifts.length && (shifts[passed]?.from ?? 0) <= at) passed++;
+    return passed === 0 ? at : at + (shifts[passed - 1]?.by ?? 0);
+  }
+  return { folded, unfold };
 }
 
 export function weightOf(set: TermSet, weights: number[]): number {

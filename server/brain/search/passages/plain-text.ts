@@ -2,6 +2,7 @@
 const LINE_MARKS = /^\s*(?:>\s*)*(?:\[![\w-]+\][+-]?|#{1,6}\s|[-*+]\s)?/;
 /** A horizontal rule, the rule under a table's head, or a link's definition. */
 const WORDLESS_LINE = /^[\s|:=*_-]*$|^\s*\[[^\]^]+\]:\s+\S+\s*$/;
+const MAYBE_MARKUP = /^[>#+:-]|[`\\[*_=^<&|]/;
 const TABLE_EDGE = /^\||\|$/g;
 
 const HTML_TAGS =
@@ -26,8 +27,8 @@ const INLINE_MARKUP = new RegExp(
 
 /** A sentence of Markdown as a person would read it out, on one line. Struck-out text keeps its marks. */
 export function plainText(markdown: string, isCode = false): string {
-  const line = markdown.replace(/\s+/g, ' ').trim();
-  if (isCode) return line;
+  const line = markdown.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+  if (isCode || !MAYBE_MARKUP.test(line)) return line;
   if (WORDLESS_LINE.test(line)) return '';
   const bare = withoutInlineMarkup(line.replace(LINE_MARKS, '').replace(TABLE_EDGE, ''));
   return bare.replace(/ {2,}/g, ' ').trim();

@@ -1,9 +1,10 @@
 import type { Heading, ParsedPage, Range } from '../../../markdown/parsed-page.ts';
 import type { Likeness } from '../meaning/vectors.ts';
-import { type Clues, type TermSet, weightOf } from './clues.ts';
+import { type Clues, type Match, type TermSet, weightOf } from './clues.ts';
 import { labelOf, type Sentence, sentencesOf } from './sentences.ts';
 
 export type PageToQuote = Pick<ParsedPage, 'title' | 'text' | 'bodyStart' | 'headings'>;
+export type Pause = () => Promise<void> | void;
 
 /** A sentence, with what it has to do with the query. */
 export interface Line extends Sentence {
@@ -17,9 +18,15 @@ export interface Line extends Sentence {
   likeness: number;
 }
 
+interface Stretch extends Range {
+  /** Their offsets count from the stretch's start. */
+  matches: Match[];
+}
+
 /** A page of more stretches than this is read closely only in the most promising. */
 const STRETCHES_READ = 5;
 const STRETCH_CHARS = 20_000;
+const HALF_PARAGRAPH_CHARS = 200;
 /** A key of the frontmatter with its value, which may be a list on the lines below. */
 const PROPERTY = /^[^\s-].{0,300}(?:\r?\n[ \t-]+[^\s-].{0,100}){0,10}/gm;
 
@@ -28,52 +35,69 @@ export async function readPage(
   page: PageToQuote,
   clues: Clues,
   chunks: Likeness[],
-  pause: () => Promise<void> | void,
-): Promise<{ body: Line[]; properties: Line[] }> {
+  pause: Pause,
+): Promise<Line[]> {
   const { text, bodyStart, headings } = page;
-  const titleTerms = clues.termsIn(page.title);
   const body: Line[] = [];
   const outline: Line[] = [];
   let heading: Heading | undefined;
-  let headingTerms = titleTerms;
-  let shown = titleTerms;
+  let headingTerms = clues.termsIn(page.title);
+  let shown = headingTerms;
   let headingsPassed = 0;
   let chunk = 0;
 
   for (const stretch of await stretchesToRead(page, clues, chunks, pause)) {
     await pause();
+    const termsUpTo = termReader(stretch);
+    let label = { text: '', terms: 0 };
     for (const sentence of sentencesOf(text, stretch)) {
       const { start, end, blockStart, isCode } = sentence;
       while ((headings[headingsPassed]?.start ?? Infinity) < end) {
         heading = headings[headingsPassed++];
-        headingTerms = clues.termsIn(heading?.text ?? '');
+        headingTerms = 0;
       }
-      const isHeading = heading !== undefined && start < heading.end;
       while (bodyStart + (chunks[chunk + 1]?.start ?? Infinity) <= start) chunk++;
-      const label = start === blockStart ? '' : labelOf(text, sentence);
-      const terms = clues.termsIn(`${label} ${text.slice(start, end)}`);
-      const likeness = chunks[chunk]?.cosine ?? 0;
+      if (start === blockStart) {
+        const words = labelOf(text, sentence);
+        label = { text: words, terms: termsUpTo(start + words.length) };
+      }
+      const terms = label.terms | termsUpTo(end);
+      const isHeading = heading !== undefined && start < heading.end;
+      if (isHeading) headingTerms |= terms;
+      shown |= terms;
       (isHeading ? outline : body).push({
         start,
         end,
         blockStart,
         isCode,
-        label,
+        label: start === blockStart ? '' : label.text,
         terms,
         heading,
         headingTerms,
-        likeness,
+        likeness: chunks[chunk]?.cosine ?? 0,
       });
-      shown |= terms | headingTerms;
     }
   }
-  return { body: body.length > 0 ? body : outline, properties: propertiesWith(~shown, page, clues) };
+  return propertiesWith(~shown, page, clues).concat(body.length > 0 ? body : outline);
+}
+
+/** Each call gives the terms between the last call's offset and this one's. */
+function termReader({ start, matches }: Stretch): (end: number) => TermSet {
+  let passed = 0;
+  return (end) => {
+    let terms = 0;
+    for (let next = matches[passed]; next && start + next.at < end; next = matches[++passed])
+      terms |= next.terms;
+    return terms;
+  };
 }
 
 /** Frontmatter is quoted only for the terms that the rest of the page lacks. */
 function propertiesWith(wanted: TermSet, { text, bodyStart }: PageToQuote, clues: Clues): Line[] {
   const frontmatter = text.slice(0, Math.min(bodyStart, STRETCH_CHARS));
   if ((clues.termsIn(frontmatter) & wanted) === 0) return [];
+  // It stands apart from the text, as a section without a name.
+  const heading = { start: 0, end: 0, level: 0, text: '' };
   return [...frontmatter.matchAll(PROPERTY)]
     .map(({ 0: property, index: start }) => ({
       start,
@@ -82,7 +106,7 @@ function propertiesWith(wanted: TermSet, { text, bodyStart }: PageToQuote, clues
       isCode: false,
       label: '',
       terms: clues.termsIn(property),
-      heading: undefined,
+      heading,
       headingTerms: 0,
       likeness: 0,
     }))
@@ -93,26 +117,44 @@ async function stretchesToRead(
   { text, bodyStart }: PageToQuote,
   clues: Clues,
   chunks: Likeness[],
-  pause: () => Promise<void> | void,
-): Promise<Range[]> {
+  pause: Pause,
+): Promise<Stretch[]> {
+  const stretchOf = ({ start, end }: Range): Stretch => ({
+    start,
+    end,
+    matches: clues.matchesIn(text.slice(start, end)),
+  });
   if (text.length - bodyStart <= STRETCHES_READ * STRETCH_CHARS)
-    return [{ start: bodyStart, end: text.length }];
-  const stretches: (Range & { terms: TermSet })[] = [];
+    return [stretchOf({ start: bodyStart, end: text.length })];
+
+  const nearest = chunks.reduce((a, b) => (b.cosine > a.cosine ? b : a), { start: Infinity, cosine: 0 });
+  const nearestAt = bodyStart + nearest.start;
+  const ranges: (Range & { promise: number })[] = [];
   for (let start = bodyStart; start < text.length;) {
     await pause();
     const end = stretchEnd(text, start);
-    stretches.push({ start, end, terms: clues.likelyTermsIn(text.slice(start, end)) });
+    const isNearest = start <= nearestAt && nearestAt < end;
+    ranges.push({ start, end, promise: isNearest ? Infinity : promiseOf(stretchOf({ start, end }), clues) });
     start = end;
   }
-  const nearest = chunks.reduce((a, b) => (b.cosine > a.cosine ? b : a), { start: Infinity, cosine: 0 });
-  const promiseOf = ({ start, end, terms }: (typeof stretches)[number]): number =>
-    start <= bodyStart + nearest.start && bodyStart + nearest.start < end
-      ? Infinity
-      : weightOf(terms, clues.weights);
-  return stretches
-    .sort((a, b) => promiseOf(b) - promiseOf(a))
+  return ranges
+    .sort((a, b) => b.promise - a.promise)
     .slice(0, STRETCHES_READ)
-    .sort((a, b) => a.start - b.start);
+    .sort((a, b) => a.start - b.start)
+    .map(stretchOf);
+}
+
+/** The weight of the most terms that stand within about a paragraph. */
+function promiseOf(stretch: Stretch, { weights }: Clues): number {
+  const termsUpTo = termReader(stretch);
+  let most = 0;
+  let before = 0;
+  for (let at = stretch.start; at < stretch.end; at += HALF_PARAGRAPH_CHARS) {
+    const terms = termsUpTo(at + HALF_PARAGRAPH_CHARS);
+    most = Math.max(most, weightOf(before | terms, weights));
+    before = terms;
+  }
+  return most;
 }
 
 /** After a line where there is one, else after a sentence or a word. */

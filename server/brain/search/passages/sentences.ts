@@ -16,13 +16,13 @@ const FENCE = /^[ \t]*(?:- )?(?:`{3,}|~~~)[^`\n]*$/;
 const FENCES = new RegExp(FENCE, 'gm');
 /** A line that goes on with the sentence above it: it starts with a word, and that word is no label such as "Ann:". */
 const WRAPPED_LINE = /^\s*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:)[\p{L}(]/u;
-const LABEL = /^[\s>*-]*(?:\[[^\]]*\] )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
+const LABEL = /^[ \t>*-]*(?:\[[^\]\n]*\] )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
 const MAX_LABEL_CHARS = 60;
 const OPEN_ENDED = /[\p{L}\p{N},;)]\s?$/u;
 const MIN_WRAPPED_CHARS = 50;
-// Thai has no full stop: a space ends a clause.
+// It starts with one set of characters, which is quick to look for. Thai has no full stop: a space ends a clause.
 const SENTENCE_END =
-  /[.!?]["'”’»)*_]{0,3}\s+(?![\s\p{Ll}])|[。！？।؟]["”」』）]?\s*|[\u0e01-\u0e4e] (?=[\u0e01-\u0e4e])/gu;
+  /[.!?。！？।؟\u0e01-\u0e4e](?:(?<=[.!?])["'”’»)*_]{0,3}\s+(?![\sa-zß-ÿа-я])|(?<=[。！？।؟])["”」』）]?\s*|(?<=[\u0e01-\u0e4e]) (?=[\u0e01-\u0e4e]))/g;
 const ABBREVIATION = /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al)\.$/u;
 
 /** The sentences of a stretch of text, in order. A heading, list item or table row ends one too. */
@@ -41,7 +41,8 @@ export function* sentencesOf(text: string, range: Range): Generator<Sentence> {
 
 /** Who speaks, or what the line is about: the `Ann:` at the start of a block. Empty where there is none. */
 export function labelOf(text: string, { blockStart, isCode }: Sentence): string {
-  return (!isCode && LABEL.exec(text.slice(blockStart, blockStart + MAX_LABEL_CHARS))?.[0]) || '';
+  const opening = text.slice(blockStart, blockStart + MAX_LABEL_CHARS);
+  return isCode || !opening.includes(':') ? '' : (LABEL.exec(opening)?.[0] ?? '');
 }
 
 /** The lines that are not blank, with those of a hard-wrapped sentence joined. */
@@ -87,5 +88,5 @@ function splitProse(block: string): string[] {
 }
 
 function endsInsideLink(sentence: string): boolean {
-  return sentence.lastIndexOf('[') > sentence.lastIndexOf(']');
+  return sentence.includes('[') && sentence.lastIndexOf('[') > sentence.lastIndexOf(']');
 }

@@ -3,23 +3,21 @@ import type { Line } from './read-page.ts';
 
 const LOCAL_SHARE = 0.7;
 /** What a term is worth to a sentence, by where it stands. A question or a heading opens what comes next. */
-const SHARES = {
-  opening: 0.8,
-  before: 0.5,
-  heading: 0.35,
-  after: 0.35,
-  block: 0.3,
-  twoBefore: 0.3,
-  twoAfter: 0.2,
-};
+const OPENING = 0.8;
+const BEFORE = 0.5;
+const AFTER_OR_ABOVE = 0.35;
+const FURTHER = 0.25;
 /** What a term adds each further time that it turns up nearby. */
 const REPEAT_SHARE = 0.15;
+const OPENS_WHAT_FOLLOWS = /[?？:]\W*$/;
 
 /** A term weighs by how rare it is among all pages, and among the sentences of the hits. */
-export function weightsAmong(lines: Line[], weights: number[]): number[] {
+export function weightsAmong(pages: Line[][], weights: number[]): number[] {
+  const lineCount = pages.reduce((count, lines) => count + lines.length, 0);
+  const withTerms = pages.flatMap((lines) => lines.filter(({ terms }) => terms !== 0));
   return weights.map((weight, place) => {
-    const holders = lines.reduce((count, { terms }) => count + ((terms >> place) & 1), 0);
-    return weight ** (1 - LOCAL_SHARE) * Math.log(1 + lines.length / (holders + 1)) ** LOCAL_SHARE;
+    const holders = withTerms.reduce((count, { terms }) => count + ((terms >> place) & 1), 0);
+    return weight ** (1 - LOCAL_SHARE) * Math.log(1 + lineCount / (holders + 1)) ** LOCAL_SHARE;
   });
 }
 
@@ -29,32 +27,34 @@ export function weightsAmong(lines: Line[], weights: number[]): number[] {
  */
 export function worthOfEach(lines: Line[], text: string, weights: number[]): number[] {
   const inBlock = new Map<number, TermSet>();
-  for (const { blockStart, terms } of lines) inBlock.set(blockStart, (inBlock.get(blockStart) ?? 0) | terms);
+  for (const { blockStart, terms } of lines) {
+    if (terms !== 0) inBlock.set(blockStart, (inBlock.get(blockStart) ?? 0) | terms);
+  }
+  let counted = 0;
+
+  function gain(terms: TermSet): number {
+    const worth = weightOf(terms & ~counted, weights) + REPEAT_SHARE * weightOf(terms & counted, weights);
+    counted |= terms;
+    return worth;
+  }
+
+  function termsAt(at: number, { heading }: Line): TermSet {
+    const other = at < 0 ? undefined : lines[at];
+    return other && other.heading === heading ? other.terms : 0;
+  }
 
   return lines.map((line, at) => {
-    const termsAt = (step: number): TermSet => {
-      const other = lines[at + step];
-      return other && other.heading === line.heading ? other.terms : 0;
-    };
-    const before = lines[at - 1];
-    const isFirst = !before || before.heading !== line.heading;
-    const isReply = before !== undefined && /[?？:]\W*$/.test(text.slice(before.end - 4, before.end));
-    const nearby: [TermSet, number][] = [
-      [line.terms, 1],
-      [line.headingTerms, isFirst ? SHARES.opening : SHARES.heading],
-      [termsAt(-1), isReply ? SHARES.opening : SHARES.before],
-      [termsAt(1), SHARES.after],
-      [inBlock.get(line.blockStart) ?? 0, SHARES.block],
-      [termsAt(-2), SHARES.twoBefore],
-      [termsAt(2), SHARES.twoAfter],
-    ];
-    let counted = 0;
-    let worth = 0;
-    for (const [terms, share] of nearby.sort(([, a], [, b]) => b - a)) {
-      worth +=
-        share * (weightOf(terms & ~counted, weights) + REPEAT_SHARE * weightOf(terms & counted, weights));
-      counted |= terms;
-    }
-    return worth;
+    const last = at === 0 ? undefined : lines[at - 1];
+    const isFirst = !last || last.heading !== line.heading;
+    const before = termsAt(at - 1, line);
+    const isReply = last && before !== 0 && OPENS_WHAT_FOLLOWS.test(text.slice(last.end - 4, last.end));
+    counted = 0;
+    // Nearest first, since a term counts in full only once.
+    return (
+      gain(line.terms) +
+      (isFirst || isReply ? OPENING : BEFORE) * gain(isFirst ? line.headingTerms : before) +
+      AFTER_OR_ABOVE * gain(termsAt(at + 1, line) | line.headingTerms) +
+      FURTHER * gain(termsAt(at - 2, line) | termsAt(at + 2, line) | (inBlock.get(line.blockStart) ?? 0))
+    );
   });
 }

@@ -29,7 +29,6 @@ function ByUrl({ guide, status }: { guide: Guide; status: Status }): ReactNode {
       </Section>
     );
   }
-  if (exposure.paused) return <ExposureCard status={status} actions={<PauseButton paused />} />;
   if (!isUp(exposure)) return <ExposureCard status={status} />;
   return (
     <>
@@ -47,6 +46,7 @@ export function ConnectGuide({ status, first = CHATGPT }: { status: Status; firs
   });
   const [guide, setGuide] = useState(first);
   const [place, setPlace] = useState('here');
+  const { paused } = status.exposure;
   const commandSteps = place === 'here' ? guide.byCommand : undefined;
   return (
     <div className="stack">
@@ -68,11 +68,9 @@ export function ConnectGuide({ status, first = CHATGPT }: { status: Status; firs
       )}
       <FailureCallout error={registration.error} />
       <RefusedRedirects />
-      {commandSteps ? (
-        <CommandGuide key={guide.name} name={guide.name} steps={commandSteps} />
-      ) : (
-        <ByUrl key={guide.name} guide={guide} status={status} />
-      )}
+      {paused && <ExposureCard status={status} actions={<PauseButton paused />} />}
+      {!paused && commandSteps && <CommandGuide key={guide.name} name={guide.name} steps={commandSteps} />}
+      {!paused && !commandSteps && <ByUrl key={guide.name} guide={guide} status={status} />}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { Pause, Play, Unplug } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { Connection } from '../../../server/contract/calls/clients.ts';
 import { date } from '../../format.ts';
 import { act, useCall } from '../../owner/calls.ts';
@@ -8,13 +8,14 @@ import { Badge } from '../../ui/badge.tsx';
 import { ActionButton, LinkButton } from '../../ui/button.tsx';
 import { Callout } from '../../ui/callout.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
+import { storeDraft } from '../../ui/drafts.ts';
 import { Card, Row, Screen } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useNow } from '../../ui/use-now.ts';
 import { ConnectionAlerts } from './alerts.tsx';
 import { ExtendButton } from './extend-button.tsx';
-import { Rights } from './rights.tsx';
-import { describeUse, standingOf } from './standing.ts';
+import { Rights, rightsDraft } from './rights.tsx';
+import { describeUse, useStanding } from './standing.ts';
 
 const BACK = { to: href('connections'), label: 'Back to the list' };
 
@@ -29,6 +30,13 @@ const APPROVED: Record<Connection['approvedBy'], string> = {
 function Actions({ connection }: { connection: Connection }): ReactNode {
   const { id, clientName, status } = connection;
   const paused = status === 'paused';
+
+  async function revoke(): Promise<void> {
+    await act('connections.revoke', { id });
+    storeDraft(rightsDraft(connection), undefined);
+    go('connections');
+  }
+
   return (
     <>
       {(paused || status === 'active') && (
@@ -44,7 +52,7 @@ function Actions({ connection }: { connection: Connection }): ReactNode {
         label="Revoke"
         title={`Revoke ${clientName}?`}
         confirm="Revoke access"
-        action={() => act('connections.revoke', { id }).then(() => go('connections'))}
+        action={revoke}
       >
         Its next call is refused, and so is every later one. What it wrote stays, and you can still undo that.
       </ConfirmButton>
@@ -55,7 +63,7 @@ function Actions({ connection }: { connection: Connection }): ReactNode {
 function Overview({ connection }: { connection: Connection }): ReactNode {
   const now = useNow();
   const { id, redirectHost, person, approvedBy, createdAt, endsAt, status } = connection;
-  const { tone, word } = standingOf(connection, now);
+  const { tone, word } = useStanding(connection);
   const origin = [
     `Approved ${APPROVED[approvedBy]} on ${date(createdAt)}`,
     person,
@@ -68,7 +76,8 @@ function Overview({ connection }: { connection: Connection }): ReactNode {
       </Row>
       {status === 'url_changed' && (
         <Callout tone="bad" title="It was approved for an earlier MCP URL">
-          In the app, remove Brainstem and add it again with the URL on Home.
+          In the app, remove Brainstem and add it again with the URL on Home. It keeps the limits below, and
+          its new connection replaces this one.
         </Callout>
       )}
       <div className="inline">
@@ -80,16 +89,18 @@ function Overview({ connection }: { connection: Connection }): ReactNode {
   );
 }
 
-function Found({ connection }: { connection: Connection | undefined }): ReactNode {
-  if (!connection) {
-    return (
-      <Screen title="Connection" back={BACK}>
-        <Empty icon={Unplug} title="This connection is gone">
-          It was revoked, or its app was removed.
-        </Empty>
-      </Screen>
-    );
-  }
+function Gone({ id }: { id: string }): ReactNode {
+  useEffect(() => storeDraft(rightsDraft({ id, clientName: '' }), undefined), [id]);
+  return (
+    <Screen title="Connection" back={BACK}>
+      <Empty icon={Unplug} title="This connection is gone">
+        It was revoked or replaced by a new one, or its app was removed.
+      </Empty>
+    </Screen>
+  );
+}
+
+function Found({ connection }: { connection: Connection }): ReactNode {
   return (
     <Screen title={connection.clientName} back={BACK} actions={<Actions connection={connection} />}>
       <div className="stack">
@@ -104,7 +115,10 @@ function Found({ connection }: { connection: Connection | undefined }): ReactNod
 export function ConnectionDetail({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useCall('connections.list')}>
-      {(all) => <Found connection={all.find((connection) => connection.id === id)} />}
+      {(all) => {
+        const connection = all.find((each) => each.id === id);
+        return connection ? <Found connection={connection} /> : <Gone id={id} />;
+      }}
     </Loaded>
   );
 }

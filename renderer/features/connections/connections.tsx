@@ -13,12 +13,12 @@ import { WaitingApprovals } from '../consent/waiting-approvals.tsx';
 import { levelName } from '../grant/levels.ts';
 import { ConnectionAlerts } from './alerts.tsx';
 import { RegisteredApps } from './registered-apps.tsx';
-import { describeUse, standingOf } from './standing.ts';
+import { describeUse, useStanding } from './standing.ts';
 
 function ConnectionRow({ connection }: { connection: Connection }): ReactNode {
   const now = useNow();
   const { id, clientName, person, grant } = connection;
-  const { tone, word } = standingOf(connection, now);
+  const { tone, word } = useStanding(connection);
   return (
     <Row
       lead={<Monogram name={clientName} />}

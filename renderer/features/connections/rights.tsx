@@ -1,9 +1,10 @@
 import './rights.css';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Connection } from '../../../server/contract/calls/clients.ts';
 import { type FolderRule, type Grant, spellFolderRule } from '../../../server/contract/grant.ts';
 import { act } from '../../owner/calls.ts';
 import { ActionButton, Button } from '../../ui/button.tsx';
+import { type DraftName, useDraft } from '../../ui/drafts.ts';
 import { toast } from '../../ui/toast-store.ts';
 import { Consequence } from '../grant/consequence.tsx';
 import { GrantEditor } from '../grant/grant-editor.tsx';
@@ -23,9 +24,13 @@ function editsOf({ edits, hiddenThen }: Draft, saved: Grant): Partial<Grant> {
   return { ...edits, hiddenFolders: [...edits.hiddenFolders, ...added] };
 }
 
+export function rightsDraft({ id, clientName }: Pick<Connection, 'id' | 'clientName'>): DraftName {
+  return { key: `rights ${id}`, title: `The rights of ${clientName}` };
+}
+
 export function Rights({ connection }: { connection: Connection }): ReactNode {
   const { id, clientName, approvedBy } = connection;
-  const [draft, setDraft] = useState<Draft>();
+  const [draft, setDraft] = useDraft<Draft>(rightsDraft(connection));
   const edits = draft ? editsOf(draft, connection.grant) : {};
   const grant = { ...connection.grant, ...edits };
   const edit = (change: Partial<Grant>): void =>

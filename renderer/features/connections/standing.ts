@@ -1,7 +1,9 @@
 import type { Connection } from '../../../server/contract/calls/clients.ts';
 import { DAY_MS } from '../../../server/contract/limits.ts';
 import { ago, date } from '../../format.ts';
+import { useCall } from '../../owner/calls.ts';
 import type { Tone } from '../../ui/tone.ts';
+import { useNow } from '../../ui/use-now.ts';
 
 const WARN_BEFORE_END_MS = 7 * DAY_MS;
 
@@ -11,7 +13,10 @@ export function endsSoon({ status, endsAt, createdAt }: Connection, now: number)
   return endsAt - now < Math.min(WARN_BEFORE_END_MS, (endsAt - createdAt) / 4);
 }
 
-export function standingOf(connection: Connection, now: number): { tone: Tone; word: string } {
+export function useStanding(connection: Connection): { tone: Tone; word: string } {
+  const now = useNow();
+  const allPaused = useCall('app.status').data?.exposure.paused;
+  if (connection.status === 'active' && allPaused) return { tone: 'warn', word: 'All paused' };
   switch (connection.status) {
     case 'active':
       return endsSoon(connection, now)

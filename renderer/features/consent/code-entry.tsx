@@ -1,5 +1,5 @@
 import './code-entry.css';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { ConsentRequest } from '../../../server/contract/calls/consent.ts';
 import { call } from '../../owner/calls.ts';
 import { FailureCallout } from '../../ui/callout.tsx';
@@ -16,6 +16,7 @@ export interface Selected {
 
 export function CodeEntry({ onSelected }: { onSelected: (selected: Selected) => void }): ReactNode {
   const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.focus(), []);
   const [code, setCode] = useState('');
   const [error, setError] = useState<unknown>();
   const { run } = useAction((refusal) => {

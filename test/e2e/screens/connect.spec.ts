@@ -114,3 +114,20 @@ test('a script is shown a secret that works', async ({ open }) => {
   };
   expect((await send(app, '/token', { form })).json).toMatchObject({ scope: 'read write' });
 });
+
+test('registering by hand questions a mistyped callback, and a URL that is not exposed', async ({ open }) => {
+  const app = await open('connect');
+  const { ui, owner } = app;
+  await app.expose();
+  await owner.call('exposure.stop');
+  await button(ui, 'Register by hand').click();
+  await textbox(ui, 'Redirect URI').fill(CHATGPT_CALLBACK.replace('gpt', 'gtp'));
+  await expect(textbox(ui, 'Redirect URI')).toHaveAccessibleDescription(`Did you mean ${CHATGPT_CALLBACK}?`);
+  await expectPresentable(ui, 'did-you-mean');
+  await ui.keyboard.press('Tab');
+  await ui.keyboard.press('Enter');
+  await expect(textbox(ui, 'App name')).toHaveValue('ChatGPT');
+  await button(ui, 'Register').click();
+  await expect(ui.getByText('Your brain is not exposed. Expose it')).toBeVisible();
+  await expectPresentable(ui, 'registered-unexposed');
+});

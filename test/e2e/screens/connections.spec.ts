@@ -160,3 +160,42 @@ test('a connection near its end says so on Home, and is extended from there', as
   await expect(alert).toBeHidden();
   expect(await owner.call('connections.list')).toMatchObject([{ endsAt: endsAt + 90 * DAY_MS }]);
 });
+
+test('unsaved rights outlive their screen, and the sentence and Preview follow them and a pause', async ({
+  open,
+}) => {
+  const app = await open('connections');
+  const { ui, owner } = app;
+  const chatgpt = await connect(app, 'ChatGPT', { profile: 'inbox-writer' });
+  await link(ui, /^ChatGPT/).click();
+  await button(ui, /^Folders it can read/).press('Enter');
+  await checkbox(ui, 'Work').press('Space');
+  await expect(ui.getByText('ChatGPT can read 2 pages in Work, and change nothing.')).toBeVisible();
+  await expectPresentable(ui, 'writes-nowhere');
+
+  await app.goTo('home');
+  await expect(ui.getByText('The rights of ChatGPT')).toBeVisible();
+  await app.goTo(`connections/${chatgpt.id}`);
+  await button(ui, 'Preview as this client').press('Enter');
+  await ui.getByRole('searchbox').fill('lighthouse');
+  await expect(ui.getByRole('list', { name: 'Results' }).getByRole('listitem')).toHaveCount(2);
+  await expect(ui.getByText('This shows rights that are not saved yet')).toBeVisible();
+  await expectPresentable(ui, 'preview-unsaved');
+  await owner.call('exposure.pause', { paused: true });
+  await expect(ui.getByText('Its searches are refused')).toBeVisible();
+  await ui.keyboard.press('Escape');
+  await expect(ui.getByText('All paused')).toBeVisible();
+  await expectPresentable(ui, 'connection-paused');
+  await owner.call('exposure.pause', { paused: false });
+
+  await button(ui, /^Tools/).press('Enter');
+  await checkbox(ui, 'Every tool that its rights allow').press('Space');
+  await checkbox(ui, 'search').press('Space');
+  await radio(ui, 'Read and edit').press('Space');
+  await expect(ui.getByText('in Work, and add, edit, move or delete pages there.')).toBeVisible();
+  await button(ui, 'Save changes').press('Enter');
+  await expect(button(ui, 'Save changes')).toBeHidden();
+  expect((await chatgpt.call('delete_page', { slug: 'Work/Roadmap' })).result.status).toBe('soft_deleted');
+  await button(ui, 'Preview as this client').press('Enter');
+  await expect(ui.getByText('It does not have the search tool.')).toBeVisible();
+});

@@ -10,6 +10,7 @@ import {
   signIn,
 } from '../../support/oauth.ts';
 import { button, checkbox, dialog, heading, link, region, select, textbox } from './support/by-role.ts';
+import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
 import { expectPresentable } from './support/look.ts';
 import { HOSTILE_NAME } from './support/notes.ts';
@@ -158,4 +159,34 @@ test('an approval that is answered late leaves the owner on the screen they went
   await expect(revoke).toBeVisible();
   await expect.poll(() => ui.clock.fastForward('00:10').then(() => revoke.count())).toBe(0);
   await expect(ui).toHaveURL(/#\/sources$/);
+});
+
+test('the dialog says that an app is returning, that Brainstem is paused, and that a request is over', async ({
+  open,
+}) => {
+  const app = await open('home');
+  const { ui, owner } = app;
+  const grant = { profile: 'memory-reader', hiddenFolders: [{ source: 'default', path: 'Health' }] } as const;
+  const { id } = await connect(app, 'ChatGPT', grant);
+  await owner.call('connections.revoke', { id });
+
+  const client = await registerClient(app);
+  const abandoned = await beginAuthorization(app, client);
+  await textbox(ui, 'Six-digit code').fill(abandoned.code);
+  await expect(ui.getByText('it starts from the narrowest rights that it had')).toBeVisible();
+  await expect(ui.getByText('and change nothing. It cannot see Health.')).toBeVisible();
+  await expectPresentable(ui, 'consent-returning');
+
+  await owner.call('exposure.pause', { paused: true });
+  await expect(ui.getByText('Resume it, then approve.')).toBeVisible();
+  await expectPresentable(ui, 'consent-paused');
+  await button(dialog(ui, 'Approve a connection'), 'Resume').press('Enter');
+  await expect(ui.getByText('Resume it, then approve.')).toBeHidden();
+
+  await owner.call('consent.deny', { id: abandoned.id });
+  await expect(ui.getByText('This request is no longer waiting')).toBeVisible();
+  await expectPresentable(ui, 'consent-over');
+  await ui.keyboard.press('Tab');
+  await ui.keyboard.press('Enter');
+  await expect(textbox(ui, 'Six-digit code')).toBeFocused();
 });

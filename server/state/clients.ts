@@ -59,6 +59,7 @@ export const PastGrant = StoredConnection.pick({
   clientId: true,
   redirectHost: true,
   person: true,
+  paused: true,
   grant: true,
 }).extend({
   /** Its client may be removed too. */
@@ -79,9 +80,9 @@ export function grantHolders({ clients, connections, pastGrants }: Holders): { g
 
 /** Drops connections, and keeps their rights for the next approval of their app. */
 export function dropConnections(draft: Holders, goes: (connection: StoredConnection) => boolean): void {
-  for (const { clientId, redirectHost, person, grant, endsAt } of draft.connections.filter(goes)) {
+  for (const { clientId, redirectHost, person, paused, grant, endsAt } of draft.connections.filter(goes)) {
     const clientName = draft.clients.find(({ id }) => id === clientId)?.name;
-    if (endsAt !== null) draft.pastGrants.push({ clientId, clientName, redirectHost, person, grant });
+    if (endsAt !== null) draft.pastGrants.push({ clientId, clientName, redirectHost, person, paused, grant });
   }
   draft.connections = draft.connections.filter((connection) => !goes(connection));
 }

@@ -96,22 +96,25 @@ const tried = (client, tool: string, input?: object) => client.call(tool, input)
 
 async function expectReadsAsSaid(client, { sentence, preview }) {
   const pages = (await tried(client, 'list_pages', { limit: 100 }))?.results.length ?? 0;
-  expect(pages, sentence).toBe(Number(/read (\d+) page/.exec(sentence)?.[1] ?? 0));
   const hits = (await tried(client, 'search', { query: 'lighthouse' }))?.results ?? [];
-  expect(preview, sentence).toEqual(hits.map(({ slug }) => slug));
   const readsMail = (await tried(client, 'gmail_search', { query: 'x' })) !== null;
-  expect(readsMail, sentence).toBe(sentence.includes('your Gmail'));
+  expect({ sentence, pages, hits: hits.map(({ slug }) => slug), readsMail }).toEqual({
+    sentence,
+    pages: Number(/read (\d+) page/.exec(sentence)?.[1] ?? 0),
+    hits: preview,
+    readsMail: sentence.includes('your Gmail'),
+  });
 }
 
 async function expectToolsAsSaid(client, { sentence }, grant) {
   const listed = (await client.toolNames()).filter((name) => name !== 'whoami');
-  if (grant.tools) {
-    expect(sentence).toContain(`only ${listed.length} tools`);
-    expect(listed.toSorted()).toEqual(grant.tools.toSorted());
-  }
+  const limited = /only (\d+) tools/.exec(sentence);
+  expect(limited && [Number(limited[1]), listed.toSorted()]).toEqual(
+    grant.tools ? [listed.length, grant.tools.toSorted()] : null,
+  );
   for (const { name } of TOOLS.filter((tool) => tool.scope && !listed.includes(tool.name))) {
     const refusal = await client.refusal(name).then(({ error }) => error, String);
-    expect(refusal, name).toMatch(/unknown_operation|permission_denied|insufficient.scope/i);
+    expect(`${name}: ${refusal}`).toMatch(/unknown_operation|permission_denied|insufficient.scope/i);
   }
 }
 
@@ -138,10 +141,10 @@ test.for(Object.keys(KINDS))(
           const wrote = (await tried(client, ...write(slugOf(folder, verb)))) !== null;
           expect(wrote, `${verb} in ${folder}: ${sentence}`).toBe(promises(sentence, verb, folder));
         }
-      if (sentence.includes('add to')) {
-        const captured = (await tried(client, 'capture', { content: 'Today.', to: 'daily' })) !== null;
-        expect(captured, sentence).toBe(sentence.includes('daily note'));
-      }
+      const captured = (await tried(client, 'capture', { content: 'Today.', to: 'daily' })) !== null;
+      expect(captured, `the daily note: ${sentence}`).toBe(
+        /daily note|in Notes, and add, .* there/.test(sentence),
+      );
       for (const folder of FOLDERS) rmSync(app.disk.path(folder), { recursive: true, force: true });
       await app.owner.call('app.woke');
       await app.indexed();
@@ -155,7 +158,7 @@ test.for(Object.keys(KINDS))(
     const { app, id, client } = await start(kind);
     await client.call('put_page', { slug: 'tower', content: 'A lighthouse.\n' });
     async function expectRefused() {
-      await expect(client.toolNames()).rejects.toThrow();
+      await expect(client.toolNames()).rejects.toThrow(/paused|revoked/);
       expect(await tried(client, 'whoami')).toBeNull();
       expect(await tried(client, 'put_page', { slug: 'new', content: 'New.\n' })).toBeNull();
       expect(app.disk.has('new.md')).toBe(false);

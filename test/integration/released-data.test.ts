@@ -37,16 +37,18 @@ test('every connection of 0.2.0 keeps its grant, its tokens, its tools and its p
   expect((await callTool(app, was.apps.Editor.access_token)).status).toBe(503);
   await app.owner.call('connections.pause', { id: was.apps.Editor.client_id, paused: false });
 
-  for (const [name, held] of Object.entries(was.apps)) {
-    const client = await connectMcp(`${app.server.localUrl}/mcp`, held.access_token);
+  const clientOf = (held) => connectMcp(`${app.server.localUrl}/mcp`, held.access_token);
+  for (const held of Object.values(was.apps)) {
+    const client = await clientOf(held);
     const { results } = await client.call('list_pages');
-    expect(results.map(({ source_id, slug }) => `${source_id}:${slug}`).sort(), name).toEqual(held.pages);
-    const tools = await client.toolNames();
-    expect(tools, name).toEqual(expect.arrayContaining(held.tools));
-    if (name === 'Inspector') expect(tools).toHaveLength(held.tools.length);
-    if (held.refresh_token) expect((await refreshWith(app, held, held.refresh_token)).status, name).toBe(200);
-    else expect(await machineToken(app.server.localUrl, held)).toBeTruthy();
+    expect(results.map(({ source_id, slug }) => `${source_id}:${slug}`).sort()).toEqual(held.pages);
+    expect(await client.toolNames()).toEqual(expect.arrayContaining(held.tools));
   }
+  const { ChatGPT, Inspector, Editor, Script } = was.apps;
+  expect(await (await clientOf(Inspector)).toolNames()).toHaveLength(Inspector.tools.length);
+  for (const held of [ChatGPT, Inspector, Editor])
+    expect((await refreshWith(app, held, held.refresh_token)).status).toBe(200);
+  expect(await machineToken(app.server.localUrl, Script)).toBeTruthy();
   expect(await app.owner.call('local.list', { agent: 'Codex' })).toContainEqual(
     expect.objectContaining({ name: 'put_page' }),
   );
@@ -73,7 +75,7 @@ test('every change of 0.2.0 is listed, and undoing them all gives back the first
   for (const { id, undoneAt } of changes) if (undoneAt === null) await app.owner.call('changes.undo', { id });
 
   for (const [path, text] of Object.entries(was.filesBefore))
-    expect(readFileSync(join(copy, path), 'utf8'), path).toBe(text);
+    expect(readFileSync(join(copy, path), 'utf8')).toBe(text);
   for (const made of ['Garden/beds.md', 'Garden/hut.md', 'inbox/Seeds.md', 'mistake.md'])
-    expect(existsSync(join(copy, 'notes', made)), made).toBe(false);
+    expect(existsSync(join(copy, 'notes', made))).toBe(false);
 });

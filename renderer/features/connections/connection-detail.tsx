@@ -55,6 +55,8 @@ function Actions({ connection }: { connection: Connection }): ReactNode {
         action={revoke}
       >
         Its next call is refused, and so is every later one. What it wrote stays, and you can still undo that.
+        {connection.approvedBy === 'machine' &&
+          ' A script cannot be let back in: you would register a new one.'}
       </ConfirmButton>
     </>
   );

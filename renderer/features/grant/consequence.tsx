@@ -8,6 +8,13 @@ import { Callout } from '../../ui/callout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { describeGrant } from './describe-grant.ts';
 
+const WHEN_STOPPED: Record<string, string> = {
+  server_paused: 'while Brainstem is paused',
+  connection_paused: 'while this connection is paused',
+  connection_ended: 'since this connection ended',
+  url_changed: 'since the MCP URL changed',
+};
+
 interface Described {
   sentence: string;
   stopped: Abilities['stopped'];
@@ -39,7 +46,7 @@ export function Consequence({ name, ...trial }: Trial & { name: string }): React
         {({ sentence, stopped, cannotWrite }) => (
           <>
             <output>
-              {stopped && `${stopped.message} Every call is refused for now. Otherwise, `}
+              {stopped && `Every call is refused ${WHEN_STOPPED[stopped.error] ?? 'for now'}. Otherwise, `}
               {sentence}
             </output>
             {cannotWrite && (

@@ -52,7 +52,10 @@ function FolderChoice({
 function Places({ all, ...editor }: EditorProps & { all: Source[] }): ReactNode {
   const { grant, edit } = editor;
   const sources = all.filter(({ id }) => grant.sources.includes(id));
-  const choosesWhereToWrite = hasScope(grant, 'write') && (!grant.inboxOnly || grant.writeFolders.length > 0);
+  // A folder that is ticked stays on show when its level or source is taken away, so that it can be unticked.
+  const choosesWhereToWrite = (hasScope(grant, 'write') && !grant.inboxOnly) || grant.writeFolders.length > 0;
+  const ticked = [...grant.readFolders, ...grant.writeFolders].map(({ source }) => source);
+  const shown = all.filter((source) => sources.includes(source) || ticked.includes(source.id));
   return (
     <>
       <Disclosure title="Sources" summary={joined(sources.map(({ name }) => name)) || 'None'}>
@@ -67,9 +70,9 @@ function Places({ all, ...editor }: EditorProps & { all: Source[] }): ReactNode 
           />
         ))}
       </Disclosure>
-      <FolderChoice list="readFolders" sources={sources} {...editor} />
-      {choosesWhereToWrite && <FolderChoice list="writeFolders" sources={sources} {...editor} />}
-      <FolderChoice list="hiddenFolders" sources={sources} {...editor} />
+      <FolderChoice list="readFolders" sources={shown} {...editor} />
+      {choosesWhereToWrite && <FolderChoice list="writeFolders" sources={shown} {...editor} />}
+      <FolderChoice list="hiddenFolders" sources={shown} {...editor} />
     </>
   );
 }

@@ -48,7 +48,7 @@ export async function approve(
     approvedBy: approval.by,
     person: approval.person ?? null,
     // Signing in again needs no word from the owner, so it must not be a way round their pause.
-    paused: approval.by === 'sign_in' && [...live, ...dead].some(({ paused }) => paused),
+    paused: approval.by === 'sign_in' && [...live, ...dead, ...past].some(({ paused }) => paused),
   };
   // Before the save, so that a second click cannot make a second connection.
   requests.decide(request, { connectionId: connection.id, codesGiven: 0 });

@@ -16,6 +16,7 @@ import {
   refreshWith,
   registerClient,
   registerItself,
+  send,
   wayBackOn,
 } from '../../support/oauth.ts';
 
@@ -370,4 +371,21 @@ test('a provider that has gone away since it was set up is named as the cause', 
   await expectRefusalPage(app, await browser.submit(consent, ACCEPT), 503, 'provider_unreachable');
   await app.owner.call('signIn.configure', null);
   await expectRefusalPage(app, await browser.submit(consent, ACCEPT), 403, 'sign_in_unavailable');
+});
+
+test('signing in again lifts neither a limit nor a pause that the owner set', async () => {
+  const { app, client, signedIn } = await start();
+  await app.owner.call('people.put', { ...ANN, isOwner: false });
+  const { tokens } = await signedIn();
+  const [{ id }] = await app.owner.call('connections.list');
+  const hiddenFolders = [{ source: null, path: 'Health' }];
+  await app.owner.call('connections.rescope', { id, grant: { hiddenFolders } });
+  await app.owner.call('connections.pause', { id, paused: true });
+  await send(app, '/revoke', { form: { token: tokens.refresh_token, client_id: client.client_id } });
+
+  expect((await signedIn()).tokens.error).toBe('temporarily_unavailable');
+  const connections = await app.owner.call('connections.list');
+  expect(connections).toMatchObject([{ status: 'paused', grant: { hiddenFolders } }]);
+  const { code } = await beginAuthorization(app, client);
+  expect(await app.owner.call('consent.select', { code })).toMatchObject({ returning: null });
 });

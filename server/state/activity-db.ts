@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { AppError } from '../contract/errors.ts';
 import { type Database, openDatabase, transaction } from '../platform/sqlite.ts';
-import { CHANGE_TABLES, FOLDER_TABLE } from './change-tables.ts';
+import { CHANGE_TABLES, FOLDER_TABLE, MANY_PAGE_COLUMNS } from './change-tables.ts';
 import { EVENT_TABLES } from './event-tables.ts';
 import { newerFormat } from './newer-format.ts';
 
 /** Step N takes the file from format version N to N + 1. */
-const MIGRATIONS = [EVENT_TABLES + CHANGE_TABLES, FOLDER_TABLE];
+const MIGRATIONS = [EVENT_TABLES + CHANGE_TABLES, FOLDER_TABLE, MANY_PAGE_COLUMNS];
 
 /** One connection to `activity.db`. With `durable`, each commit is synced before it returns. */
 export function openActivityDb(home: string, { durable }: { durable: boolean }): Database {

@@ -2,10 +2,9 @@ import type { Change, FileDiff, UndoReport } from '../../contract/calls/changes.
 import { AppError } from '../../contract/errors.ts';
 import type { Context } from '../../state/context.ts';
 import { slugOf } from '../formats/file-kind.ts';
-import type { Writer } from './writer.ts';
-import type { ChangeLog, Entry } from './change-log.ts';
-import type { History } from './history.ts';
-import type { Owner } from './undo.ts';
+import type { ChangeLog, Entry } from './history/change-log.ts';
+import type { History } from './history/history.ts';
+import { OUTDATED, type Pipeline, type Planner } from './pipeline.ts';
 
 /** What the owner can do with the changes that clients made. */
 export interface Changes {
@@ -18,12 +17,18 @@ export interface Changes {
   allowMore(connectionId: string): void;
 }
 
-export function ownerChanges(
-  { store, now, emit }: Context,
-  { log, refs, limit }: History,
-  writer: Writer,
-): Changes {
-  const owner = (): Owner => ({ sources: store.state.sources, now: now() });
+interface Deps {
+  context: Context;
+  history: History;
+  planner: Planner;
+  pipeline: Pipeline;
+  /** Resolves when the index knows of the owner's latest renames, or after as long as a call can wait. */
+  caughtUp(): Promise<unknown>;
+}
+
+export function ownerChanges({ context, history, planner, pipeline, caughtUp }: Deps): Changes {
+  const { store, now, emit } = context;
+  const { log, refs, limit } = history;
 
   function describe({
     id,
@@ -33,6 +38,9 @@ export function ownerChanges(
     tool,
     kind,
     source,
+    files,
+    summary,
+    unseen,
     undoneAt,
     ...entry
   }: Entry): Change {
@@ -47,19 +55,38 @@ export function ownerChanges(
       source,
       slug: slugOf((kind === 'create' || kind === 'restore' ? entry.to : entry.from) ?? ''),
       to: kind === 'move' ? slugOf(entry.to ?? '') : null,
+      files,
+      summary,
+      unseen,
       undoneAt,
       staleLinks: [...new Set(stalePaths)].map(slugOf),
     };
   }
 
-  async function undo(id: string): Promise<Change> {
-    await writer.use((calls) => calls.undo(owner(), id));
+  /** Plans and commits an undo or a fix, which is recorded below the change that it belongs to. */
+  async function amend(id: string, how: 'planUndo' | 'planFix'): Promise<Change> {
+    await caughtUp();
+    await pipeline.withPlan(
+      () => planner.ask((worker) => worker[how]({ sources: store.state.sources }, id)),
+      async (plan) => {
+        const { id: parent, connectionId, clientName, tool, undoneAt } = log.get(id);
+        if (plan.kind === 'undo' && undoneAt !== null) return OUTDATED;
+        if (plan.steps.length > 0)
+          return pipeline.commit({ ...plan, parent, at: now(), connectionId, clientName, tool });
+        if (plan.kind === 'undo') log.setUndone(parent, now());
+        else log.setStaleLinks(parent, []);
+        emit({ type: 'changed', topic: 'changes' });
+        return parent;
+      },
+    );
     return describe(log.get(id));
   }
 
+  const undo = (id: string): Promise<Change> => amend(id, 'planUndo');
+
   return {
     list: (query) => log.list(query).map(describe),
-    diff: (id) => writer.use((calls) => calls.diff(id)),
+    diff: (id) => pipeline.writer.use((calls) => calls.diff(id)),
     undo,
     async undoSince(first) {
       const report: UndoReport = { undone: [], refused: [] };
@@ -74,10 +101,7 @@ export function ownerChanges(
       }
       return report;
     },
-    async fixLinks(id) {
-      await writer.use((calls) => calls.fixLinks(owner(), id));
-      return describe(log.get(id));
-    },
+    fixLinks: (id) => amend(id, 'planFix'),
     paused: () => limit.paused(),
     allowMore(connectionId) {
       limit.allowMore(connectionId);

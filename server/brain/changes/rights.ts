@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { admits, type Fence, foldPath, isWithin } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { StoredSource } from '../../state/sources.ts';
-import type { FileKey } from './page-refs.ts';
+import type { FileKey } from './history/page-refs.ts';
+import { dailyNotePath } from './daily-note.ts';
 
 /** Where a grant may write. Plain data, so that it can go to the worker. */
 export interface Rights {
@@ -10,8 +11,12 @@ export interface Rights {
   write: Fence;
   inboxOnly: boolean;
   activeContent: boolean;
+  /** A write beyond `write`, the inbox limit or the write limit waits for the owner, and is not refused. */
+  ask: boolean;
   /** Those of the grant. */
   sources: StoredSource[];
+  /** What each connection, and each client that may yet connect, can read. A move must show them nothing new. */
+  audiences: Fence[];
 }
 
 function isInInbox({ inboxFolder }: StoredSource, path: string): boolean {
@@ -19,11 +24,12 @@ function isInInbox({ inboxFolder }: StoredSource, path: string): boolean {
   return inboxFolder === '' ? !path.includes('/') : isWithin(foldPath(inboxFolder), foldPath(path));
 }
 
-/** `dailyNote` is the path of today's note in the file's source. */
-export function mayWrite(rights: Rights, { source, path }: FileKey, dailyNote?: string): boolean {
+/** An inbox writer's daily note counts only when `now` is given. */
+export function mayWrite(rights: Rights, { source, path }: FileKey, now?: number): boolean {
   const settings = rights.sources.find(({ id }) => id === source);
   if (!settings || !admits(rights.read, source, path) || !admits(rights.write, source, path)) return false;
-  return !rights.inboxOnly || isInInbox(settings, path) || foldPath(path) === foldPath(dailyNote ?? '');
+  if (!rights.inboxOnly || isInInbox(settings, path)) return true;
+  return now !== undefined && foldPath(path) === foldPath(dailyNotePath(settings, now));
 }
 
 /** The source for a new page: the one named, else `default`, else the first, of those where `fits` holds. */
@@ -63,11 +69,12 @@ function whereInstead({ inboxOnly, read, write }: Rights, { id, inboxFolder }: S
 }
 
 /** The one answer for a place outside the grant, a hidden folder and the slug of a private page. */
-export function mayNotWrite(rights: Rights, source: StoredSource): AppError {
+export function mayNotWrite(rights: Rights, sourceId: string | undefined): AppError {
+  const source = rights.sources.find(({ id }) => id === sourceId);
   return new AppError(
     'permission_denied',
     'This connection may not write at this slug.',
-    whereInstead(rights, source),
+    source ? whereInstead(rights, source) : 'Choose another source.',
   );
 }
 

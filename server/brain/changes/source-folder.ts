@@ -22,7 +22,18 @@ function unlessAbsent<T>(look: () => T): T | undefined {
 
 /** What has this name, be it a file, a folder or a link to nothing. */
 export function entryAt(folder: string, path: string): Stats | undefined {
-  return unlessAbsent(() => lstatSync(join(folder, path)));
+  return unlessAbsent(() => lstatSync(join(folder, path), { throwIfNoEntry: false }));
+}
+
+/** The file that this name leads to. */
+export function fileAt(folder: string, path: string): Stats | undefined {
+  const stats = unlessAbsent(() => statSync(join(folder, path), { throwIfNoEntry: false }));
+  return stats?.isFile() ? stats : undefined;
+}
+
+/** Names one save of one file, and stays the same across a rename. */
+export function saveIdOf({ ino, size, mtimeMs }: Stats): string {
+  return [ino, size, mtimeMs].join(':');
 }
 
 /** By the mode of the file or of its folder. The system itself would let a rename, or root, pass over that. */
@@ -67,10 +78,9 @@ export function encodingOf(path: string): 'utf8' | 'base64' {
 }
 
 /** Null when there is no such file. Bytes that are not UTF-8 could not be written back as they were. */
-export function readText(folder: string, path: string): string | null {
-  if (!unlessAbsent(() => statSync(join(folder, path)))?.isFile()) return null;
+export function readText(folder: string, path: string, encoding = encodingOf(path)): string | null {
+  if (!fileAt(folder, path)) return null;
   const bytes = readFileSync(join(folder, path));
-  const encoding = encodingOf(path);
   if (encoding === 'base64' || isUtf8(bytes)) return bytes.toString(encoding);
   throw new AppError(
     'page_unreadable',

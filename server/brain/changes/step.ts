@@ -1,3 +1,5 @@
+import type { PageKey } from '../../contract/calls/activity.ts';
+import type { Change } from '../../contract/calls/changes.ts';
 import { foldersAbove } from '../paths.ts';
 
 /**
@@ -5,20 +7,44 @@ import { foldersAbove } from '../paths.ts';
  * move into the trash. Paths start at the source's folder; texts are whole files, hidden rows and all.
  */
 export interface Step {
-  ref: string;
+  source: string;
+  /** Where the source was, since its id may later be given to another folder. */
+  folder: string;
   from: string | null;
   to: string | null;
   before: string | null;
   after: string | null;
+  /** The page's ref, where its path does not give it. */
+  ref?: string;
+  /** The file's modification time when `before` was read. */
+  savedAt?: number;
+  /** The owner's editor has saved this file lately, and may save it again at any moment. */
+  isInEditor?: boolean;
 }
 
-/** The steps of one change, and the folder of the source that they happen in. */
+/** A link as it is written in one file, and the file that it leads to. */
+export interface WrittenLink {
+  path: string;
+  target: string;
+  leadsTo: string;
+}
+
+/**
+ * A change as plain data, before it is made. The first step is the file that it is about. Only edits may lie in
+ * another source than that one.
+ */
 export interface Plan {
-  id: number;
-  folder: string;
+  kind: Change['kind'] | 'undo' | 'fix';
+  /** None when all is as asked already. */
   steps: Step[];
-  /** Those that the steps need and the disk lacked, parents first. */
-  newFolders: string[];
+  /** For the owner, when one slug does not say what a change does. */
+  summary?: string;
+  /** Pages that the change would have touched if the client could see them. Only the owner is told. */
+  unseen?: PageKey[];
+  /** The links that a move must rewrite, as they are before it. The owner is told of those that no step mends. */
+  outdated?: WrittenLink[];
+  /** Every link that a move might upset, as it will be written and where it must lead. */
+  expected?: WrittenLink[];
 }
 
 export function pathsOf(steps: Pick<Step, 'from' | 'to'>[]): string[] {
@@ -32,4 +58,14 @@ export function foldersOf(steps: Step[]): string[] {
 
 export function bytesWritten(steps: Step[]): number {
   return steps.reduce((sum, { after }) => sum + Buffer.byteLength(after ?? ''), 0);
+}
+
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, [Item, ...Item[]]> {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
 }

@@ -1,20 +1,9 @@
 import type { IndexParts } from '../queries/parts.ts';
-import { isOffLimits } from '../paths.ts';
 import { scansEnded } from '../queries/filter.ts';
 import { counts, folders, status, withheld } from '../queries/inventory.ts';
-import { linksTouching, resolve } from '../queries/links.ts';
 import { runQuery } from '../queries/table.ts';
 import type { OpenIndex } from './open-index.ts';
-
-/** Brings these files, present or gone, up to date. The next search finds them. */
-async function refresh({ sources, updater }: IndexParts, id: string, paths: string[]): Promise<void> {
-  const source = sources.get(id);
-  if (source)
-    await updater.update(
-      source,
-      paths.filter((path) => !isOffLimits(path)),
-    );
-}
+import type { PlannerCalls } from '../changes/plan/calls.ts';
 
 /** Resolves when every change made to a source so far has been indexed. */
 const catchUp = (parts: IndexParts): Promise<void> => scansEnded(parts, [...parts.sources.values()]);
@@ -25,15 +14,12 @@ const rescan = ({ scanners }: IndexParts): void => scanners.forEach((scanner) =>
 /** What the index worker answers. Only `runQuery` takes a fence: the rest is for the owner and for Brainstem itself. */
 const CALLS = {
   runQuery,
-  refresh,
   catchUp,
   rescan,
   status,
   counts,
   folders,
   withheld,
-  linksTouching,
-  resolve,
 };
 
 type Bound<Call> = Call extends (parts: IndexParts, ...args: infer Args) => infer Answer
@@ -43,12 +29,12 @@ type Bound<Call> = Call extends (parts: IndexParts, ...args: infer Args) => infe
 export type IndexCalls = { [Name in keyof typeof CALLS]: Bound<(typeof CALLS)[Name]> } & Pick<
   OpenIndex,
   'configure'
->;
+> & PlannerCalls;
 
-export function indexCalls({ parts, configure }: OpenIndex): IndexCalls {
+export function indexCalls({ parts, configure }: OpenIndex, planner: PlannerCalls): IndexCalls {
   const calls = Object.entries(CALLS).map(([name, call]) => [
     name,
     (call as (parts: IndexParts) => unknown).bind(null, parts),
   ]);
-  return { ...Object.fromEntries(calls), configure };
+  return { ...Object.fromEntries(calls), ...planner, configure };
 }

@@ -3,6 +3,7 @@ import { indexCalls } from './calls.ts';
 import type { IndexStart } from '../catalog/config.ts';
 import { openIndex } from './open-index.ts';
 import type { IndexHost } from '../sync/parts.ts';
+import { openPlanner } from '../changes/plan/calls.ts';
 
 serveWorker<IndexStart, IndexHost>((start, host) => {
   const index = openIndex(start, {
@@ -12,5 +13,6 @@ serveWorker<IndexStart, IndexHost>((start, host) => {
     statusChanged: () => void host.statusChanged.asEvent(),
     damaged: () => void host.damaged.asEvent(),
   });
-  return { calls: indexCalls(index), close: index.close };
+  const planner = openPlanner(index.parts, start.home);
+  return { calls: indexCalls(index, planner.calls), close: () => index.close().finally(planner.close) };
 });

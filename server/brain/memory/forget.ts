@@ -1,6 +1,6 @@
 import { isPageId } from '../queries/page-id.ts';
 import type { BrainView } from '../view/view.ts';
-import type { Origin } from '../changes/writer-calls.ts';
+import type { Origin } from '../changes/client-writes.ts';
 import { factNotFound } from './stored-fact.ts';
 
 export interface Forgotten {

@@ -5,7 +5,7 @@ import type { Page } from '../queries/read.ts';
 import { atMostOne } from '../queries/refusals.ts';
 import { timestamp } from '../timestamp.ts';
 import type { BrainView } from '../view/view.ts';
-import type { Origin } from '../changes/writer-calls.ts';
+import type { Origin } from '../changes/client-writes.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
 import {
   aboutContext,

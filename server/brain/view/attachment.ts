@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises';
 import { AppError } from '../../contract/errors.ts';
 import { MB } from '../../contract/limits.ts';
 import { unlessMissing } from '../../platform/files.ts';
-import type { FileKey } from '../changes/page-refs.ts';
+import type { FileKey } from '../changes/history/page-refs.ts';
 
 const ATTACHMENT_BYTES = 10 * MB;
 

@@ -1,8 +1,8 @@
 import { transaction } from '../../platform/sqlite.ts';
 import { publicOrigin } from '../../state/schema.ts';
 import type { Store } from '../../state/store.ts';
-import type { History } from '../changes/history.ts';
-import type { FileKey } from '../changes/page-refs.ts';
+import type { History } from '../changes/history/history.ts';
+import type { FileKey } from '../changes/history/page-refs.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { encodePageId, type PageId } from '../queries/page-id.ts';
 
@@ -60,10 +60,6 @@ export function openCitations({ db, refs }: History, store: Store): Citations {
       save();
       ifPossible(() => refs.follow(source, from, to));
     },
-    locate({ source, slug, ref }) {
-      const file = refs.locate(ref);
-      if (file === undefined) return { source, slug };
-      return file && { source: file.source, slug: slugOf(file.path) };
-    },
+    locate: (id) => refs.pageOf(id),
   };
 }

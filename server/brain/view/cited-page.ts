@@ -4,7 +4,7 @@ import type { CitedPage } from '../../contract/calls/pages.ts';
 import { AppError } from '../../contract/errors.ts';
 import { unlessMissing } from '../../platform/files.ts';
 import type { Store } from '../../state/store.ts';
-import type { PageRefs } from '../changes/page-refs.ts';
+import type { PageRefs } from '../changes/history/page-refs.ts';
 import { kindOf, slugOf } from '../formats/file-kind.ts';
 import type { LiveIndex } from '../sources/live-index.ts';
 import { isOffLimits } from '../paths.ts';

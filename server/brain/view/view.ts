@@ -31,12 +31,10 @@ export function brainView(deps: ViewDeps, caller: Caller): BrainView {
   const { context, sources, citations } = deps;
   const shown = shownPages();
   const queries = sources.index.queries(readFence(caller.grant, context.store.state.sources), shown.add);
-  const touch = (pages: PageKey[]): void =>
-    pages.forEach((page) => shown.add({ ...page, depth: 'name', isCertain: true }));
 
   const own: Omit<BrainView, Exclude<QueryName, 'attachment'>> = {
     ...readView({ queries, citations, shown }, caller),
-    ...writeView(deps, caller, touch),
+    ...writeView(deps, caller, shown.add),
     touched: (answer) => shown.leftIn(answer).map(({ source, slug }) => ({ source, slug })),
     async attachment(name, source) {
       const found = await queries.attachment(name, source);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
+import type { PageKey } from './activity.ts';
 
 export interface Change {
   id: string;
@@ -12,6 +13,12 @@ export interface Change {
   slug: string;
   /** Where a moved page went. */
   to: string | null;
+  /** How many files it changed. */
+  files: number;
+  /** What it did, where one slug does not say. */
+  summary: string | null;
+  /** Pages that it would have touched if the client could see them. */
+  unseen: PageKey[];
   undoneAt: number | null;
   /** Pages whose links a move left alone, because the client may not write them. */
   staleLinks: string[];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { applySteps, resumeSteps } from '../../../server/brain/changes/apply-steps.ts';
+import { applySteps, resumeSteps } from '../../../server/brain/changes/commit/apply-steps.ts';
 import { makeDisk } from '../../support/disk.ts';
 import { snapshot } from '../../support/pages.ts';
 

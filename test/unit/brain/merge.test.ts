@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { merge } from '../../../server/brain/changes/merge.ts';
+import { merge } from '../../../server/brain/changes/plan/merge.ts';
 
 test('a merge holds every line that either side wrote and none that either removed, or is refused', () => {
   const fates = fc.array(fc.constantFrom('keep', 'keep', 'keep', 'drop', 'replace', 'add'), {

@@ -1,6 +1,6 @@
 import type { BrainView } from '../../../brain/view/view.ts';
-import type { Written } from '../../../brain/changes/job.ts';
-import type { Origin } from '../../../brain/changes/writer-calls.ts';
+import type { Written } from '../../../brain/changes/plan/job.ts';
+import type { Origin } from '../../../brain/changes/client-writes.ts';
 
 export interface WriteAnswer {
   status: string;

@@ -22,7 +22,8 @@ export const movePage = defineTool({
   unlisted: ['expected_revision'],
   async run(input, { view }) {
     const { slug, source_id: source, to, expected_revision: expectedRevision } = input;
-    const page = await view.move({ slug, source, to, expectedRevision }, originOf('move_page', input));
+    await view.awaitIndex();
+    const page = await view.write('move', { slug, source, to, expectedRevision }, originOf('move_page', input));
     const { from, linksUpdated, linksNotUpdated } = page.result;
     return {
       ...answerOf(view, page, 'moved'),

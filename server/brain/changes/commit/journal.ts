@@ -1,0 +1,130 @@
+import { takingTurns } from '../../sync/walk.ts';
+import { type Entry, type KeptStep, pack, type Receipt, type StaleLink } from '../history/change-log.ts';
+import type { History } from '../history/history.ts';
+import { isFolder, readText } from '../source-folder.ts';
+import { foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
+import { applySteps, resumeSteps } from './apply-steps.ts';
+
+/** A plan that was decided on, and whose change it is. */
+export interface Order extends Plan, Pick<Entry, 'parent' | 'at' | 'connectionId' | 'clientName' | 'tool'> {
+  receipt?: Receipt | undefined;
+  /** Shared with the main thread, which sets its one byte when the change is no longer allowed. */
+  calledOff?: Uint8Array;
+}
+
+export interface Committed {
+  /** The change that the owner sees, which for an undo or a fix is its parent. */
+  listedId: number;
+  files: Pick<Step, 'source' | 'from' | 'to'>[];
+  /** `saveIdOf` each file that was written, so that these saves are not taken for the owner's. */
+  saves: string[];
+}
+
+type Made = Pick<Entry, 'id' | 'kind' | 'parent' | 'at' | 'folder' | 'staleLinks'> & {
+  steps: KeptStep[];
+  newFolders: string[];
+};
+
+function keptRef({ refs }: History, source: string, path: string): string {
+  const ref = refs.refOf({ source, path });
+  refs.keep(ref, { source, path });
+  return ref;
+}
+
+async function staleLinksOf(history: History, source: string, links: WrittenLink[]): Promise<StaleLink[]> {
+  const pause = takingTurns();
+  const stale: StaleLink[] = [];
+  for (const { path, target, leadsTo } of links) {
+    await pause();
+    stale.push({ page: keptRef(history, source, path), target, meant: keptRef(history, source, leadsTo) });
+  }
+  return stale;
+}
+
+export async function addStaleLinks(history: History, id: number, links: WrittenLink[]): Promise<void> {
+  const { source, staleLinks } = history.log.get(String(id));
+  history.log.setStaleLinks(id, [...staleLinks, ...(await staleLinksOf(history, source, links))]);
+}
+
+function conclude({ log, refs, folders }: History, made: Made, missed: KeptStep[], saves: string[]): Committed {
+  const { id, parent, steps, staleLinks } = made;
+  const mended = new Set(steps.filter((step) => step.after !== step.before).map(({ ref }) => ref));
+  for (const { ref } of missed) mended.delete(ref);
+  try {
+    log.finish(made, () => {
+      folders.settle(made);
+      for (const { ref, source, from, to } of steps) if (from !== to || parent) refs.place(ref, source, to);
+      if (staleLinks.length > 0)
+        log.setStaleLinks(
+          id,
+          staleLinks.filter(({ page }) => !mended.has(page)),
+        );
+    });
+  } catch {
+    // The pages are written, so the client must not hear of a failure. `recover` takes up what is left.
+  }
+  return { listedId: parent ?? id, files: steps.map(({ source, from, to }) => ({ source, from, to })), saves };
+}
+
+/**
+ * The only way that a page changes: the old text is recorded, and then the disk is written.
+ * Null means that nothing was done, since the disk is no longer as the plan found it, or it was called off.
+ */
+export async function commit(history: History, order: Order): Promise<Committed | null> {
+  const { log, refs, folders } = history;
+  const { source, folder } = order.steps[0] as Step;
+  const pause = takingTurns();
+  const steps: (KeptStep & { texts: Buffer })[] = [];
+  // All that takes time comes before the transaction, which holds up every other use of the file.
+  for (const step of order.steps) {
+    await pause();
+    const ref =
+      step.ref ??
+      (step.from === null
+        ? refs.refOf({ source: step.source, path: step.to ?? '' })
+        : keptRef(history, step.source, step.from));
+    steps.push({ ...step, ref, texts: pack(step) });
+  }
+  const staleLinks = await staleLinksOf(history, source, order.outdated ?? []);
+  const arriving = steps.filter(({ from, to }) => from !== to);
+  const newFolders = foldersOf(arriving).filter((path) => !isFolder(folder, path));
+  const entry = { ...order, source, folder, steps, staleLinks };
+  const id = log.begin(entry, (begun) => folders.note(begun, newFolders));
+
+  const made = { ...entry, id, newFolders };
+  const isCalledOff = (): boolean => order.calledOff !== undefined && Atomics.load(order.calledOff, 0) === 1;
+  const applied = await applySteps(made, isCalledOff).catch((error: unknown) => {
+    log.drop(id);
+    throw error;
+  });
+  if (applied) return conclude(history, made, applied.missed, applied.saves);
+  log.drop(id);
+  return null;
+}
+
+/** Completes each change that a crash left half made, and forgets one that had not begun. */
+export async function recover(history: History): Promise<Committed[]> {
+  const { log, folders } = history;
+  const completed: Committed[] = [];
+  for (const entry of log.pending().filter(({ folder }) => isFolder(folder, ''))) {
+    const made = { ...entry, steps: [...log.stepsOf(entry.id)], newFolders: folders.notedFor(entry.id) };
+    const missed = await resumeSteps(made).catch(() => made.steps);
+    if (missed === null) {
+      log.drop(entry.id);
+      continue;
+    }
+    // A page that was edited since cannot show that the write arrived, so a retry must write again.
+    const [first] = made.steps;
+    if (first?.to && !holds(entry.folder, first.to, first.after)) log.dropReceipt(entry.id);
+    completed.push(conclude(history, made, missed, []));
+  }
+  return completed;
+}
+
+function holds(folder: string, path: string, text: string | null): boolean {
+  try {
+    return readText(folder, path) === text;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,31 @@
+import { structuredPatch } from 'diff';
+import type { FileDiff } from '../../../contract/calls/changes.ts';
+import { encodingOf, isInTrash } from '../source-folder.ts';
+import type { Step } from '../step.ts';
+
+const MOST_LINES = 2000;
+const LINE_CHARS = 5000;
+
+function hunksOf(before: string, after: string): FileDiff['hunks'] {
+  const patch = structuredPatch('', '', before, after, '', '', { context: 3, maxEditLength: MOST_LINES });
+  if (patch) return patch.hunks;
+  const marked = (mark: string, text: string): string[] =>
+    text === '' ? [] : text.split('\n', MOST_LINES + 1).map((line) => mark + line);
+  return [{ oldStart: 1, newStart: 1, lines: [...marked('-', before), ...marked('+', after)] }];
+}
+
+/** What a step did, for the owner's eyes: a page in the trash reads as gone. */
+export function fileDiff({ from, to, before, after }: Step): FileDiff {
+  const live = (path: string | null): path is string => path !== null && !isInTrash(path);
+  const diff: FileDiff = { path: [to, from].find(live) ?? '', hunks: [], cutShort: false };
+  if (encodingOf(diff.path) !== 'utf8') return diff;
+  let room = MOST_LINES;
+  for (const hunk of hunksOf((live(from) && before) || '', (live(to) && after) || '')) {
+    const all = hunk.lines.filter((line) => !line.startsWith('\\'));
+    const lines = all.slice(0, room).map((line) => line.slice(0, LINE_CHARS));
+    diff.cutShort ||= all.some((line, index) => line !== lines[index]);
+    if (lines.length > 0) diff.hunks.push({ oldStart: hunk.oldStart, newStart: hunk.newStart, lines });
+    room -= lines.length;
+  }
+  return diff;
+}

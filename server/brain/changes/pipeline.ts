@@ -1,0 +1,130 @@
+import { type Fence, foldPath } from '../../access/fence.ts';
+import type { Context } from '../../state/context.ts';
+import { slugOf } from '../formats/file-kind.ts';
+import type { Committed, Order } from './commit/journal.ts';
+import { createWriter } from './commit/writer.ts';
+import { changedMeanwhile, explainDiskError } from './disk-errors.ts';
+import type { History, HistoryPlace } from './history/history.ts';
+import { createLocks, type Held } from './locks.ts';
+import type { PlannerCalls } from './plan/calls.ts';
+import { pathsOf, type Plan } from './step.ts';
+
+const TRIES = 8;
+
+/** The plan no longer fits the disk or the grant, and must be made again. */
+export const OUTDATED = Symbol('outdated');
+
+/** The index worker, where plans are made. */
+export interface Planner {
+  ask<Answer>(call: (worker: PlannerCalls) => Promise<Answer>): Promise<Answer>;
+  fenced<Answer>(fence: Fence, call: (worker: PlannerCalls, fence: Fence) => Promise<Answer>): Promise<Answer>;
+}
+
+/** The way of every change, on the main thread: planned beside the index, decided here, committed by the writer. */
+export interface Pipeline {
+  /**
+   * Gives `decide` a plan whose files no other change is touching. Changes to other files go on meanwhile.
+   * Planning has no effects, so it is simply done again when the plan turns out to be outdated.
+   */
+  withPlan<Made extends Plan, Result>(
+    makePlan: () => Promise<Made>,
+    decide: (plan: Made) => Promise<Result | typeof OUTDATED>,
+  ): Promise<Result>;
+  /** Writes and indexes. Gives the change's id. */
+  commit(order: Order): Promise<number | typeof OUTDATED>;
+  /** Completes what a crash left half made. */
+  recover(): Promise<void>;
+  writer: ReturnType<typeof createWriter>;
+  close(): Promise<void>;
+}
+
+function keysOf({ steps }: Plan): string[] {
+  return steps.flatMap((step) => pathsOf([step]).map((path) => `${step.source}/${foldPath(path)}`));
+}
+
+export function openPipeline(
+  { store, emit }: Context,
+  place: HistoryPlace,
+  { log }: History,
+  planner: Planner,
+): Pipeline {
+  const writer = createWriter(place);
+  const takeLocks = createLocks();
+  const committing = new Set<Promise<unknown>>();
+  let recovering: Promise<void> | undefined;
+
+  /** A page that the owner released from quarantine stays released. */
+  async function followReleases({ files }: Committed): Promise<void> {
+    for (const { source, from, to } of files) {
+      if (from === null || to === null || from === to) continue;
+      await store.update(({ sources }) => {
+        const released = sources.find(({ id }) => id === source)?.released ?? [];
+        if (released.includes(slugOf(from))) released[released.indexOf(slugOf(from))] = slugOf(to);
+      });
+    }
+  }
+
+  /** The pages are written, so nobody must hear of a failure. The index would find them by itself. */
+  async function takeIn(committed: Committed, expected: Plan['expected'] = []): Promise<void> {
+    try {
+      await followReleases(committed);
+      const strays = await planner.ask((worker) => worker.takeIn(committed, expected));
+      if (strays.length > 0) await writer.use((calls) => calls.addStaleLinks(committed.listedId, strays));
+    } catch {}
+    emit({ type: 'changed', topic: 'changes' });
+  }
+
+  async function commit({ expected, ...order }: Order): Promise<number | typeof OUTDATED> {
+    const committed = await writer.use((calls) => calls.commit(order));
+    if (!committed) return OUTDATED;
+    await takeIn(committed, expected);
+    return committed.listedId;
+  }
+
+  async function finishPending(): Promise<void> {
+    for (const committed of await writer.use((calls) => calls.recover())) await takeIn(committed);
+  }
+
+  async function recover(): Promise<void> {
+    // While a commit is under way, the pending change is most likely that one.
+    if (committing.size === 0 && log.pending().length > 0)
+      recovering ??= finishPending().finally(() => (recovering = undefined));
+    await recovering;
+  }
+
+  return {
+    writer,
+    recover,
+    async withPlan(makePlan, decide) {
+      let held: Held | undefined;
+      try {
+        for (let tries = 0; tries < TRIES; tries++) {
+          await recover();
+          const plan = await makePlan();
+          const keys = keysOf(plan);
+          if (!keys.every((key) => held?.keys.has(key))) {
+            held?.release();
+            held = await takeLocks(keys);
+            if (held.waited) continue;
+          }
+          const result = await decide(plan);
+          if (result !== OUTDATED) return result;
+        }
+        throw changedMeanwhile();
+      } catch (error) {
+        throw explainDiskError(error);
+      } finally {
+        held?.release();
+      }
+    },
+    commit(order) {
+      const done = commit(order).finally(() => committing.delete(done));
+      committing.add(done);
+      return done;
+    },
+    async close() {
+      await Promise.allSettled(committing);
+      await writer.close();
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import type { Slice } from '../../catalog/page-filter.ts';
+import type { Seen } from '../../gate/shown.ts';
+import { isOffLimits } from '../../paths.ts';
+import type { IndexParts } from '../../queries/parts.ts';
+import type { Committed } from '../commit/journal.ts';
+import { explainDiskError } from '../disk-errors.ts';
+import { type History, historyPlace, openHistory } from '../history/history.ts';
+import type { ClientPlan } from '../policy.ts';
+import { groupBy, pathsOf, type Plan, type WrittenLink } from '../step.ts';
+import type { Actor, Target, Workspace } from './job.ts';
+import type * as Planners from './planners.ts';
+import { watchSaves } from './saves.ts';
+import type { Owner } from './undo.ts';
+import type { Versions } from './versions.ts';
+import type { WriteName } from './writes.ts';
+import { straysAmong } from './written-links.ts';
+
+/** What the index worker does for changes. */
+export interface PlannerCalls {
+  planWrite(actor: Actor, name: WriteName, input: object): Promise<Seen<ClientPlan>>;
+  planUndo(owner: Owner, id: string): Promise<Plan>;
+  planFix(owner: Owner, id: string): Promise<Plan>;
+  versions(actor: Actor, input: Target & Slice): Promise<Seen<Versions>>;
+  /** Indexes a change's files, so that the next search finds them, and gives the links that have gone astray. */
+  takeIn(committed: Committed, expected: WrittenLink[]): Promise<WrittenLink[]>;
+}
+
+export function openPlanner(parts: IndexParts, home: string): { calls: PlannerCalls; close: () => void } {
+  const saves = watchSaves(Date.now());
+  let history: History | undefined;
+
+  async function using<Result>(
+    work: (planners: typeof Planners, workspace: Workspace) => Promise<Result>,
+  ): Promise<Result> {
+    const planners = await import('./planners.ts');
+    try {
+      const place = history ? undefined : await historyPlace(home);
+      history ??= place && openHistory(place);
+      return await work(planners, { parts, saves, history: history as History });
+    } catch (error) {
+      throw explainDiskError(error);
+    }
+  }
+
+  const calls: PlannerCalls = {
+    planWrite: (...args) => using(({ planWrite }, workspace) => planWrite(workspace, ...args)),
+    planUndo: (...args) => using(({ planUndo }, workspace) => saves.whenSaved(() => planUndo(workspace, ...args))),
+    planFix: (...args) => using(({ planFix }, workspace) => saves.whenSaved(() => planFix(workspace, ...args))),
+    versions: (actor, input) =>
+      using(({ asClient, listVersions }, workspace) =>
+        asClient(workspace, actor, (job) => listVersions(job, input)),
+      ),
+    async takeIn({ files, saves: ownSaves }, expected) {
+      saves.noteOwn(ownSaves);
+      for (const [id, steps] of groupBy(files, ({ source }) => source)) {
+        const source = parts.sources.get(id);
+        const paths = pathsOf(steps).filter((path) => !isOffLimits(path));
+        if (source) await parts.updater.update(source, paths);
+      }
+      return straysAmong(parts, files[0]?.source ?? '', expected);
+    },
+  };
+  return { calls, close: () => history?.db.close() };
+}

@@ -1,0 +1,60 @@
+import { AppError } from '../../../contract/errors.ts';
+import { addFact, type NewFact, retireFacts } from '../../../markdown/edit-facts.ts';
+import { parsePage } from '../../../markdown/parse-page.ts';
+import type { Fact } from '../../../markdown/parsed-page.ts';
+import { localDay } from '../../local-day.ts';
+import type { Job, Planned, Target, Written } from './job.ts';
+import { findPage, openOrPlace } from './open-page.ts';
+import { rewritePage, rewriteText } from './rewrite-page.ts';
+import {
+  factKey,
+  factNotFound,
+  isActive,
+  MEMORY_PAGE,
+  type Outcome,
+  outcomeOf,
+  repeats,
+} from '../../memory/stored-fact.ts';
+
+/** A row is Markdown like any other: `#private` in one of its cells would hide the whole page. */
+function assertStaysOpen(cells: string[]): void {
+  if (!parsePage(`| ${cells.join(' | ').replaceAll(/\s+/g, ' ')} |`, '').private) return;
+  throw new AppError(
+    'invalid_params',
+    'This text would mark the whole page private.',
+    'Reword it. To hide one fact, remember it with visibility "private".',
+  );
+}
+
+interface Storing extends Target {
+  fact: NewFact;
+  /** The contexts that a row on this page has when it is about the same entity. Any, on the entity's own page. */
+  contexts: string[] | undefined;
+}
+
+/** Looks for the same fact in the very text that it changes, so that two calls at once store it once. */
+export async function storeFact(job: Job, { fact, contexts, ...target }: Storing): Promise<Planned<Written<Outcome>>> {
+  assertStaysOpen([fact.claim, fact.provenance, fact.context]);
+  const isSame = (old: Fact): boolean =>
+    repeats(old, fact, job.actor.now) && (contexts?.includes(old.context) ?? true);
+  const plan = await rewritePage(job, await openOrPlace(job, target), (page) => {
+    const text = page?.parsed.text ?? `# ${MEMORY_PAGE}\n`;
+    const old = page?.parsed.facts.find(isSame);
+    if (old) return { text, result: outcomeOf('duplicate', old) };
+    return { text: addFact(text, fact), result: outcomeOf('inserted', fact) };
+  });
+  return { ...plan, appends: true };
+}
+
+export async function retireFact(
+  job: Job,
+  input: Target & { key: string; reason: string },
+): Promise<Planned> {
+  const { key, reason } = input;
+  const { now } = job.actor;
+  const page = await findPage(job, input);
+  if (!page?.parsed.facts.some((fact) => factKey(fact) === key)) throw factNotFound();
+  assertStaysOpen([reason]);
+  const isMeant = (fact: Fact): boolean => factKey(fact) === key && isActive(fact, now);
+  return rewriteText(job, page, (text) => retireFacts(text, isMeant, localDay(now), reason));
+}

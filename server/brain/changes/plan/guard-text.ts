@@ -1,0 +1,37 @@
+import { AppError } from '../../../contract/errors.ts';
+import { LIMITS, MB } from '../../../contract/limits.ts';
+import { assertNoActiveContentAdded, assertNoActiveContentWoken } from '../../../markdown/active-content.ts';
+import { withHiddenKept } from '../../../markdown/keep-hidden.ts';
+import type { OpenPage } from './open-page.ts';
+import type { Rights } from '../rights.ts';
+
+export function assertFits(bytes: number): void {
+  if (bytes <= LIMITS.pageWrittenBytes) return;
+  throw new AppError(
+    'page_too_large',
+    `A client may write a file of at most ${LIMITS.pageWrittenBytes / MB} MB. Nothing was written.`,
+    'Split the text over several pages.',
+  );
+}
+
+function assertIsText(before: string, after: string): void {
+  if (after.isWellFormed() && (!after.includes('\0') || before.includes('\0'))) return;
+  throw new AppError(
+    'invalid_params',
+    'The text holds a NUL or half of a surrogate pair, which a Markdown file cannot store.',
+    'Send whole characters only.',
+  );
+}
+
+/** The file's new text, from the visible text that a client asks for, if the client may write that. */
+export function guardedFileText(rights: Rights, page: OpenPage | undefined, text: string): string {
+  const before = page?.parsed.text ?? '';
+  assertFits(Buffer.byteLength(text));
+  assertIsText(before, text);
+  const fileText = withHiddenKept(page?.fileText ?? '', text);
+  if (rights.activeContent) return fileText;
+  // The visible text first, so that a refusal which quotes text never quotes a hidden row.
+  assertNoActiveContentAdded(before, text);
+  assertNoActiveContentWoken(page?.fileText ?? '', fileText);
+  return fileText;
+}

@@ -1,0 +1,45 @@
+import type { PageKey } from '../../../contract/calls/activity.ts';
+import type { Sight } from '../../gate/sight.ts';
+import type { IndexParts } from '../../queries/parts.ts';
+import type { History } from '../history/history.ts';
+import type { FileKey } from '../history/page-refs.ts';
+import type { Rights } from '../rights.ts';
+import type { Plan } from '../step.ts';
+import type { Saves } from './saves.ts';
+
+/** What planning draws on. It changes nothing, so it can be done again at any time. */
+export interface Workspace {
+  parts: IndexParts;
+  history: History;
+  saves: Saves;
+}
+
+/** A client's rights, and when it writes. */
+export interface Actor extends Rights {
+  now: number;
+}
+
+/** The planning of one call by a client. */
+export interface Job extends Workspace {
+  sight: Sight;
+  actor: Actor;
+}
+
+/** What a write's function gives: its plan, and the answer for the client once that is committed. */
+export interface Planned<Answer = Written> extends Plan {
+  answer: Answer;
+  /** Marks an edit that an inbox writer may make. Its texts are checked too. */
+  appends?: boolean;
+}
+
+export interface Target {
+  slug: string;
+  source?: string | undefined;
+}
+
+export interface Written<Result = undefined> extends FileKey, PageKey {
+  revision: string;
+  /** False when the page already was as asked. */
+  changed: boolean;
+  result: Result;
+}

@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from 'node:util';
+import { diffArrays } from 'diff';
+
+/** Past this many differing lines a diff takes too long, and the texts count as wholly different. */
+const MOST_EDITS = 5000;
+
+/** Lines `start` to `end` of the base give way to `lines`. */
+interface Hunk {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+function hunksBetween(base: string[], other: string[]): Hunk[] {
+  const parts = diffArrays(base, other, { maxEditLength: MOST_EDITS });
+  if (!parts) return [{ start: 0, end: base.length, lines: other }];
+  const hunks: Hunk[] = [];
+  let line = 0;
+  for (const { added, removed, value } of parts) {
+    const next = added ? line : line + value.length;
+    if (added || removed) {
+      const hunk = hunks.at(-1)?.end === line ? hunks.pop() : undefined;
+      hunks.push({ start: hunk?.start ?? line, end: next, lines: added ? value : (hunk?.lines ?? []) });
+    }
+    line = next;
+  }
+  return hunks;
+}
+
+const BOM = '\uFEFF';
+
+/** `text` with the line endings and byte order mark of `model`, which git or an editor may have changed. */
+function savedLike(model: string, text: string): string {
+  const endings = new Set(model.match(/\r?\n/g));
+  const [ending] = endings;
+  const body = text.startsWith(BOM) ? text.slice(1) : text;
+  const mark = model.startsWith(BOM) && text !== '' ? BOM : '';
+  return mark + (ending && endings.size === 1 ? body.replaceAll(/\r?\n/g, ending) : body);
+}
+
+const filled = ({ lines }: Hunk): string => `\n${lines.filter((line) => line.trim() !== '').join('\n')}\n`;
+
+/** What is left to do of a hunk, since the other edit may have done the same, or have added its lines elsewhere. */
+function stillToDo(hunk: Hunk, done: Hunk[], addedLines: string): Hunk[] {
+  const { start, end, lines } = hunk;
+  if (done.some((each) => isDeepStrictEqual(each, hunk))) return [];
+  const hasText = lines.some((line) => line.trim() !== '');
+  if (!hasText || !addedLines.includes(filled(hunk))) return [hunk];
+  const isCovered = start === end || done.some((each) => each.start <= start && each.end >= end);
+  return isCovered ? [] : [{ start, end, lines: [] }];
+}
+
+/**
+ * Makes in `current` the edit that leads from `from` to `to`, line by line, or gives null when `current` has another
+ * edit of the same lines. Edits that only lie next to each other do combine: the owner's line often follows the one
+ * that a client appended.
+ */
+export function merge(from: string, to: string, current: string): string | null {
+  if (current === from) return to;
+  if (to === from || to === current) return current;
+  const [base = [], wanted = []] = [from, to].map((text) => savedLike(current, text).split('\n'));
+  const done = hunksBetween(base, current.split('\n'));
+  const addedLines = done.map(filled).join('');
+  const hunks = hunksBetween(base, wanted)
+    .flatMap((hunk) => stillToDo(hunk, done, addedLines))
+    .concat(done)
+    .sort((a, b) => a.start - b.start || a.end - b.end);
+  const merged: string[][] = [];
+  let line = 0;
+  for (const hunk of hunks) {
+    if (hunk.start < line) return null;
+    merged.push(base.slice(line, hunk.start), hunk.lines);
+    line = hunk.end;
+  }
+  return [...merged, base.slice(line)].flat().join('\n');
+}

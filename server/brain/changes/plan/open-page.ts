@@ -1,0 +1,180 @@
+import { posix } from 'node:path';
+import { foldPath } from '../../../access/fence.ts';
+import { AppError } from '../../../contract/errors.ts';
+import { parsePage } from '../../../markdown/parse-page.ts';
+import type { ParsedPage } from '../../../markdown/parsed-page.ts';
+import type { StoredSource } from '../../../state/sources.ts';
+import { kindOf, slugOf } from '../../formats/file-kind.ts';
+import { atMostOne, pageNotFound, pageNotFoundBy } from '../../queries/refusals.ts';
+import type { Job, Target } from './job.ts';
+import { dialectOf } from './link-targets.ts';
+import { assertPlainPath, assertPortableNames } from './page-path.ts';
+import { mayNotWrite, mayWrite, sourceFor } from '../rights.ts';
+import { entryAt, realPath, splitAtNew } from '../source-folder.ts';
+import type { FileRow } from '../../catalog/catalog.ts';
+import { reaches } from '../../gate/reach.ts';
+import { named } from '../../queries/list.ts';
+import { decodePageId, isPageId } from '../../queries/page-id.ts';
+import { type Page, read } from '../../queries/read.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import type { PastStep } from '../history/change-log.ts';
+import type { Step } from '../step.ts';
+import type { SavedFile } from './saves.ts';
+
+const CONFIRMED_AT_ONCE = 1000;
+
+export interface Place {
+  source: StoredSource;
+  path: string;
+}
+
+/** A page as the disk holds it now. */
+export interface OpenPage extends Place, Omit<SavedFile, 'text'> {
+  /** Differs from `path` when the page is a symbolic link, which then has this name. */
+  entryPath: string;
+  fileText: string;
+  parsed: ParsedPage;
+  quarantined: boolean;
+}
+
+export function isOpen(place: Place): place is OpenPage {
+  return 'parsed' in place;
+}
+
+/** The step that gives a place this file text. With `to`, an open page moves there. */
+export function stepFor(place: OpenPage | Place, after: string, to = place.path): Step {
+  const { source, path } = place;
+  const step = { source: source.id, folder: source.folder, from: null, to, before: null, after };
+  if (!isOpen(place)) return step;
+  return { ...step, from: path, before: place.fileText, savedAt: place.savedAt, isInEditor: place.isInEditor };
+}
+
+/** Whether the grant lets the caller write here without asking the owner. */
+export function isWritable({ actor }: Job, { source, path }: Place): boolean {
+  return mayWrite(actor, { source: source.id, path }, actor.now);
+}
+
+/** Refuses early what the policy would refuse in the end, so that a client hears of the cause that matters first. */
+export async function assertWritable(job: Job, place: Place): Promise<void> {
+  const { parts, sight, actor } = job;
+  const isAllowed = actor.ask || isWritable(job, place);
+  if (isAllowed && (await reaches(parts, sight, place.source.id, place.path))) return;
+  throw mayNotWrite(actor, place.source.id);
+}
+
+/** Whether the path that a page had at the time of a change is open to the caller. */
+export async function wasReadable(
+  { parts, sight, history }: Job,
+  change: Pick<PastStep, 'id' | 'source' | 'folder'>,
+  path: string,
+): Promise<boolean> {
+  return history.folders.accountsFor(change, path) && reaches(parts, sight, change.source, path);
+}
+
+/** The pages that a slug or an id may mean. */
+async function pagesMeant({ parts, sight, history }: Job, { slug, source }: Target): Promise<Page[]> {
+  if (isPageId(slug)) {
+    const key = history.refs.pageOf(decodePageId(slug));
+    const pages = key ? await read(parts, sight, key.slug, { source: key.source }) : [];
+    return pages.filter((page) => page.slug === key?.slug);
+  }
+  const pages = await read(parts, sight, slug, { source });
+  return pages.length === 0 && kindOf(slug) === 'markdown' ? read(parts, sight, slugOf(slug), { source }) : pages;
+}
+
+/** Reads a page that the gate has confirmed. Undefined when it has since gone, or become private. */
+function openAt({ saves }: Job, { source, path }: Place, quarantined: boolean): OpenPage | undefined {
+  const file = saves.read(source.folder, path);
+  if (!file) return undefined;
+  const { text: fileText, ...seen } = file;
+  const parsed = parsePage(fileText, path, dialectOf(source));
+  return parsed.private ? undefined : { ...seen, source, path, entryPath: path, fileText, parsed, quarantined };
+}
+
+/** Undefined when the caller can see no such page. */
+export async function findPage(job: Job, target: Target): Promise<OpenPage | undefined> {
+  const found = atMostOne(await pagesMeant(job, target));
+  const source = job.actor.sources.find(({ id }) => id === found?.source);
+  if (!found || !source) return undefined;
+  const path = realPath(source.folder, found.path) ?? found.path;
+  if (kindOf(path) !== 'markdown') {
+    throw new AppError(
+      'invalid_params',
+      'Only Markdown pages can change, and this is a PDF.',
+      'Write a page that links to it.',
+    );
+  }
+  const page = openAt(job, { source, path }, found.quarantined);
+  if (!page || !entryAt(source.folder, found.path)?.isSymbolicLink()) return page;
+  const folder = realPath(source.folder, posix.dirname(found.path)) ?? '';
+  return { ...page, entryPath: posix.join(folder, posix.basename(found.path)) };
+}
+
+export async function openPage(job: Job, target: Target): Promise<OpenPage> {
+  const page = await findPage(job, target);
+  if (page) return page;
+  throw await pageNotFoundBy(target.slug, (name) => named(job.parts, job.sight, name));
+}
+
+/** The Markdown pages among these files that the caller can see. Other calls get their turn between them. */
+export async function* openPages(job: Job, files: FileRow[]): AsyncGenerator<OpenPage> {
+  const { sight, actor } = job;
+  const pause = takingTurns();
+  const shown = files.filter((file) => kindOf(file.path) === 'markdown' && sight.shows(file));
+  // All before any is read, since one that the catalog had wrong starts the whole plan again.
+  for (let at = 0; at < shown.length; at += CONFIRMED_AT_ONCE) {
+    await pause();
+    await sight.confirm(shown.slice(at, at + CONFIRMED_AT_ONCE));
+  }
+  for (const file of shown) {
+    await pause();
+    const source = actor.sources.find(({ id }) => id === file.source);
+    const page = source && openAt(job, { source, path: file.path }, sight.isQuarantined(file));
+    if (page) yield page;
+  }
+}
+
+/** Where the disk will put a new file, if the caller may write there. Something may be there already. */
+async function placeFor(job: Job, { source, path: asked }: Place): Promise<Place> {
+  assertPlainPath(asked);
+  // Before the disk is read, so that no error tells what lies in a hidden folder.
+  await assertWritable(job, { source, path: asked });
+  const { existing, fresh } = splitAtNew(source.folder, asked);
+  const place = { source, path: posix.join(existing, ...fresh) };
+  if (place.path !== asked) await assertWritable(job, place);
+  assertPortableNames(fresh);
+  return place;
+}
+
+/** As `placeFor`, where the caller sees no page but `leaving`. The policy refuses what it cannot see. */
+export async function freePlaceFor(job: Job, asked: Place, leaving?: string): Promise<Place> {
+  const place = await placeFor(job, asked);
+  const { source, path } = place;
+  const found = await read(job.parts, job.sight, slugOf(path), { source: source.id });
+  // In any letter case, since the folder may be synced to a disk that holds only one of the two.
+  if (found.some((page) => page.path !== leaving && foldPath(page.path) === foldPath(path))) {
+    throw new AppError(
+      'page_exists',
+      'A page already has this slug.',
+      'Choose another, or move that page first.',
+    );
+  }
+  return place;
+}
+
+export function pathFor(slug: string, extension = '.md'): string {
+  assertPlainPath(slug);
+  return kindOf(slug) === 'markdown' ? slug : slug + extension;
+}
+
+/** The page at the target, or else the place for a new one. */
+export async function openOrPlace(job: Job, target: Target): Promise<OpenPage | Place> {
+  const page = await findPage(job, target);
+  if (page) return page;
+  if (isPageId(target.slug)) throw pageNotFound();
+  const path = pathFor(target.slug);
+  const source = sourceFor(job.actor, target.source, (each) => isWritable(job, { source: each, path }));
+  const place = await placeFor(job, { source, path });
+  const respelled = place.path !== path && (await findPage(job, { slug: place.path, source: source.id }));
+  return respelled || place;
+}

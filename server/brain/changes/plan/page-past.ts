@@ -1,0 +1,88 @@
+import { digestOf } from '../../sync/disk.ts';
+import type { KeptStep, PastStep } from '../history/change-log.ts';
+import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
+import type { Workspace } from './job.ts';
+import type { SavedFile } from './saves.ts';
+
+/** What changes, undos and fixes did to one page. */
+export interface PagePast {
+  /** Newest first. */
+  steps: PastStep[];
+  /** Where the last of them left the page, and with what text. */
+  lastPath: string | null;
+  lastText: string | null;
+  /** A client made the page, and that has been undone. */
+  isUnmade: boolean;
+  /** By a change that still stands. */
+  wasMovedAfter(id: number): boolean;
+}
+
+export interface Present extends SavedFile {
+  path: string;
+}
+
+export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PagePast {
+  const steps = history.log.pastOf(ref).filter((step) => step.folder === folder);
+  const made = steps.find(({ kind }) => kind === 'create');
+  return {
+    steps,
+    lastPath: steps[0]?.to ?? null,
+    lastText: steps[0]?.texts().after ?? null,
+    isUnmade: made !== undefined && made.undoneAt !== null,
+    wasMovedAfter: (id) =>
+      steps.some((step) => step.id > id && step.parent === null && step.undoneAt === null && step.from !== step.to),
+  };
+}
+
+/**
+ * The text that the page had when it last stood as it will without this change, or undefined if it never did or the
+ * owner has edited it since. Null means no page. Unlike a merge this is exact, in whatever order changes are undone.
+ */
+export function textWithoutChange({ steps }: PagePast, id: number, current: string): string | null | undefined {
+  /** The changes whose effect is in `text` and is not wanted, or is wanted and is not in it. */
+  const amiss = new Set([id]);
+  let text: string | null = current;
+  for (const step of steps) {
+    const { before, after } = step.texts();
+    const change = step.parent ?? step.id;
+    if (after !== text) return undefined;
+    text = before;
+    if (step.kind === 'fix' && !amiss.has(change)) return undefined;
+    if (step.kind === 'fix') continue;
+    if (amiss.has(change)) amiss.delete(change);
+    else if (before !== after) amiss.add(change);
+    if (amiss.size === 0) return text;
+  }
+  return undefined;
+}
+
+/** Whether the file at this place in the trash is the one that was put there. Another may have taken its name. */
+export function isStillInTrash(folder: string, path: string, text: string | null): boolean {
+  const entry = entryAt(folder, path);
+  // A symbolic link leads somewhere else from the trash than from its own folder.
+  return entry !== undefined && (entry.isSymbolicLink() || readText(folder, path) === text);
+}
+
+/** A sync program renames by copying and deleting, so only its text tells where a page went. */
+function copyOf({ parts, history }: Workspace, step: KeptStep, text: string, since: number): string | undefined {
+  const { source, folder, to } = step;
+  const digest = digestOf(Buffer.from(text, encodingOf(to ?? '')));
+  const copies = parts.sql
+    .column<string>('SELECT path FROM files WHERE source = ? AND digest = ?', source, digest)
+    .filter((path) => (entryAt(folder, path)?.ctimeMs ?? 0) >= since)
+    .filter((path) => history.log.pastOf(history.refs.keptRefOf({ source, path }) ?? '').length === 0);
+  return copies.length === 1 && text.trim() !== '' ? copies[0] : undefined;
+}
+
+/** The page's file as it is now, wherever it has gone since a change was made at `since`. */
+export function presentOf(workspace: Workspace, step: KeptStep, past: PagePast, since: number): Present | null {
+  const { ref, folder } = step;
+  const at = (path: string | undefined): Present | null => {
+    const file = path === undefined ? null : workspace.saves.read(folder, path);
+    return file && { ...file, path: path as string };
+  };
+  const path = workspace.history.refs.locate(ref)?.path;
+  if (path === undefined) return null;
+  if (isInTrash(path)) return isStillInTrash(folder, path, past.lastText) ? at(path) : null;
+  return at(path) ?? at(copyOf(workspace, step, past.lastText ?? '', since));
+}

@@ -1,0 +1,69 @@
+import { AppError } from '../../../contract/errors.ts';
+import { hiddenLinks } from '../../../markdown/hidden-links.ts';
+import { LIMITS } from '../../../contract/limits.ts';
+import { visibleText } from '../../../markdown/hidden-spans.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { parseRevision, revisionShown } from '../../queries/page-part.ts';
+import { revisionOf } from '../../revision.ts';
+import { changedMeanwhile } from '../disk-errors.ts';
+import { guardedFileText } from './guard-text.ts';
+import type { Job, Planned, Written } from './job.ts';
+import { assertWritable, isOpen, type OpenPage, type Place, stepFor } from './open-page.ts';
+
+export function written<Result>({ source, path }: Place, fileText: string, result: Result): Written<Result> {
+  const text = visibleText(fileText);
+  // No answer holds more than a part of a long page, and a write must not make it look read.
+  const revision = revisionShown({ text, revision: revisionOf(text) }, text.slice(0, LIMITS.answerChars));
+  return { source: source.id, path, slug: slugOf(path), revision, changed: true, result };
+}
+
+export function assertRevision(page: OpenPage, expected: string | undefined): void {
+  if (expected === undefined) return;
+  if (parseRevision(expected).revision !== revisionOf(page.parsed.text)) throw changedMeanwhile();
+}
+
+/** A private row keeps what it embeds hidden only from where its page is now. */
+export function assertMayLeave({ fileText, path }: OpenPage): void {
+  if (!hiddenLinks(fileText, path).some(({ embed }) => embed)) return;
+  throw new AppError(
+    'permission_denied',
+    'Only the owner can move or delete this page.',
+    'Ask the owner to do it.',
+  );
+}
+
+export async function assertChangeable(job: Job, page: OpenPage): Promise<void> {
+  await assertWritable(job, page);
+  if (!page.quarantined) return;
+  throw new AppError(
+    'page_quarantined',
+    'This page is quarantined as scraper junk, and only the owner can release it.',
+    'Write to another page, or delete this one.',
+  );
+}
+
+/** Plans a new page, or a change to its visible text. Every tool that writes one page's text ends here. */
+export async function rewritePage<Result>(
+  job: Job,
+  place: OpenPage | Place,
+  update: (page: OpenPage | undefined) => { text: string; result: Result },
+): Promise<Planned<Written<Result>>> {
+  const page = isOpen(place) ? place : undefined;
+  if (page) await assertChangeable(job, page);
+  const { text, result } = update(page);
+  if (text === page?.parsed.text)
+    return { kind: 'edit', steps: [], answer: { ...written(place, text, result), changed: false } };
+  const after = guardedFileText(job.actor, page, text);
+  return { kind: page ? 'edit' : 'create', steps: [stepFor(place, after)], answer: written(place, after, result) };
+}
+
+export function rewriteText(
+  job: Job,
+  place: OpenPage | Place,
+  edit: (text: string, page: OpenPage | undefined) => string,
+): Promise<Planned> {
+  return rewritePage(job, place, (page) => ({
+    text: edit(page?.parsed.text ?? '', page),
+    result: undefined,
+  }));
+}

@@ -1,0 +1,145 @@
+import { hash } from 'node:crypto';
+import { posix } from 'node:path';
+import { AppError } from '../../../contract/errors.ts';
+import { addTimelineEntry, type NewTimelineEntry } from '../../../markdown/add-timeline-entry.ts';
+import { appendText } from '../../../markdown/append.ts';
+import { applyEdits, type LiteralEdit, replaceWhole } from '../../../markdown/literal-edits.ts';
+import { replaceSection } from '../../../markdown/replace-section.ts';
+import { setProperties } from '../../../markdown/set-properties.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { localDay } from '../../local-day.ts';
+import { parseRevision } from '../../queries/page-part.ts';
+import { dailyNotePath } from '../daily-note.ts';
+import type { Job, Planned, Target } from './job.ts';
+import { findPage, type OpenPage, openOrPlace, openPage } from './open-page.ts';
+import { assertRevision, rewriteText } from './rewrite-page.ts';
+import { inboxSource, mayOnlyAdd } from '../rights.ts';
+
+export interface Revised extends Target {
+  expectedRevision?: string | undefined;
+}
+
+interface Put extends Revised {
+  content: string;
+  allowEmpty?: boolean | undefined;
+}
+
+function assertMayAlter({ actor }: Job): void {
+  if (actor.inboxOnly && !actor.ask) throw mayOnlyAdd();
+}
+
+function assertReplaceable(page: OpenPage, { content, expectedRevision, allowEmpty }: Put): void {
+  if (expectedRevision === undefined) {
+    throw new AppError(
+      'revision_required',
+      `The page "${slugOf(page.path)}" exists, and replacing it needs expected_revision.`,
+      'Use edit_page to change part of it, or read it with get_page and pass its revision, or choose another slug.',
+    );
+  }
+  if (parseRevision(expectedRevision).partial) {
+    throw new AppError(
+      'revision_conflict',
+      'This revision came with only a part of the page, so replacing the page would lose the rest.',
+      'Use edit_page, which accepts this revision.',
+    );
+  }
+  assertRevision(page, expectedRevision);
+  if (content.trim() === '' && !allowEmpty) {
+    throw new AppError(
+      'invalid_params',
+      'Empty content would blank the page.',
+      'Use delete_page, or pass allow_empty.',
+    );
+  }
+}
+
+export async function put(job: Job, input: Put): Promise<Planned> {
+  const place = await (input.expectedRevision === undefined ? openOrPlace : findPage)(job, input);
+  // A revision means that the page was read. If it is gone since, it must not come back unasked.
+  if (!place)
+    throw new AppError(
+      'page_not_found',
+      'There is no such page.',
+      'To create it, leave out expected_revision.',
+    );
+  const { answer, ...plan } = await rewriteText(job, place, (text, page) => {
+    const replaced = replaceWhole(text, input.content);
+    if (!page || replaced === text) return replaced;
+    assertMayAlter(job);
+    assertReplaceable(page, input);
+    return replaced;
+  });
+  // The client has just sent the whole page, however long.
+  return { ...plan, answer: { ...answer, revision: parseRevision(answer.revision).revision } };
+}
+
+interface Edit extends Revised {
+  edits?: LiteralEdit[] | undefined;
+  replaceSection?: { heading: string; text: string } | undefined;
+  append?: { text: string; heading?: string | undefined } | undefined;
+  properties?: Record<string, unknown> | undefined;
+}
+
+export async function edit(job: Job, input: Edit): Promise<Planned> {
+  const { edits, replaceSection: section, append, properties } = input;
+  const appends = !edits && !section && !properties;
+  if (!appends) assertMayAlter(job);
+  const page = await openPage(job, input);
+  const logseq = page.source.kind === 'logseq';
+  const plan = await rewriteText(job, page, (text) => {
+    assertRevision(page, input.expectedRevision);
+    if (edits) text = applyEdits(text, edits);
+    if (section) text = replaceSection(text, section.heading, section.text);
+    if (append)
+      text = appendText(text, append.text, {
+        heading: append.heading,
+        bullet: logseq && /^[ \t]*- /m.test(text),
+      });
+    return properties ? setProperties(text, properties, { logseq }) : text;
+  });
+  return { ...plan, appends };
+}
+
+interface Capture {
+  content: string;
+  to: 'inbox' | 'daily';
+  title?: string | undefined;
+  slug?: string | undefined;
+  source?: string | undefined;
+  type?: string | undefined;
+}
+
+const TITLE_CHARS = 60;
+
+/** A title as a file name that every system takes and a wikilink can hold. */
+function nameFor(title: string): string {
+  const words = title.replaceAll(/[<>:"/\\|?*#^[\]\p{Cc}\s]+/gu, ' ');
+  return Array.from(words)
+    .slice(0, TITLE_CHARS)
+    .join('')
+    .replaceAll(/^[\s.]+|[\s.]+$/g, '');
+}
+
+/** Never replaces: where the page exists, the text goes below what is there. */
+export async function capture(
+  job: Job,
+  { content, to, title, slug, source: named, type }: Capture,
+): Promise<Planned> {
+  const { now } = job.actor;
+  const source = inboxSource(job.actor, named);
+  const name = nameFor(title ?? '') || `${localDay(now)}-${hash('sha256', content).slice(0, 8)}`;
+  const path = to === 'daily' ? dailyNotePath(source, now) : posix.join(source.inboxFolder, name);
+  const place = await openOrPlace(job, slug ? { slug, source: named } : { slug: path, source: source.id });
+  const logseq = place.source.kind === 'logseq';
+  const plan = await rewriteText(job, place, (text, page) => {
+    if (to === 'daily') return appendText(text, content, { bullet: logseq });
+    const note = content.endsWith('\n') ? content : `${content}\n`;
+    const fresh = type ? setProperties(note, { type }, { logseq }) : note;
+    return page && text !== fresh ? appendText(text, content) : fresh;
+  });
+  return { ...plan, appends: true };
+}
+
+export async function addToTimeline(job: Job, input: Target & { entry: NewTimelineEntry }): Promise<Planned> {
+  return rewriteText(job, await openPage(job, input), (text) => addTimelineEntry(text, input.entry));
+}

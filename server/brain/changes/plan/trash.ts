@@ -1,0 +1,61 @@
+import { AppError } from '../../../contract/errors.ts';
+import { parsePage } from '../../../markdown/parse-page.ts';
+import type { StoredSource } from '../../../state/sources.ts';
+import { atMostOne } from '../../queries/refusals.ts';
+import type { Job, Planned, Target } from './job.ts';
+import { assertWritable, freePlaceFor, openPage, pathFor, stepFor, wasReadable } from './open-page.ts';
+import { assertMayLeave, assertRevision, written } from './rewrite-page.ts';
+import { entryAt, trashPath } from '../source-folder.ts';
+import type { Step } from '../step.ts';
+import type { Revised } from './text-writes.ts';
+import { isStillInTrash } from './page-past.ts';
+
+/** A symbolic link goes to the trash by itself, and the page behind it stays. */
+export async function trash(job: Job, input: Revised): Promise<Planned> {
+  const page = await openPage(job, input);
+  const { source, entryPath: path, fileText } = page;
+  await assertWritable(job, { source, path });
+  assertMayLeave(page);
+  assertRevision(page, input.expectedRevision);
+  const step = stepFor({ ...page, path }, fileText, trashPath(source.folder, path));
+  return { kind: 'delete', steps: [step], answer: written({ source, path }, fileText, undefined) };
+}
+
+type Restoring = Step & { to: string; after: string };
+
+/** The last page that a client deleted at this slug, if the caller could read it were it back. */
+async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Restoring | undefined> {
+  const { log, refs } = job.history;
+  for (const entry of log.deletesOf(source.id, [pathFor(slug), pathFor(slug, '.mdx')])) {
+    const { id, folder, from: path, to: trashed } = entry;
+    const [step] = log.stepsOf(id);
+    if (!step || !path || !trashed || folder !== source.folder || refs.locate(step.ref)?.path !== trashed) continue;
+    // A symbolic link would lead somewhere else from the trash than from its own folder.
+    if (!entryAt(folder, trashed)?.isFile() || !(await wasReadable(job, entry, path))) continue;
+    const text = log.pastOf(step.ref)[0]?.texts().after ?? null;
+    if (text === null || parsePage(text, path).private) continue;
+    // Another file that has taken the name stays in the trash, and the page comes back from the history.
+    const start = isStillInTrash(folder, trashed, text) ? { from: trashed, before: text } : { from: null, before: null };
+    return { ...step, ...start, to: path, after: text };
+  }
+  return undefined;
+}
+
+export async function restore(job: Job, { slug, source: named }: Target): Promise<Planned> {
+  const candidates = [];
+  for (const settings of job.actor.sources.filter(({ id }) => id === (named ?? id))) {
+    const step = await inTrash(job, settings, slug);
+    if (step) candidates.push({ source: settings.id, slug, settings, step });
+  }
+  const found = atMostOne(candidates);
+  if (!found) {
+    throw new AppError(
+      'page_not_found',
+      'There is no deleted page with this slug.',
+      'Pass the slug exactly as delete_page gave it.',
+    );
+  }
+  const { settings: source, step } = found;
+  const place = await freePlaceFor(job, { source, path: step.to });
+  return { kind: 'restore', steps: [{ ...step, to: place.path }], answer: written(place, step.after, undefined) };
+}

@@ -1,0 +1,165 @@
+import { AppError } from '../../../contract/errors.ts';
+import { pageNameOf } from '../../../markdown/logseq.ts';
+import { parsePage } from '../../../markdown/parse-page.ts';
+import type { Link } from '../../../markdown/parsed-page.ts';
+import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
+import type { StoredSource } from '../../../state/sources.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import type { Entry, KeptStep } from '../history/change-log.ts';
+import { encodingOf, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
+import { groupBy, type Plan, type Step, type WrittenLink } from '../step.ts';
+import type { Workspace } from './job.ts';
+import { dialectOf, exactTarget, isByName } from './link-targets.ts';
+import { merge } from './merge.ts';
+import { type PagePast, pastOf, type Present, presentOf, textWithoutChange } from './page-past.ts';
+import { linksInto } from './written-links.ts';
+
+/** The sources as they are set up now. */
+export interface Owner {
+  sources: readonly StoredSource[];
+}
+
+function conflict(why: string): AppError {
+  return new AppError(
+    'undo_conflict',
+    `${why} Nothing was changed.`,
+    "Undo the later change first, or take the old text from this change's diff.",
+  );
+}
+
+function sourceOf({ source, folder }: Pick<Step, 'source' | 'folder'>, { sources }: Owner): StoredSource {
+  const found = sources.find((each) => each.id === source && each.folder === folder);
+  if (found && isFolder(folder, '')) return found;
+  throw new AppError(
+    'source_unavailable',
+    `The folder ${folder} is not a source now, or cannot be found.`,
+    'Connect its drive or add it again, then retry.',
+  );
+}
+
+/** All that one change and its fixes did to one page, oldest first. */
+type Done = [KeptStep, ...KeptStep[]];
+
+/** The text without what the change did, and with all that was done since. Null means no page. */
+function textWithout(entry: Entry, done: Done, past: PagePast, { path, text: current }: Present): string | null {
+  if (done.every(({ before, after }) => before === after)) return current;
+  const known = textWithoutChange(past, entry.id, current);
+  if (known !== undefined) return known;
+  const text = done.reduceRight<string | null>(
+    (later, { before, after }) => (later === null ? null : merge(after ?? '', before ?? '', later)),
+    current,
+  );
+  if (text === null) throw conflict(`The same lines of "${slugOf(path)}" were edited again since.`);
+  if (encodingOf(path) === 'utf8' && parsePage(current, path).private && !parsePage(text, path).private)
+    throw conflict(`"${slugOf(path)}" was edited since, and would no longer be private.`);
+  const isLeftOver = text.trim() === '' && (done[0].from === null || past.isUnmade);
+  return isLeftOver ? null : text;
+}
+
+function assertCanGoBack(entry: Entry, { from, to }: KeptStep, past: PagePast, present: Present): void {
+  const [origin, left, { path }] = [from ?? '', to ?? '', present];
+  if (isInTrash(left) && (path !== left || past.wasMovedAfter(entry.id)))
+    throw conflict(`"${slugOf(origin)}" was restored since.`);
+  if (path !== left) throw conflict(`"${slugOf(origin)}" is now at "${slugOf(path)}".`);
+  if (past.wasMovedAfter(entry.id)) throw conflict(`"${slugOf(origin)}" was moved again since.`);
+  if (isInTrash(origin) && present.text !== past.lastText) throw conflict(`"${slugOf(path)}" was edited since.`);
+}
+
+/** The step that takes one page back, or why there is none. */
+function reverse(workspace: Workspace, entry: Entry, done: Done, isAlone: boolean): Step | 'deleted' | 'done' {
+  const [first] = done;
+  const { ref, source, folder, from: origin, to: left } = first;
+  const past = pastOf(workspace, first);
+  const present = presentOf(workspace, first, past, entry.at);
+  const wasDelete = left !== null && isInTrash(left);
+  const wasMove = origin !== null && origin !== left;
+
+  if (!present) {
+    if (past.isUnmade && past.lastPath === null) return 'done';
+    if (!wasDelete) return 'deleted';
+    if (past.wasMovedAfter(entry.id)) throw conflict(`"${slugOf(origin ?? '')}" was restored since.`);
+    // The trash was emptied, so the page comes back from the history.
+    return { ref, source, folder, from: null, to: origin, before: null, after: past.lastText ?? first.before };
+  }
+  const { path, text: before, ...seen } = present;
+  // One page among many is mended even in the trash, in case it comes back.
+  if (isInTrash(path) && !wasDelete && (isAlone || wasMove))
+    throw conflict(`"${slugOf(left ?? '')}" was deleted since.`);
+  if (wasMove) assertCanGoBack(entry, first, past, present);
+  const after = textWithout(entry, done, past, present);
+  const to = wasMove ? origin : path;
+  if (after === before && to === path) return 'done';
+  return { ...seen, ref, source, folder, from: path, to: after === null ? null : to, before, after };
+}
+
+/** Links that were written since a move will still name the place that its page now leaves. */
+async function linksToFollow({ parts }: Workspace, steps: Step[]): Promise<WrittenLink[]> {
+  const movedTo = new Map(steps.map(({ from, to }) => [from, to]));
+  const links: WrittenLink[][] = [];
+  for (const { source, from, to } of steps) {
+    if (from === null || to === null || from === to) continue;
+    const into = await linksInto(parts, source, from);
+    links.push(into.map(({ path, target }) => ({ path: movedTo.get(path) ?? path, target, leadsTo: to })));
+  }
+  return links.flat();
+}
+
+/** Takes a change back, whole or not at all. Later edits are merged in, and never discarded. */
+export async function planUndo(workspace: Workspace, owner: Owner, id: string): Promise<Plan> {
+  const { log } = workspace.history;
+  const entry = log.get(id);
+  if (entry.undoneAt !== null)
+    throw new AppError('already_undone', 'This change is already undone.', 'Nothing more is needed.');
+  const pause = takingTurns();
+  const made: KeptStep[] = [];
+  for (const each of [entry, ...log.fixesOf(entry.id)]) {
+    for (const step of log.stepsOf(each.id)) {
+      await pause();
+      made.push(step);
+    }
+  }
+  for (const [first] of groupBy(made, ({ source }) => source).values()) sourceOf(first, owner);
+
+  const pages = groupBy(made, ({ ref }) => ref);
+  const steps: Step[] = [];
+  let deleted = 0;
+  for (const done of pages.values()) {
+    await pause();
+    const step = reverse(workspace, entry, done, pages.size === 1);
+    if (step === 'deleted') deleted++;
+    if (typeof step === 'string') continue;
+    if (isBlocked(step.folder, step)) throw conflict(`Another page now has the slug "${slugOf(step.to ?? '')}".`);
+    steps.push(step);
+  }
+  if (deleted === pages.size) throw conflict(`"${slugOf(entry.to ?? '')}" was deleted since.`);
+  return { kind: 'undo', steps, expected: entry.kind === 'move' ? await linksToFollow(workspace, steps) : [] };
+}
+
+/** Points each stale link at the page that it meant, wherever both are now. */
+export async function planFix({ history, saves }: Workspace, owner: Owner, id: string): Promise<Plan> {
+  const entry = history.log.get(id);
+  const source = sourceOf(entry, owner);
+  const located = entry.staleLinks.flatMap(({ page, target, meant }) => {
+    const [path, leadsTo] = [history.refs.locate(page)?.path, history.refs.locate(meant)?.path];
+    return path && leadsTo && !isInTrash(path) && !isInTrash(leadsTo) ? { path, target, leadsTo } : [];
+  });
+  const pause = takingTurns();
+  const steps: Step[] = [];
+  for (const [path, links] of groupBy(located, (link) => link.path)) {
+    await pause();
+    const file = saves.read(source.folder, path);
+    if (!file) continue;
+    const retarget = (link: Link): string | undefined => {
+      const leadsTo = links.find(({ target }) => target === link.target)?.leadsTo;
+      return (
+        leadsTo && (isByName(source, link) ? pageNameOf(leadsTo) : exactTarget(link, { page: path, leadsTo }))
+      );
+    };
+    const { text: before, ...seen } = file;
+    const after = rewriteLinks(before, retarget, dialectOf(source));
+    if (after !== before)
+      steps.push({ ...seen, source: source.id, folder: source.folder, from: path, to: path, before, after });
+  }
+  return { kind: 'fix', steps };
+}

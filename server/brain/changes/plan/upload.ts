@@ -1,0 +1,38 @@
+import { AppError } from '../../../contract/errors.ts';
+import { kindOf, mediaTypeOf } from '../../formats/file-kind.ts';
+import { assertFits } from './guard-text.ts';
+import type { Job, Planned } from './job.ts';
+import { freePlaceFor, stepFor } from './open-page.ts';
+import { written } from './rewrite-page.ts';
+import { mayWrite, sourceFor } from '../rights.ts';
+
+interface Upload {
+  path: string;
+  source?: string | undefined;
+  base64: string;
+}
+
+/** Adds an image or a PDF. It never replaces one. */
+export async function upload(job: Job, { path, source: named, base64 }: Upload): Promise<Planned> {
+  const { actor } = job;
+  if (!mediaTypeOf(path)) {
+    throw new AppError(
+      'invalid_params',
+      'Only an image or a PDF can be uploaded.',
+      `Use ${kindOf(path) ? 'put_page' : 'a name that ends in .png, .jpg or .pdf'}.`,
+    );
+  }
+  if (mediaTypeOf(path) === 'image/svg+xml' && !actor.activeContent) {
+    throw new AppError(
+      'active_content',
+      'An SVG image can hold scripts and load remote files.',
+      'Upload a PNG instead.',
+    );
+  }
+  const bytes = Buffer.from(base64, 'base64');
+  assertFits(bytes.length);
+  const source = sourceFor(actor, named, ({ id }) => mayWrite(actor, { source: id, path }));
+  const place = await freePlaceFor(job, { source, path });
+  const after = bytes.toString('base64');
+  return { kind: 'create', steps: [stepFor(place, after)], answer: written(place, after, undefined) };
+}

@@ -1,0 +1,82 @@
+import { AppError } from '../../../contract/errors.ts';
+import { LIMITS } from '../../../contract/limits.ts';
+import { visibleText } from '../../../markdown/hidden-spans.ts';
+import type { Slice } from '../../catalog/page-filter.ts';
+import { partOf } from '../../queries/page-part.ts';
+import { revisionOf } from '../../revision.ts';
+import type { Job, Planned, Target } from './job.ts';
+import { type OpenPage, openPage, wasReadable } from './open-page.ts';
+import { assertRevision, assertChangeable, rewriteText } from './rewrite-page.ts';
+import type { Revised } from './text-writes.ts';
+import { merge } from './merge.ts';
+import { takingTurns } from '../../sync/walk.ts';
+
+/** A page as it would be without a client's change and those that followed it. */
+export interface Version {
+  /** The revision that it would have. */
+  id: string;
+  replacedAt: number;
+  text: string;
+}
+
+/**
+ * Newest first. Each comes from taking a change out of today's text, as an undo does, so it holds nothing that
+ * the owner has since deleted or hidden, and a revert keeps what they wrote.
+ */
+async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
+  const { source } = page;
+  let { text } = page.parsed;
+  const { log, refs } = job.history;
+  const pause = takingTurns();
+  for (const step of log.pastOf(refs.refOf({ source: source.id, path: page.path }))) {
+    await pause();
+    if (step.parent !== null) continue;
+    if (step.folder !== source.folder || step.from === null) return;
+    const texts = step.texts();
+    const [before, after] = [visibleText(texts.before ?? ''), visibleText(texts.after ?? '')];
+    if (before === after || step.undoneAt !== null) continue;
+    const earlier = merge(after, before, text);
+    // If the owner took this change back by hand, an older version may hold the lines that they deleted.
+    if (earlier === null || earlier === text || !(await wasReadable(job, step, step.from))) return;
+    text = earlier;
+    yield { id: revisionOf(text), replacedAt: step.at, text };
+  }
+}
+
+export interface Versions {
+  versions: (Version & { cut: boolean })[];
+  more: boolean;
+}
+
+/** As many versions as one answer holds, and always one. */
+export async function listVersions(
+  job: Job,
+  { offset, limit, ...target }: Target & Slice,
+): Promise<Versions> {
+  const page = await openPage(job, target);
+  const versions: Versions['versions'] = [];
+  let room: number = LIMITS.answerChars;
+  let skipped = 0;
+  for await (const version of page.quarantined ? [] : versionsOf(job, page)) {
+    if (skipped++ < offset) continue;
+    room -= version.text.length;
+    if (versions.length === limit || (room < 0 && versions.length > 0)) return { versions, more: true };
+    const { text, nextOffset } = partOf(version.text, 0);
+    versions.push({ ...version, text, cut: nextOffset !== undefined });
+  }
+  return { versions, more: false };
+}
+
+export async function revert(job: Job, input: Revised & { versionId: string }): Promise<Planned> {
+  const page = await openPage(job, input);
+  await assertChangeable(job, page);
+  assertRevision(page, input.expectedRevision);
+  for await (const { id, text } of versionsOf(job, page)) {
+    if (id === input.versionId) return rewriteText(job, page, () => text);
+  }
+  throw new AppError(
+    'version_not_found',
+    'The page has no such version.',
+    'Use a version_id from get_versions.',
+  );
+}

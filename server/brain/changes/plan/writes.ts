@@ -1,0 +1,76 @@
+import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
+import type { Seen } from '../../gate/shown.ts';
+import { withSight } from '../../gate/sight.ts';
+import type { ClientPlan } from '../policy.ts';
+import { isBlocked, isReadOnly } from '../source-folder.ts';
+import type { Step } from '../step.ts';
+import { retireFact, storeFact } from './fact-writes.ts';
+import type { Actor, Job, Planned, Workspace } from './job.ts';
+import { move } from './move-page.ts';
+import { addToTimeline, capture, edit, put } from './text-writes.ts';
+import { restore, trash } from './trash.ts';
+import { upload } from './upload.ts';
+import { revert } from './versions.ts';
+
+/** Every write that a client can ask for. A line here gives `view.write` its name and types. */
+const WRITES = {
+  addToTimeline,
+  capture,
+  edit,
+  move,
+  put,
+  restore,
+  retireFact,
+  revert,
+  storeFact,
+  trash,
+  upload,
+};
+
+export type WriteName = keyof typeof WRITES;
+export type WriteInput<Name extends WriteName> = Parameters<(typeof WRITES)[Name]>[1];
+export type WriteOutput<Name extends WriteName> = Awaited<ReturnType<(typeof WRITES)[Name]>>['answer'];
+
+function filledLines(text: string): string[] {
+  return text.split(/\r\n?|\n|\uFEFF/).filter((line) => line.trim() !== '');
+}
+
+/** Whether every line is still there, in order, below the same frontmatter. */
+function keepsEveryLine({ before, after }: Step): boolean {
+  const old = filledLines(before ?? '');
+  const head = (text: string): string => text.slice(0, bodyStartOf(text)).trim();
+  const kept = filledLines(after ?? '').reduce((count, line) => count + Number(line === old[count]), 0);
+  return kept === old.length && head(before ?? '') === head(after ?? '');
+}
+
+function obstacleTo(steps: Step[]): ClientPlan['obstacle'] {
+  if (!steps.some((step) => isBlocked(step.folder, step))) return null;
+  return steps.some((step) => isReadOnly(step.folder, step)) ? 'read_only' : 'hidden';
+}
+
+/** Every plan of a client's passes through here on its way to the policy. */
+function finish({ actor }: Job, { appends, ...plan }: Planned<unknown>): ClientPlan {
+  const { kind, steps } = plan;
+  const onlyAdds = actor.inboxOnly && (kind === 'create' || (appends === true && steps.every(keepsEveryLine)));
+  return { ...plan, onlyAdds, obstacle: obstacleTo(steps) };
+}
+
+/** Runs a client's call behind the gate, on files that nobody is in the middle of saving. */
+export function asClient<Answer>(
+  workspace: Workspace,
+  actor: Actor,
+  work: (job: Job) => Promise<Answer>,
+): Promise<Seen<Answer>> {
+  return workspace.saves.whenSaved(() =>
+    withSight(workspace.parts, actor.read, (sight) => work({ ...workspace, sight, actor })),
+  );
+}
+
+export function planWrite(
+  workspace: Workspace,
+  actor: Actor,
+  name: WriteName,
+  input: object,
+): Promise<Seen<ClientPlan>> {
+  return asClient(workspace, actor, async (job) => finish(job, await WRITES[name](job, input as never)));
+}

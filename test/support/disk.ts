@@ -1,5 +1,5 @@
 import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, utimes, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -23,6 +23,12 @@ export async function makeDisk(files: Files = {}, folder = join(scratchFolder(),
     async write(path: string, content: string | Uint8Array) {
       await mkdir(dirname(disk.path(path)), { recursive: true });
       await writeFile(disk.path(path), content);
+    },
+    /** As `write`, some seconds ago, so that a client's write need not wait for the save to end. */
+    async wrote(path: string, content: string | Uint8Array) {
+      await disk.write(path, content);
+      const earlier = new Date(Date.now() - 5000);
+      await utimes(disk.path(path), earlier, earlier);
     },
   };
   await mkdir(folder, { recursive: true });

@@ -54,7 +54,7 @@ describe('undo never discards a later edit', () => {
     const { id } = await client.call('edit_page', { slug: 'a', append: { text: '- client' } });
     await rename(disk.path('a.md'), disk.path('b.md'));
     await expect.poll(async () => (await client.attempt('fetch', { id })).json.metadata?.slug).toBe('b');
-    await disk.write('b.md', '- ONE\n- client\n- owner\n');
+    await disk.wrote('b.md', '- ONE\n- client\n- owner\n');
     await undoLast();
     expect(snapshot(disk.folder)).toEqual({ 'b.md': '- ONE\n- owner\n' });
   });
@@ -62,7 +62,7 @@ describe('undo never discards a later edit', () => {
   test("it leaves the owner's lines in a page that the client made", async () => {
     const { client, disk, undoLast } = await startUndoing({});
     await client.call('put_page', { slug: 'a', content: 'client\n' });
-    await disk.write('a.md', 'client\nowner\n');
+    await disk.wrote('a.md', 'client\nowner\n');
     await undoLast();
     expect(await disk.read('a.md')).toBe('owner\n');
   });
@@ -86,7 +86,7 @@ describe('undo never discards a later edit', () => {
   ])('it refuses when %s', async (_why, tool, input, saved) => {
     const { client, disk, undoLast } = await startUndoing({ 'a.md': 'one\n', 'links.md': 'see [[a]]\n' });
     await client.call(tool, { slug: 'a', ...input });
-    for (const [path, text] of Object.entries(saved)) await disk.write(path, text);
+    for (const [path, text] of Object.entries(saved)) await disk.wrote(path, text);
     const before = snapshot(disk.folder);
     await expect(undoLast()).rejects.toMatchObject({ code: 'undo_conflict' });
     expect(snapshot(disk.folder)).toEqual(before);
@@ -101,7 +101,7 @@ test('a move is not undone once the page has moved on, nor a restore once the pa
   await expect(owner.call('changes.undo', move)).rejects.toMatchObject({ code: 'undo_conflict' });
   await client.call('delete_page', { slug: 'c' });
   await client.call('restore_page', { slug: 'c' });
-  await disk.write('c.md', 'one\nowner\n');
+  await disk.wrote('c.md', 'one\nowner\n');
   await expect(undoLast()).rejects.toMatchObject({ code: 'undo_conflict' });
 });
 
@@ -126,11 +126,11 @@ describe('a folder that a change made', () => {
   test('stays while it holds anything, and once the owner has made it anew', async () => {
     const { client, disk, undoLast } = await startUndoing({});
     await client.call('put_page', { slug: 'used/a', content: 'a' });
-    await disk.write('used/.keep', '');
+    await disk.wrote('used/.keep', '');
     await undoLast();
     await client.call('put_page', { slug: 'remade/a', content: 'a' });
     await rename(disk.path('remade'), disk.path('.away'));
-    await disk.write('remade/a.md', 'a');
+    await disk.wrote('remade/a.md', 'a');
     await undoLast();
     expect(snapshot(disk.folder)).toEqual({ 'used/.keep': '', '.away/a.md': 'a', 'remade/': '' });
   });
@@ -183,7 +183,7 @@ test("undoing all since a change leaves other connections' work, and reports wha
   await add(await app.connect(), 'a', 'other');
   await add(client, 'b', 'contested');
   await client.call('delete_page', { slug: 'c' });
-  await disk.write('b.md', 'contested, and kept\n');
+  await disk.wrote('b.md', 'contested, and kept\n');
   const { undone, refused } = await owner.call('changes.undoSince', first);
   expect([undone.length, refused]).toMatchObject([2, [{ slug: 'b' }]]);
   expect(snapshot(disk.folder)).toEqual({
@@ -264,7 +264,7 @@ test('any run of changes, undone, restores every byte', async () => {
   let undone = 0;
   await fc.assert(
     fc.asyncProperty(page, page, fc.array(call, { minLength: 1, maxLength: 8 }), async (a, b, calls) => {
-      await Promise.all([disk.write('a.md', a), disk.write('x/b.md', b)]);
+      await Promise.all([disk.wrote('a.md', a), disk.wrote('x/b.md', b)]);
       const before = snapshot(disk.folder);
       for (const [tool, input] of calls) {
         const { revision } = (await client.attempt('get_page', input)).json;

@@ -7,7 +7,7 @@ const steps = [
   { ref: 'page', from: 'a.md', to: 'b.md', before: '[[a]]', after: '[[b]]' },
   { ref: 'link', from: 'c.md', to: 'c.md', before: 'see [[a]]', after: 'see [[b]]' },
 ];
-const planIn = (folder: string) => ({ id: 1, folder, steps, newFolders: [] });
+const planIn = (folder: string) => ({ id: 1, folder, steps: steps.map((step) => ({ ...step, folder })), newFolders: [] });
 const drafts = { '.brainstem-1-page.tmp': '[[b]]', '.brainstem-1-link.tmp': 'see [[b]]' };
 
 test.each([
@@ -15,7 +15,7 @@ test.each([
   ['made a page at the new path', { 'a.md': '[[a]]', 'b.md': 'new', 'c.md': 'see [[a]]' }],
 ])('nothing is written when the owner has %s since the change was planned', async (_what, files) => {
   const { folder } = await makeDisk(files);
-  await expect(applySteps(planIn(folder))).rejects.toMatchObject({ code: 'revision_conflict' });
+  expect(await applySteps(planIn(folder), () => false)).toBeNull();
   expect(snapshot(folder)).toEqual(files);
 });
 
@@ -28,13 +28,27 @@ test('a move that crashed before its first rename is forgotten, even if the page
 
 test('a move that crashed after it is completed, but for a page that the owner has edited since', async () => {
   const { folder } = await makeDisk({ 'b.md': '[[a]]', 'c.md': 'edited [[a]]', ...drafts });
-  expect(await resumeSteps(planIn(folder))).toEqual([steps[1]]);
+  expect(await resumeSteps(planIn(folder))).toMatchObject([steps[1]]);
   expect(snapshot(folder)).toEqual({ 'b.md': '[[b]]', 'c.md': 'edited [[a]]' });
 });
 
 test('a change that crashed before its first rename leaves no folder behind', async () => {
   const { folder } = await makeDisk({ 'new/deep/.brainstem-1-page.tmp': 'a' });
-  const create = { ref: 'page', from: null, to: 'new/deep/a.md', before: null, after: 'a' };
+  const create = { ref: 'page', folder, from: null, to: 'new/deep/a.md', before: null, after: 'a' };
   expect(await resumeSteps({ id: 1, folder, steps: [create], newFolders: ['new', 'new/deep'] })).toBeNull();
   expect(snapshot(folder)).toEqual({});
+});
+
+test('a page that a crash left set aside is put back', async () => {
+  const { folder } = await makeDisk({ '.brainstem-1-page.old': 'saved', '.brainstem-1-page.tmp': 'new' });
+  const edit = { ref: 'page', folder, from: 'a.md', to: 'a.md', before: 'old', after: 'new' };
+  expect(await resumeSteps({ id: 1, folder, steps: [edit], newFolders: [] })).toBeNull();
+  expect(snapshot(folder)).toEqual({ 'a.md': 'saved' });
+});
+
+test('a change that is called off while its drafts are written touches nothing', async () => {
+  const files = { 'a.md': '[[a]]', 'c.md': 'see [[a]]' };
+  const { folder } = await makeDisk(files);
+  expect(await applySteps(planIn(folder), () => true)).toBeNull();
+  expect(snapshot(folder)).toEqual(files);
 });

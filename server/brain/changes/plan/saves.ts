@@ -12,8 +12,10 @@ import type { Step } from '../step.ts';
  * paused from one that has ended, except that the file stays as it is for longer than that.
  */
 const QUIET_MS = 1150;
-/** For an empty file, which is seldom a finished one, and for a disk whose clock moves in steps of two seconds. */
-const MORE_QUIET_MS = 2 * SECOND_MS;
+/** An empty file is seldom a finished one. */
+const EMPTY_QUIET_MS = 2 * SECOND_MS;
+/** How far a file's time may lag on a disk that keeps no fractions of a second. */
+const COARSE_MS = 2 * SECOND_MS;
 const PATIENCE_MS = 5 * SECOND_MS;
 const LOOK_EVERY_MS = 20;
 const IN_EDITOR_MS = 10 * MINUTE_MS;
@@ -50,8 +52,8 @@ export function watchSaves(startedAt: number): Saves {
 
   function mayBeHalfSaved(stats: Stats | undefined): boolean {
     if (!stats) return false;
-    const isDoubtful = stats.size === 0 || stats.mtimeMs % SECOND_MS === 0;
-    return isOwnersWithin(stats, QUIET_MS + (isDoubtful ? MORE_QUIET_MS : 0));
+    const quietMs = stats.size === 0 ? EMPTY_QUIET_MS : QUIET_MS;
+    return isOwnersWithin(stats, quietMs + (stats.mtimeMs % SECOND_MS === 0 ? COARSE_MS : 0));
   }
 
   async function untilSaved({ folder, path }: BeingSaved, deadline: number): Promise<void> {

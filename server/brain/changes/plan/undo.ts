@@ -7,7 +7,7 @@ import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/file-kind.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Entry, KeptStep } from '../history/change-log.ts';
-import { encodingOf, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
+import { encodingOf, entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
 import { groupBy, type Plan, type Step, type WrittenLink } from '../step.ts';
 import type { Workspace } from './job.ts';
 import { dialectOf, exactTarget, isByName } from './link-targets.ts';
@@ -79,6 +79,8 @@ function reverse(workspace: Workspace, entry: Entry, done: Done, isAlone: boolea
     if (past.isUnmade && past.lastPath === null) return 'done';
     if (!wasDelete) return 'deleted';
     if (past.wasMovedAfter(entry.id)) throw conflict(`"${slugOf(origin ?? '')}" was restored since.`);
+    // A symbolic link leads nowhere from the trash, so it has no text there.
+    if (entryAt(folder, left)?.isSymbolicLink()) return { ...first, from: left, to: origin, before: null, after: null };
     // The trash was emptied, so the page comes back from the history.
     return { ref, source, folder, from: null, to: origin, before: null, after: past.lastText ?? first.before };
   }

@@ -61,10 +61,14 @@ export const FOLDER_TABLE = `
   CREATE INDEX made_folders_by_path ON made_folders (path);
 `;
 
-/** A change of many pages. A step names a source only where that is not its change's. */
+/**
+ * For a change of many pages: a step names a source only where that is not its change's. `identity` is that of a file
+ * that went into the trash.
+ */
 export const MANY_PAGE_COLUMNS = `
   ALTER TABLE changes ADD COLUMN summary TEXT;
   ALTER TABLE changes ADD COLUMN unseen TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE change_steps ADD COLUMN other_source TEXT;
   ALTER TABLE change_steps ADD COLUMN other_folder TEXT;
+  ALTER TABLE change_steps ADD COLUMN identity TEXT;
 `;

@@ -5,7 +5,7 @@ import { AppError } from '../../contract/errors.ts';
 import type { Context } from '../../state/context.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { answerIn, type Shown } from '../gate/shown.ts';
-import { liveRights } from './actor.ts';
+import { rightsOf } from './grant-rights.ts';
 import { explainDiskError } from './disk-errors.ts';
 import type { Receipt } from './history/change-log.ts';
 import type { History } from './history/history.ts';
@@ -56,6 +56,8 @@ export function clientWrites({ context, history, planner, pipeline }: Deps): Cli
   const { log, limit } = history;
   const takeTurn = createLocks();
 
+  const liveRights = (caller: Caller): Rights => rightsOf(caller.current().grant, store.state);
+
   /** What the same request was told before. */
   function receiptFor(request: WriteRequest): Receipt | undefined {
     const receipt = request.requestId ? log.receipt(request.caller.connectionId, request.requestId) : undefined;
@@ -67,8 +69,8 @@ export function clientWrites({ context, history, planner, pipeline }: Deps): Cli
     );
   }
 
-  async function makePlan({ caller, tool, name, input, onShown }: WriteRequest): Promise<Planned> {
-    const [rights, at] = [liveRights(context, caller, tool), now()];
+  async function makePlan({ caller, name, input, onShown }: WriteRequest): Promise<Planned> {
+    const [rights, at] = [liveRights(caller), now()];
     const seen = await planner.fenced(rights.read, (worker, read) =>
       worker.planWrite({ ...rights, read, now: at }, name, input),
     );
@@ -76,9 +78,9 @@ export function clientWrites({ context, history, planner, pipeline }: Deps): Cli
     return { ...answerIn(seen), rights, at };
   }
 
-  function stillHolds({ caller, tool }: WriteRequest, rights: Rights): boolean {
+  function stillHolds({ caller }: WriteRequest, rights: Rights): boolean {
     try {
-      return isDeepStrictEqual(liveRights(context, caller, tool), rights);
+      return isDeepStrictEqual(liveRights(caller), rights);
     } catch {
       // Planning again gives the reason.
       return false;

@@ -23,13 +23,6 @@ export interface LinkRow {
   context: string;
 }
 
-/** A link as it is written in one file, and the page that it leads to. */
-export interface WrittenLink {
-  path: string;
-  target: string;
-  leadsTo: string;
-}
-
 const CONTEXT_CHARS = 100;
 
 /** The link's line, as far as it is near. */
@@ -86,31 +79,4 @@ export async function links(
     type,
     context: contextAt(textById.get(from.id) ?? '', start ?? 0),
   }));
-}
-
-/** Unfenced, for moves: every link to and from the file, hidden pages' too. */
-export async function linksTouching(
-  { catalog, scanners }: IndexParts,
-  source: string,
-  path: string,
-): Promise<WrittenLink[]> {
-  // A link that the index has not met yet would be left behind by the move.
-  await scanners.get(source)?.catchUp();
-  const file = catalog.at(source, path);
-  if (!file) return [];
-  const written = [...linksFrom(catalog, everything, file), ...linksTo(catalog, everything, file)]
-    .filter(({ from, to, link: [target] }) => from.source === to.source && !isBlockRef(target))
-    .map(({ from, to, link: [target] }) => ({ path: from.path, target, leadsTo: to.path }));
-  return [...new Map(written.map((link) => [`${link.path}\0${link.target}`, link])).values()];
-}
-
-/** Unfenced, for moves: the file that each target would lead to from `path`. */
-export function resolve(
-  { catalog }: IndexParts,
-  source: string,
-  path: string,
-  targets: string[],
-): (string | null)[] {
-  const inSource = (file: FileRow): boolean => file.source === source;
-  return targets.map((target) => resolveLink(catalog, inSource, { source, path }, target)?.path ?? null);
 }

@@ -1,7 +1,7 @@
 import { AppError } from '../../contract/errors.ts';
 import { BODY_BYTES, cutText, jsonBytes } from '../answer-size.ts';
 
-const PARTIAL = '-part';
+const PARTIAL = /(?:\.(\d+)-(\d+))?-part$/;
 
 export interface Part {
   text: string;
@@ -29,12 +29,19 @@ export function partOf(text: string, offset: number, bytes?: number): Part {
   return { text: part, nextOffset: offset + part.length };
 }
 
-/** Marks the revision of a page that was not shown whole, so that nobody puts a part back in its place. */
-export function revisionShown(page: { text: string; revision: string }, shown: string): string {
-  return shown.length === page.text.length ? page.revision : page.revision + PARTIAL;
+/**
+ * The revision that goes with `shown`, which starts at `start` in the page. That of a part names the part, so that a
+ * client can replace only what it was given whole.
+ */
+export function revisionShown(page: { text: string; revision: string }, shown: string, start = 0): string {
+  if (shown.length === page.text.length) return page.revision;
+  return shown === '' ? `${page.revision}-part` : `${page.revision}.${start}-${start + shown.length}-part`;
 }
 
-export function parseRevision(given: string): { revision: string; partial: boolean } {
-  const partial = given.endsWith(PARTIAL);
-  return { revision: partial ? given.slice(0, -PARTIAL.length) : given, partial };
+/** `part` is undefined for a revision that came with the whole page. */
+export function parseRevision(given: string): { revision: string; part?: { start: number; end: number } } {
+  const match = PARTIAL.exec(given);
+  if (!match) return { revision: given };
+  const [, start = 0, end = 0] = match;
+  return { revision: given.slice(0, match.index), part: { start: Number(start), end: Number(end) } };
 }

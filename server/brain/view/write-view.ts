@@ -2,7 +2,7 @@ import type { Caller } from '../../access/caller.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { Context } from '../../state/context.ts';
 import type { Slice } from '../catalog/page-filter.ts';
-import { rightsOf } from '../changes/actor.ts';
+import { rightsOf } from '../changes/grant-rights.ts';
 import type { ClientWrite, Origin } from '../changes/client-writes.ts';
 import type { FileKey } from '../changes/history/page-refs.ts';
 import type { Target } from '../changes/plan/job.ts';

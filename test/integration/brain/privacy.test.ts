@@ -431,7 +431,7 @@ test.skipIf(process.platform === 'win32')(
             new RegExp(`${SECRET}|"image"|internal_error|write_failed|${disk.folder}`),
           );
         }
-        await disk.write('Work/open.md', '');
+        await disk.wrote('Work/open.md', '');
         expect(outOfReach()).toEqual(before);
       }),
       { seed: 11, numRuns: Number(process.env.BRAINSTEM_TEST_RUNS ?? 150), endOnFailure: true },

@@ -1,7 +1,8 @@
+import { identityOf } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { type Entry, type KeptStep, pack, type Receipt, type StaleLink } from '../history/change-log.ts';
+import { type Entry, type KeptStep, pack, type PackedStep, type Receipt, type StaleLink } from '../history/change-log.ts';
 import type { History } from '../history/history.ts';
-import { isFolder, readText } from '../source-folder.ts';
+import { entryAt, isFolder, isInTrash, readText } from '../source-folder.ts';
 import { foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
 import { applySteps, resumeSteps } from './apply-steps.ts';
 
@@ -74,7 +75,7 @@ export async function commit(history: History, order: Order): Promise<Committed 
   const { log, refs, folders } = history;
   const { source, folder } = order.steps[0] as Step;
   const pause = takingTurns();
-  const steps: (KeptStep & { texts: Buffer })[] = [];
+  const steps: PackedStep[] = [];
   // All that takes time comes before the transaction, which holds up every other use of the file.
   for (const step of order.steps) {
     await pause();
@@ -83,7 +84,8 @@ export async function commit(history: History, order: Order): Promise<Committed 
       (step.from === null
         ? refs.refOf({ source: step.source, path: step.to ?? '' })
         : keptRef(history, step.source, step.from));
-    steps.push({ ...step, ref, texts: pack(step) });
+    const trashed = step.from !== null && isInTrash(step.to ?? '') && entryAt(step.folder, step.from);
+    steps.push({ ...step, ref, texts: pack(step), identity: trashed ? identityOf(trashed) : null });
   }
   const staleLinks = await staleLinksOf(history, source, order.outdated ?? []);
   const arriving = steps.filter(({ from, to }) => from !== to);

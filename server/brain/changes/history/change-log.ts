@@ -41,17 +41,24 @@ export interface KeptStep extends Step {
   ref: string;
 }
 
+export interface PackedStep extends KeptStep {
+  texts: Buffer;
+  /** Of a file that goes into the trash, where another may later take its name. */
+  identity: string | null;
+}
+
 type Texts = Pick<Step, 'before' | 'after'>;
 
 /** What one change, undo or fix did to a page. Its texts are unpacked only when they are asked for. */
 export interface PastStep
   extends Pick<Entry, 'id' | 'parent' | 'kind' | 'at' | 'undoneAt' | 'source' | 'folder' | 'from' | 'to'> {
+  identity: string | null;
   texts(): Texts;
 }
 
 export interface NewEntry
   extends Omit<Entry, 'id' | 'undoneAt' | 'from' | 'to' | 'files' | 'summary' | 'unseen'>, Plan {
-  steps: (KeptStep & { texts: Buffer })[];
+  steps: PackedStep[];
   receipt?: Receipt | undefined;
 }
 
@@ -136,10 +143,10 @@ export function changeLog(db: Database): ChangeLog {
       summary: entry.summary ?? null,
       unseen: JSON.stringify(entry.unseen ?? []),
     });
-    const insertStep = sql('INSERT INTO change_steps VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+    const insertStep = sql('INSERT INTO change_steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
     for (const [index, step] of steps.entries()) {
       const elsewhere = step.source === source ? [null, null] : [step.source, step.folder];
-      insertStep.run(lastInsertRowid, index, step.ref, step.from, step.to, step.texts, ...elsewhere);
+      insertStep.run(lastInsertRowid, index, step.ref, step.from, step.to, step.texts, ...elsewhere, step.identity);
     }
     return Number(lastInsertRowid);
   }
@@ -207,7 +214,7 @@ export function changeLog(db: Database): ChangeLog {
       for (const { texts, ...step } of rows) yield { ...step, ...unpack(texts) };
     },
     pastOf: (ref) =>
-      sql(`SELECT id, step, parent, kind, at, undone_at AS undoneAt, ${PLACES}
+      sql(`SELECT id, step, identity, parent, kind, at, undone_at AS undoneAt, ${PLACES}
         WHERE s.ref = ? AND pending = 0 ORDER BY change_id DESC`)
         .all(ref)
         .map(({ step, ...past }) => ({

@@ -151,6 +151,8 @@ function planLinksIn(move: Move, page: OpenPage, targets: string[]): string[] {
 export async function planLinks(job: Job, moving: OpenPage, to: string): Promise<LinkPlan> {
   const { parts, sight, actor } = job;
   const { source, path: from } = moving;
+  // A link that the index has not met yet would be left behind.
+  await parts.scanners.get(source.id)?.catchUp();
   const namesakes = (await named(parts, sight, slugOf(posix.basename(to))))
     .filter((page) => page.source === source.id && page.path !== from && isSameName(page.path, to))
     .map(({ path }) => path);

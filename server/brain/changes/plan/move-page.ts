@@ -6,7 +6,7 @@ import { pathIn } from '../../paths.ts';
 import type { Job, Planned, Written } from './job.ts';
 import { isSameName } from './link-targets.ts';
 import { planLinks } from './move-links.ts';
-import { freePlaceFor, type OpenPage, openPage, pathFor } from './open-page.ts';
+import { freePlaceFor, type FoundPage, locatePage, openPage, pathFor } from './open-page.ts';
 import { assertChangeable, assertMayLeave, assertRevision, written } from './rewrite-page.ts';
 import { isFolder } from '../source-folder.ts';
 import type { Revised } from './text-writes.ts';
@@ -22,7 +22,7 @@ export interface Moved {
   linksNotUpdated: string[];
 }
 
-function assertIsFile({ path, entryPath }: OpenPage): void {
+function assertIsFile({ path, entryPath }: FoundPage): void {
   if (path === entryPath) return;
   throw new AppError(
     'invalid_params',
@@ -31,7 +31,7 @@ function assertIsFile({ path, entryPath }: OpenPage): void {
   );
 }
 
-function assertNoWider({ actor: { audiences } }: Job, { source, path }: OpenPage, to: string): void {
+function assertNoWider({ actor: { audiences } }: Job, { source, path }: FoundPage, to: string): void {
   if (!audiences.some((fence) => admits(fence, source.id, to) && !admits(fence, source.id, path))) return;
   throw new AppError(
     'move_widens_access',
@@ -41,7 +41,7 @@ function assertNoWider({ actor: { audiences } }: Job, { source, path }: OpenPage
 }
 
 /** Without its slash, a folder's name would quietly become the page's. A folder of hidden pages does not count. */
-async function assertIsNoFolder({ parts, sight }: Job, { source, path }: OpenPage, to: string): Promise<void> {
+async function assertIsNoFolder({ parts, sight }: Job, { source, path }: FoundPage, to: string): Promise<void> {
   if (kindOf(to) === 'markdown' || isSameName(path, to) || !isFolder(source.folder, to)) return;
   const pages = await list(parts, sight, { source: source.id, folder: to }, 'slug', {
     offset: 0,
@@ -56,14 +56,15 @@ async function assertIsNoFolder({ parts, sight }: Job, { source, path }: OpenPag
 }
 
 export async function move(job: Job, input: MoveInput): Promise<Planned<Written<Moved>>> {
-  const page = await openPage(job, input);
-  const { source, path: from } = page;
-  await assertChangeable(job, page);
-  assertIsFile(page);
-  assertMayLeave(page);
-  assertRevision(page, input.expectedRevision);
+  const found = await locatePage(job, input);
+  const { source, path: from } = found;
+  await assertChangeable(job, found);
+  assertIsFile(found);
   const asked = input.to.endsWith('/') ? pathIn(input.to.slice(0, -1), posix.basename(from)) : input.to;
   const place = await freePlaceFor(job, { source, path: pathFor(asked, posix.extname(from)) }, from);
+  const page = await openPage(job, found);
+  assertMayLeave(page);
+  assertRevision(page, input.expectedRevision);
   const nothing = { from: slugOf(from), linksUpdated: [], linksNotUpdated: [] };
   if (place.path === from) return { kind: 'move', steps: [], answer: { ...written(page, page.fileText, nothing), changed: false } };
   await assertIsNoFolder(job, page, asked);

@@ -28,13 +28,17 @@ export interface Place {
   path: string;
 }
 
-/** A page as the disk holds it now. */
-export interface OpenPage extends Place, Omit<SavedFile, 'text'> {
+/** A page that the caller can see. */
+export interface FoundPage extends Place {
   /** Differs from `path` when the page is a symbolic link, which then has this name. */
   entryPath: string;
+  quarantined: boolean;
+}
+
+/** A page as the disk holds it now. */
+export interface OpenPage extends FoundPage, Omit<SavedFile, 'text'> {
   fileText: string;
   parsed: ParsedPage;
-  quarantined: boolean;
 }
 
 export function isOpen(place: Place): place is OpenPage {
@@ -83,16 +87,15 @@ async function pagesMeant({ parts, sight, history }: Job, { slug, source }: Targ
 }
 
 /** Reads a page that the gate has confirmed. Undefined when it has since gone, or become private. */
-function openAt({ saves }: Job, { source, path }: Place, quarantined: boolean): OpenPage | undefined {
-  const file = saves.read(source.folder, path);
+function readPage({ saves }: Job, found: FoundPage): OpenPage | undefined {
+  const file = saves.read(found.source.folder, found.path);
   if (!file) return undefined;
   const { text: fileText, ...seen } = file;
-  const parsed = parsePage(fileText, path, dialectOf(source));
-  return parsed.private ? undefined : { ...seen, source, path, entryPath: path, fileText, parsed, quarantined };
+  const parsed = parsePage(fileText, found.path, dialectOf(found.source));
+  return parsed.private ? undefined : { ...found, ...seen, fileText, parsed };
 }
 
-/** Undefined when the caller can see no such page. */
-export async function findPage(job: Job, target: Target): Promise<OpenPage | undefined> {
+async function lookUp(job: Job, target: Target): Promise<FoundPage | undefined> {
   const found = atMostOne(await pagesMeant(job, target));
   const source = job.actor.sources.find(({ id }) => id === found?.source);
   if (!found || !source) return undefined;
@@ -104,16 +107,29 @@ export async function findPage(job: Job, target: Target): Promise<OpenPage | und
       'Write a page that links to it.',
     );
   }
-  const page = openAt(job, { source, path }, found.quarantined);
-  if (!page || !entryAt(source.folder, found.path)?.isSymbolicLink()) return page;
-  const folder = realPath(source.folder, posix.dirname(found.path)) ?? '';
-  return { ...page, entryPath: posix.join(folder, posix.basename(found.path)) };
+  const entryPath = entryAt(source.folder, found.path)?.isSymbolicLink()
+    ? posix.join(realPath(source.folder, posix.dirname(found.path)) ?? '', posix.basename(found.path))
+    : path;
+  return { source, path, entryPath, quarantined: found.quarantined };
 }
 
-export async function openPage(job: Job, target: Target): Promise<OpenPage> {
-  const page = await findPage(job, target);
-  if (page) return page;
+/** Undefined when the caller can see no such page. */
+export async function findPage(job: Job, target: Target): Promise<OpenPage | undefined> {
+  const found = await lookUp(job, target);
+  return found && readPage(job, found);
+}
+
+/** Without its text, for the refusals that need not wait until a save of the page has ended. */
+export async function locatePage(job: Job, target: Target): Promise<FoundPage> {
+  const found = await lookUp(job, target);
+  if (found) return found;
   throw await pageNotFoundBy(target.slug, (name) => named(job.parts, job.sight, name));
+}
+
+export async function openPage(job: Job, target: Target | FoundPage): Promise<OpenPage> {
+  const page = readPage(job, 'slug' in target ? await locatePage(job, target) : target);
+  if (page) return page;
+  throw pageNotFound();
 }
 
 /** The Markdown pages among these files that the caller can see. Other calls get their turn between them. */
@@ -129,7 +145,8 @@ export async function* openPages(job: Job, files: FileRow[]): AsyncGenerator<Ope
   for (const file of shown) {
     await pause();
     const source = actor.sources.find(({ id }) => id === file.source);
-    const page = source && openAt(job, { source, path: file.path }, sight.isQuarantined(file));
+    const { path } = file;
+    const page = source && readPage(job, { source, path, entryPath: path, quarantined: sight.isQuarantined(file) });
     if (page) yield page;
   }
 }

@@ -1,4 +1,4 @@
-import { digestOf } from '../../sync/disk.ts';
+import { digestOf, identityOf } from '../../sync/disk.ts';
 import type { KeptStep, PastStep } from '../history/change-log.ts';
 import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
 import type { Workspace } from './job.ts';
@@ -57,10 +57,10 @@ export function textWithoutChange({ steps }: PagePast, id: number, current: stri
 }
 
 /** Whether the file at this place in the trash is the one that was put there. Another may have taken its name. */
-export function isStillInTrash(folder: string, path: string, text: string | null): boolean {
-  const entry = entryAt(folder, path);
-  // A symbolic link leads somewhere else from the trash than from its own folder.
-  return entry !== undefined && (entry.isSymbolicLink() || readText(folder, path) === text);
+export function isStillInTrash(folder: string, path: string, { steps, lastText }: PagePast): boolean {
+  const file = entryAt(folder, path);
+  // A sync program or a restored backup gives the same file another identity.
+  return file?.isFile() === true && (identityOf(file) === steps[0]?.identity || readText(folder, path) === lastText);
 }
 
 /** A sync program renames by copying and deleting, so only its text tells where a page went. */
@@ -83,6 +83,6 @@ export function presentOf(workspace: Workspace, step: KeptStep, past: PagePast, 
   };
   const path = workspace.history.refs.locate(ref)?.path;
   if (path === undefined) return null;
-  if (isInTrash(path)) return isStillInTrash(folder, path, past.lastText) ? at(path) : null;
+  if (isInTrash(path)) return isStillInTrash(folder, path, past) ? at(path) : null;
   return at(path) ?? at(copyOf(workspace, step, past.lastText ?? '', since));
 }

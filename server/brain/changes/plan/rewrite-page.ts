@@ -1,19 +1,18 @@
 import { AppError } from '../../../contract/errors.ts';
 import { hiddenLinks } from '../../../markdown/hidden-links.ts';
-import { LIMITS } from '../../../contract/limits.ts';
 import { visibleText } from '../../../markdown/hidden-spans.ts';
 import { slugOf } from '../../formats/file-kind.ts';
-import { parseRevision, revisionShown } from '../../queries/page-part.ts';
+import { fitsOnePart, parseRevision, revisionShown } from '../../queries/page-part.ts';
 import { revisionOf } from '../../revision.ts';
 import { changedMeanwhile } from '../disk-errors.ts';
 import { guardedFileText } from './guard-text.ts';
 import type { Job, Planned, Written } from './job.ts';
-import { assertWritable, isOpen, type OpenPage, type Place, stepFor } from './open-page.ts';
+import { assertWritable, type FoundPage, isOpen, type OpenPage, type Place, stepFor } from './open-page.ts';
 
 export function written<Result>({ source, path }: Place, fileText: string, result: Result): Written<Result> {
   const text = visibleText(fileText);
   // No answer holds more than a part of a long page, and a write must not make it look read.
-  const revision = revisionShown({ text, revision: revisionOf(text) }, text.slice(0, LIMITS.answerChars));
+  const revision = revisionShown({ text, revision: revisionOf(text) }, fitsOnePart(text) ? text : '');
   return { source: source.id, path, slug: slugOf(path), revision, changed: true, result };
 }
 
@@ -32,7 +31,7 @@ export function assertMayLeave({ fileText, path }: OpenPage): void {
   );
 }
 
-export async function assertChangeable(job: Job, page: OpenPage): Promise<void> {
+export async function assertChangeable(job: Job, page: FoundPage): Promise<void> {
   await assertWritable(job, page);
   if (!page.quarantined) return;
   throw new AppError(

@@ -14,6 +14,9 @@ import type { Job, Planned, Target } from './job.ts';
 import { findPage, type OpenPage, openOrPlace, openPage } from './open-page.ts';
 import { assertRevision, rewriteText } from './rewrite-page.ts';
 import { inboxSource, mayOnlyAdd } from '../rights.ts';
+import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
+import { readBody } from '../../../markdown/prose.ts';
+import { editedSection } from '../../../markdown/sections.ts';
 
 export interface Revised extends Target {
   expectedRevision?: string | undefined;
@@ -36,7 +39,7 @@ function assertReplaceable(page: OpenPage, { content, expectedRevision, allowEmp
       'Use edit_page to change part of it, or read it with get_page and pass its revision, or choose another slug.',
     );
   }
-  if (parseRevision(expectedRevision).partial) {
+  if (parseRevision(expectedRevision).part) {
     throw new AppError(
       'revision_conflict',
       'This revision came with only a part of the page, so replacing the page would lose the rest.',
@@ -80,6 +83,18 @@ interface Edit extends Revised {
   properties?: Record<string, unknown> | undefined;
 }
 
+function assertSectionWasGiven(page: OpenPage, text: string, heading: string, input: Edit, isOutline: boolean): void {
+  const { part } = parseRevision(input.expectedRevision ?? '');
+  if (!part) return;
+  const { start, end } = editedSection(text, readBody(text, bodyStartOf(text)), heading, isOutline);
+  if (page.parsed.text.slice(part.start, part.end).includes(text.slice(start, end).trimEnd())) return;
+  throw new AppError(
+    'revision_conflict',
+    'This revision did not come with the whole of this section, so replacing the section could lose text.',
+    'Read the section with get_page. If it comes in parts, change it with edits, or one subsection at a time.',
+  );
+}
+
 export async function edit(job: Job, input: Edit): Promise<Planned> {
   const { edits, replaceSection: section, append, properties } = input;
   const appends = !edits && !section && !properties;
@@ -89,12 +104,12 @@ export async function edit(job: Job, input: Edit): Promise<Planned> {
   const plan = await rewriteText(job, page, (text) => {
     assertRevision(page, input.expectedRevision);
     if (edits) text = applyEdits(text, edits);
-    if (section) text = replaceSection(text, section.heading, section.text);
-    if (append)
-      text = appendText(text, append.text, {
-        heading: append.heading,
-        bullet: logseq && /^[ \t]*- /m.test(text),
-      });
+    const bullet = logseq && /^[ \t]*- /m.test(text);
+    if (section) {
+      assertSectionWasGiven(page, text, section.heading, input, bullet);
+      text = replaceSection(text, section.heading, section.text, { bullet });
+    }
+    if (append) text = appendText(text, append.text, { heading: append.heading, bullet });
     return properties ? setProperties(text, properties, { logseq }) : text;
   });
   return { ...plan, appends };

@@ -5,10 +5,10 @@ import { atMostOne } from '../../queries/refusals.ts';
 import type { Job, Planned, Target } from './job.ts';
 import { assertWritable, freePlaceFor, openPage, pathFor, stepFor, wasReadable } from './open-page.ts';
 import { assertMayLeave, assertRevision, written } from './rewrite-page.ts';
-import { entryAt, trashPath } from '../source-folder.ts';
+import { entryAt, readText, trashPath } from '../source-folder.ts';
 import type { Step } from '../step.ts';
 import type { Revised } from './text-writes.ts';
-import { isStillInTrash } from './page-past.ts';
+import { isStillInTrash, pastOf } from './page-past.ts';
 
 /** A symbolic link goes to the trash by itself, and the page behind it stays. */
 export async function trash(job: Job, input: Revised): Promise<Planned> {
@@ -32,11 +32,12 @@ async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Re
     if (!step || !path || !trashed || folder !== source.folder || refs.locate(step.ref)?.path !== trashed) continue;
     // A symbolic link would lead somewhere else from the trash than from its own folder.
     if (!entryAt(folder, trashed)?.isFile() || !(await wasReadable(job, entry, path))) continue;
-    const text = log.pastOf(step.ref)[0]?.texts().after ?? null;
-    if (text === null || parsePage(text, path).private) continue;
+    const past = pastOf(job, step);
     // Another file that has taken the name stays in the trash, and the page comes back from the history.
-    const start = isStillInTrash(folder, trashed, text) ? { from: trashed, before: text } : { from: null, before: null };
-    return { ...step, ...start, to: path, after: text };
+    const from = isStillInTrash(folder, trashed, past) ? trashed : null;
+    const text = from === null ? past.lastText : readText(folder, from);
+    if (text !== null && !parsePage(text, path).private)
+      return { ...step, from, to: path, before: from === null ? null : text, after: text };
   }
   return undefined;
 }

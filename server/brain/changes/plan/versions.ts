@@ -1,5 +1,4 @@
 import { AppError } from '../../../contract/errors.ts';
-import { LIMITS } from '../../../contract/limits.ts';
 import { visibleText } from '../../../markdown/hidden-spans.ts';
 import type { Slice } from '../../catalog/page-filter.ts';
 import { partOf } from '../../queries/page-part.ts';
@@ -10,6 +9,7 @@ import { assertRevision, assertChangeable, rewriteText } from './rewrite-page.ts
 import type { Revised } from './text-writes.ts';
 import { merge } from './merge.ts';
 import { takingTurns } from '../../sync/walk.ts';
+import { BODY_BYTES, jsonBytes } from '../../answer-size.ts';
 
 /** A page as it would be without a client's change and those that followed it. */
 export interface Version {
@@ -55,11 +55,11 @@ export async function listVersions(
 ): Promise<Versions> {
   const page = await openPage(job, target);
   const versions: Versions['versions'] = [];
-  let room: number = LIMITS.answerChars;
+  let room = BODY_BYTES;
   let skipped = 0;
   for await (const version of page.quarantined ? [] : versionsOf(job, page)) {
     if (skipped++ < offset) continue;
-    room -= version.text.length;
+    room -= jsonBytes(version.text);
     if (versions.length === limit || (room < 0 && versions.length > 0)) return { versions, more: true };
     const { text, nextOffset } = partOf(version.text, 0);
     versions.push({ ...version, text, cut: nextOffset !== undefined });

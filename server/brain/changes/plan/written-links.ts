@@ -3,6 +3,7 @@ import { everything, linksTo, resolveLink } from '../../catalog/link-graph.ts';
 import type { IndexParts } from '../../queries/parts.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { groupBy, type WrittenLink } from '../step.ts';
+import { isBlockRef } from '../../../markdown/block-refs.ts';
 
 // These look past the gate, since a move must know what it does to hidden pages' links too. No client is told.
 
@@ -14,7 +15,7 @@ export async function linksInto({ catalog }: IndexParts, source: string, path: s
   for (const { from, link } of file ? linksTo(catalog, everything, file) : []) {
     await pause();
     const [target] = link;
-    if (from.source === source && from.path !== path)
+    if (from.source === source && from.path !== path && !isBlockRef(target))
       links.set(`${from.path}\0${target}`, { path: from.path, target, leadsTo: path });
   }
   return [...links.values()];

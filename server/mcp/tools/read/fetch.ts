@@ -62,7 +62,7 @@ export const fetchPage = defineTool({
       text,
       metadata: {
         ...metadata,
-        ...(page.revision && { revision: revisionShown(page, text) }),
+        ...(page.revision && { revision: revisionShown(page, text, offset) }),
         ...start,
         ...rest,
       },

@@ -33,12 +33,6 @@ function outlineOf({ headings }: Page): { heading: string; offset: number }[] {
     }));
 }
 
-function textOf({ text, headings }: Page, section: string | undefined): string {
-  if (!section) return text;
-  const { start, end } = findSection(text, headings, section);
-  return text.slice(start, end);
-}
-
 export const getPage = defineTool({
   name: 'get_page',
   title: 'Read a page to edit it',
@@ -75,7 +69,8 @@ export const getPage = defineTool({
     if (page.quarantined && page.text === '') return { ...head, content: '' };
 
     const section = input.section ?? input.heading;
-    const text = input.include_content === false ? undefined : textOf(page, section);
+    const { start, end } = section ? findSection(page.text, page.headings, section) : { start: 0, end: undefined };
+    const text = input.include_content === false ? undefined : page.text.slice(start, end);
     const isFirstPart = !section && input.offset === 0;
     // A text that can come whole has the first claim on the room.
     const claimed =
@@ -89,7 +84,7 @@ export const getPage = defineTool({
       text === undefined ? undefined : partOf(text, input.offset, claimed || BODY_BYTES - jsonBytes(about));
     return {
       ...head,
-      revision: revisionShown(page, part?.text ?? ''),
+      revision: revisionShown(page, part?.text ?? '', start + input.offset),
       ...about,
       ...(part && { content: part.text }),
       ...(part?.nextOffset !== undefined && { next_offset: part.nextOffset }),

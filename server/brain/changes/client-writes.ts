@@ -60,7 +60,9 @@ export function clientWrites({ context, history, planner, pipeline }: Deps): Cli
 
   /** What the same request was told before. */
   function receiptFor(request: WriteRequest): Receipt | undefined {
-    const receipt = request.requestId ? log.receipt(request.caller.connectionId, request.requestId) : undefined;
+    const receipt = request.requestId
+      ? log.receipt(request.caller.connectionId, request.requestId)
+      : undefined;
     if (!receipt || receipt.hash === hashOf(request)) return receipt;
     throw new AppError(
       'request_id_reused',
@@ -102,7 +104,9 @@ export function clientWrites({ context, history, planner, pipeline }: Deps): Cli
     const { rights, answer, ...plan } = planned;
     // The writer looks at this just before it touches the first page, which in a large change is seconds from now.
     const calledOff = new Uint8Array(new SharedArrayBuffer(1));
-    const stopWatching = store.onChange(() => Atomics.store(calledOff, 0, Number(!stillHolds(request, rights))));
+    const stopWatching = store.onChange(() =>
+      Atomics.store(calledOff, 0, Number(!stillHolds(request, rights))),
+    );
     const { connectionId, clientName } = caller;
     const receipt = requestId ? { id: requestId, hash: hashOf(request), answer } : undefined;
     const id = await pipeline

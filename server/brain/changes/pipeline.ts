@@ -17,7 +17,10 @@ export const OUTDATED = Symbol('outdated');
 /** The index worker, where plans are made. */
 export interface Planner {
   ask<Answer>(call: (worker: PlannerCalls) => Promise<Answer>): Promise<Answer>;
-  fenced<Answer>(fence: Fence, call: (worker: PlannerCalls, fence: Fence) => Promise<Answer>): Promise<Answer>;
+  fenced<Answer>(
+    fence: Fence,
+    call: (worker: PlannerCalls, fence: Fence) => Promise<Answer>,
+  ): Promise<Answer>;
 }
 
 /** The way of every change, on the main thread: planned beside the index, decided here, committed by the writer. */

@@ -29,7 +29,8 @@ type Bound<Call> = Call extends (parts: IndexParts, ...args: infer Args) => infe
 export type IndexCalls = { [Name in keyof typeof CALLS]: Bound<(typeof CALLS)[Name]> } & Pick<
   OpenIndex,
   'configure'
-> & PlannerCalls;
+> &
+  PlannerCalls;
 
 export function indexCalls({ parts, configure }: OpenIndex, planner: PlannerCalls): IndexCalls {
   const calls = Object.entries(CALLS).map(([name, call]) => [

@@ -1,15 +1,7 @@
 import type { PageKey } from '../../contract/calls/activity.ts';
-import { isBlockRef } from '../../markdown/block-refs.ts';
 import { type Catalog, type FileRow } from '../catalog/catalog.ts';
 import { pathsOf } from '../formats/file-kind.ts';
-import {
-  type Edge,
-  everything,
-  isInVisibleText,
-  linksFrom,
-  linksTo,
-  resolveLink,
-} from '../catalog/link-graph.ts';
+import { type Edge, isInVisibleText, linksFrom, linksTo } from '../catalog/link-graph.ts';
 import type { Slice } from '../catalog/page-filter.ts';
 import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';

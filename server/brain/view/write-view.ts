@@ -14,7 +14,11 @@ import type { Sources } from '../sources/sources.ts';
 import { untilIndexed } from './until-indexed.ts';
 
 export interface WriteView {
-  write<Name extends WriteName>(name: Name, input: WriteInput<Name>, origin: Origin): Promise<WriteOutput<Name>>;
+  write<Name extends WriteName>(
+    name: Name,
+    input: WriteInput<Name>,
+    origin: Origin,
+  ): Promise<WriteOutput<Name>>;
   /** Comes before a write that must know every page, such as a move. Throws `still_indexing`. */
   awaitIndex(): Promise<void>;
   versions(target: Target, slice: Slice): Promise<Versions>;

@@ -7,7 +7,12 @@ const steps = [
   { ref: 'page', from: 'a.md', to: 'b.md', before: '[[a]]', after: '[[b]]' },
   { ref: 'link', from: 'c.md', to: 'c.md', before: 'see [[a]]', after: 'see [[b]]' },
 ];
-const planIn = (folder: string) => ({ id: 1, folder, steps: steps.map((step) => ({ ...step, folder })), newFolders: [] });
+const planIn = (folder: string) => ({
+  id: 1,
+  folder,
+  steps: steps.map((step) => ({ ...step, folder })),
+  newFolders: [],
+});
 const drafts = { '.brainstem-1-page.tmp': '[[b]]', '.brainstem-1-link.tmp': 'see [[b]]' };
 
 test.each([

@@ -1,6 +1,13 @@
 import { identityOf } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { type Entry, type KeptStep, pack, type PackedStep, type Receipt, type StaleLink } from '../history/change-log.ts';
+import {
+  type Entry,
+  type KeptStep,
+  pack,
+  type PackedStep,
+  type Receipt,
+  type StaleLink,
+} from '../history/change-log.ts';
 import type { History } from '../history/history.ts';
 import { entryAt, isFolder, isInTrash, readText } from '../source-folder.ts';
 import { foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
@@ -47,7 +54,12 @@ export async function addStaleLinks(history: History, id: number, links: Written
   history.log.setStaleLinks(id, [...staleLinks, ...(await staleLinksOf(history, source, links))]);
 }
 
-function conclude({ log, refs, folders }: History, made: Made, missed: KeptStep[], saves: string[]): Committed {
+function conclude(
+  { log, refs, folders }: History,
+  made: Made,
+  missed: KeptStep[],
+  saves: string[],
+): Committed {
   const { id, parent, steps, staleLinks } = made;
   const mended = new Set(steps.filter((step) => step.after !== step.before).map(({ ref }) => ref));
   for (const { ref } of missed) mended.delete(ref);
@@ -64,7 +76,11 @@ function conclude({ log, refs, folders }: History, made: Made, missed: KeptStep[
   } catch {
     // The pages are written, so the client must not hear of a failure. `recover` takes up what is left.
   }
-  return { listedId: parent ?? id, files: steps.map(({ source, from, to }) => ({ source, from, to })), saves };
+  return {
+    listedId: parent ?? id,
+    files: steps.map(({ source, from, to }) => ({ source, from, to })),
+    saves,
+  };
 }
 
 /**

@@ -50,8 +50,10 @@ export interface PackedStep extends KeptStep {
 type Texts = Pick<Step, 'before' | 'after'>;
 
 /** What one change, undo or fix did to a page. Its texts are unpacked only when they are asked for. */
-export interface PastStep
-  extends Pick<Entry, 'id' | 'parent' | 'kind' | 'at' | 'undoneAt' | 'source' | 'folder' | 'from' | 'to'> {
+export interface PastStep extends Pick<
+  Entry,
+  'id' | 'parent' | 'kind' | 'at' | 'undoneAt' | 'source' | 'folder' | 'from' | 'to'
+> {
   identity: string | null;
   texts(): Texts;
 }
@@ -130,23 +132,40 @@ export function changeLog(db: Database): ChangeLog {
 
   function insert(entry: NewEntry): number {
     const { parent, at, connectionId, clientName, tool, kind, source, folder, steps, receipt } = entry;
-    const { lastInsertRowid } = sql(`INSERT INTO changes VALUES (NULL, :parent, 1, :at, :connectionId, :clientName,
+    const { lastInsertRowid } =
+      sql(`INSERT INTO changes VALUES (NULL, :parent, 1, :at, :connectionId, :clientName,
       :tool, :kind, :source, :folder, :ref, :bytes, NULL, :staleLinks, :requestId, :requestHash, :answer,
       :summary, :unseen)`).run({
-      parent, at, connectionId, clientName, tool, kind, source, folder,
-      ref: steps[0]?.ref,
-      bytes: bytesWritten(steps),
-      staleLinks: JSON.stringify(entry.staleLinks),
-      requestId: receipt?.id ?? null,
-      requestHash: receipt?.hash ?? null,
-      answer: receipt ? JSON.stringify(receipt.answer) : null,
-      summary: entry.summary ?? null,
-      unseen: JSON.stringify(entry.unseen ?? []),
-    });
+        parent,
+        at,
+        connectionId,
+        clientName,
+        tool,
+        kind,
+        source,
+        folder,
+        ref: steps[0]?.ref,
+        bytes: bytesWritten(steps),
+        staleLinks: JSON.stringify(entry.staleLinks),
+        requestId: receipt?.id ?? null,
+        requestHash: receipt?.hash ?? null,
+        answer: receipt ? JSON.stringify(receipt.answer) : null,
+        summary: entry.summary ?? null,
+        unseen: JSON.stringify(entry.unseen ?? []),
+      });
     const insertStep = sql('INSERT INTO change_steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
     for (const [index, step] of steps.entries()) {
       const elsewhere = step.source === source ? [null, null] : [step.source, step.folder];
-      insertStep.run(lastInsertRowid, index, step.ref, step.from, step.to, step.texts, ...elsewhere, step.identity);
+      insertStep.run(
+        lastInsertRowid,
+        index,
+        step.ref,
+        step.from,
+        step.to,
+        step.texts,
+        ...elsewhere,
+        step.identity,
+      );
     }
     return Number(lastInsertRowid);
   }
@@ -220,7 +239,9 @@ export function changeLog(db: Database): ChangeLog {
         .map(({ step, ...past }) => ({
           ...past,
           texts: () =>
-            unpack(sql('SELECT texts FROM change_steps WHERE change_id = ? AND step = ?').get(past.id, step).texts),
+            unpack(
+              sql('SELECT texts FROM change_steps WHERE change_id = ? AND step = ?').get(past.id, step).texts,
+            ),
         })),
     receipt(connectionId, id) {
       const row = sql(

@@ -44,8 +44,10 @@ export function openPlanner(parts: IndexParts, home: string): { calls: PlannerCa
 
   const calls: PlannerCalls = {
     planWrite: (...args) => using(({ planWrite }, workspace) => planWrite(workspace, ...args)),
-    planUndo: (...args) => using(({ planUndo }, workspace) => saves.whenSaved(() => planUndo(workspace, ...args))),
-    planFix: (...args) => using(({ planFix }, workspace) => saves.whenSaved(() => planFix(workspace, ...args))),
+    planUndo: (...args) =>
+      using(({ planUndo }, workspace) => saves.whenSaved(() => planUndo(workspace, ...args))),
+    planFix: (...args) =>
+      using(({ planFix }, workspace) => saves.whenSaved(() => planFix(workspace, ...args))),
     versions: (actor, input) =>
       using(({ asClient, listVersions }, workspace) =>
         asClient(workspace, actor, (job) => listVersions(job, input)),

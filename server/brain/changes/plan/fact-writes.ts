@@ -33,7 +33,10 @@ interface Storing extends Target {
 }
 
 /** Looks for the same fact in the very text that it changes, so that two calls at once store it once. */
-export async function storeFact(job: Job, { fact, contexts, ...target }: Storing): Promise<Planned<Written<Outcome>>> {
+export async function storeFact(
+  job: Job,
+  { fact, contexts, ...target }: Storing,
+): Promise<Planned<Written<Outcome>>> {
   assertStaysOpen([fact.claim, fact.provenance, fact.context]);
   const isSame = (old: Fact): boolean =>
     repeats(old, fact, job.actor.now) && (contexts?.includes(old.context) ?? true);

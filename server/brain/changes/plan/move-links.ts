@@ -106,7 +106,9 @@ async function planLinksOut(move: Move): Promise<void> {
   const sameFolder = posix.dirname(from) === posix.dirname(to);
   const files = sameFolder ? [] : [...oldFiles.values(), ...freshFiles.values()].filter((file) => !!file);
   await job.sight.assertCurrent(files);
-  const hidden = new Set<string | undefined>(files.filter((file) => !isKnown(job, file)).map(({ path }) => path));
+  const hidden = new Set<string | undefined>(
+    files.filter((file) => !isKnown(job, file)).map(({ path }) => path),
+  );
 
   function retarget(link: Link): string {
     const { target } = link;
@@ -164,7 +166,10 @@ export async function planLinks(job: Job, moving: OpenPage, to: string): Promise
   const linking = groupBy(await linksInto(parts, source.id, from), ({ path }) => path);
   const targetsIn = new Map([...linking].map(([path, links]) => [path, links.map(({ target }) => target)]));
   const files = [...parts.catalog.atEach(source.id, [...linking.keys()]).values()];
-  for await (const page of openPages(job, files.filter(({ path }) => linking.has(path))))
+  for await (const page of openPages(
+    job,
+    files.filter(({ path }) => linking.has(path)),
+  ))
     targetsIn.set(page.path, planLinksIn(move, page, targetsIn.get(page.path) ?? []));
   for (const [path, targets] of targetsIn)
     for (const target of targets) plan.expected.push({ path, target, leadsTo: to });

@@ -41,7 +41,11 @@ function assertNoWider({ actor: { audiences } }: Job, { source, path }: FoundPag
 }
 
 /** Without its slash, a folder's name would quietly become the page's. A folder of hidden pages does not count. */
-async function assertIsNoFolder({ parts, sight }: Job, { source, path }: FoundPage, to: string): Promise<void> {
+async function assertIsNoFolder(
+  { parts, sight }: Job,
+  { source, path }: FoundPage,
+  to: string,
+): Promise<void> {
   if (kindOf(to) === 'markdown' || isSameName(path, to) || !isFolder(source.folder, to)) return;
   const pages = await list(parts, sight, { source: source.id, folder: to }, 'slug', {
     offset: 0,
@@ -66,7 +70,8 @@ export async function move(job: Job, input: MoveInput): Promise<Planned<Written<
   assertMayLeave(page);
   assertRevision(page, input.expectedRevision);
   const nothing = { from: slugOf(from), linksUpdated: [], linksNotUpdated: [] };
-  if (place.path === from) return { kind: 'move', steps: [], answer: { ...written(page, page.fileText, nothing), changed: false } };
+  if (place.path === from)
+    return { kind: 'move', steps: [], answer: { ...written(page, page.fileText, nothing), changed: false } };
   await assertIsNoFolder(job, page, asked);
   assertNoWider(job, page, place.path);
 

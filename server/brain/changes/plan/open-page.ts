@@ -50,7 +50,13 @@ export function stepFor(place: OpenPage | Place, after: string, to = place.path)
   const { source, path } = place;
   const step = { source: source.id, folder: source.folder, from: null, to, before: null, after };
   if (!isOpen(place)) return step;
-  return { ...step, from: path, before: place.fileText, savedAt: place.savedAt, isInEditor: place.isInEditor };
+  return {
+    ...step,
+    from: path,
+    before: place.fileText,
+    savedAt: place.savedAt,
+    isInEditor: place.isInEditor,
+  };
 }
 
 /** Whether the grant lets the caller write here without asking the owner. */
@@ -83,7 +89,9 @@ async function pagesMeant({ parts, sight, history }: Job, { slug, source }: Targ
     return pages.filter((page) => page.slug === key?.slug);
   }
   const pages = await read(parts, sight, slug, { source });
-  return pages.length === 0 && kindOf(slug) === 'markdown' ? read(parts, sight, slugOf(slug), { source }) : pages;
+  return pages.length === 0 && kindOf(slug) === 'markdown'
+    ? read(parts, sight, slugOf(slug), { source })
+    : pages;
 }
 
 /** Reads a page that the gate has confirmed. Undefined when it has since gone, or become private. */
@@ -146,7 +154,8 @@ export async function* openPages(job: Job, files: FileRow[]): AsyncGenerator<Ope
     await pause();
     const source = actor.sources.find(({ id }) => id === file.source);
     const { path } = file;
-    const page = source && readPage(job, { source, path, entryPath: path, quarantined: sight.isQuarantined(file) });
+    const page =
+      source && readPage(job, { source, path, entryPath: path, quarantined: sight.isQuarantined(file) });
     if (page) yield page;
   }
 }

@@ -30,7 +30,9 @@ export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PageP
     lastText: steps[0]?.texts().after ?? null,
     isUnmade: made !== undefined && made.undoneAt !== null,
     wasMovedAfter: (id) =>
-      steps.some((step) => step.id > id && step.parent === null && step.undoneAt === null && step.from !== step.to),
+      steps.some(
+        (step) => step.id > id && step.parent === null && step.undoneAt === null && step.from !== step.to,
+      ),
   };
 }
 
@@ -38,7 +40,11 @@ export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PageP
  * The text that the page had when it last stood as it will without this change, or undefined if it never did or the
  * owner has edited it since. Null means no page. Unlike a merge this is exact, in whatever order changes are undone.
  */
-export function textWithoutChange({ steps }: PagePast, id: number, current: string): string | null | undefined {
+export function textWithoutChange(
+  { steps }: PagePast,
+  id: number,
+  current: string,
+): string | null | undefined {
   /** The changes whose effect is in `text` and is not wanted, or is wanted and is not in it. */
   const amiss = new Set([id]);
   let text: string | null = current;
@@ -60,11 +66,19 @@ export function textWithoutChange({ steps }: PagePast, id: number, current: stri
 export function isStillInTrash(folder: string, path: string, { steps, lastText }: PagePast): boolean {
   const file = entryAt(folder, path);
   // A sync program or a restored backup gives the same file another identity.
-  return file?.isFile() === true && (identityOf(file) === steps[0]?.identity || readText(folder, path) === lastText);
+  return (
+    file?.isFile() === true &&
+    (identityOf(file) === steps[0]?.identity || readText(folder, path) === lastText)
+  );
 }
 
 /** A sync program renames by copying and deleting, so only its text tells where a page went. */
-function copyOf({ parts, history }: Workspace, step: KeptStep, text: string, since: number): string | undefined {
+function copyOf(
+  { parts, history }: Workspace,
+  step: KeptStep,
+  text: string,
+  since: number,
+): string | undefined {
   const { source, folder, to } = step;
   const digest = digestOf(Buffer.from(text, encodingOf(to ?? '')));
   const copies = parts.sql
@@ -75,7 +89,12 @@ function copyOf({ parts, history }: Workspace, step: KeptStep, text: string, sin
 }
 
 /** The page's file as it is now, wherever it has gone since a change was made at `since`. */
-export function presentOf(workspace: Workspace, step: KeptStep, past: PagePast, since: number): Present | null {
+export function presentOf(
+  workspace: Workspace,
+  step: KeptStep,
+  past: PagePast,
+  since: number,
+): Present | null {
   const { ref, folder } = step;
   const at = (path: string | undefined): Present | null => {
     const file = path === undefined ? null : workspace.saves.read(folder, path);

@@ -53,7 +53,11 @@ export async function rewritePage<Result>(
   if (text === page?.parsed.text)
     return { kind: 'edit', steps: [], answer: { ...written(place, text, result), changed: false } };
   const after = guardedFileText(job.actor, page, text);
-  return { kind: page ? 'edit' : 'create', steps: [stepFor(place, after)], answer: written(place, after, result) };
+  return {
+    kind: page ? 'edit' : 'create',
+    steps: [stepFor(place, after)],
+    answer: written(place, after, result),
+  };
 }
 
 export function rewriteText(

@@ -76,7 +76,8 @@ export function watchSaves(startedAt: number): Saves {
       if (!stats) return null;
       if (mayBeHalfSaved(stats)) throw new BeingSaved(folder, path);
       const text = readText(folder, path);
-      if (text === null || fileAt(folder, path)?.mtimeMs !== stats.mtimeMs) throw new BeingSaved(folder, path);
+      if (text === null || fileAt(folder, path)?.mtimeMs !== stats.mtimeMs)
+        throw new BeingSaved(folder, path);
       if (isOwnersWithin(stats, IN_EDITOR_MS)) inEditor.set(join(folder, path), true);
       return { text, savedAt: stats.mtimeMs, isInEditor: inEditor.has(join(folder, path)) };
     },

@@ -83,7 +83,13 @@ interface Edit extends Revised {
   properties?: Record<string, unknown> | undefined;
 }
 
-function assertSectionWasGiven(page: OpenPage, text: string, heading: string, input: Edit, isOutline: boolean): void {
+function assertSectionWasGiven(
+  page: OpenPage,
+  text: string,
+  heading: string,
+  input: Edit,
+  isOutline: boolean,
+): void {
   const { part } = parseRevision(input.expectedRevision ?? '');
   if (!part) return;
   const { start, end } = editedSection(text, readBody(text, bodyStartOf(text)), heading, isOutline);

@@ -29,7 +29,8 @@ async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Re
   for (const entry of log.deletesOf(source.id, [pathFor(slug), pathFor(slug, '.mdx')])) {
     const { id, folder, from: path, to: trashed } = entry;
     const [step] = log.stepsOf(id);
-    if (!step || !path || !trashed || folder !== source.folder || refs.locate(step.ref)?.path !== trashed) continue;
+    if (!step || !path || !trashed || folder !== source.folder || refs.locate(step.ref)?.path !== trashed)
+      continue;
     // A symbolic link would lead somewhere else from the trash than from its own folder.
     if (!entryAt(folder, trashed)?.isFile() || !(await wasReadable(job, entry, path))) continue;
     const past = pastOf(job, step);
@@ -58,5 +59,9 @@ export async function restore(job: Job, { slug, source: named }: Target): Promis
   }
   const { settings: source, step } = found;
   const place = await freePlaceFor(job, { source, path: step.to });
-  return { kind: 'restore', steps: [{ ...step, to: place.path }], answer: written(place, step.after, undefined) };
+  return {
+    kind: 'restore',
+    steps: [{ ...step, to: place.path }],
+    answer: written(place, step.after, undefined),
+  };
 }

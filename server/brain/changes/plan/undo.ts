@@ -42,7 +42,12 @@ function sourceOf({ source, folder }: Pick<Step, 'source' | 'folder'>, { sources
 type Done = [KeptStep, ...KeptStep[]];
 
 /** The text without what the change did, and with all that was done since. Null means no page. */
-function textWithout(entry: Entry, done: Done, past: PagePast, { path, text: current }: Present): string | null {
+function textWithout(
+  entry: Entry,
+  done: Done,
+  past: PagePast,
+  { path, text: current }: Present,
+): string | null {
   if (done.every(({ before, after }) => before === after)) return current;
   const known = textWithoutChange(past, entry.id, current);
   if (known !== undefined) return known;
@@ -63,11 +68,17 @@ function assertCanGoBack(entry: Entry, { from, to }: KeptStep, past: PagePast, p
     throw conflict(`"${slugOf(origin)}" was restored since.`);
   if (path !== left) throw conflict(`"${slugOf(origin)}" is now at "${slugOf(path)}".`);
   if (past.wasMovedAfter(entry.id)) throw conflict(`"${slugOf(origin)}" was moved again since.`);
-  if (isInTrash(origin) && present.text !== past.lastText) throw conflict(`"${slugOf(path)}" was edited since.`);
+  if (isInTrash(origin) && present.text !== past.lastText)
+    throw conflict(`"${slugOf(path)}" was edited since.`);
 }
 
 /** The step that takes one page back, or why there is none. */
-function reverse(workspace: Workspace, entry: Entry, done: Done, isAlone: boolean): Step | 'deleted' | 'done' {
+function reverse(
+  workspace: Workspace,
+  entry: Entry,
+  done: Done,
+  isAlone: boolean,
+): Step | 'deleted' | 'done' {
   const [first] = done;
   const { ref, source, folder, from: origin, to: left } = first;
   const past = pastOf(workspace, first);
@@ -80,9 +91,18 @@ function reverse(workspace: Workspace, entry: Entry, done: Done, isAlone: boolea
     if (!wasDelete) return 'deleted';
     if (past.wasMovedAfter(entry.id)) throw conflict(`"${slugOf(origin ?? '')}" was restored since.`);
     // A symbolic link leads nowhere from the trash, so it has no text there.
-    if (entryAt(folder, left)?.isSymbolicLink()) return { ...first, from: left, to: origin, before: null, after: null };
+    if (entryAt(folder, left)?.isSymbolicLink())
+      return { ...first, from: left, to: origin, before: null, after: null };
     // The trash was emptied, so the page comes back from the history.
-    return { ref, source, folder, from: null, to: origin, before: null, after: past.lastText ?? first.before };
+    return {
+      ref,
+      source,
+      folder,
+      from: null,
+      to: origin,
+      before: null,
+      after: past.lastText ?? first.before,
+    };
   }
   const { path, text: before, ...seen } = present;
   // One page among many is mended even in the trash, in case it comes back.
@@ -131,11 +151,16 @@ export async function planUndo(workspace: Workspace, owner: Owner, id: string): 
     const step = reverse(workspace, entry, done, pages.size === 1);
     if (step === 'deleted') deleted++;
     if (typeof step === 'string') continue;
-    if (isBlocked(step.folder, step)) throw conflict(`Another page now has the slug "${slugOf(step.to ?? '')}".`);
+    if (isBlocked(step.folder, step))
+      throw conflict(`Another page now has the slug "${slugOf(step.to ?? '')}".`);
     steps.push(step);
   }
   if (deleted === pages.size) throw conflict(`"${slugOf(entry.to ?? '')}" was deleted since.`);
-  return { kind: 'undo', steps, expected: entry.kind === 'move' ? await linksToFollow(workspace, steps) : [] };
+  return {
+    kind: 'undo',
+    steps,
+    expected: entry.kind === 'move' ? await linksToFollow(workspace, steps) : [],
+  };
 }
 
 /** Points each stale link at the page that it meant, wherever both are now. */

@@ -51,7 +51,8 @@ function obstacleTo(steps: Step[]): ClientPlan['obstacle'] {
 /** Every plan of a client's passes through here on its way to the policy. */
 function finish({ actor }: Job, { appends, ...plan }: Planned<unknown>): ClientPlan {
   const { kind, steps } = plan;
-  const onlyAdds = actor.inboxOnly && (kind === 'create' || (appends === true && steps.every(keepsEveryLine)));
+  const onlyAdds =
+    actor.inboxOnly && (kind === 'create' || (appends === true && steps.every(keepsEveryLine)));
   return { ...plan, onlyAdds, obstacle: obstacleTo(steps) };
 }
 

@@ -8,7 +8,11 @@ import { isBlockRef } from '../../../markdown/block-refs.ts';
 // These look past the gate, since a move must know what it does to hidden pages' links too. No client is told.
 
 /** The links from other files of its source to this one. */
-export async function linksInto({ catalog }: IndexParts, source: string, path: string): Promise<WrittenLink[]> {
+export async function linksInto(
+  { catalog }: IndexParts,
+  source: string,
+  path: string,
+): Promise<WrittenLink[]> {
   const file = catalog.at(source, path);
   const pause = takingTurns();
   const links = new Map<string, WrittenLink>();

@@ -69,7 +69,9 @@ export const getPage = defineTool({
     if (page.quarantined && page.text === '') return { ...head, content: '' };
 
     const section = input.section ?? input.heading;
-    const { start, end } = section ? findSection(page.text, page.headings, section) : { start: 0, end: undefined };
+    const { start, end } = section
+      ? findSection(page.text, page.headings, section)
+      : { start: 0, end: undefined };
     const text = input.include_content === false ? undefined : page.text.slice(start, end);
     const isFirstPart = !section && input.offset === 0;
     // A text that can come whole has the first claim on the room.

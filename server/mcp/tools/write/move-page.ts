@@ -23,7 +23,11 @@ export const movePage = defineTool({
   async run(input, { view }) {
     const { slug, source_id: source, to, expected_revision: expectedRevision } = input;
     await view.awaitIndex();
-    const page = await view.write('move', { slug, source, to, expectedRevision }, originOf('move_page', input));
+    const page = await view.write(
+      'move',
+      { slug, source, to, expectedRevision },
+      originOf('move_page', input),
+    );
     const { from, linksUpdated, linksNotUpdated } = page.result;
     return {
       ...answerOf(view, page, 'moved'),

@@ -23,7 +23,7 @@ interface Deps {
   planner: Planner;
   pipeline: Pipeline;
   /** Resolves when the index knows of the owner's latest renames, or after as long as a call can wait. */
-  caughtUp(): Promise<unknown>;
+  caughtUp: () => Promise<unknown>;
 }
 
 export function ownerChanges({ context, history, planner, pipeline, caughtUp }: Deps): Changes {

@@ -31,7 +31,7 @@ export interface WriteRequest extends Origin {
   name: WriteName;
   input: object;
   /** Hears of each page that the write changes, or that its refusal names. */
-  onShown(page: Shown): void;
+  onShown: (page: Shown) => void;
 }
 
 /** Carries out one client's write, and gives its answer. */

@@ -24,8 +24,23 @@ export interface OwnerClient {
   listen(listener: Listener): () => void;
 }
 
-async function send(url: string, init: RequestInit): Promise<Response> {
-  const response = await fetch(url, { ...init, redirect: 'error' }).catch((cause: unknown) => {
+type Reply = Pick<Response, 'ok' | 'json'>;
+
+/** As much of `fetch` as a call needs. It must follow no redirect. */
+export type Post = (
+  url: string,
+  init: { method: 'POST'; headers: Record<string, string>; body: string; signal: AbortSignal | undefined },
+) => Promise<Reply>;
+
+const fetchDirectly = (url: string, init: RequestInit): Promise<Response> =>
+  fetch(url, { ...init, redirect: 'error' });
+
+async function send<Init, Answer extends Reply>(
+  by: (url: string, init: Init) => Promise<Answer>,
+  url: string,
+  init: Init,
+): Promise<Answer> {
+  const response = await by(url, init).catch((cause: unknown) => {
     throw new AppError('not_running', 'Brainstem is not answering.', 'Start Brainstem, then try again.', {
       cause,
     });
@@ -39,7 +54,7 @@ async function send(url: string, init: RequestInit): Promise<Response> {
 
 /** Trades the code in a login link for a short-lived token. */
 export async function redeemLoginCode(origin: string, code: string): Promise<string> {
-  const response = await send(`${origin}/login`, {
+  const response = await send(fetchDirectly, `${origin}/login`, {
     method: 'POST',
     headers: { authorization: `Bearer ${code}` },
   });
@@ -47,7 +62,7 @@ export async function redeemLoginCode(origin: string, code: string): Promise<str
   return token;
 }
 
-export function createOwnerClient(origin: string, token: string): OwnerClient {
+export function createOwnerClient(origin: string, token: string, post: Post = fetchDirectly): OwnerClient {
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
 
   async function call<Name extends CallName>(
@@ -55,7 +70,7 @@ export function createOwnerClient(origin: string, token: string): OwnerClient {
     input?: CallInput<Name>,
     signal?: AbortSignal,
   ): Promise<CallOutput<Name>> {
-    const response = await send(`${origin}/calls/${name}`, {
+    const response = await send(post, `${origin}/calls/${name}`, {
       method: 'POST',
       headers,
       body: JSON.stringify({ input }),
@@ -66,7 +81,7 @@ export function createOwnerClient(origin: string, token: string): OwnerClient {
   }
 
   async function follow(listener: Listener, signal: AbortSignal): Promise<void> {
-    const { body } = await send(`${origin}/events`, { headers, signal });
+    const { body } = await send(fetchDirectly, `${origin}/events`, { headers, signal });
     if (!body) return;
     listener.onLive?.(true);
     const parser = createParser({ onEvent: ({ data }) => listener.onEvent(JSON.parse(data)) });

@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createOwnerClient, type OwnerClient } from '../contract/owner-client.ts';
 import { unlessMissing, writePrivateFile } from './files.ts';
 import { isLocked } from './lock.ts';
+import { quickPost } from './quick-post.ts';
 import { Secret } from './secrets.ts';
 
 export interface Instance {
@@ -17,6 +17,9 @@ export interface Instance {
 
 export const credentialPath = (home: string): string => join(home, 'admin-token');
 const announcementPath = (home: string): string => join(home, 'running.json');
+
+// A local agent reads these before each call, and the thread pool would take several times as long.
+const readSmall = async (path: string): Promise<string> => readFileSync(path, 'utf8');
 
 /** Tells other processes where the owner listener is, and returns the way to take that back. */
 export async function announceInstance(home: string, origin: string, borrowed: boolean): Promise<() => void> {
@@ -32,15 +35,15 @@ export function withdrawAnnouncement(home: string): void {
 export async function findHolder(home: string): Promise<Instance | null> {
   // After a crash another program may have that pid and that port, and must not be sent the credential.
   if (!isLocked(home)) return null;
-  const announced = await unlessMissing(readFile(announcementPath(home), 'utf8'));
+  const announced = await unlessMissing(readSmall(announcementPath(home)));
   if (announced === null) return null;
   const { origin, borrowed }: { origin: string; borrowed: boolean } = JSON.parse(announced);
-  const credential = (await readFile(credentialPath(home), 'utf8')).trim();
+  const credential = (await readSmall(credentialPath(home))).trim();
   return {
     origin,
     credential: new Secret(credential),
     borrowed,
-    owner: createOwnerClient(origin, credential),
+    owner: createOwnerClient(origin, credential, quickPost),
   };
 }
 

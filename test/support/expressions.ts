@@ -49,7 +49,7 @@ export function evaluatorFor({ files, now, formulas = {}, resolve = (_, target) 
   };
   return (source: string) => {
     const run = new Run(vault, now, 0);
-    const value = createCompiler({ formulas: new Map(Object.entries(formulas)) }).compile(source)(run);
+    const value = createCompiler(new Map(Object.entries(formulas))).compile(source)(run);
     return { value: toJson(value, run), fault: run.fault };
   };
 }

@@ -14,6 +14,8 @@ const RELATIVE = /^\.\.?\/|\.\w+$/;
 export interface Resolution {
   to: number | null;
   candidates: number[];
+  /** Whether the same target could lead elsewhere from another folder. */
+  dependsOnFolder: boolean;
   /** Set once a file has changed that could make it lead elsewhere. */
   isOutdated: boolean;
 }
@@ -57,7 +59,8 @@ export function createResolutions(catalog: Catalog): Resolutions {
     const to = resolveLink(catalog, showsAll, from, target);
     for (const id of candidates)
       namesByCandidate.set(id, (namesByCandidate.get(id) ?? new Set<string>()).add(name));
-    return { to: to?.id ?? null, candidates: [...candidates], isOutdated: false };
+    const dependsOnFolder = candidates.size > 1 || RELATIVE.test(target);
+    return { to: to?.id ?? null, candidates: [...candidates], dependsOnFolder, isOutdated: false };
   }
 
   return {
@@ -70,8 +73,7 @@ export function createResolutions(catalog: Catalog): Resolutions {
       if (kept) return kept;
 
       const resolution = lookUp(from, target, name);
-      const dependsOnFolder = resolution.candidates.length > 1 || RELATIVE.test(target);
-      byName.set(name, known.set(dependsOnFolder ? fromHere() : fromAnywhere, resolution));
+      byName.set(name, known.set(resolution.dependsOnFolder ? fromHere() : fromAnywhere, resolution));
       count++;
       return resolution;
     },

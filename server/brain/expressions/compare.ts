@@ -2,7 +2,7 @@ import { foldPath, isWithin } from '../../access/fence.ts';
 import { fileIn, numberOf, textOf } from './convert.ts';
 import type { Run } from './run.ts';
 import { parseDate, parseDuration } from './time.ts';
-import { is, linkValue, tagValue, typeOf, type TypeName, type Value } from './values.ts';
+import { is, linkValue, listOf, tagValue, typeOf, type TypeName, type Value } from './values.ts';
 
 /** A nested tag also counts as each tag above it. */
 export function isUnderTag(tag: string, wanted: string): boolean {
@@ -46,7 +46,7 @@ export function equals(left: Value, right: Value, run: Run): boolean {
     return left === right || left.normalize() === right.normalize();
   }
   if (Array.isArray(left) || Array.isArray(right)) {
-    const [a, b] = [[left].flat(), [right].flat()];
+    const [a, b] = [listOf(left), listOf(right)];
     return a.length === b.length && a.every((item, at) => equals(item, b[at] ?? null, run));
   }
   const a = typeof left === 'string' ? readLike(right, left, run) : left;

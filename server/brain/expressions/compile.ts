@@ -23,19 +23,20 @@ export interface Compiler {
 }
 
 /** Given only to the expressions of a base, which may use `this` and `formula`. */
-export interface BaseScope {
-  formulas: ReadonlyMap<string, string>;
-}
+export type Formulas = ReadonlyMap<string, string | null>;
 
 interface Scope {
   source: string;
   isInLoop: boolean;
+  /** Those of all the call's expressions. */
+  patterns: Node[];
   properties: Set<string>;
   /** Undefined outside a base. */
   formula: ((name: string) => Evaluate | string) | undefined;
 }
 
 const MOST_FORMULA_DEPTH = 10;
+const MOST_PATTERNS = 20;
 /** A step stands for about one node, and a node for about this many characters. */
 const CHARS_PER_NODE = 8;
 const NOTHING: Evaluate = () => null;
@@ -51,6 +52,9 @@ function unknown(
 }
 
 function patternOf(node: NodeOf<'Literal'>, { source, flags }: RegExp, scope: Scope): Pattern {
+  scope.patterns.push(node);
+  if (scope.patterns.length > MOST_PATTERNS)
+    throw mistake(scope.source, node.at, `The limit is ${MOST_PATTERNS} patterns`);
   const modes = `(?${flags.includes('s') ? 's' : ''}${flags.includes('m') ? 'm' : '-m'})`;
   try {
     const compiled = compilePattern(modes + source, { regex: true, caseSensitive: !flags.includes('i') });
@@ -205,21 +209,22 @@ function paidFor(evaluate: Evaluate, source: string): Evaluate {
   };
 }
 
-export function createCompiler(base?: BaseScope): Compiler {
+export function createCompiler(formulas?: Formulas): Compiler {
   const properties = new Set<string>();
   const compiled = new Map<string, Evaluate>();
   const sources: string[] = [];
+  const patterns: Node[] = [];
   const unfinished: string[] = [];
 
   function compile(source: string): Evaluate {
     sources.push(source);
-    const scope = { source, isInLoop: false, properties, formula: base && formula };
+    const scope = { source, isInLoop: false, patterns, properties, formula: formulas && formula };
     return paidFor(build(parse(source), scope), source);
   }
 
   /** The formula, or else what is wrong with naming it. */
   function formula(name: string): Evaluate | string {
-    const source = base?.formulas.get(name);
+    const source = formulas?.get(name);
     // Obsidian leaves a deleted formula's name in the views, and shows an empty column.
     if (!source?.trim()) return NOTHING;
     if (unfinished.includes(name)) return `The formula "${name}" refers to itself`;

@@ -3,7 +3,7 @@ import { textOf, weigh } from './convert.ts';
 import { extreme } from './functions.ts';
 import { type Methods, wholeNumber } from './method.ts';
 import type { Evaluate, Item, Run } from './run.ts';
-import { is, isTruthy, typeOf, type Value } from './values.ts';
+import { flattened, is, isTruthy, typeOf, type Value } from './values.ts';
 
 function contains(run: Run, list: Value[], wanted: Value = null): boolean {
   const tag = typeof wanted === 'string' ? wanted.replace(/^#/, '') : null;
@@ -42,9 +42,9 @@ function median(numbers: number[]): number | null {
 
 export const LIST_METHODS: Methods<Value[]> = {
   contains,
-  containsAll: (run, list, ...wanted) => wanted.flat().every((each) => contains(run, list, each)),
-  containsAny: (run, list, ...wanted) => wanted.flat().some((each) => contains(run, list, each)),
-  flat: (run, list) => weigh(list, run).flat(),
+  containsAll: (run, list, ...wanted) => flattened(wanted).every((each) => contains(run, list, each)),
+  containsAny: (run, list, ...wanted) => flattened(wanted).some((each) => contains(run, list, each)),
+  flat: (run, list) => flattened(weigh(list, run)),
   join: joined,
   reverse: (_, list) => list.toReversed(),
   slice: (_, list, start, end) => list.slice(wholeNumber(start), wholeNumber(end)),

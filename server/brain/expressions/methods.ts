@@ -12,6 +12,7 @@ import { lengthMs, startOfDay } from './time.ts';
 import {
   type DateValue,
   type FileValue,
+  flattened,
   is,
   isEmpty,
   isTruthy,
@@ -67,7 +68,7 @@ const FILE_METHODS: Methods<FileValue> = {
   },
   hasTag(run, { id }, ...names) {
     const tags = run.vault.tags(id);
-    return names.flat().some((name) => {
+    return flattened(names).some((name) => {
       run.spend(tags.length);
       const wanted = textOf(name, run).replace(/^#/, '');
       return tags.some((tag) => isUnderTag(tag, wanted));
@@ -138,8 +139,9 @@ const methodOf = (value: Value, name: string): Method<Value> | undefined =>
   METHODS.get(typeOf(value))?.get(name);
 
 export function callMethod(run: Run, value: Value, name: string, args: Value[]): Value {
-  const subject = methodOf(value, name) ? value : plainer(value, run);
-  const method = methodOf(subject, name);
+  const own = methodOf(value, name);
+  const subject = own ? value : plainer(value, run);
+  const method = own ?? methodOf(subject, name);
   if (!method) return value === null ? null : run.fail(`a ${typeOf(value)} has no ${name}()`);
   if (typeof subject === 'string') run.spendOnText(subject.length);
   else if (Array.isArray(subject) && name !== 'isEmpty') run.spend(subject.length);

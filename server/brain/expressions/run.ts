@@ -4,7 +4,7 @@ import type { Link, Value } from './values.ts';
 /** A step is about one comparison. Other calls get their turn only between pages. */
 const STEPS_PER_PAGE = 250_000;
 const STEPS_PER_CALL = 50_000_000;
-const QUICK_STEPS = 20;
+const STEPS_AT_ONCE = 400;
 const CHARS_PER_STEP = 4;
 const NEW_TARGET_STEPS = 200;
 const NAMING_PROPERTY = /^(?:title|alias|aliases|slug)$/i;
@@ -54,11 +54,12 @@ export class Run {
   readonly formulas = new Map<string, Value>();
   /** The first thing that could not be worked out. It names types and functions, never a value. */
   fault: string | undefined;
-  /** While this is set, it gathers the files whose names or properties go into a result. */
+  /** Once it is set for a row, it gathers the files whose names or properties go into a result. */
   drawnOn: Set<number> | undefined;
   private readonly targets = new Set<string | number>();
   private steps = 0;
   private stepsBeforeRow = 0;
+  private stepsAtPause = 0;
 
   constructor(
     readonly vault: Vault,
@@ -69,13 +70,16 @@ export class Run {
 
   moveTo(row: number): void {
     this.row = row;
+    this.drawnOn = undefined;
     this.stepsBeforeRow = this.steps;
     if (this.formulas.size > 0) this.formulas.clear();
   }
 
-  /** Whether this row has taken long enough that other calls may be waiting. */
-  wasSlow(): boolean {
-    return this.steps - this.stepsBeforeRow > QUICK_STEPS;
+  /** Whether so much has been done since this was last true that other calls may be waiting. */
+  isDueToPause(): boolean {
+    const isDue = this.steps - this.stepsAtPause > STEPS_AT_ONCE;
+    if (isDue) this.stepsAtPause = this.steps;
+    return isDue;
   }
 
   nameOf(file: number, name: 'path' | 'title'): string {

@@ -2,7 +2,7 @@ import { textOf } from './convert.ts';
 import type { Methods } from './method.ts';
 import { wholeNumber } from './method.ts';
 import type { Run } from './run.ts';
-import { is, type Pattern, type Value } from './values.ts';
+import { flattened, is, type Pattern, type Value } from './values.ts';
 
 const folded = (text: string): string => text.normalize().toLowerCase();
 
@@ -73,8 +73,8 @@ function replace(run: Run, text: string, pattern: Value = null, by: Value = null
 
 export const TEXT_METHODS: Methods<string> = {
   contains,
-  containsAll: (run, text, ...parts) => parts.flat().every((part) => contains(run, text, part)),
-  containsAny: (run, text, ...parts) => parts.flat().some((part) => contains(run, text, part)),
+  containsAll: (run, text, ...parts) => flattened(parts).every((part) => contains(run, text, part)),
+  containsAny: (run, text, ...parts) => flattened(parts).some((part) => contains(run, text, part)),
   startsWith: (run, text, start = null) => folded(text).startsWith(folded(textOf(start, run))),
   endsWith: (run, text, end = null) => folded(text).endsWith(folded(textOf(end, run))),
   lower: (_, text) => text.toLowerCase(),

@@ -85,6 +85,11 @@ export function listOf(value: Value): Value[] {
   return Array.isArray(value) ? value : [value];
 }
 
+/** As `values.flat()`, which is slow even when there is nothing to flatten. */
+export function flattened(values: Value[]): Value[] {
+  return values.some(Array.isArray) ? values.flat() : values;
+}
+
 export function isEmpty(value: Value): boolean {
   if (is('object', value)) return value.entries.size === 0;
   return value === null || value === '' || (Array.isArray(value) && value.length === 0);
@@ -98,6 +103,7 @@ export const fileValue = (id: number): FileValue => ({ type: 'file', id });
 
 /** Reads `Page#Heading|label`, with or without its brackets. */
 export function linkValue(text: string, from: number): Link {
+  if (!/[[|#]/.test(text)) return { type: 'link', target: text.trim(), from, written: () => text };
   const written = text.replace(/^!?\[\[(.*)\]\]$/s, '$1');
   const [target = ''] = written.split(/\\?\||#(?!$|\|)/, 1);
   return { type: 'link', target: target.trim(), from, written: () => written };

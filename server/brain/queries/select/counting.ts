@@ -61,21 +61,27 @@ export async function tally<Value>(
   namesIn: (value: Value) => string[],
 ): Promise<Witnessed[]> {
   const byValue = new Map<Value, { pages: number; witness: number }>();
+  // Pages that lie side by side often have the same value.
+  let lastValue: Value | undefined;
+  let count = { pages: 0, witness: 0 };
   await eachPage(mask, (id) => {
     const value = column(id);
     if (value === undefined) return;
-    const count = byValue.get(value);
-    if (count) count.pages++;
-    else byValue.set(value, { pages: 1, witness: id });
+    if (value !== lastValue) {
+      lastValue = value;
+      count = byValue.get(value) ?? { pages: 0, witness: id };
+      if (count.pages === 0) byValue.set(value, count);
+    }
+    count.pages++;
   });
 
   const byName = new Map<string, Witnessed>();
   for (const [value, { pages, witness }] of byValue) {
     for (const name of namesIn(value)) {
-      const count = byName.get(name.toLowerCase()) ?? { name, pages: 0, witness };
+      const known = byName.get(name.toLowerCase()) ?? { name, pages: 0, witness };
       // The spelling must not depend on the order in which the pages were indexed.
-      const first = name < count.name ? { name, witness } : count;
-      byName.set(name.toLowerCase(), { ...first, pages: count.pages + pages });
+      const first = name < known.name ? { name, witness } : known;
+      byName.set(name.toLowerCase(), { ...first, pages: known.pages + pages });
     }
   }
   return [...byName.values()].sort((a, b) => b.pages - a.pages || (a.name < b.name ? -1 : 1));

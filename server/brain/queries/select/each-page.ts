@@ -4,18 +4,18 @@ import { takingTurns } from '../../sync/walk.ts';
 /** Reading the clock takes longer than a simple visit, so it is read only this often. */
 const MOST_AT_ONCE = 64;
 
-/** Visits each page of a mask, and lets other calls have their turn: at once, after a visit that `isSlow`. */
+/** Visits each page of a mask, and lets other calls have their turn: at once, when it `isDue`. */
 export async function eachPage(
   mask: Mask,
   visit: (id: number) => void,
-  isSlow = (): boolean => false,
+  isDue = (): boolean => false,
 ): Promise<void> {
   const pause = takingTurns();
   let sincePause = 0;
   for (let id = 0; id < mask.length; id++) {
     if (!mask[id]) continue;
     visit(id);
-    if (++sincePause < MOST_AT_ONCE && !isSlow()) continue;
+    if (++sincePause < MOST_AT_ONCE && !isDue()) continue;
     sincePause = 0;
     await pause();
   }

@@ -1,6 +1,6 @@
 import { BODY_BYTES, jsonBytes } from '../../answer-size.ts';
 import { compareKeys, type SortKey, sortKeyOf } from '../../expressions/compare.ts';
-import { type BaseScope, createCompiler } from '../../expressions/compile.ts';
+import { createCompiler, type Formulas } from '../../expressions/compile.ts';
 import { toJson } from '../../expressions/convert.ts';
 import { type Evaluate, Run } from '../../expressions/run.ts';
 import { isTruthy } from '../../expressions/values.ts';
@@ -34,17 +34,22 @@ const MOST_GROUPS = 200;
 export class Evaluation {
   private readonly vault: SightedVault;
   private readonly run: Run;
-  private readonly compiler;
+  private compiler = createCompiler();
 
   constructor(
     private readonly parts: IndexParts,
     private readonly sight: Sight,
     now: number,
-    base?: BaseScope & { self: number },
+    /** The file that `this` refers to in a base. */
+    self?: number,
   ) {
     this.vault = vaultIn(parts, sight);
-    this.run = new Run(this.vault, now, base?.self);
-    this.compiler = createCompiler(base);
+    this.run = new Run(this.vault, now, self);
+  }
+
+  /** What is compiled from now on belongs to a base with these formulas. */
+  useFormulas(formulas: Formulas): void {
+    this.compiler = createCompiler(formulas);
   }
 
   compile(source: string): Evaluate {
@@ -64,7 +69,7 @@ export class Evaluation {
       this.run.moveTo(id);
       visit(id);
     };
-    await eachPage(mask, visitRow, () => this.run.wasSlow());
+    await eachPage(mask, visitRow, () => this.run.isDueToPause());
   }
 
   async passing(mask: Mask, test: Evaluate): Promise<Mask> {
@@ -112,13 +117,13 @@ export class Evaluation {
     return { groups, total };
   }
 
-  /** Each page's fields, by the names given. It stops at the page that overfills an answer. */
-  async fields(ids: number[], fields: Fields): Promise<Record<string, unknown>[]> {
+  /** Each page's fields, by the names given. It stops at the page that overfills `bytes`. */
+  async fields(ids: number[], fields: Fields, bytes = BODY_BYTES): Promise<Record<string, unknown>[]> {
     const { run } = this;
     const pause = takingTurns();
     const rows = [];
     const others = new Set<number>();
-    let room = BODY_BYTES;
+    let room = bytes;
     for (const id of ids) {
       run.moveTo(id);
       const drawnOn = (run.drawnOn = new Set<number>());
@@ -129,7 +134,6 @@ export class Evaluation {
       for (const other of drawnOn) if (other !== id) others.add(other);
       await pause();
     }
-    run.drawnOn = undefined;
     await this.record([...others]);
     return rows;
   }

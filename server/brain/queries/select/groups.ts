@@ -62,7 +62,6 @@ export function groupCounter(run: Run, key: Evaluate): GroupCounter {
       run.drawnOn = drawnOn;
       const value = key(run);
       for (const item of isEmpty(value) ? [null] : listOf(value)) count(id, item);
-      run.drawnOn = undefined;
     },
     largest(most) {
       const least =
@@ -78,14 +77,14 @@ export function groupCounter(run: Run, key: Evaluate): GroupCounter {
       keyed.sort(([a, first], [b, second]) => b.count - a.count || compareKeys(first, second));
       const shown = keyed.slice(0, most).map(([group]) => group);
 
-      const named = (run.drawnOn = new Set(shown.flatMap((group) => group.drawnOn)));
+      const named = new Set(shown.flatMap((group) => group.drawnOn));
       const rows = shown.map(({ value, count, witness }) => {
         run.moveTo(witness);
+        run.drawnOn = named;
         // A text that only one page has is a piece of that page.
         if (count === 1 && typeof value === 'string') named.add(witness);
         return { key: toJson(value, run), count };
       });
-      run.drawnOn = undefined;
       const witnesses = shown.map(({ witness }) => witness);
       return { groups: rows, total: groups.size, witnesses, drawnOn: [...named] };
     },

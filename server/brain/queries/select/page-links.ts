@@ -1,3 +1,5 @@
+import { foldPath } from '../../../access/fence.ts';
+import { isBlockRef } from '../../../markdown/block-refs.ts';
 import { linkAsWritten } from '../../../markdown/link-as-written.ts';
 import type { StoredLink } from '../../catalog/content.ts';
 import type { Place } from '../../catalog/config.ts';
@@ -11,7 +13,6 @@ import { textOf } from '../../gate/page-text.ts';
 import type { Sight } from '../../gate/sight.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { IndexParts } from '../parts.ts';
-import { idsIn } from './each-page.ts';
 
 interface KeptLink {
   target: string;
@@ -44,13 +45,14 @@ export interface PageLinks extends Pick<Vault, 'links' | 'embeds' | 'backlinks' 
 
 /** The links between the files in sight. A link resolves as if there were no others. */
 export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['property']): PageLinks {
-  const { catalog, facets, resolutions } = parts;
+  const { catalog, facets, orders, resolutions } = parts;
   const listed = sight.mask('list');
   const linksIn = facets.column(LINKS);
   const [sourceOf, pathOf] = [facets.column(FILE_FACETS.source), facets.column(FILE_FACETS.path)];
   const placeOf = (id: number): Place => ({ source: sourceOf(id) ?? '', path: pathOf(id) ?? '' });
   const shownAttachments = new Map<number, boolean>();
   const amongShown = new Map<Resolution, number | null>();
+  const asked = new Map<string, { source: string | undefined; resolution: Resolution }>();
   const backlinks = new Map<number, number[]>();
   const backlinkSets = new Map<number, Set<number>>();
   let hasAllBacklinks = false;
@@ -77,6 +79,16 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
     return leadsTo(link.resolution, from, link.target);
   }
 
+  /** An expression asks for the same few targets on every page. */
+  function resolve(from: number, target: string): number | undefined {
+    let known = asked.get(target);
+    if (!known || known.resolution.dependsOnFolder || known.source !== sourceOf(from)) {
+      known = { source: sourceOf(from), resolution: resolutions.of(placeOf(from), target) };
+      asked.set(target, known);
+    }
+    return leadsTo(known.resolution, from, target) ?? undefined;
+  }
+
   let lastRead = { id: -1, text: '' };
   function written({ target, start }: KeptLink, from: number): string {
     if (lastRead.id !== from) {
@@ -84,7 +96,7 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
       const text = file && !sight.isQuarantined(file) ? textOf(parts, file)?.text : undefined;
       lastRead = { id: from, text: text ?? '' };
     }
-    return linkAsWritten(lastRead.text, start, target);
+    return isBlockRef(target) ? target : linkAsWritten(lastRead.text, start, target);
   }
 
   /** GBrain takes `company: Acme` for a link. Where there is no such page it is only a name, and not broken. */
@@ -106,7 +118,9 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
   function findBacklinks(id: number): number[] {
     const inSight = (ids: number[]): number[] => ids.filter((from) => listed[from] && from !== id);
     const edges = catalog.byIds([id]).flatMap((file) => [...linksTo(catalog, sight.shows, file, inSight)]);
-    return [...new Set(edges.filter(isInVisibleText).map(({ from }) => from.id))];
+    const pages = edges.filter(isInVisibleText).map(({ from }) => from);
+    pages.sort((a, b) => (foldPath(a.path) < foldPath(b.path) ? -1 : 1));
+    return [...new Set(pages.map((page) => page.id))];
   }
 
   function backlinksOf(id: number): number[] {
@@ -117,8 +131,8 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
   return {
     links: (id) => valuesOf(linksIn(id) ?? [], id),
     embeds: (id) => valuesOf(linksIn(id)?.filter(({ isEmbed }) => isEmbed) ?? [], id),
-    resolve: (from, target) => leadsTo(resolutions.of(placeOf(from), target), from, target) ?? undefined,
-    backlinks: (id) => backlinksOf(id).sort((a, b) => ((pathOf(a) ?? '') < (pathOf(b) ?? '') ? -1 : 1)),
+    resolve,
+    backlinks: backlinksOf,
     isBacklink(from, to) {
       if (!backlinkSets.has(to)) backlinkSets.set(to, new Set(backlinksOf(to)));
       return backlinkSets.get(to)?.has(from) === true;
@@ -128,7 +142,7 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
       backlinks.clear();
       const pause = takingTurns();
       let followed = 0;
-      for (const from of idsIn(listed)) {
+      for (const from of orders.slice('slug', listed, { offset: 0, limit: listed.length })) {
         for (const link of linksIn(from) ?? []) {
           if (++followed % LINKS_AT_ONCE === 0) await pause();
           const to = follow(link, from);

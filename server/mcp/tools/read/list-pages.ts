@@ -16,11 +16,12 @@ function expressionFor(condition: string): string {
     throw new AppError('invalid_params', 'property takes one key, key=value or key>=7.', remedy);
   }
   const name = JSON.stringify(key.trim());
-  const wanted = JSON.stringify(value.trim().replace(/^(["'])(.*)\1$/s, '$2'));
+  const text = value.trim().replace(/^(["'])(.*)\1$/s, '$2');
+  const wanted = JSON.stringify(text);
   if (sign === undefined) return `note[${name}] != null || file.hasProperty(${name})`;
   if (/[<>]/.test(sign)) return `note[${name}] ${sign} ${wanted}`;
-  const isWanted = `value == ${wanted} || value.toString().lower() == ${wanted}.lower()`;
-  return `${sign === '!=' ? '!' : ''}list(note[${name}]).flat().filter(${isWanted})`;
+  const isWanted = `value == ${wanted} || value.toString().lower() == ${JSON.stringify(text.toLowerCase())}`;
+  return `${sign === '!=' ? '!' : ''}list(note[${name}]).filter(${isWanted})`;
 }
 
 export const listPages = defineTool({

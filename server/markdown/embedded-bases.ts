@@ -1,0 +1,44 @@
+import { scanBlocks } from './blocks.ts';
+import { readHead } from './head.ts';
+import { percentDecoded, scanInline } from './inline.ts';
+import { readBody } from './prose.ts';
+
+/** A `base` code block, or an embed such as `![[Books.base#Unread]]`. */
+export type EmbeddedBase = { start: number } & (
+  | { yaml: string }
+  | { target: string; view: string | undefined }
+);
+
+const OPENING = /^(?:`{3,}|~{3,})[ \t]*base[ \t]*\r?\n/i;
+
+/** A quick test that spares nearly every page the real one. */
+export function mayEmbedBases(text: string): boolean {
+  return /\.base\b|(?:```|~~~)[ \t]*base\b/i.test(text);
+}
+
+function codeBlocks(text: string, bodyStart: number): EmbeddedBase[] {
+  return scanBlocks(text, bodyStart).code.flatMap(({ start, end }) => {
+    const block = text.slice(start, end);
+    if (!OPENING.test(block)) return [];
+    // In a list or a callout, each line starts with as much indent and quoting as the fence does.
+    const margin = new RegExp(`^[ \\t>]{0,${start - text.lastIndexOf('\n', start) - 1}}`);
+    const lines = block.split(/\r?\n/).slice(1, -1);
+    return { start, yaml: lines.map((line) => line.replace(margin, '')).join('\n') };
+  });
+}
+
+function embeds(text: string, bodyStart: number): EmbeddedBase[] {
+  return scanInline(readBody(text, bodyStart).uncommented)
+    .links.filter(({ embed, target }) => embed && /\.base$/i.test(target))
+    .map(({ start, end, target, syntax }) => {
+      const anchor = syntax === 'wiki' ? /^#(.*?)(?:\\?\||\]\])/ : /^#([^)>]*)/;
+      const view = anchor.exec(text.slice(end, end + 500))?.[1]?.trim();
+      return { start, target, view: view && percentDecoded(view) };
+    });
+}
+
+/** In the order that they stand in the text. */
+export function embeddedBases(text: string): EmbeddedBase[] {
+  const { bodyStart } = readHead(text);
+  return [...codeBlocks(text, bodyStart), ...embeds(text, bodyStart)].sort((a, b) => a.start - b.start);
+}

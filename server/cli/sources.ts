@@ -46,6 +46,31 @@ async function remove(options: Common, id: string): Promise<void> {
   print(options, { removed: id }, () => `Removed "${id}". Its files were not touched.`);
 }
 
+async function withheld(options: Common): Promise<void> {
+  const files = await withOwner(options, async (owner) => {
+    await owner.call('sources.indexed');
+    const ids = (await owner.call('sources.list')).map(({ id }) => id);
+    return (await Promise.all(ids.map((id) => owner.call('sources.withheld', { id })))).flat();
+  });
+  const rows = files.map(({ source, path, reason }) => ({ source, path, reason }));
+  print(options, rows, () => table(rows, 'Nothing is withheld.'));
+}
+
+async function release(options: Common, id: string, typed: string): Promise<void> {
+  const released = await withOwner(options, async (owner) => {
+    await owner.call('sources.indexed');
+    const folder = (await owner.call('sources.list')).find((source) => source.id === id)?.folder;
+    const path = (folder && (await belowRoot(folder, typed))) ?? typed;
+    return owner.call('sources.release', { id, path });
+  });
+  print(options, { released }, () =>
+    table(
+      released.map((path) => ({ released: path })),
+      '',
+    ),
+  );
+}
+
 export function addSources(program: Command): void {
   const sources = subcommand(program, 'sources', 'Manage the folders of notes', 'sources list');
   onRun(
@@ -55,6 +80,19 @@ export function addSources(program: Command): void {
       repeated,
     ),
     add,
+  );
+  onRun(
+    subcommand(sources, 'withheld', 'List the files that may be private, and why', 'sources withheld --json'),
+    withheld,
+  );
+  onRun(
+    subcommand(
+      sources,
+      'release <id> <path>',
+      'Share a withheld file, or those in a folder',
+      'sources release work "plan 2.md"',
+    ),
+    release,
   );
   onRun(subcommand(sources, 'list', 'List the sources', 'sources list --json'), list);
   onRun(

@@ -14,6 +14,8 @@ const HEAD_KEY =
   /(?:^\s*|\{|,(?<=\{.{0,200}))[\s"'“”‘’-]{0,9}(visibility|private|tags?)["'“”‘’\s]{0,9}[:=：]+/gi;
 /** To YAML it is a comment, or else the `---` above it was meant for a rule. */
 const TAG_LINE = /(?:^|[ \t])#private(?![\p{L}\p{N}_-])/imu;
+/** A key, a list item, a comment, a conflict marker or a blank. */
+const YAML_LINE = /^(?:[\s\0#-]|[\p{L}"'][^:=]{0,60}[:=]|[<=>|]{7}|$)/u;
 const INLINE_PROPERTY =
   /(?<![\p{L}\p{N}_.-])(visibility|private|tags?)[*_]{0,2}::(?=[\s[]|true|private)(?=((?:(?!::).){0,2000}))/giu;
 
@@ -28,7 +30,8 @@ export function isPrivate({ text, prose, properties, tags }: Signs): boolean {
   return (
     tags.some(isPrivateTag) ||
     Object.entries(properties).some(([key, value]) => marksPrivate(key, JSON.stringify(value))) ||
-    headMarksPrivate(text) ||
+    headMarksPrivate(looseHead(text)) ||
+    displacedHeads(prose).some(headMarksPrivate) ||
     (prose.includes('::') && inlinePropertyMarksPrivate(prose))
   );
 }
@@ -49,8 +52,7 @@ function marksPrivate(key: string, value: string): boolean {
  * Reads the frontmatter line by line as well. Its YAML may be invalid, lack a `---` or stand below a blank
  * line, and in valid YAML `tags: #private` is only a comment.
  */
-function headMarksPrivate(text: string): boolean {
-  const head = looseHead(text);
+function headMarksPrivate(head: string): boolean {
   if (!/private|visibility/i.test(head)) return false;
   if (TAG_LINE.test(head)) return true;
 
@@ -72,6 +74,14 @@ function looseHead(text: string): string {
   if (opener === undefined && !/^\s*[\w-]+:/.test(text)) return '';
   const below = text.slice(opener?.length);
   return below.slice(0, (opener ? HEAD_CLOSER : /^---|\n\r?\n/m).exec(below)?.index);
+}
+
+/** Frontmatter that something has pushed off the top, such as a merge conflict's marker or a stray letter. */
+function displacedHeads(prose: string): string[] {
+  if (!prose.includes('---') || !/private|visibility/i.test(prose)) return [];
+  const blocks = prose.split(/(?:-{3,}|\+{3})[ \t]*$/m).slice(0, -1);
+  const isYaml = (block: string): boolean => [...linesOf(block)].every(({ text }) => YAML_LINE.test(text));
+  return blocks.filter(isYaml).map((block) => block.replaceAll(/^[ \t]*#.*/gm, ''));
 }
 
 function bareValue(key: string, written: string): string {

@@ -4,7 +4,7 @@ import { clientState } from './clients.ts';
 import { StoredExposure } from './exposure.ts';
 import { StoredSource } from './sources.ts';
 
-export const STATE_VERSION = 1;
+export const STATE_VERSION = 2;
 
 /** The shape of `state.json`. A change that an older file does not fit needs a new version and a migration. */
 export const State = z.object({

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { SourceSettings } from '../contract/calls/sources.ts';
 import { SourceId } from '../contract/grant.ts';
 
+/** The owner has shared a withheld file, or those in a folder, despite one cause of doubt. */
+const Release = z.object({ slug: z.string(), cause: z.string() });
+export type Release = z.infer<typeof Release>;
+
 export const StoredSource = SourceSettings.extend({
   id: SourceId,
   /** Absolute, with links resolved. */
   folder: z.string(),
   kind: z.enum(['obsidian', 'logseq', 'markdown']),
-  /** Slugs whose quarantine the owner has lifted. */
-  released: z.array(z.string()),
-  /** Folders that were hidden for looking like a hidden one, until the owner has had a look. */
-  lookalikes: z.array(z.object({ path: z.string(), like: z.string() })).default([]),
+  released: z.array(Release),
 });
 export type StoredSource = z.infer<typeof StoredSource>;

@@ -6,6 +6,7 @@ import { AppError } from '../contract/errors.ts';
 import { errorCode, unlessMissing, writePrivateFile } from '../platform/files.ts';
 import { parseJson } from '../platform/json.ts';
 import { endSessions } from './clients.ts';
+import { migrate } from './migrate.ts';
 import { newerFormat } from './newer-format.ts';
 import { State, STATE_VERSION } from './schema.ts';
 
@@ -25,7 +26,7 @@ function parseState(path: string, text: string): State | null {
   const saved = parseJson(text) as { version?: unknown } | null | undefined;
   if (typeof saved?.version === 'number' && saved.version > STATE_VERSION)
     throw newerFormat(path, saved.version);
-  return State.safeParse(saved).data ?? null;
+  return State.safeParse(migrate(saved)).data ?? null;
 }
 
 function damaged(home: string, how: string): AppError {

@@ -58,8 +58,7 @@ function source(saved: StoredSource, unsaved: StoredSource): StoredSource {
   return {
     ...saved,
     hiddenFolders: [...new Set([...saved.hiddenFolders, ...unsaved.hiddenFolders])],
-    lookalikes: [...new Set([...saved.lookalikes, ...unsaved.lookalikes])],
-    released: inBoth(saved.released, unsaved.released, String),
+    released: inBoth(saved.released, unsaved.released, (release) => JSON.stringify(release)),
   };
 }
 

@@ -1,9 +1,7 @@
 import { FileWarning } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem, Source } from '../../../server/contract/calls/sources.ts';
-import { act, useCall } from '../../owner/calls.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { ActionButton } from '../../ui/button.tsx';
 import { Callout } from '../../ui/callout.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
@@ -11,26 +9,16 @@ import { ShowMore } from '../../ui/show-more.tsx';
 
 /** What could not be read in a source: first about the folder as a whole, then file by file. */
 export function Problems({
-  source: { id, hiddenFolders, available },
+  source: { available },
   problems,
 }: {
   source: Source;
   problems: Problem[];
 }): ReactNode {
-  const grants = useCall('connections.list').data?.map(({ grant }) => grant) ?? [];
-  const hidden = [
-    ...hiddenFolders,
-    ...grants.flatMap((grant) => grant.hiddenFolders.map(({ path }) => path)),
-  ];
   const inFiles = problems.filter(({ path }) => path !== '');
 
-  // A folder that looks like a hidden one is hidden until the owner says; saving the same list confirms it.
   const row = ({ path, reason }: Problem): ReactNode => (
-    <Row key={path + reason} icon={FileWarning} title={path} detail={reason}>
-      {hidden.includes(path) && (
-        <ActionButton action={() => act('sources.update', { id, hiddenFolders })}>Keep hidden</ActionButton>
-      )}
-    </Row>
+    <Row key={path + reason} icon={FileWarning} title={path} detail={reason} />
   );
 
   return (

@@ -3,13 +3,14 @@ import type { ReactNode } from 'react';
 import type { Problem, Source } from '../../../server/contract/calls/sources.ts';
 import { count, joined } from '../../format.ts';
 import { act } from '../../owner/calls.ts';
+import { Badge } from '../../ui/badge.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { NeverShared } from './never-shared.tsx';
 import { Problems } from './problems.tsx';
 import { SourceSettingsForm } from './source-settings-form.tsx';
-import { Withheld } from './withheld.tsx';
+import { PrivatePages, Withheld } from './withheld.tsx';
 
 const KINDS: Record<Source['kind'], string> = {
   obsidian: 'Obsidian vault',
@@ -18,7 +19,7 @@ const KINDS: Record<Source['kind'], string> = {
 };
 
 export function SourceCard({ source, problems }: { source: Source; problems: Problem[] }): ReactNode {
-  const { id, name, folder, kind, pages, hiddenFolders, privatePages, quarantinedPages } = source;
+  const { id, name, folder, kind, pages, hiddenFolders, privatePages, withheldFiles } = source;
   return (
     <section className="card" aria-label={`${name} (${id})`}>
       <Row
@@ -42,6 +43,12 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
         </ConfirmButton>
       </Row>
       <Problems source={source} problems={problems} />
+      {withheldFiles > 0 && (
+        <Disclosure title="Withheld" summary={<Badge tone="warn">{withheldFiles.toLocaleString()}</Badge>}>
+          <p className="muted small">These may be private, so apps do not get them until you release them.</p>
+          <Withheld sourceId={id} />
+        </Disclosure>
+      )}
       <Disclosure title="Never shared" summary={joined(hiddenFolders) || 'None'}>
         <NeverShared source={source} />
       </Disclosure>
@@ -50,16 +57,8 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
           No app sees a page tagged <code>#private</code>, or with <code>visibility: private</code> or{' '}
           <code>private: true</code>.
         </p>
-        <Withheld sourceId={id} why="private" />
+        <PrivatePages sourceId={id} />
       </Disclosure>
-      {quarantinedPages > 0 && (
-        <Disclosure title="Quarantined pages" summary={quarantinedPages.toLocaleString()}>
-          <p className="muted small">
-            These look like a web clipper’s junk, such as a block page, so search leaves them out.
-          </p>
-          <Withheld sourceId={id} why="quarantined" />
-        </Disclosure>
-      )}
       <Disclosure title="Inbox and daily notes" summary={source.inboxFolder}>
         <SourceSettingsForm source={source} />
       </Disclosure>

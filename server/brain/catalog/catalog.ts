@@ -8,6 +8,8 @@ export interface FileRow extends Place {
   state: Content['state'] | 'problem';
   /** Why it cannot be read, for the owner. */
   problem: string | null;
+  /** What it says, or the folder that it lies in, that looks like a private mark. */
+  nearMiss: string | null;
   stamp: string;
   digest: string | null;
   title: string;
@@ -45,7 +47,7 @@ export function rangeBelow(foldedFolder: string): [string, string] {
 export const atOrBelow = (column: string): string =>
   `${column} >= ?2 AND ${column} < ?4 AND (${column} = ?2 OR ${column} >= ?3)`;
 
-const ROW = `json_object('id', f.id, 'source', source, 'path', f.path, 'state', state, 'problem', problem,
+const ROW = `json_object('id', f.id, 'source', source, 'path', f.path, 'state', state, 'problem', problem, 'nearMiss', near_miss,
   'stamp', stamp, 'digest', digest, 'title', title, 'type', f.type, 'date', date, 'tagsJson', tags, 'updatedAt', updated_at)`;
 
 export function createCatalog(sql: CacheDb): Catalog {

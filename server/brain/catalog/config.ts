@@ -6,9 +6,11 @@ export interface IndexedSource {
   /** In a Logseq graph, a tag is also a link. */
   logseq: boolean;
   templateFolder: string | null;
-  released: readonly string[];
+  released: readonly { slug: string; cause: string }[];
   /** Every folder that is hidden from anyone. */
   hidden: string[];
+  /** Those of them that are hidden from everyone. */
+  neverShared: string[];
 }
 
 export interface IndexStart {
@@ -32,6 +34,4 @@ export interface Place {
 export interface FolderMove {
   from: Place;
   to: Place;
-  /** False when `to` only looks like `from`. */
-  certain: boolean;
 }

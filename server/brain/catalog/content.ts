@@ -6,10 +6,15 @@ import { revisionOf } from '../revision.ts';
 import { analyze, type Analyzed } from '../search/analyze.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { type Document, plainDocument } from '../formats/format.ts';
-import { foldName, nameOf } from '../paths.ts';
+import { isAttachment } from '../formats/table.ts';
+import { foldersAbove, foldName, nameOf } from '../paths.ts';
+import { openingOf, sketchOf } from './sketch.ts';
+import { isPrivateName, nearMissIn } from '../../markdown/near-misses.ts';
+import { percentDecoded } from '../../markdown/inline.ts';
+import { valuesOf } from '../../markdown/property-values.ts';
 import { tasksJsonOf } from './stored-tasks.ts';
 import { signatureOf } from './text-signatures.ts';
-import { filterTermsOf, linkTerms } from './terms.ts';
+import { filterTermsOf, linkTerms, runTerm } from './terms.ts';
 
 /** What a read needs beyond the file's own text and its row. */
 export type Details = Pick<ParsedPage, 'aliases' | 'properties' | 'headings' | 'facts' | 'timeline'> & {
@@ -25,6 +30,8 @@ export const unseenLink = ({ target, type, embed }: Link): StoredLink => [target
 export interface Content {
   /** An `attachment` is an image, or a file such as a PDF whose text cannot be had. */
   state: 'page' | 'private' | 'quarantined' | 'attachment';
+  /** What it says, or the folder that it lies in, that looks like a private mark. A folder ends in a slash. */
+  nearMiss: string | null;
   title: string;
   type: string;
   date: string | null;
@@ -35,6 +42,9 @@ export interface Content {
   propertiesJson: string;
   namesJson: string;
   linksJson: string;
+  attachmentLinks: StoredLink[];
+  sketchJson: string;
+  opening: number | null;
   bodyStart: number;
   detailsJson: string | null;
   /** The visible text, only where it is not the file's own. */
@@ -58,18 +68,42 @@ function journalNames(slug: string): string[] {
   return [`${MONTHS[Number(month) - 1]} ${day}${ordinal}, ${year}`, `${year}-${month}-${digits}`];
 }
 
+/** So many of a sketch's hashes can be looked up, which finds the files that may be copies of a text. */
+const RUN_TERMS = 4;
+
+function nearMissOf(path: string, page: Document): string | null {
+  const folder = foldersAbove(path).find((each) => isPrivateName(nameOf(each)));
+  return nearMissIn(page) ?? (folder === undefined ? null : `${folder}/`);
+}
+
+/** Attachments that a hidden page names without a link: in a property such as `banner`, or in HTML. */
+function looseMentions({ text, properties }: Document): StoredLink[] {
+  const values = valuesOf(properties, ...Object.keys(properties).map((key) => key.toLowerCase()));
+  const hrefs = [...text.matchAll(/href=["']([^"'<>\r\n]{1,1000})/g)].map(([, href = '']) =>
+    percentDecoded(href),
+  );
+  return [...values, ...hrefs].filter(isAttachment).map((target) => [target, null, 'mentions', false]);
+}
+
 function contentIn(state: Content['state'], path: string, page: Document): Content {
   const slug = slugOf(path);
   const { text, bodyStart, title, type, date, aliases, tags, properties, headings, facts, timeline } = page;
   const simpleSlug = simplifiedSlug(slug) || (typeof properties.slug === 'string' ? properties.slug : '');
   const names = [nameOf(slug), nameOf(simpleSlug), title, ...aliases, ...journalNames(slug)].filter(Boolean);
+  const nearMiss = state === 'private' ? null : nearMissOf(path, page);
+  const sketch = sketchOf(text);
   const links = [
     ...page.links.map((link): StoredLink => [link.target, link.start, link.type, link.embed]),
     // A block's `((uuid))` is one more name of its page, so a reference to it resolves like any link.
     ...page.blockRefs.map(({ name, start }): StoredLink => [name, start, 'mentions', false]),
     ...page.hiddenLinks.map(unseenLink),
+    ...(state === 'private' || nearMiss !== null ? looseMentions(page) : []),
   ];
-  const terms = [...filterTermsOf(page), ...linkTerms(path, links)];
+  const terms = [
+    ...filterTermsOf(page),
+    ...linkTerms(path, links),
+    ...sketch.slice(0, RUN_TERMS).map(runTerm),
+  ];
   const readable = state === 'page' || state === 'quarantined';
   const typed = readable ? Object.entries(page.typedProperties) : [];
   const details: Details = {
@@ -82,6 +116,7 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
   };
   return {
     state,
+    nearMiss,
     title,
     type,
     date,
@@ -95,6 +130,9 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
       Object.fromEntries(typed.map(([name, value]) => [propertyKey(name), JSON.stringify(value)])),
     ),
     linksJson: JSON.stringify(links),
+    attachmentLinks: links.filter(([target]) => isAttachment(target)),
+    sketchJson: JSON.stringify(sketch),
+    opening: openingOf(text),
     bodyStart,
     detailsJson: readable ? JSON.stringify(details) : null,
     text: readable && !page.isVerbatim ? text : null,

@@ -4,8 +4,12 @@ import { type CacheDb, openCacheDb } from './cache-db.ts';
 /** Raise it when the tables change, or what parsing puts in them. */
 const CATALOG_FORMAT = 7;
 
-/** Images and PDFs. A query uses their index only when it says exactly this. */
-export const IS_ATTACHMENT = "state = 'attachment' OR folded GLOB '*.PDF'";
+// A query uses the index for one of these only when it says exactly this.
+export const IS_ATTACHMENT = 'is_attachment';
+export const IS_MARKED = "state = 'private' OR state = 'quarantined' OR near_miss IS NOT NULL";
+/** The pages that a fence alone does not settle. */
+export const IS_JUDGED =
+  "state = 'quarantined' OR near_miss IS NOT NULL OR (is_attachment AND state = 'page') OR folded GLOB '*HLS__*'";
 
 const SCHEMA = `
   CREATE TABLE files (
@@ -15,6 +19,8 @@ const SCHEMA = `
     folded TEXT NOT NULL,
     state TEXT NOT NULL,
     problem TEXT,
+    near_miss TEXT,
+    is_attachment INTEGER NOT NULL DEFAULT 0,
     stamp TEXT NOT NULL,
     digest TEXT,
     identity TEXT,
@@ -32,13 +38,14 @@ const SCHEMA = `
   CREATE INDEX files_by_simple_slug ON files (simple_slug);
   CREATE INDEX files_by_identity ON files (identity);
   CREATE INDEX files_by_update ON files (updated_at);
-  CREATE INDEX files_withheld ON files (source, state) WHERE state = 'private' OR state = 'quarantined';
+  CREATE INDEX files_marked ON files (source, state) WHERE ${IS_MARKED};
+  CREATE INDEX files_judged ON files (source) WHERE ${IS_JUDGED};
   CREATE INDEX files_attached ON files (source, folded) WHERE ${IS_ATTACHMENT};
   CREATE INDEX files_with_problems ON files (source) WHERE problem IS NOT NULL;
 
   CREATE TABLE contents (
     id INTEGER PRIMARY KEY, names TEXT NOT NULL, links TEXT NOT NULL,
-    body_start INTEGER NOT NULL, details TEXT, text TEXT
+    body_start INTEGER NOT NULL, sketch TEXT NOT NULL DEFAULT '[]', opening INTEGER, details TEXT, text TEXT
   );
   CREATE TABLE names (name TEXT, id INTEGER, PRIMARY KEY (name, id)) WITHOUT ROWID;
   CREATE TABLE properties (key TEXT, id INTEGER, json TEXT NOT NULL, PRIMARY KEY (key, id)) WITHOUT ROWID;

@@ -16,6 +16,9 @@ function term(kind: string, text: string): string {
 const propertyTerm = (key: string, value: string): string =>
   term('value', `${key}\0${value.trim().replace(/^\[\[(.*)\]\]$/, '$1')}`);
 
+/** For one hash of a sketch. */
+export const runTerm = (hash: number): string => `r${hash.toString(36)}`;
+
 const OPEN_TASKS = 'tasks';
 
 export const wholePageTagTerm = (tag: string): string => term('page tag', tag);

@@ -1,6 +1,7 @@
 import { type Fence, foldPath } from '../../access/fence.ts';
 import type { Context } from '../../state/context.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { moveReleases } from '../gate/releases.ts';
+import type { FileMove } from '../sync/parts.ts';
 import type { Committed, Order } from './commit/journal.ts';
 import { createWriter } from './commit/writer.ts';
 import { changedMeanwhile, explainDiskError } from './disk-errors.ts';
@@ -56,15 +57,11 @@ export function openPipeline(
   const committing = new Set<Promise<unknown>>();
   let recovering: Promise<void> | undefined;
 
-  /** A page that the owner released from quarantine stays released. */
   async function followReleases({ files }: Committed): Promise<void> {
-    for (const { source, from, to } of files) {
-      if (from === null || to === null || from === to) continue;
-      await store.update(({ sources }) => {
-        const released = sources.find(({ id }) => id === source)?.released ?? [];
-        if (released.includes(slugOf(from))) released[released.indexOf(slugOf(from))] = slugOf(to);
-      });
-    }
+    const moves = files.flatMap(({ source, from, to }): FileMove[] =>
+      from && to && from !== to ? [[source, from, to]] : [],
+    );
+    if (moves.length > 0) await store.update((draft) => moveReleases(draft, moves));
   }
 
   /** The pages are written, so nobody must hear of a failure. The index would find them by itself. */

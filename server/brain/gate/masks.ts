@@ -1,55 +1,60 @@
 import { LRUCache } from 'lru-cache';
-import { admits, type Fence } from '../../access/fence.ts';
-import type { Mask } from '../search/engine.ts';
-import type { CacheDb } from '../catalog/cache-db.ts';
+import { type Fence, foldPath } from '../../access/fence.ts';
 import { atOrBelow, type FileRow, rangeBelow } from '../catalog/catalog.ts';
-import type { IndexedSource } from '../catalog/config.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { IS_JUDGED } from '../catalog/tables.ts';
+import type { Mask } from '../search/engine.ts';
+import type { Evidence } from './parts.ts';
+import { isOpen, isQuarantined } from './verdict.ts';
 
 const KEPT_MASKS = 48;
 
-/** Quarantined pages are listed, but not searched. */
-export type Purpose = 'list' | 'search';
-type Marked = Pick<FileRow, 'id' | 'source' | 'path' | 'state'>;
+/** Quarantined pages are listed, but not searched. The owner's count takes in withheld pages too. */
+export type Purpose = 'list' | 'search' | 'owner';
 
+/** The verdict on every page at once, for each fence that was lately used. */
 export interface Masks {
   /** Shared between calls: copy it before changing it. */
   of(fence: Fence, purpose: Purpose): Mask;
   /** Brings one file up to date in every mask. */
-  note(file: Marked): void;
+  note(file: FileRow): void;
+  remove(id: number): void;
   clear(): void;
 }
 
-export function isQuarantined(file: Marked, source: IndexedSource | undefined): boolean {
-  return file.state === 'quarantined' && !source?.released.includes(slugOf(file.path));
-}
+const IS_READABLE = "(state = 'page' OR state = 'quarantined')";
 
-export function createMasks(sql: CacheDb, sources: ReadonlyMap<string, IndexedSource>): Masks {
+export function createMasks(evidence: Evidence): Masks {
+  const { sql, catalog, scanners, ties } = evidence;
   const kept = new LRUCache<string, { fence: Fence; purpose: Purpose; mask: Mask }>({ max: KEPT_MASKS });
 
-  const belongs = (file: Marked, fence: Fence, purpose: Purpose): boolean =>
-    (file.state === 'page' || file.state === 'quarantined') &&
-    (purpose === 'list' || !isQuarantined(file, sources.get(file.source))) &&
-    admits(fence, file.source, file.path);
+  function belongs(file: FileRow, fence: Fence, purpose: Purpose): boolean {
+    if (file.state !== 'page' && file.state !== 'quarantined') return false;
+    if (purpose === 'owner') return fence.some(({ source }) => source === file.source);
+    return (purpose === 'list' || !isQuarantined(evidence, file)) && isOpen(evidence, file, fence);
+  }
 
-  function build(fence: Fence, purpose: Purpose): Mask {
-    const mask = new Uint8Array(
-      sql.get<{ size: number }>('SELECT ifnull(max(id), 0) + 1 AS size FROM files')?.size ?? 0,
+  const pagesAt = (source: string, folded: string): number[] =>
+    sql.column(
+      `SELECT id FROM files WHERE source = ?1 AND ${atOrBelow('folded')} AND ${IS_READABLE}`,
+      source,
+      folded,
+      ...rangeBelow(folded),
     );
-    const pagesIn = (source: string, folder: string): number[] =>
-      sql.column(
-        `SELECT id FROM files WHERE source = ?1 AND ${atOrBelow('folded')} AND (state = 'page' OR state = 'quarantined')`,
-        source,
-        folder,
-        ...rangeBelow(folder),
-      );
+
+  /** The fence alone settles nearly every page, and the rest are judged one by one. */
+  function build(fence: Fence, purpose: Purpose): Mask {
+    const size = sql.get<{ size: number }>('SELECT ifnull(max(id), 0) + 1 AS size FROM files')?.size ?? 0;
+    const mask = new Uint8Array(size);
     for (const { source, allow, deny } of fence) {
-      for (const folder of allow) for (const id of pagesIn(source, folder)) mask[id] = 1;
-      for (const folder of deny) for (const id of pagesIn(source, folder)) mask[id] = 0;
+      for (const folder of allow) for (const id of pagesAt(source, folder)) mask[id] = 1;
+      for (const folder of deny) for (const id of pagesAt(source, folder)) mask[id] = 0;
     }
-    for (const file of sql.all<Marked>(
-      "SELECT id, source, path, state FROM files WHERE state = 'quarantined'",
-    )) {
+    if (purpose === 'owner') return mask;
+    const judged = [
+      ...sql.column<number>(`SELECT id FROM files INDEXED BY files_judged WHERE ${IS_JUDGED}`),
+      ...ties.all().flatMap(({ source, path }) => pagesAt(source, foldPath(path))),
+    ];
+    for (const file of catalog.byIds(judged.filter((id) => mask[id]))) {
       mask[file.id] = Number(belongs(file, fence, purpose));
     }
     return mask;
@@ -57,7 +62,10 @@ export function createMasks(sql: CacheDb, sources: ReadonlyMap<string, IndexedSo
 
   return {
     of(fence, purpose) {
-      const key = purpose + JSON.stringify(fence);
+      // Attachments join a mask when their source has been read to its end.
+      const caughtUp =
+        purpose === 'owner' ? [] : fence.map(({ source }) => scanners.get(source)?.hasCaughtUp());
+      const key = JSON.stringify([purpose, fence, caughtUp]);
       const entry = kept.get(key) ?? { fence, purpose, mask: build(fence, purpose) };
       kept.set(key, entry);
       return entry.mask;
@@ -71,6 +79,9 @@ export function createMasks(sql: CacheDb, sources: ReadonlyMap<string, IndexedSo
         }
         entry.mask[file.id] = Number(belongs(file, entry.fence, entry.purpose));
       }
+    },
+    remove(id) {
+      for (const { mask } of kept.values()) mask[id] = 0;
     },
     clear: () => kept.clear(),
   };

@@ -2,6 +2,7 @@ import { admits, type Fence } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { realPathOf } from '../sync/disk.ts';
+import { tiesOn, withholds } from './verdict.ts';
 import type { Sight } from './sight.ts';
 import type { GateParts } from './parts.ts';
 import { foldersAbove, isOffLimits } from '../paths.ts';
@@ -18,11 +19,12 @@ export function realPathWithin(fence: Fence, { id, folder }: IndexedSource, path
  * It says nothing of privacy. Throws `source_unavailable`.
  */
 export async function reaches(
-  { sources, updater, folders }: GateParts,
+  parts: GateParts,
   { granted: fence }: Sight,
   id: string,
   path: string,
 ): Promise<boolean> {
+  const { sources, updater, folders } = parts;
   const source = sources.get(id);
   if (!source || !admits(fence, id, path)) return false;
   if (!updater.isAvailable(source)) {
@@ -33,6 +35,8 @@ export async function reaches(
     );
   }
   const real = realPathWithin(fence, source, path);
-  if (real !== null) await folders.meet(source, foldersAbove(real));
-  return real !== null;
+  if (real === null) return false;
+  await folders.meet(source, foldersAbove(real));
+  const ties = tiesOn(parts, { source: id, path: real }).filter(({ kind }) => kind === 'folder');
+  return !ties.some((tie) => withholds(parts, tie, fence));
 }

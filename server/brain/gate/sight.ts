@@ -1,18 +1,24 @@
-import { admits, type Fence } from '../../access/fence.ts';
+import type { Fence } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { Place } from '../catalog/config.ts';
 import type { Mask } from '../search/engine.ts';
 import type { FileRow } from '../catalog/catalog.ts';
-import { plainFiles, stampOf } from '../sync/disk.ts';
-import { kindOf, slugOf } from '../formats/file-kind.ts';
-import { type Edge, everything, isInVisibleText, linksTo } from '../catalog/link-graph.ts';
-import { isQuarantined, type Purpose } from './masks.ts';
+import { plainFiles, stampOf, statOf } from '../sync/disk.ts';
+import { isAttachment } from '../formats/table.ts';
+import { slugOf } from '../formats/file-kind.ts';
+import { takingTurns } from '../sync/walk.ts';
+import { withEditorHidden } from './editor-hidden.ts';
+import { likelyOriginals } from './lookalikes.ts';
+import { isOpen, isQuarantined } from './verdict.ts';
+import type { Purpose } from './masks.ts';
 import { type Depth, type PageSummary, type Seen, type ShownPages, shownPages } from './shown.ts';
 import { type PageText, textOf } from './page-text.ts';
 import type { GateParts } from './parts.ts';
 
 /** A file that changes again each time that it is read is left out after this many tries. */
 const TRIES = 5;
+/** With more files than this to check, other calls get their turns meanwhile. */
+const FILES_AT_ONCE = 500;
 
 /**
  * What one call may see. The catalog proposes, and the disk has the last word: where the two differ, the catalog
@@ -40,7 +46,7 @@ export interface Sight {
   isQuarantined(file: FileRow): boolean;
 }
 
-const keyOf = ({ source, path }: FileRow): string => `${source}/${path}`;
+const keyOf = ({ source, path }: Place): string => `${source}/${path}`;
 
 /** One try at a call. It is void once `isOutdated` is set, even if the query catches what is thrown. */
 interface Attempt {
@@ -60,26 +66,20 @@ function sightOf(
   attempt: Attempt,
   { updates, leftOut }: Corrections,
 ): Sight {
-  const { sources, catalog, masks, updater, scanners } = parts;
+  const { sources, catalog, masks, holders, updater, scanners } = parts;
   const fence = granted.filter(({ source }) => {
     const indexed = sources.get(source);
-    return indexed !== undefined && updater.isAvailable(indexed);
+    if (indexed && updater.isAvailable(indexed)) return true;
+    scanners.get(source)?.checkRoot();
+    return false;
   });
 
-  const isOpen = (file: FileRow): boolean =>
-    file.state !== 'private' && file.state !== 'problem' && admits(fence, file.source, file.path);
+  const shows = (file: FileRow): boolean => !leftOut.has(file.id) && isOpen(parts, file, fence);
 
-  const embedsOf = (file: FileRow): Edge[] =>
-    kindOf(file.path) === 'markdown'
-      ? []
-      : [...linksTo(catalog, everything, file)].filter(({ link: [, , , embed] }) => embed);
-
-  function shows(file: FileRow): boolean {
-    if (!isOpen(file) || leftOut.has(file.id)) return false;
-    if (kindOf(file.path) === 'markdown') return true;
-    // Until every page has been read, a hidden one that embeds this file may be among the rest.
-    if (!scanners.get(file.source)?.hasCaughtUp()) return false;
-    return embedsOf(file).every((edge) => isOpen(edge.from) && isInVisibleText(edge));
+  /** The file, and those that decide whether it is shown. */
+  function withDeciders(file: FileRow): FileRow[] {
+    const attachments = [file, ...holders.madeFrom(file)].filter(({ path }) => isAttachment(path));
+    return [file, ...attachments.flatMap((each) => holders.of(each).map(({ page }) => page))];
   }
 
   function startAgain(): never {
@@ -87,11 +87,11 @@ function sightOf(
     throw new Error('The catalog was behind the disk.');
   }
 
-  async function correct(files: FileRow[]): Promise<never> {
+  async function correct(files: (Place & { id?: number })[]): Promise<never> {
     for (const file of files) {
       const tries = (updates.get(keyOf(file)) ?? 0) + 1;
       updates.set(keyOf(file), tries);
-      if (tries > TRIES) leftOut.add(file.id);
+      if (tries > TRIES && file.id !== undefined) leftOut.add(file.id);
     }
     for (const source of sources.values()) {
       const paths = files.filter((file) => file.source === source.id).map(({ path }) => path);
@@ -102,15 +102,32 @@ function sightOf(
 
   async function assertCurrent(files: FileRow[]): Promise<void> {
     const disks = new Map([...sources.values()].map(({ id, folder }) => [id, plainFiles(folder)]));
-    const stale = files.filter((file) => {
+    const stale: FileRow[] = [];
+    const pause = takingTurns();
+    for (const file of files) {
       const stats = disks.get(file.source)?.(file.path);
-      return (!stats || stampOf(stats) !== file.stamp) && !updates.has(keyOf(file));
-    });
+      if ((!stats || stampOf(stats) !== file.stamp) && !updates.has(keyOf(file))) stale.push(file);
+      if (files.length > FILES_AT_ONCE) await pause();
+    }
     if (stale.length > 0) await correct(stale);
   }
 
+  /** While a scan is under way, a copy may have been read before the hidden file that gives it away. */
+  function unreadOriginals({ source, path }: FileRow): Place[] {
+    const indexed = sources.get(source);
+    if (!indexed || scanners.get(source)?.hasCaughtUp()) return [];
+    return likelyOriginals(indexed.hidden, path)
+      .map((each) => ({ source, path: each }))
+      .filter(
+        (place) =>
+          !updates.has(keyOf(place)) && statOf(indexed.folder, place.path) && !catalog.at(source, place.path),
+      );
+  }
+
   async function confirm(files: FileRow[]): Promise<void> {
-    await assertCurrent([...files, ...files.flatMap(embedsOf).map(({ from }) => from)]);
+    await assertCurrent(files.flatMap(withDeciders));
+    const unread = files.flatMap(unreadOriginals);
+    if (unread.length > 0) await correct(unread);
     const hidden = files.filter((file) => !shows(file));
     for (const { id } of hidden) leftOut.add(id);
     if (hidden.length > 0) startAgain();
@@ -146,7 +163,7 @@ function sightOf(
       return { source, slug: slugOf(path), path, title, type, tags: JSON.parse(tagsJson), date, updatedAt };
     },
     record: (file, depth) => note(file, depth, true),
-    isQuarantined: (file) => isQuarantined(file, sources.get(file.source)),
+    isQuarantined: (file) => isQuarantined(parts, file),
   };
 }
 
@@ -160,7 +177,7 @@ export async function withSight<Answer>(
   for (;;) {
     const attempt: Attempt = { shown: shownPages(), isOutdated: false };
     try {
-      const answer = await look(sightOf(parts, fence, attempt, corrections));
+      const answer = await look(sightOf(parts, withEditorHidden(fence, parts.sources), attempt, corrections));
       if (!attempt.isOutdated) return { answer, shown: attempt.shown.all() };
     } catch (error) {
       if (attempt.isOutdated) continue;

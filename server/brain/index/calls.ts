@@ -1,6 +1,7 @@
 import type { IndexParts } from '../queries/parts.ts';
+import { withheld } from '../gate/withheld.ts';
 import { scansEnded } from '../queries/filter.ts';
-import { counts, folders, status, withheld } from '../queries/inventory.ts';
+import { counts, folders, privatePages, status } from '../queries/inventory.ts';
 import { runQuery } from '../queries/table.ts';
 import type { OpenIndex } from './open-index.ts';
 import type { PlannerCalls } from '../changes/plan/calls.ts';
@@ -19,6 +20,7 @@ const CALLS = {
   status,
   counts,
   folders,
+  privatePages,
   withheld,
 };
 

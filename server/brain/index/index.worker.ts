@@ -10,6 +10,7 @@ serveWorker<IndexStart, IndexHost>((start, host) => {
     hide: (move) => host.hide(move),
     filesMoved: (moves) => void host.filesMoved.asEvent(moves),
     problemsFound: (problems) => void host.problemsFound.asEvent(problems),
+    withheldFound: (files) => void host.withheldFound.asEvent(files),
     statusChanged: () => void host.statusChanged.asEvent(),
     damaged: () => void host.damaged.asEvent(),
   });

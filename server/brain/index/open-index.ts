@@ -1,15 +1,12 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { foldPath } from '../../access/fence.ts';
 import { openSearchEngine } from '../search/engine.ts';
-import { catalogWriter } from '../catalog/catalog-writer.ts';
-import { createCatalog, rangeBelow } from '../catalog/catalog.ts';
+import { catalogWriter } from '../sync/catalog-writer.ts';
+import { createCatalog } from '../catalog/catalog.ts';
 import type { IndexConfig, IndexedSource, IndexStart } from '../catalog/config.ts';
-import { statOf } from '../sync/disk.ts';
 import { createFacets } from '../catalog/facets.ts';
-import { openKnownFolders } from '../sync/known-folders.ts';
-import type { Fingerprint } from '../sync/lookalikes.ts';
-import { createMasks } from '../gate/masks.ts';
+import { openFoldersDb, openKnownFolders } from '../sync/known-folders.ts';
+import { openGate } from '../gate/gate.ts';
 import { createOrders } from '../catalog/orders.ts';
 import { createResolutions } from '../catalog/resolutions.ts';
 import type { IndexParts } from '../queries/parts.ts';
@@ -35,31 +32,33 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
 
   const sql = openIndexDb(join(start.home, 'index.db'));
   const catalog = createCatalog(sql);
-  const masks = createMasks(sql, sources);
-  const orders = createOrders(sql);
-  const facets = createFacets(sql);
-  const resolutions = createResolutions(catalog);
+  const catalogParts = {
+    sources,
+    sql,
+    catalog,
+    orders: createOrders(sql),
+    facets: createFacets(sql),
+    resolutions: createResolutions(catalog),
+  };
+  const foldersDb = openFoldersDb(start);
+  const gate = openGate({ ...catalogParts, scanners }, foldersDb, host);
+  const { masks, screening } = gate;
   const engine = openSearchEngine({
     db: sql.db,
     catalog: rankingCatalog({ sql, catalog, sources }),
     onSemanticChange: () => host.statusChanged(),
   });
-  const folders = openKnownFolders(start, sources, (move) => host.hide(move));
-  const write = catalogWriter({ sql, catalog, engine, masks, orders, facets, resolutions });
-  const updater = createUpdater({ sources, sql, catalog, folders, write, host, closing: closing.signal });
-  const parts: IndexParts = {
-    sources,
-    sql,
-    catalog,
-    masks,
-    orders,
-    facets,
-    resolutions,
-    engine,
+  const folders = openKnownFolders(foldersDb, sources, (move) => host.hide(move));
+  const write = catalogWriter(catalogParts, engine);
+  const updater = createUpdater({
+    ...catalogParts,
     folders,
-    updater,
-    scanners,
-  };
+    write,
+    screening,
+    host,
+    closing: closing.signal,
+  });
+  const parts: IndexParts = { ...gate, engine, folders, updater };
 
   function drop(id: string): void {
     // What a purge that is cut short leaves behind is purged at the next start.
@@ -67,17 +66,6 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
     leaving.add(gone);
     void gone.then(() => leaving.delete(gone));
     scanners.delete(id);
-  }
-
-  async function learnHidden(source: IndexedSource, hidden: string): Promise<void> {
-    const select = 'SELECT path, size, digest FROM files WHERE source = ? AND folded >= ? AND folded < ?';
-    const files = sql.all<Fingerprint>(select, source.id, ...rangeBelow(foldPath(hidden)));
-    // The catalog may still hold the files of another folder that had this name.
-    folders.noteFiles(
-      source,
-      files.filter(({ path }) => statOf(source.folder, path)),
-    );
-    await folders.meet(source, [...foldersAbove(hidden), hidden]);
   }
 
   return {
@@ -92,15 +80,20 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
       folders.forgetRemovedSources();
 
       for (const source of config.sources) {
-        if (!isDeepStrictEqual(source.released, before.get(source.id)?.released)) masks.clear();
-        if (!scanners.has(source.id)) scanners.set(source.id, startScanner(source, { ...parts, host }));
+        if (!isDeepStrictEqual(source, before.get(source.id))) masks.clear();
+        if (!scanners.has(source.id))
+          scanners.set(source.id, startScanner(source, { ...parts, screening, host }));
       }
       engine.configure(config.semantic);
 
       for (const source of config.sources) {
         const known = before.get(source.id)?.hidden ?? [];
-        for (const hidden of source.hidden)
-          if (hidden !== '' && !known.includes(hidden)) await learnHidden(source, hidden);
+        const added = source.hidden.filter((path) => path !== '' && !known.includes(path));
+        await folders.meet(
+          source,
+          added.flatMap((path) => [...foldersAbove(path), path]),
+        );
+        await screening.learnHidden(source);
       }
     },
     async close() {
@@ -108,7 +101,7 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
       const stopped = [...scanners.values()].map((scanner) => scanner.stop());
       await Promise.all([updater.close(), ...stopped, ...leaving]);
       await engine.close();
-      folders.close();
+      foldersDb.db.close();
       sql.db.close();
     },
   };

@@ -1,15 +1,11 @@
 import { foldPath } from '../../access/fence.ts';
-import type {
-  FolderCount,
-  IndexStatus,
-  Problem,
-  Source,
-  WithheldPage,
-} from '../../contract/calls/sources.ts';
+import type { FolderCount, IndexStatus, Problem, Source, PrivatePage } from '../../contract/calls/sources.ts';
 import { rangeBelow } from '../catalog/catalog.ts';
 import { subfoldersOf } from '../sync/disk.ts';
 import { slugOf } from '../formats/file-kind.ts';
-import { isQuarantined } from '../gate/masks.ts';
+import { IS_MARKED } from '../catalog/tables.ts';
+import { QUARANTINE } from '../gate/verdict.ts';
+import { withheld } from '../gate/withheld.ts';
 import type { IndexParts } from './parts.ts';
 
 // What the owner sees: no fence applies.
@@ -17,20 +13,25 @@ import type { IndexParts } from './parts.ts';
 const IS_PAGE = "state IN ('page', 'private', 'quarantined')";
 const MOST_PROBLEMS = 1000;
 
-export type SourceCounts = Pick<Source, 'available' | 'pages' | 'privatePages' | 'quarantinedPages'>;
+export type SourceCounts = Pick<
+  Source,
+  'available' | 'pages' | 'privatePages' | 'quarantinedPages' | 'withheldFiles'
+>;
 
 function pagesBelow({ sql }: IndexParts, source: string, folder: string): number {
   const select = `SELECT count(*) AS pages FROM files WHERE source = ? AND folded >= ? AND folded < ? AND ${IS_PAGE}`;
   return sql.get<{ pages: number }>(select, source, ...rangeBelow(foldPath(folder)))?.pages ?? 0;
 }
 
+function privateIds({ sql }: IndexParts, source: string): number[] {
+  const select = `SELECT id FROM files INDEXED BY files_marked WHERE source = ? AND (${IS_MARKED}) AND state = 'private'`;
+  return sql.column(select, source);
+}
+
 /** From a mask, which is kept up to date: this is asked after every change, and counting rows would take too long. */
-function pagesIn({ sql, masks }: IndexParts, source: string): number {
-  const hidden = sql.column(
-    "SELECT id FROM files INDEXED BY files_withheld WHERE source = ? AND state = 'private'",
-    source,
-  ).length;
-  return masks.of([{ source, allow: [''], deny: [] }], 'list').reduce((sum, bit) => sum + bit, hidden);
+function pagesIn(parts: IndexParts, source: string): number {
+  const mask = parts.masks.of([{ source, allow: [''], deny: [] }], 'owner');
+  return mask.reduce((sum, bit) => sum + bit, privateIds(parts, source).length);
 }
 
 function problemsIn({ sql, scanners }: IndexParts, source: string): Problem[] {
@@ -61,31 +62,22 @@ export function status(parts: IndexParts): IndexStatus {
   };
 }
 
-export function withheld({ sql, catalog, sources }: IndexParts, source: string): WithheldPage[] {
-  return catalog
-    .byIds(
-      sql.column(
-        "SELECT id FROM files INDEXED BY files_withheld WHERE source = ? AND (state = 'private' OR state = 'quarantined') ORDER BY folded",
-        source,
-      ),
-    )
-    .filter((file) => file.state === 'private' || isQuarantined(file, sources.get(source)))
-    .map(({ path, title, state }) => ({
-      source,
-      slug: slugOf(path),
-      title,
-      why: state === 'private' ? 'private' : 'quarantined',
-    }));
+export function privatePages(parts: IndexParts, source: string): PrivatePage[] {
+  return parts.catalog
+    .byIds(privateIds(parts, source))
+    .map(({ path, title }) => ({ source, slug: slugOf(path), title }))
+    .sort((a, b) => a.slug.localeCompare(b.slug));
 }
 
 export function counts(parts: IndexParts, id: string): SourceCounts {
   const source = parts.sources.get(id);
-  const whys = withheld(parts, id).map(({ why }) => why);
+  const doubted = withheld(parts, id);
   return {
     available: source !== undefined && parts.updater.isAvailable(source),
     pages: pagesIn(parts, id),
-    privatePages: whys.filter((why) => why === 'private').length,
-    quarantinedPages: whys.filter((why) => why === 'quarantined').length,
+    privatePages: privateIds(parts, id).length,
+    quarantinedPages: doubted.filter(({ causes }) => causes.includes(QUARANTINE)).length,
+    withheldFiles: doubted.length,
   };
 }
 

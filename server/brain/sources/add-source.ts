@@ -117,7 +117,7 @@ export async function addSource({ store, home }: Context, request: NewSource): P
       if (sources.some(isThisOne)) return;
       assertRoomFor(folder, wantedId, sources, dataFolder);
       const id = wantedId ?? freeId(folder, sources);
-      sources.push({ ...settings, id, folder, hiddenFolders, released: [], lookalikes: [] });
+      sources.push({ ...settings, id, folder, hiddenFolders, released: [] });
     });
   }
   await store.update(({ sources }) => {

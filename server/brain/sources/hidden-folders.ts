@@ -1,9 +1,8 @@
 import { type Fence, foldPath, isWithin } from '../../access/fence.ts';
-import type { Problem } from '../../contract/calls/sources.ts';
 import type { FolderRule, Grant } from '../../contract/grant.ts';
 import { grantHolders } from '../../state/clients.ts';
 import type { State } from '../../state/schema.ts';
-import type { FolderMove, Place } from '../catalog/config.ts';
+import type { FolderMove } from '../catalog/config.ts';
 
 function grantsIn(state: State): Grant[] {
   return grantHolders(state).map(({ grant }) => grant);
@@ -50,7 +49,6 @@ export function followMove(draft: State, move: FolderMove): string[] {
     grant.hiddenFolders.push(...paths.map((path) => ({ source: source.id, path })));
     added.push(...paths);
   }
-  if (!move.certain && added.length > 0) source.lookalikes.push({ path: move.to.path, like: move.from.path });
   return [...new Set(added)];
 }
 
@@ -77,16 +75,4 @@ export function fenceAfter(
       each.source === move.to.source ? { ...each, deny: [...each.deny, ...deny] } : each,
     );
   }, fence);
-}
-
-export function lookalikeReason(like: Place['path']): string {
-  return `It holds files like those of the hidden folder "${like}", so it was hidden too. Under Sources, choose "Keep hidden", or untick it to share it.`;
-}
-
-export function lookalikeProblems(state: State): Problem[] {
-  return state.sources.flatMap(({ id, lookalikes }) =>
-    lookalikes
-      .filter(({ path }) => hiddenFromAnyone(state, id).includes(path))
-      .map(({ path, like }) => ({ source: id, path, reason: lookalikeReason(like) })),
-  );
 }

@@ -10,7 +10,8 @@ import type { Queries, QueryName } from '../queries/table.ts';
 import { answerIn, type Shown } from '../gate/shown.ts';
 import type { FileMove } from '../sync/parts.ts';
 import { fenceAfter, followMove, hiddenFromAnyone, isStillFollowed } from './hidden-folders.ts';
-import { hiddenNotice, problemsNotice } from './notices.ts';
+import { hiddenNotice, problemsNotice, withheldNotice } from './notices.ts';
+import { moveReleases } from '../gate/releases.ts';
 
 const STATUS_EVERY_MS = 250;
 
@@ -28,13 +29,14 @@ export interface LiveIndex extends IndexThread {
 function configOf(state: State, home: string, onBattery: boolean): IndexConfig {
   const { semantic, modelFolder, addresses } = state.settings;
   return {
-    sources: state.sources.map(({ id, folder, kind, templateFolder, released }) => ({
+    sources: state.sources.map(({ id, folder, kind, templateFolder, released, hiddenFolders }) => ({
       id,
       folder,
       logseq: kind === 'logseq',
       templateFolder,
       released,
       hidden: hiddenFromAnyone(state, id),
+      neverShared: hiddenFolders,
     })),
     semantic: {
       enabled: semantic,
@@ -64,7 +66,14 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
       }
       await saved;
     },
-    filesMoved: (files) => files.forEach(onMoved),
+    filesMoved(files) {
+      files.forEach(onMoved);
+      // If this cannot be saved, the files are only withheld again.
+      store.update((draft) => moveReleases(draft, files)).catch(() => {});
+    },
+    withheldFound([first, ...others]) {
+      if (first) emit({ type: 'notice', notice: withheldNotice([first, ...others]) });
+    },
     problemsFound([first, ...others]) {
       if (first) emit({ type: 'notice', notice: problemsNotice([first, ...others]) });
     },

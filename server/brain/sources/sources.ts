@@ -4,7 +4,8 @@ import type {
   IndexStatus,
   Source,
   SourceSettings,
-  WithheldPage,
+  PrivatePage,
+  WithheldFile,
 } from '../../contract/calls/sources.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { Context } from '../../state/context.ts';
@@ -12,7 +13,8 @@ import type { State } from '../../state/schema.ts';
 import type { StoredSource } from '../../state/sources.ts';
 import type { FileMove } from '../sync/parts.ts';
 import { addSource, type NewSource } from './add-source.ts';
-import { lookalikeProblems } from './hidden-folders.ts';
+import { releasesFor } from '../gate/releases.ts';
+import type { Withheld } from '../gate/withheld.ts';
 import { type LiveIndex, startLiveIndex } from './live-index.ts';
 
 export interface Sources {
@@ -23,9 +25,10 @@ export interface Sources {
   remove(id: string): Promise<void>;
   list(): Promise<Source[]>;
   folders(id: string, parent: string): Promise<FolderCount[]>;
-  withheld(id: string): Promise<WithheldPage[]>;
-  /** Lifts a page's quarantine. */
-  release(id: string, slug: string): Promise<void>;
+  privatePages(id: string): Promise<PrivatePage[]>;
+  withheld(id: string): Promise<WithheldFile[]>;
+  /** Gives the paths of the files that it released. */
+  release(id: string, path: string): Promise<string[]>;
   status(): Promise<IndexStatus>;
   /** Starts a scan; `status` says when it has ended. */
   rescan(): Promise<void>;
@@ -53,43 +56,36 @@ export async function openSources(context: Context): Promise<Sources> {
   const live = startLiveIndex(context, (move) => moveListeners.forEach((listener) => listener(...move)));
 
   async function describe(id: string): Promise<Source> {
-    const { released: _released, lookalikes: _lookalikes, ...source } = sourceIn(store.state, id);
+    const { released: _released, ...source } = sourceIn(store.state, id);
     await live.configured();
     return { ...source, name: basename(source.folder), ...(await live.ask((worker) => worker.counts(id))) };
   }
 
-  const withheld = async (id: string): Promise<WithheldPage[]> =>
-    live.ask((worker) => worker.withheld(sourceIn(store.state, id).id));
+  async function withheld(id: string): Promise<Withheld[]> {
+    await live.configured();
+    return live.ask((worker) => worker.withheld(sourceIn(store.state, id).id));
+  }
 
   return {
     index: live,
     add: async (source) => describe(await addSource(context, source)),
     async update(id, settings) {
-      await store.update((draft) => {
-        const source = Object.assign(sourceIn(draft, id), settings);
-        if (settings.hiddenFolders) source.lookalikes = [];
-      });
+      await store.update((draft) => Object.assign(sourceIn(draft, id), settings));
       return describe(id);
     },
     remove: (id) =>
       store.update((draft) => draft.sources.splice(draft.sources.indexOf(sourceIn(draft, id)), 1)),
     list: () => Promise.all(store.state.sources.map(({ id }) => describe(id))),
     folders: async (id, parent) => live.ask((worker) => worker.folders(sourceIn(store.state, id).id, parent)),
-    withheld,
-    async release(id, slug) {
-      if (!(await withheld(id)).some((page) => page.slug === slug && page.why === 'quarantined')) {
-        throw new AppError(
-          'page_not_found',
-          `No page "${slug}" is in quarantine.`,
-          'Choose one from the list of withheld pages.',
-        );
-      }
-      await store.update((draft) => sourceIn(draft, id).released.push(slug));
+    privatePages: async (id) => live.ask((worker) => worker.privatePages(sourceIn(store.state, id).id)),
+    withheld: async (id) => (await withheld(id)).map(({ causes: _causes, ...file }) => file),
+    async release(id, path) {
+      const { files, releases } = releasesFor(await withheld(id), path);
+      await store.update((draft) => sourceIn(draft, id).released.push(...releases));
+      await live.configured();
+      return files;
     },
-    async status() {
-      const status = await live.ask((worker) => worker.status());
-      return { ...status, problems: [...lookalikeProblems(store.state), ...status.problems] };
-    },
+    status: () => live.ask((worker) => worker.status()),
     rescan: () => live.ask((worker) => worker.rescan()),
     indexed: () => live.ask((worker) => worker.catchUp()),
     setOnBattery: live.setOnBattery,

@@ -124,12 +124,29 @@ export function plainFiles(root: string): (path: string) => Stats | null {
   };
 }
 
-/** An unplugged drive leaves no folder, or an empty mount point that is not the folder we knew. */
-export function isPluggedIn(root: string, knownIdentity: string | undefined): boolean {
+/** What a system leaves in a mount point, beside its dot-files. */
+const LEFTOVER = /^(?:desktop\.ini|thumbs\.db|lost\+found|\$recycle\.bin|system volume information)$/i;
+
+/** Null when there is no such folder. A link in its place is followed. */
+export function rootIdentityOf(root: string): string | null {
   try {
     const stats = statSync(root);
-    if (!stats.isDirectory()) return false;
-    return (knownIdentity ?? identityOf(stats)) === identityOf(stats) || readdirSync(root).length > 0;
+    return stats.isDirectory() ? identityOf(stats) : null;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * An unplugged drive leaves no folder, or a mount point that is not the folder we knew and has no notes in it.
+ * Another folder that does have some is a restored copy, and is followed.
+ */
+export function isPluggedIn(root: string, knownIdentity: string | undefined): boolean {
+  const identity = rootIdentityOf(root);
+  if (identity === null) return false;
+  if (identity === (knownIdentity ?? identity)) return true;
+  try {
+    return readdirSync(root).some((name) => !isOffLimits(name) && !LEFTOVER.test(name));
   } catch {
     return false;
   }

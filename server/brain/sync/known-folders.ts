@@ -1,20 +1,16 @@
 import { join } from 'node:path';
 import { foldPath, isWithin } from '../../access/fence.ts';
 import { transaction } from '../../platform/sqlite.ts';
-import { openCacheDb } from '../catalog/cache-db.ts';
+import { type CacheDb, openCacheDb } from '../catalog/cache-db.ts';
 import { atOrBelow, rangeBelow } from '../catalog/catalog.ts';
 import type { FolderMove, IndexedSource, IndexStart, Place } from '../catalog/config.ts';
-import { identityOf, statOf } from './disk.ts';
-import { createLookalikes, type Lookalikes } from './lookalikes.ts';
+import { identityOf, rootIdentityOf, statOf } from './disk.ts';
 
 const SCHEMA = `
   CREATE TABLE folders (source TEXT, path TEXT, identity TEXT, PRIMARY KEY (source, path, identity)) WITHOUT ROWID;
   CREATE INDEX folders_by_identity ON folders (identity);
   -- A row here means that all the folders of the source have been met once.
-  CREATE TABLE roots (source TEXT PRIMARY KEY, identity TEXT NOT NULL);
-  CREATE TABLE hidden_files (
-    source TEXT, folded TEXT, size INTEGER NOT NULL, digest TEXT, PRIMARY KEY (source, folded)
-  ) WITHOUT ROWID`;
+  CREATE TABLE roots (source TEXT PRIMARY KEY, identity TEXT NOT NULL)`;
 
 const STRANGERS = `SELECT key FROM json_each(?) WHERE NOT EXISTS (
   SELECT 1 FROM folders f WHERE source = ? AND f.path = value ->> 'path' AND identity = value ->> 'identity')`;
@@ -26,36 +22,35 @@ interface Stranger {
 
 /**
  * Knows which folder is which, so that a hidden one is recognised under a new name. No file enters
- * the catalog before its folders have been met here. It has its own database, which outlives `index.db`.
+ * the catalog before its folders have been met here.
  */
 export interface KnownFolders {
   /** Resolves once any of these that was hidden under another name is hidden again. Parents come first. */
   meet(source: IndexedSource, folders: Iterable<string>): Promise<void>;
-  noteFiles: Lookalikes['noteFiles'];
   rootIdentity(source: string): string | undefined;
   metAllOf(source: IndexedSource): void;
   forgetRemovedSources(): void;
-  close(): void;
 }
 
-export function openKnownFolders(
-  { home, afterDamage }: IndexStart,
-  sources: ReadonlyMap<string, IndexedSource>,
-  hide: (move: FolderMove) => Promise<void>,
-): KnownFolders {
+/** What is known of folders and of hidden files. It has a database of its own, so as to outlive `index.db`. */
+export function openFoldersDb({ home, afterDamage }: IndexStart): CacheDb {
   const sql = openCacheDb(join(home, 'folders.db'), { version: '2', schema: SCHEMA, verify: afterDamage });
   // It is rarely read, so it need not keep SQLite's 16 MB of cache.
   sql.db.exec('PRAGMA cache_size = -1000');
+  return sql;
+}
+
+export function openKnownFolders(
+  sql: CacheDb,
+  sources: ReadonlyMap<string, IndexedSource>,
+  hide: (move: FolderMove) => Promise<void>,
+): KnownFolders {
   const hiddenIn = (source: string): string[] => sources.get(source)?.hidden.map(foldPath) ?? [];
   const roots = new Map(
     sql
       .all<{ source: string; identity: string }>('SELECT * FROM roots')
       .map((root) => [root.source, root.identity]),
   );
-
-  const lookalikes = createLookalikes(sql, sources, isGone);
-  /** The identities of new folders into which a hidden file may still be being copied. */
-  const filling = new Set<string>();
 
   function touchesHidden({ source, path }: Place): boolean {
     const folded = foldPath(path);
@@ -68,21 +63,7 @@ export function openKnownFolders(
     return stats?.isDirectory() ? identityOf(stats) : null;
   }
 
-  async function hideIfLookalike(source: IndexedSource, { path, identity }: Stranger): Promise<void> {
-    const { originals, isFilling } = await lookalikes.of(source, path);
-    for (const from of originals) await hide({ from, to: { source: source.id, path }, certain: false });
-    if (isFilling) filling.add(identity);
-    else filling.delete(identity);
-  }
-
-  /** A rule may spell its folder in another letter case than the disk does. */
-  function isGone({ source, path }: Place): boolean {
-    return sql
-      .column<string>('SELECT path FROM folders WHERE source = ?', source)
-      .every((known) => foldPath(known) !== foldPath(path) || identityAt({ source, path: known }) === null);
-  }
-
-  /** Or one would pass for hidden, wherever it went, once its old name is. */
+  /** An open folder that once had this name must not pass for hidden, should the name be hidden later. */
   function forgetFormerOccupants({ source, path }: Place): void {
     sql.run(
       `DELETE FROM folders WHERE source = ?1 AND ${atOrBelow('path')}`,
@@ -100,10 +81,9 @@ export function openKnownFolders(
     if (from?.source === source.id && from.path === path) return undefined;
     if (roots.has(source.id) && !touchesHidden(to)) forgetFormerOccupants(to);
     if (from && (identityAt(from) !== identity || foldPath(from.path) === foldPath(path))) {
-      if (touchesHidden(from)) await hide({ from, to, certain: true });
+      if (touchesHidden(from)) await hide({ from, to });
       return from;
     }
-    if (roots.has(source.id)) await hideIfLookalike(source, { path, identity });
     return undefined;
   }
 
@@ -115,7 +95,6 @@ export function openKnownFolders(
         from.path,
         identity,
       );
-    if (from && identityAt(from) === null) lookalikes.forgetFilesIn(from);
     sql.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', source, path, identity);
   }
 
@@ -129,15 +108,13 @@ export function openKnownFolders(
       const met: [Stranger, Place | undefined][] = [];
       for (const [at, folder] of present.entries()) {
         if (strangers.has(at)) met.push([folder, await examine(source, folder)]);
-        else if (filling.has(folder.identity)) await hideIfLookalike(source, folder);
       }
       // Only now, so that a crash before the new rule is saved has them examined again.
       if (met.length > 0) transaction(sql.db, () => met.forEach((each) => record(source.id, ...each)));
     },
-    noteFiles: lookalikes.noteFiles,
     rootIdentity: (source) => roots.get(source),
-    metAllOf({ id }) {
-      const identity = identityAt({ source: id, path: '' });
+    metAllOf({ id, folder }) {
+      const identity = rootIdentityOf(folder);
       if (identity === null || identity === roots.get(id)) return;
       sql.run('INSERT OR REPLACE INTO roots VALUES (?, ?)', id, identity);
       roots.set(id, identity);
@@ -145,10 +122,8 @@ export function openKnownFolders(
     forgetRemovedSources() {
       for (const source of [...roots.keys()].filter((id) => !sources.has(id))) {
         roots.delete(source);
-        for (const table of ['folders', 'hidden_files', 'roots'])
-          sql.run(`DELETE FROM ${table} WHERE source = ?`, source);
+        for (const table of ['folders', 'roots']) sql.run(`DELETE FROM ${table} WHERE source = ?`, source);
       }
     },
-    close: () => sql.db.close(),
   };
 }

@@ -4,7 +4,7 @@ import { transaction } from '../../platform/sqlite.ts';
 import { atOrBelow, rangeBelow } from '../catalog/catalog.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { stampOf, statOf } from './disk.ts';
-import { kindOf } from '../formats/file-kind.ts';
+import { holdsLinks } from '../formats/table.ts';
 import type { SyncParts } from './parts.ts';
 import { foldersAbove } from '../paths.ts';
 import { takingTurns, walk } from './walk.ts';
@@ -54,7 +54,7 @@ function backlogOf({ source, progress }: Scan, { updater }: Deps): Backlog {
     add(path) {
       progress.total++;
       // Attachments come last: a hidden page that embeds one may not have been found yet.
-      if (kindOf(path) !== 'markdown') return void attachments.push(path);
+      if (!holdsLinks(path)) return void attachments.push(path);
       if (waiting.push(path) < HEAD_START_FILES || isBusy) return;
       running = update(waiting.splice(0));
       // After a failure it stays busy, and `finish` throws.

@@ -3,9 +3,9 @@ import type { Problem, Progress } from '../../contract/calls/sources.ts';
 import { SECOND_MS } from '../../contract/limits.ts';
 import { isDamage } from '../catalog/damage.ts';
 import type { IndexedSource } from '../catalog/config.ts';
-import { messageOf } from './disk.ts';
+import { messageOf, rootIdentityOf } from './disk.ts';
 import { createLane } from './lane.ts';
-import type { IndexHost, SyncParts } from './parts.ts';
+import type { IndexHost, Screening, SyncParts } from './parts.ts';
 import { runScan } from './scan.ts';
 import { createWatcher, type Watcher } from './watcher.ts';
 
@@ -13,7 +13,7 @@ import { createWatcher, type Watcher } from './watcher.ts';
 const GATHER_MS = 25;
 /** The system drops events past a few thousand without saying so. */
 const FLOOD_EVENTS = 2000;
-const UNPLUGGED_RETRY_MS = 2 * SECOND_MS;
+const ROOT_CHECK_MS = 2 * SECOND_MS;
 const TROUBLED_RETRY_MS = 60 * SECOND_MS;
 
 const UNPLUGGED =
@@ -27,6 +27,8 @@ export interface Scanner {
   rescan(): void;
   /** Resolves when the catalog has every change made so far. A file that never rests does not hold it up. */
   catchUp(): Promise<void>;
+  /** Starts a scan if the source's folder is gone, or is another than it was. */
+  checkRoot(): void;
   isBusy(): boolean;
   /** Whether every page has been looked at since the start. */
   hasCaughtUp(): boolean;
@@ -38,7 +40,10 @@ export interface Scanner {
   stop(): Promise<void>;
 }
 
-type Deps = Pick<SyncParts, 'sql' | 'catalog' | 'folders' | 'updater'> & { host: IndexHost };
+type Deps = Pick<SyncParts, 'sql' | 'catalog' | 'folders' | 'updater'> & {
+  host: IndexHost;
+  screening: Screening;
+};
 
 export function startScanner(source: IndexedSource, deps: Deps): Scanner {
   const { updater, host } = deps;
@@ -54,8 +59,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
 
   function setTrouble(reason: string | null): void {
     clearTimeout(retry);
-    if (reason)
-      retry = setTimeout(whole.request, reason === UNPLUGGED ? UNPLUGGED_RETRY_MS : TROUBLED_RETRY_MS);
+    if (reason) retry = setTimeout(whole.request, reason === UNPLUGGED ? ROOT_CHECK_MS : TROUBLED_RETRY_MS);
     if (reason === trouble) return;
     trouble = reason;
     host.statusChanged();
@@ -78,6 +82,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
       const obstacles = await runScan({ source, paths, watcher, progress, signal }, deps);
       const found = [...obstacles, ...updater.takeProblems()];
       if (found.length > 0) host.problemsFound(found);
+      deps.screening.announce();
       if (isWhole) caughtUp = true;
       if (isWhole || (watcher.failure && !trouble)) setTrouble(watcher.failure && unwatched(watcher.failure));
       if (isWhole || obstacles.length > 0) host.statusChanged();
@@ -110,7 +115,19 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
 
   const isBusy = (): boolean => gathering !== undefined || changes.isBusy() || whole.isBusy();
 
+  // No watcher hears that a folder above the root was renamed, or that another folder has taken the root's place.
+  let root = rootIdentityOf(source.folder);
+  function checkRoot(): void {
+    const current = rootIdentityOf(source.folder);
+    if (current === root) return;
+    root = current;
+    caughtUp = false;
+    whole.request();
+  }
+  const checking = setInterval(checkRoot, ROOT_CHECK_MS).unref();
+
   async function catchUp(): Promise<void> {
+    checkRoot();
     // Lets the watcher hear what the system has already told it.
     await nextTurn();
     stopGathering();
@@ -121,6 +138,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
   whole.request();
   return {
     rescan: whole.request,
+    checkRoot,
     catchUp,
     isBusy,
     hasCaughtUp: () => caughtUp,
@@ -133,6 +151,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
       watcher.uncover('');
       clearTimeout(retry);
       clearTimeout(gathering);
+      clearInterval(checking);
     },
   };
 }

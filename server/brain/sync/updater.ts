@@ -1,12 +1,13 @@
 import type { Problem } from '../../contract/calls/sources.ts';
-import { KB } from '../../contract/limits.ts';
-import type { Update, WriteCatalog } from '../catalog/catalog-writer.ts';
+import { KB, SECOND_MS } from '../../contract/limits.ts';
+import { areAtRest } from './at-rest.ts';
+import type { WriteCatalog } from './catalog-writer.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { identityOf, isPluggedIn, statOf } from './disk.ts';
-import { kindOf } from '../formats/file-kind.ts';
+import { holdsLinks, isHeavy, isPage } from '../formats/table.ts';
 import { type Loaded, loadFiles, type LoadJob } from './load-file.ts';
 import { createParsePool, PARSERS } from './parse-pool.ts';
-import type { FileMove, IndexHost, SyncParts } from './parts.ts';
+import type { FileMove, IndexHost, Screening, SyncParts, Update } from './parts.ts';
 import { foldersAbove } from '../paths.ts';
 import { takingTurns } from './walk.ts';
 
@@ -16,6 +17,9 @@ const BATCH_BYTES = 768 * KB;
 /** Up to here, parsing in this thread takes less time than starting another. */
 const INLINE_FILES = 200;
 const INLINE_BYTES = 256 * KB;
+
+/** A page that does not come to rest in this time stays hidden until its next change. */
+const PATIENCE_MS = 5 * SECOND_MS;
 
 export interface Updater {
   /** Makes the catalog agree with the disk about these files, present or gone. */
@@ -30,9 +34,12 @@ export interface Updater {
 
 type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders'> & {
   write: WriteCatalog;
+  screening: Screening;
   host: Pick<IndexHost, 'filesMoved' | 'statusChanged'>;
   closing: AbortSignal;
 };
+
+type Load = (jobs: LoadJob[]) => Promise<Loaded[]>;
 
 const EARLIER_PATHS = `
   SELECT identity, f.path FROM json_each(?1) CROSS JOIN files f ON identity = value AND +source = ?2
@@ -43,15 +50,17 @@ function newProblemOf({ source, path, known, loaded }: Update): Problem[] {
   return reason && reason !== known?.problem ? [{ source, path, reason }] : [];
 }
 
+const digestIn = ({ loaded }: Update): string | null => ('file' in loaded ? loaded.file.digest : null);
+const isEmptied = ({ loaded }: Update): boolean => 'file' in loaded && loaded.file.size === 0;
+
 function* batchesOf(root: string, paths: string[]): Generator<{ paths: string[]; heavy: boolean }> {
   let batch = { paths: [] as string[], heavy: false };
   let bytes = 0;
   for (const path of paths) {
-    const kind = kindOf(path);
-    const size = kind === 'image' ? 0 : (statOf(root, path)?.size ?? 0);
+    const size = isPage(path) ? (statOf(root, path)?.size ?? 0) : 0;
     batch.paths.push(path);
     bytes += size;
-    batch.heavy ||= bytes > INLINE_BYTES || (kind === 'pdf' && size > 0);
+    batch.heavy ||= bytes > INLINE_BYTES || (isHeavy(path) && size > 0);
     if (batch.paths.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
     yield batch;
     [batch, bytes] = [{ paths: [], heavy: false }, 0];
@@ -59,7 +68,8 @@ function* batchesOf(root: string, paths: string[]): Generator<{ paths: string[];
   if (batch.paths.length > 0) yield batch;
 }
 
-export function createUpdater({ sources, sql, catalog, folders, write, host, closing }: Deps): Updater {
+export function createUpdater(deps: Deps): Updater {
+  const { sources, sql, catalog, folders, write, screening, host, closing } = deps;
   const pool = createParsePool();
   const problems: Problem[] = [];
   const isAvailable = ({ id, folder }: IndexedSource): boolean =>
@@ -85,12 +95,12 @@ export function createUpdater({ sources, sql, catalog, folders, write, host, clo
     });
   }
 
-  /** Returns the paths that another update changed while these were being read. */
-  async function updateBatch(
+  /** `overtaken` are the paths that another update changed while these were being read. */
+  async function readBatch(
     source: IndexedSource,
     paths: string[],
-    load: (jobs: LoadJob[]) => Promise<Loaded[]>,
-  ): Promise<string[]> {
+    load: Load,
+  ): Promise<{ updates: Update[]; overtaken: string[] }> {
     const before = catalog.atEach(source.id, paths);
     const jobs = paths.map((path) => ({
       root: source.folder,
@@ -103,7 +113,7 @@ export function createUpdater({ sources, sql, catalog, folders, write, host, clo
     await folders.meet(source, new Set(paths.flatMap(foldersAbove)));
     closing.throwIfAborted();
     const current = sources.get(source.id);
-    if (current?.folder !== source.folder || !isAvailable(source)) return [];
+    if (current?.folder !== source.folder || !isAvailable(source)) return { updates: [], overtaken: [] };
 
     const now = catalog.atEach(source.id, paths);
     const overtaken: string[] = [];
@@ -114,19 +124,39 @@ export function createUpdater({ sources, sql, catalog, folders, write, host, clo
         return [{ source: source.id, path, known, loaded }];
       return [];
     });
-    if (updates.length === 0) return overtaken;
+    return { updates, overtaken };
+  }
 
+  function store(source: IndexedSource, updates: Update[]): void {
+    if (updates.length === 0) return;
     const moves = movesAmong(source, updates);
-
-    folders.noteFiles(
-      current,
-      updates.flatMap(({ path, loaded }) => ('file' in loaded ? [{ path, ...loaded.file }] : [])),
-    );
-    write(updates);
+    write(updates, screening.before(source.id, updates, moves));
     problems.push(...updates.flatMap(newProblemOf));
     if (moves.length > 0) host.filesMoved(moves);
     if (updates.some(({ loaded }) => loaded.outcome !== 'same')) host.statusChanged();
-    return overtaken;
+  }
+
+  /** A private page that seems to have lost its mark may be half saved, so it is taken in only once it is at rest. */
+  async function updateBatch(source: IndexedSource, paths: string[], load: Load): Promise<void> {
+    const deadline = performance.now() + PATIENCE_MS;
+    let rested = new Map<string, string | null>();
+    const mustWait = (update: Update): boolean =>
+      screening.wouldUncover(update) && (isEmptied(update) || rested.get(update.path) !== digestIn(update));
+
+    for (let left = paths; left.length > 0;) {
+      const { updates, overtaken } = await readBatch(source, left, load);
+      const held = updates.filter(mustWait);
+      store(
+        source,
+        updates.filter((update) => !held.includes(update)),
+      );
+
+      const awaited = performance.now() < deadline ? held.filter((update) => !isEmptied(update)) : [];
+      const awaitedPaths = awaited.map(({ path }) => path);
+      const isAtRest = await areAtRest(source.folder, awaitedPaths, closing);
+      rested = new Map(isAtRest ? awaited.map((update) => [update.path, digestIn(update)]) : []);
+      left = [...overtaken, ...awaitedPaths];
+    }
   }
 
   async function updateAll(
@@ -141,7 +171,7 @@ export function createUpdater({ sources, sql, catalog, folders, write, host, clo
       for (const batch of batches) {
         await pause();
         const load = many || batch.heavy ? pool.load : loadFiles;
-        for (let left = batch.paths; left.length > 0;) left = await updateBatch(source, left, load);
+        await updateBatch(source, batch.paths, load);
         onBatch?.(batch.paths.length);
       }
     }
@@ -155,12 +185,12 @@ export function createUpdater({ sources, sql, catalog, folders, write, host, clo
       // Pages first: a hidden one must be known before the attachments that it embeds.
       await updateAll(
         source,
-        unique.filter((path) => kindOf(path) === 'markdown'),
+        unique.filter((path) => holdsLinks(path)),
         onBatch,
       );
       await updateAll(
         source,
-        unique.filter((path) => kindOf(path) !== 'markdown'),
+        unique.filter((path) => !holdsLinks(path)),
         onBatch,
       );
     },
@@ -172,7 +202,10 @@ export function createUpdater({ sources, sql, catalog, folders, write, host, clo
           sql.column('SELECT id FROM files WHERE source = ? LIMIT ?', source, BATCH_FILES),
         );
         if (rows.length === 0) break;
-        write(rows.map((known) => ({ source, path: known.path, known, loaded: { outcome: 'gone' } })));
+        write(
+          rows.map((known) => ({ source, path: known.path, known, loaded: { outcome: 'gone' } })),
+          screening.purged,
+        );
         await pause();
       }
       for (const table of ['departed', 'obstacles']) sql.run(`DELETE FROM ${table} WHERE source = ?`, source);

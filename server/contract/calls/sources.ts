@@ -24,6 +24,8 @@ export interface Source extends SourceSettings {
   pages: number;
   privatePages: number;
   quarantinedPages: number;
+  /** Quarantined pages among them. */
+  withheldFiles: number;
 }
 
 export interface Problem {
@@ -59,11 +61,19 @@ export interface IndexStatus {
   semantic: SemanticState;
 }
 
-export interface WithheldPage {
+export interface PrivatePage {
   source: string;
   slug: string;
   title: string;
-  why: 'private' | 'quarantined';
+}
+
+/** A file that may be private, and waits for the owner's decision. */
+export interface WithheldFile {
+  source: string;
+  path: string;
+  reason: string;
+  /** The folder above it that the reason is about, if it is about one. */
+  folder?: string;
 }
 
 const OfSource = z.object({ id: SourceId });
@@ -81,12 +91,15 @@ export const sourceCalls = {
   ).gives<Source>(),
   'sources.update': takes(SourceSettings.partial().extend(OfSource.shape)).gives<Source>(),
   'sources.remove': takes(OfSource).gives(),
+  /** Answers when every change made so far has been indexed. */
+  'sources.indexed': takes(z.void()).gives(),
   'sources.rescan': takes(z.void()).gives(),
   /** The folders directly inside `parent`. */
   'sources.folders': takes(OfSource.extend({ parent: FolderPath })).gives<FolderCount[]>(),
-  'sources.withheld': takes(OfSource).gives<WithheldPage[]>(),
-  /** Lifts a page's quarantine. */
-  'sources.release': takes(OfSource.extend({ slug: z.string() })).gives(),
+  'sources.private': takes(OfSource).gives<PrivatePage[]>(),
+  'sources.withheld': takes(OfSource).gives<WithheldFile[]>(),
+  /** Shares a withheld file, or those in a folder, and gives their paths. */
+  'sources.release': takes(OfSource.extend({ path: FolderPath })).gives<string[]>(),
   /** Obsidian vaults on this computer, and where a new brain would go. */
   'sources.suggest': takes(z.void()).gives<{
     vaults: { name: string; folder: string }[];

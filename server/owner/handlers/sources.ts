@@ -9,10 +9,12 @@ export function sourceHandlers({ sources, context: { env, store } }: Parts): Han
     'sources.add': (source) => sources.add(source),
     'sources.update': ({ id, ...settings }) => sources.update(id, settings),
     'sources.remove': ({ id }) => sources.remove(id),
+    'sources.indexed': () => sources.indexed(),
     'sources.rescan': () => sources.rescan(),
     'sources.folders': ({ id, parent }) => sources.folders(id, parent),
     'sources.withheld': ({ id }) => sources.withheld(id),
-    'sources.release': ({ id, slug }) => sources.release(id, slug),
+    'sources.private': ({ id }) => sources.privatePages(id),
+    'sources.release': ({ id, path }) => sources.release(id, path),
     'sources.suggest': async () => ({
       vaults: (await obsidianVaults(env)).filter(
         ({ folder }) => !store.state.sources.some((source) => source.folder === folder),

@@ -19,10 +19,10 @@ inBothShells((test) => {
 
     await button(ui, 'Private pages 1').click();
     await expect(ui.getByText('Diary').first()).toBeVisible();
-    await button(ui, 'Quarantined pages 1').click();
+    await button(ui, 'Withheld 1').click();
     await expectPresentable(ui, 'sources');
     await button(ui, /^Release/).click();
-    await expect(button(ui, /^Quarantined pages/)).toBeHidden();
+    await expect(button(ui, /^Withheld/)).toBeHidden();
 
     await button(ui, /^Inbox and daily notes/).click();
     await textbox(ui, 'Inbox folder').fill('Work/Captured/');

@@ -298,7 +298,7 @@ test('junk leaves search, has no text but for an admin who asks, and cannot be c
     error: 'page_quarantined',
   });
 
-  await owner.call('sources.release', { id: 'default', slug: 'junk' });
+  await owner.call('sources.release', { id: 'default', path: 'junk' });
   await client.call('move_page', { slug: 'junk', to: 'kept' });
   expect(await client.call('fetch', { id: 'kept' })).toMatchObject({ text: JUNK });
 });

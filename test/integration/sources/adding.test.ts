@@ -153,12 +153,12 @@ test('the owner sees what is withheld, and can release a page from quarantine bu
     'junk.md': '---\nquarantine: {reason: junk_pattern}\n---\nzebra',
     'mine.md': 'zebra #private',
   });
-  expect(await owner.call('sources.withheld', { id: 'default' })).toMatchObject([
-    { slug: 'junk', why: 'quarantined' },
-    { slug: 'mine', why: 'private' },
-  ]);
+  expect(await owner.call('sources.withheld', { id: 'default' })).toMatchObject([{ path: 'junk.md' }]);
+  expect(await owner.call('sources.private', { id: 'default' })).toMatchObject([{ slug: 'mine' }]);
   expect(await found(client, 'zebra')).toEqual([]);
-  await owner.call('sources.release', { id: 'default', slug: 'junk' });
-  await expect(owner.call('sources.release', { id: 'default', slug: 'mine' })).rejects.toThrow('quarantine');
+  await owner.call('sources.release', { id: 'default', path: 'junk' });
+  await expect(owner.call('sources.release', { id: 'default', path: 'mine' })).rejects.toThrow(
+    'not withheld',
+  );
   expect(await found(client, 'zebra')).toEqual(['junk']);
 });

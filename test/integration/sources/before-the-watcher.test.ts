@@ -33,6 +33,7 @@ async function startIndex(files) {
       hide: async ({ to }) => void hidden.push(to.path),
       filesMoved: nothing,
       problemsFound: nothing,
+      withheldFound: nothing,
       statusChanged: nothing,
       damaged: nothing,
     },
@@ -40,7 +41,14 @@ async function startIndex(files) {
   onTestFinished(index.close);
   await index.configure({
     sources: [
-      { id: 'default', folder: disk.folder, templateFolder: null, released: [], hidden: ['Medical'] },
+      {
+        id: 'default',
+        folder: disk.folder,
+        templateFolder: null,
+        released: [],
+        hidden: ['Medical'],
+        neverShared: [],
+      },
     ],
     semantic: { enabled: false },
   });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startApp } from '../../support/brain.ts';
 import { makeDisk } from '../../support/disk.ts';
-import { fetchError, found, listed, manyPages, notices, problems } from './looks.ts';
+import { fetchError, found, listed, manyPages, notices } from './looks.ts';
 
 const FILES = {
   'Life/Medical/scan.md': 'zebra scan',
@@ -127,17 +127,20 @@ test.each([
   expect([await disk.read('Health/scan.md'), disk.has('Health/new.md')]).toEqual(['zebra scan', false]);
 });
 
-test('a lookalike is a problem until the owner decides, and shows once they say so', async () => {
+test('a lookalike is withheld until the owner releases it', async () => {
   const app = await hiddenFromAll();
   copy(app.disk, 'Life/Medical', 'Share');
   await expect
-    .poll(() => problems(app))
-    .toMatchObject([{ path: 'Share', reason: expect.stringContaining('Life/Medical') }]);
-  await app.indexed();
-  await app.owner.call('sources.update', { id: 'default', hiddenFolders: ['Life/Medical'] });
+    .poll(() => app.owner.call('sources.withheld', { id: 'default' }))
+    .toMatchObject(
+      ['Share/2026/bill.md', 'Share/scan.md'].map((path) => ({
+        path,
+        reason: expect.stringContaining('Life/Medical'),
+      })),
+    );
+  await app.owner.call('sources.release', { id: 'default', path: 'Share' });
   await app.owner.call('sources.rescan');
   await app.indexed();
-  expect(await problems(app)).toEqual([]);
   expect(await found(app.client, 'zebra')).toEqual(['Share/2026/bill', 'Share/scan']);
 });
 

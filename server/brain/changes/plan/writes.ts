@@ -49,11 +49,13 @@ function obstacleTo(steps: Step[]): ClientPlan['obstacle'] {
 }
 
 /** Every plan of a client's passes through here on its way to the policy. */
-function finish({ actor }: Job, { appends, ...plan }: Planned<unknown>): ClientPlan {
+function finish({ actor, parts }: Job, { appends, ...plan }: Planned<unknown>): ClientPlan {
   const { kind, steps } = plan;
   const onlyAdds =
     actor.inboxOnly && (kind === 'create' || (appends === true && steps.every(keepsEveryLine)));
-  return { ...plan, onlyAdds, obstacle: obstacleTo(steps) };
+  const obstacle = obstacleTo(steps);
+  if (obstacle === null) parts.clientText.note(steps);
+  return { ...plan, onlyAdds, obstacle };
 }
 
 /** Runs a client's call behind the gate, on files that nobody is in the middle of saving. */

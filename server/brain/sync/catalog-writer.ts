@@ -1,45 +1,43 @@
 import { foldPath } from '../../access/fence.ts';
 import { propertyKey } from '../../markdown/typed-properties.ts';
 import { transaction } from '../../platform/sqlite.ts';
-import type { FileRow } from './catalog.ts';
-import type { Place } from './config.ts';
-import type { Content, StoredLink } from './content.ts';
-import type { FileFacts, Loaded } from '../sync/load-file.ts';
-import type { IndexParts } from '../queries/parts.ts';
-import { stemsOf } from './stems.ts';
-import { linkTerms } from './terms.ts';
+import type { FileRow } from '../catalog/catalog.ts';
+import type { Content, StoredLink } from '../catalog/content.ts';
+import type { FileFacts, Loaded } from './load-file.ts';
+import type { CatalogParts } from '../catalog/parts.ts';
+import type { SearchEngine } from '../search/engine.ts';
+import { isAttachment } from '../formats/table.ts';
+import type { Follower, Update } from './parts.ts';
+import { stemsOf } from '../catalog/stems.ts';
+import { linkTerms } from '../catalog/terms.ts';
 
-export interface Update extends Place {
-  known: FileRow | undefined;
-  loaded: Loaded;
-}
+export type WriteCatalog = (updates: Update[], follower: Follower) => void;
 
-export type WriteCatalog = (updates: Update[]) => void;
-
-type Deps = Pick<IndexParts, 'sql' | 'catalog' | 'engine' | 'masks' | 'orders' | 'facets' | 'resolutions'>;
 type Outcome<Name> = Extract<Loaded, { outcome: Name }>;
 
 // Editors save by replacing the file, which gives it a new time of birth: the earliest is kept.
 const PUT_FILE = `
   REPLACE INTO files (id, source, path, folded, state, problem, stamp, digest, identity, size, updated_at, created_at,
-                      simple_slug, title, type, date, tags, property_keys)
+                      simple_slug, title, type, date, tags, property_keys, near_miss, is_attachment)
   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ifnull((SELECT min(created_at, ?12) FROM files WHERE id = ?1), ?12),
-          ?13, ?14, ?15, ?16, ?17, ?18)`;
+          ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20)`;
 
 const PUT_TASKS = `
   INSERT INTO tasks SELECT f.id, source || '/' || f.path, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4
   FROM files f, json_each(?2) WHERE f.id = ?1`;
 
-/** The one way that the catalog, the search tables and the masks change: together. */
-export function catalogWriter({
-  sql,
-  catalog,
-  engine,
-  masks,
-  orders,
-  facets,
-  resolutions,
-}: Deps): WriteCatalog {
+/** The one way that the catalog and the search tables change: together. */
+export function catalogWriter(
+  {
+    sql,
+    catalog,
+
+    orders,
+    facets,
+    resolutions,
+  }: CatalogParts,
+  engine: SearchEngine,
+): WriteCatalog {
   // FTS5 writes a segment whenever another statement comes between two of its rows, so these wait for the batch's end.
   const newTerms = new Map<number, string>();
 
@@ -68,11 +66,13 @@ export function catalogWriter({
   function putContent(id: number, content: Content): void {
     const { namesJson, linksJson, bodyStart, detailsJson, text } = content;
     sql.run(
-      'INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)',
+      'INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
       id,
       namesJson,
       linksJson,
       bodyStart,
+      content.sketchJson,
+      content.opening,
       detailsJson,
       text,
     );
@@ -117,6 +117,8 @@ export function catalogWriter({
       content.date,
       content.tagsJson,
       content.propertyKeysJson,
+      content.nearMiss,
+      Number(isAttachment(path)),
     );
     orders.note(id);
     facets.note(id);
@@ -125,7 +127,6 @@ export function catalogWriter({
     putContent(id, content);
     if (analyzed) engine.put(id, analyzed);
     else if (known) engine.remove(id);
-    masks.note({ id, source, path, state });
   }
 
   function addLinks(id: number, path: string, added: StoredLink[]): void {
@@ -161,7 +162,6 @@ export function catalogWriter({
     );
     if (embeds?.length) addLinks(id, path, embeds);
     engine.remove(id);
-    masks.note({ id, source, path, state });
   }
 
   function touch({ id }: FileRow, { stamp, identity, updatedAt }: FileFacts): void {
@@ -187,7 +187,6 @@ export function catalogWriter({
     resolutions.note(file.id);
     forgetContent(file.id);
     engine.remove(file.id);
-    masks.note({ ...file, state: 'problem' });
   }
 
   function write(update: Update): void {
@@ -198,7 +197,7 @@ export function catalogWriter({
     else if (known) remove(known);
   }
 
-  return (updates) => {
+  return (updates, follower) => {
     try {
       transaction(sql.db, () => {
         updates.forEach(write);
@@ -206,10 +205,11 @@ export function catalogWriter({
           'INSERT INTO terms (rowid, words) SELECT value ->> 0, value ->> 1 FROM json_each(?)',
           JSON.stringify([...newTerms].sort(([a], [b]) => a - b)),
         );
+        follower.written();
         engine.commit();
       });
     } catch (error) {
-      masks.clear();
+      follower.failed();
       engine.rollback();
       throw error;
     } finally {

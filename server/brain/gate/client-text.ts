@@ -1,0 +1,76 @@
+import { foldPath } from '../../access/fence.ts';
+import type { CacheDb } from '../catalog/cache-db.ts';
+import type { Place } from '../catalog/config.ts';
+import { transaction } from '../../platform/sqlite.ts';
+import { sketchOf } from '../catalog/sketch.ts';
+
+const SCHEMA = `CREATE TABLE IF NOT EXISTS client_text (
+  source TEXT, folded TEXT, is_new INTEGER NOT NULL, runs TEXT NOT NULL, PRIMARY KEY (source, folded)
+) WITHOUT ROWID`;
+
+const MOST_RUNS = 256;
+
+/** What a client's change does to one file. A new file has no `from`. */
+export interface ClientStep {
+  source: string;
+  from: string | null;
+  to: string | null;
+  before: string | null;
+  after: string | null;
+}
+
+/**
+ * The names and words that clients chose. They are no evidence that a file is a copy of a hidden one: a client
+ * could otherwise write a guess, and learn from its vanishing that the guess was right.
+ */
+export interface ClientText {
+  /** Must come before the files are written. */
+  note(steps: ClientStep[]): void;
+  hasNamed(file: Place): boolean;
+  /** As hashes in the file's sketch. */
+  runsIn(file: Place): number[];
+  follow(from: Place, to: Place): void;
+  forget(file: Place): void;
+}
+
+export function openClientText(sql: CacheDb): ClientText {
+  sql.db.exec(SCHEMA);
+  const rowAt = ({ source, path }: Place): { isNew: number; runs: string } | undefined =>
+    sql.get(
+      'SELECT is_new AS isNew, runs FROM client_text WHERE source = ? AND folded = ?',
+      source,
+      foldPath(path),
+    );
+  const runsIn = (file: Place): number[] => JSON.parse(rowAt(file)?.runs ?? '[]');
+  const hasNamed = (file: Place): boolean => rowAt(file)?.isNew === 1;
+
+  function put({ source, path }: Place, isNew: boolean, runs: number[]): void {
+    const lowest = [...new Set(runs)].sort((a, b) => a - b).slice(0, MOST_RUNS);
+    sql.run(
+      'REPLACE INTO client_text VALUES (?, ?, ?, ?)',
+      source,
+      foldPath(path),
+      Number(isNew),
+      JSON.stringify(lowest),
+    );
+  }
+
+  function noteStep({ source, from, to, before, after }: ClientStep): void {
+    if (to === null) return;
+    const old = { source, path: from ?? to };
+    const had = new Set(sketchOf(before ?? ''));
+    const added = after === before ? [] : sketchOf(after ?? '').filter((run) => !had.has(run));
+    put({ source, path: to }, from !== to || hasNamed(old), [...runsIn(old), ...added]);
+  }
+
+  return {
+    hasNamed,
+    runsIn,
+    note: (steps) => transaction(sql.db, () => steps.forEach(noteStep)),
+    follow(from, to) {
+      if (rowAt(from) && !rowAt(to)) put(to, false, runsIn(from));
+    },
+    forget: ({ source, path }) =>
+      void sql.run('DELETE FROM client_text WHERE source = ? AND folded = ?', source, foldPath(path)),
+  };
+}

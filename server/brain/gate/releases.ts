@@ -1,0 +1,40 @@
+import { foldPath, isWithin } from '../../access/fence.ts';
+import { AppError } from '../../contract/errors.ts';
+import type { State } from '../../state/schema.ts';
+import type { Release } from '../../state/sources.ts';
+import { slugOf } from '../formats/file-kind.ts';
+import type { Withheld } from './withheld.ts';
+import type { FileMove } from '../sync/parts.ts';
+
+/** What to save so that a withheld file, or those in a folder, are shared. A page may be named without `.md`. */
+export function releasesFor(withheld: Withheld[], typed: string): { files: string[]; releases: Release[] } {
+  const isTyped = (path: string): boolean => foldPath(path) === foldPath(typed);
+  const exact = withheld.filter(({ path }) => path === typed);
+  const named =
+    exact.length > 0 ? exact : withheld.filter(({ path }) => isTyped(path) || isTyped(slugOf(path)));
+  const inFolder = withheld.filter(({ path }) => typed !== '' && isWithin(foldPath(typed), foldPath(path)));
+  const files = named.length > 0 ? named : inFolder;
+  if (files.length === 0) {
+    throw new AppError(
+      'not_withheld',
+      `"${typed}" is not withheld. A private mark or a hidden folder cannot be released.`,
+      'Choose a path from: brainstem sources withheld',
+    );
+  }
+
+  const depth = typed.split('/').length;
+  const releases = files.flatMap(({ path, causes }) => {
+    const slug = named.length > 0 ? slugOf(path) : path.split('/', depth).join('/');
+    return causes.map((cause) => ({ slug, cause }));
+  });
+  const distinct = new Map(releases.map((release) => [JSON.stringify(release), release]));
+  return { files: files.map(({ path }) => path), releases: [...distinct.values()] };
+}
+
+/** A released file stays released under its new name. */
+export function moveReleases({ sources }: State, moves: FileMove[]): void {
+  const newSlugs = new Map(moves.map(([source, from, to]) => [`${source}/${slugOf(from)}`, slugOf(to)]));
+  for (const { id, released } of sources) {
+    for (const release of released) release.slug = newSlugs.get(`${id}/${release.slug}`) ?? release.slug;
+  }
+}

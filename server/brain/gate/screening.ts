@@ -1,0 +1,158 @@
+import { foldPath } from '../../access/fence.ts';
+import { transaction } from '../../platform/sqlite.ts';
+import type { CacheDb } from '../catalog/cache-db.ts';
+import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
+import type { IndexedSource } from '../catalog/config.ts';
+import type { StoredLink } from '../catalog/content.ts';
+import { slugOf } from '../formats/file-kind.ts';
+import { isAttachment } from '../formats/table.ts';
+import { nameOf } from '../paths.ts';
+import type { FileMove, Screening, Update } from '../sync/parts.ts';
+import { takingTurns } from '../sync/walk.ts';
+import { isGone, isSamePlace } from './copies.ts';
+import { isHighlights } from './holders.ts';
+import type { Masks } from './masks.ts';
+import type { Evidence } from './parts.ts';
+import { followMove, tieCopiesOf, tieFiles, untie } from './tying.ts';
+import { markOf } from './verdict.ts';
+import type { News } from './withheld.ts';
+
+const FILES_AT_ONCE = 50;
+
+/** The hidden folders whose files have all been looked at. */
+const SCHEMA = 'CREATE TABLE IF NOT EXISTS learned (source TEXT, folded TEXT, PRIMARY KEY (source, folded))';
+
+export interface GateScreening extends Screening {
+  /** Looks at the indexed files of each folder that has newly been hidden. */
+  learnHidden(source: IndexedSource): Promise<void>;
+}
+
+interface Deps {
+  evidence: Evidence;
+  masks: Masks;
+  /** The database that outlives `index.db`. */
+  memory: CacheDb;
+  news: News;
+}
+
+const isUnseen = ([, start]: StoredLink): boolean => start === null;
+
+/** Keeps the gate's evidence and masks in step with the catalog. */
+export function createScreening({ evidence, masks, memory, news }: Deps): GateScreening {
+  const { sql, catalog, holders, ties, originals, clientText } = evidence;
+  memory.db.exec(SCHEMA);
+
+  const attachmentLinksOf = ({ id }: FileRow): StoredLink[] =>
+    catalog.linksOf(id).filter(([target]) => isAttachment(target));
+
+  /** Makes the ties, and shows the result in the masks. */
+  function judge(files: FileRow[], names: Set<string>, work: () => void): void {
+    const named = catalog.byIds([...names].flatMap((name) => catalog.idsNamed(name)));
+    const attachments = named.filter(({ path }) => isAttachment(path));
+    for (const attachment of attachments) holders.forget(attachment);
+    // This commits before the catalog does, so that no crash leaves a file indexed and not yet tied.
+    transaction(memory.db, work);
+
+    const changed = ties.takeChanged();
+    if (changed.length > 0) masks.clear();
+    const highlights = attachments
+      .filter(({ state }) => state === 'page')
+      .flatMap((pdf) => holders.of(pdf).map(({ page }) => page))
+      .filter(({ path }) => isHighlights(path));
+    for (const file of [...files, ...attachments, ...highlights]) masks.note(file);
+    const tied = changed.flatMap(({ source, path }) => catalog.at(source, path) ?? []);
+    news.note([...tied, ...files.filter(({ nearMiss }) => nearMiss !== null || changed.length > 0)]);
+  }
+
+  function forgetVerdicts(): void {
+    masks.clear();
+    holders.clear();
+  }
+
+  function noteGone(file: FileRow, moves: FileMove[]): void {
+    masks.remove(file.id);
+    holders.forget(file);
+    if (!moves.some(([, from]) => from === file.path)) clientText.forget(file);
+    for (const tie of ties.on(file)) if (tie.kind === 'copy') ties.remove(tie);
+    // A namesake that came a moment ago may now turn out to be this file.
+    for (const original of originals.at(file).slice(0, 1)) tieCopiesOf(evidence, original);
+  }
+
+  return {
+    wouldUncover({ source, path, known, loaded }) {
+      if (loaded.outcome !== 'parsed' || markOf(loaded.content) !== null) return false;
+      if (known) return markOf(known) !== null;
+      // Some editors delete a file and then write it anew.
+      const [last] = originals.at({ source, path });
+      return last !== undefined && last.hidden.mark !== null && isSamePlace(last, last.hidden);
+    },
+
+    before(source, allUpdates, moves) {
+      const updates = allUpdates.filter(({ loaded }) => loaded.outcome !== 'same');
+      const oldLinks = new Map(
+        updates.map(({ path, known }) => [path, known ? attachmentLinksOf(known) : []]),
+      );
+      const wasMarked = ({ path, known }: Update): boolean =>
+        (known !== undefined && markOf(known) !== null) || (oldLinks.get(path) ?? []).some(isUnseen);
+
+      function written(): void {
+        const rows = catalog.atEach(source, [...oldLinks.keys()]);
+        const files = [...oldLinks.keys()].flatMap((path) => rows.get(path) ?? []);
+        const links = new Map(updates.map((update) => [update.path, attachmentLinksIn(update)]));
+        const targets = [...oldLinks.values(), ...links.values()].flat().map(([target]) => target);
+        const names = [...targets, ...[...oldLinks.keys()].filter(isAttachment)].map((path) =>
+          slugOf(nameOf(path)),
+        );
+
+        judge(files, new Set(names), () => {
+          moves.forEach(news.follow);
+          for (const [, from, to] of moves) {
+            const file = rows.get(to);
+            if (file) followMove(evidence, { source, path: from }, file);
+          }
+          for (const update of updates) {
+            const file = rows.get(update.path);
+            if (!file && update.known) noteGone(update.known, moves);
+            else if (file && wasMarked(update) && markOf(file) === null) untie(evidence, file, file);
+          }
+          tieFiles(evidence, files, ({ path }) => (links.get(path) ?? []).some(isUnseen));
+        });
+      }
+      return { written, failed: forgetVerdicts };
+    },
+
+    announce: news.announce,
+    purged: { written: forgetVerdicts, failed: forgetVerdicts },
+
+    async learnHidden({ id: source, hidden }) {
+      const folders = hidden.filter((path) => path !== '').map(foldPath);
+      const listed = JSON.stringify(folders);
+      memory.run(
+        'DELETE FROM learned WHERE source = ? AND folded NOT IN (SELECT value FROM json_each(?))',
+        source,
+        listed,
+      );
+      const learned = memory.column<string>('SELECT folded FROM learned WHERE source = ?', source);
+      const pause = takingTurns();
+      for (const folder of folders.filter((each) => !learned.includes(each))) {
+        const select = 'SELECT id FROM files WHERE source = ? AND folded >= ? AND folded < ?';
+        const ids = sql.column<number>(select, source, ...rangeBelow(folder));
+        for (let at = 0; at < ids.length; at += FILES_AT_ONCE) {
+          // The catalog may still hold the files of another folder that had this name.
+          const files = catalog
+            .byIds(ids.slice(at, at + FILES_AT_ONCE))
+            .filter((file) => !isGone(evidence, file));
+          judge(files, new Set(), () => tieFiles(evidence, files, () => false));
+          await pause();
+        }
+        memory.run('INSERT OR IGNORE INTO learned VALUES (?, ?)', source, folder);
+      }
+      news.announce();
+    },
+  };
+}
+
+function attachmentLinksIn({ loaded }: Update): StoredLink[] {
+  if (loaded.outcome === 'parsed') return loaded.content.attachmentLinks;
+  return (loaded.outcome === 'problem' && loaded.embeds) || [];
+}

@@ -1,0 +1,131 @@
+import { foldPath, isWithin } from '../../access/fence.ts';
+import type { FileRow } from '../catalog/catalog.ts';
+import type { Place } from '../catalog/config.ts';
+import { overlapOf } from '../catalog/sketch.ts';
+import { type Traits, traitsOf } from '../catalog/traits.ts';
+import { isAttachment } from '../formats/table.ts';
+import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
+import type { Hold } from './holders.ts';
+import { isCopy } from './likeness.ts';
+import { conflictAbove, isAmongOpenPages, lookalikeAbove, succeeds } from './lookalikes.ts';
+import type { Original } from './originals.ts';
+import type { Evidence } from './parts.ts';
+import type { Hidden } from './ties.ts';
+import { isHiddenFromAnyone, markOf } from './verdict.ts';
+
+// How files come to be tied to what is hidden, and untied again.
+
+const asHidden = (file: FileRow): Hidden => ({ source: file.source, path: file.path, mark: markOf(file) });
+
+/** Whether whoever is kept from `hidden` is kept from the file by the same folders. */
+function isHiddenWith({ sources }: Evidence, file: Place, hidden: Hidden): boolean {
+  if (hidden.mark !== null || file.source !== hidden.source) return false;
+  const holds = (folder: string, { path }: Place): boolean => isWithin(foldPath(folder), foldPath(path));
+  return (sources.get(file.source)?.hidden ?? []).every(
+    (folder) => !holds(folder, hidden) || holds(folder, file),
+  );
+}
+
+function tieIfCopy(evidence: Evidence, file: Traits, original: Original): void {
+  const { ties, originals, clientText } = evidence;
+  const { hidden } = original;
+  if (isSamePlace(file, original) || isSamePlace(file, hidden)) return;
+  if (!isHiddenFromAnyone(evidence, hidden) || isHiddenWith(evidence, file, hidden)) return;
+  if (ties.on(file).some(({ kind, to }) => kind === 'folder' && isHiddenWith(evidence, to, hidden))) return;
+
+  const isMoved = file.identity === original.identity && isGone(evidence, original);
+  const wasOnlyInFolder = hidden.mark === null && isSamePlace(original, hidden);
+  if (isMoved && wasOnlyInFolder && isAmongOpenPages(evidence, file, original)) {
+    untie(evidence, original, file);
+    return originals.forget(original);
+  }
+  const isOwners = !clientText.hasNamed(file);
+  if (!isCopyOf(evidence, file, original) && !(isOwners && succeeds(evidence, file, original))) return;
+  ties.add({ ...file, kind: 'copy', to: hidden });
+  const folder = isOwners ? lookalikeAbove(evidence, file, original) : undefined;
+  if (folder) ties.add(folder);
+}
+
+function remember(evidence: Evidence, file: FileRow, hidden: Hidden): void {
+  const wasKnown = evidence.originals.at(file)[0]?.hidden.mark === hidden.mark;
+  for (const traits of traitsOf(evidence.sql, [file.id])) {
+    const original = evidence.originals.remember(traits, hidden);
+    if (original && !wasKnown) tieCopiesOf(evidence, original);
+  }
+}
+
+export function tieCopiesOf(evidence: Evidence, original: Original): void {
+  for (const file of filesNear(evidence, original)) tieIfCopy(evidence, file, original);
+}
+
+function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold): void {
+  // An unreadable page hides what it links to only while it is one.
+  if (page.state === 'problem') return;
+  const to = isInSight ? asHidden(page) : { ...asHidden(page), mark: 'private' };
+  if (!isHiddenFromAnyone(evidence, to) || isHiddenWith(evidence, attachment, to)) return;
+  evidence.ties.add({ ...attachment, kind: 'attachment', to });
+  remember(evidence, attachment, to);
+}
+
+/** Looks at files that are new, changed or newly hidden. `hasHiddenLinks` tells the pages with links in private rows. */
+export function tieFiles(
+  evidence: Evidence,
+  files: FileRow[],
+  hasHiddenLinks: (file: FileRow) => boolean,
+): void {
+  const { originals, holders, ties, clientText } = evidence;
+  const readable = files.filter(({ state }) => state !== 'problem');
+  for (const file of readable) {
+    const isHidden = isHiddenFromAnyone(evidence, asHidden(file));
+    if (isHidden) remember(evidence, file, asHidden(file));
+    if (isHidden || hasHiddenLinks(file))
+      for (const hold of holders.heldBy(file)) tieIfHidden(evidence, hold);
+    if (isAttachment(file.path)) for (const hold of holders.of(file)) tieIfHidden(evidence, hold);
+    const conflict = conflictAbove(evidence, file);
+    if (conflict && !clientText.hasNamed(file)) ties.add(conflict);
+  }
+  if (originals.isEmpty()) return;
+  const unmarked = readable.filter(({ state }) => state !== 'private').map(({ id }) => id);
+  for (const file of traitsOf(evidence.sql, unmarked)) {
+    for (const original of originals.near(file)) tieIfCopy(evidence, file, original);
+  }
+}
+
+/**
+ * The owner has opened a page that was hidden at `was`. What it still links to is open again, and so are its
+ * copies, unless it is now another text. Whatever it no longer links to stays withheld.
+ */
+export function untie(evidence: Evidence, was: Place, now: Place): void {
+  const { catalog, ties, originals, holders } = evidence;
+  const page = catalog.at(now.source, now.path);
+  if (!page) return;
+  const [traits] = traitsOf(evidence.sql, [page.id]);
+  const [last] = originals.at(was);
+  const isSameText = traits && last && isCopy(overlapOf(traits.sketch, last.sketch), 'extended');
+  const holds = holders.heldBy(page);
+  const isOpenlyHeld = (file: Place): boolean => {
+    const own = holds.filter(({ attachment }) => isSamePlace(attachment, file));
+    return own.length > 0 && own.every(({ isInSight }) => isInSight);
+  };
+
+  for (const tie of ties.to(was)) {
+    if (tie.kind === 'attachment' ? !isOpenlyHeld(tie) : !isSameText) continue;
+    ties.remove(tie);
+    if (tie.kind === 'attachment') originals.forget(tie);
+  }
+  if (isSameText || traits?.sketch.length === last?.sketch.length) originals.forget(was);
+}
+
+/** A file's ties go with it, and so do the ties to it while it stays marked. */
+export function followMove(evidence: Evidence, from: Place, to: FileRow): void {
+  const { ties, originals, clientText } = evidence;
+  const [source, path] = [to.source, to.path];
+  clientText.follow(from, to);
+  for (const tie of ties.on(from)) if (tie.kind !== 'folder') ties.add({ ...tie, source, path });
+  if (!isHiddenFromAnyone(evidence, asHidden(to))) return;
+  for (const tie of ties.to(from).filter((each) => each.to.mark === markOf(to))) {
+    ties.remove(tie);
+    ties.add({ ...tie, to: asHidden(to) });
+  }
+  if (originals.at(from)[0]?.hidden.mark === markOf(to)) originals.forget(from);
+}

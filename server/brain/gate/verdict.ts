@@ -1,0 +1,84 @@
+import { admits, type Fence, foldPath, isWithin } from '../../access/fence.ts';
+import type { FileRow } from '../catalog/catalog.ts';
+import type { Place } from '../catalog/config.ts';
+import { slugOf } from '../formats/file-kind.ts';
+import { isAttachment } from '../formats/table.ts';
+import { foldersAbove } from '../paths.ts';
+import type { Hold } from './holders.ts';
+import type { Evidence } from './parts.ts';
+import { causeOf, type Hidden, type Tie } from './ties.ts';
+
+// Every decision on who may see a file is made here.
+
+type Settings = Pick<Evidence, 'sources'>;
+
+export const QUARANTINE = 'quarantine';
+export const causeOfMark = (mark: string): string => `mark ${mark}`;
+
+/** Whether it lies in a folder that is hidden from anyone. */
+export function isInHiddenFolder({ sources }: Settings, { source, path }: Place): boolean {
+  return sources.get(source)?.hidden.some((folder) => isWithin(foldPath(folder), foldPath(path))) ?? false;
+}
+
+/** Whether the owner has released a file, or a folder above it, from one cause of doubt. */
+export function isReleased({ sources }: Settings, { source, path }: Place, cause: string): boolean {
+  const released = sources.get(source)?.released.filter((each) => each.cause === cause) ?? [];
+  return released.some(({ slug }) => slug === slugOf(path) || foldersAbove(path).includes(slug));
+}
+
+/** A quarantined page is listed, but its text is neither searched nor given. */
+export function isQuarantined(settings: Settings, file: FileRow): boolean {
+  return file.state === 'quarantined' && !isReleased(settings, file, QUARANTINE);
+}
+
+export function markOf({ state, nearMiss }: Pick<FileRow, 'state' | 'nearMiss'>): Hidden['mark'] {
+  return state === 'private' ? 'private' : nearMiss;
+}
+
+/** Whether its mark hides it from everyone. No release lifts a real private mark. */
+export function isMarked(settings: Settings, hidden: Hidden): boolean {
+  const { mark } = hidden;
+  return mark === 'private' || (mark !== null && !isReleased(settings, hidden, causeOfMark(mark)));
+}
+
+export const isHiddenFromAnyone = (settings: Settings, hidden: Hidden): boolean =>
+  isMarked(settings, hidden) || isInHiddenFolder(settings, hidden);
+
+/** The ties that still withhold a file, which need not exist yet, from someone. */
+export function tiesOn(evidence: Evidence, file: Place): Tie[] {
+  return evidence.ties
+    .on(file)
+    .filter((tie) => isHiddenFromAnyone(evidence, tie.to) && !isReleased(evidence, file, causeOf(tie)));
+}
+
+export function withholds(evidence: Evidence, { to }: Tie, fence: Fence): boolean {
+  return isMarked(evidence, to) || !admits(fence, to.source, to.path);
+}
+
+/** Leaves aside the files that link to this one, and that it was made from. */
+function isOpenByItself(evidence: Evidence, file: FileRow, fence: Fence): boolean {
+  return (
+    file.state !== 'problem' &&
+    admits(fence, file.source, file.path) &&
+    !isMarked(evidence, { source: file.source, path: file.path, mark: markOf(file) }) &&
+    !tiesOn(evidence, file).some((tie) => withholds(evidence, tie, fence))
+  );
+}
+
+function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence): boolean {
+  const isOpenHold = ({ page, isInSight }: Hold): boolean =>
+    (isInSight && isOpenByItself(evidence, page, fence)) ||
+    isReleased(evidence, file, causeOf({ kind: 'attachment', to: page }));
+  // Until every page has been read, a hidden one that links to this file may be among the rest.
+  const isKnown = evidence.scanners.get(file.source)?.hasCaughtUp() === true;
+  return isKnown && isOpenByItself(evidence, file, fence) && evidence.holders.of(file).every(isOpenHold);
+}
+
+/** Whether a file exists for whoever has this fence. */
+export function isOpen(evidence: Evidence, file: FileRow, fence: Fence): boolean {
+  const isOpenAlone = isAttachment(file.path) ? isOpenAttachment : isOpenByItself;
+  return (
+    isOpenAlone(evidence, file, fence) &&
+    evidence.holders.madeFrom(file).every((pdf) => isOpenAttachment(evidence, pdf, fence))
+  );
+}

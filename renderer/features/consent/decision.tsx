@@ -133,7 +133,7 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
       )}
       {request.returning && (
         <Callout tone="info" title="It keeps its earlier limits">
-          {request.returning} What you widen below is no longer limited.
+          {request.returning} To give it more, change them below.
         </Callout>
       )}
       <Consequence name={request.clientName} grant={grant} />

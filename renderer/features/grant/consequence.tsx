@@ -41,29 +41,29 @@ export function Consequence({ name, ...trial }: Trial & { name: string }): React
     placeholderData: keepPreviousData,
   });
   return (
-    <div className="consequence stack tight">
-      <Loaded query={described} waiting="Counting pages…">
-        {({ sentence, stopped, cannotWrite }) => (
-          <>
+    <>
+      <div className="consequence">
+        <Loaded query={described} waiting="Counting pages…">
+          {({ sentence, stopped }) => (
             <output>
               {stopped && `Every call is refused ${WHEN_STOPPED[stopped.error] ?? 'for now'}. Otherwise, `}
               {sentence}
             </output>
-            {cannotWrite && (
-              <Callout tone="warn" title="Every write would be refused">
-                It needs a tool that writes, and a folder that it may both read and change. An app that only
-                adds needs the inbox among its folders.
-              </Callout>
-            )}
-          </>
-        )}
-      </Loaded>
+          )}
+        </Loaded>
+      </div>
+      {described.data?.cannotWrite && (
+        <Callout tone="warn" title="Every write would be refused">
+          It needs a tool that writes, and a folder that it may both read and change. An app that only adds
+          needs the inbox among its folders.
+        </Callout>
+      )}
       {readsMailAndWrites(trial.grant) && (
         <Callout tone="warn" title="It would both read your mail and write to your pages">
           Anyone can send you mail, and a message could trick the app into changing your notes. “Read only” is
           safer.
         </Callout>
       )}
-    </div>
+    </>
   );
 }

@@ -38,7 +38,7 @@ export async function approve(
   if (!requests.get(request.id)) throw new Refusal('request_expired');
   assertApprovable(request, authority);
   const client = clientOf(request, authority);
-  const { live, dead, past } = historyFor(request, approval.person ?? null, authority);
+  const { held, dead, past } = historyFor(request, approval.person ?? null, authority);
   const connection: StoredConnection = {
     ...standingConnection(client, now()),
     ...endingAt(now() + approval.days * DAY_MS, now()),
@@ -48,7 +48,7 @@ export async function approve(
     approvedBy: approval.by,
     person: approval.person ?? null,
     // Signing in again needs no word from the owner, so it must not be a way round their pause.
-    paused: approval.by === 'sign_in' && [...live, ...dead, ...past].some(({ paused }) => paused),
+    paused: approval.by === 'sign_in' && held.some(({ paused }) => paused),
   };
   // Before the save, so that a second click cannot make a second connection.
   requests.decide(request, { connectionId: connection.id, codesGiven: 0 });

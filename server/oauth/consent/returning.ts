@@ -9,8 +9,10 @@ import { redirectHost } from '../redirect-uri.ts';
 
 /** What one person has had with an app before. */
 export interface History {
-  live: StoredConnection[];
-  /** Ended, or approved for an earlier URL. A new approval takes their place. */
+  /** Where a new approval starts from. */
+  held: PastGrant[];
+  isConnected: boolean;
+  /** A new approval takes the place of these: connections that ended or have an earlier URL, and past grants. */
   dead: StoredConnection[];
   past: PastGrant[];
 }
@@ -39,20 +41,25 @@ export function historyOf({ client, redirectUri, person }: Returning, { store, n
 
   const connections = state.connections.filter((each) => each.endsAt !== null && counts(each));
   const live = connections.filter((each) => isLive(each, state, now()));
+  const dead = connections.filter((each) => !live.includes(each));
+  const past = state.pastGrants.filter(counts);
+
+  // The owner who registers a second client by hand means it to have its own rights, beside one that works.
+  const isSecond = ({ clientId }: PastGrant): boolean =>
+    client.registration === 'by_hand' && clientId !== client.id;
+  // Under another name it may be for another account, whose own return needs its connection's limits.
+  const isReplaced = (held: PastGrant): boolean => !isSecond(held) || nameOf(held) === client.name;
   return {
-    // The owner who registers a second client by hand, beside one that works, means it to have its own rights.
-    live: live.filter(({ clientId }) => clientId === client.id || client.registration !== 'by_hand'),
-    dead: connections.filter((each) => !live.includes(each)),
-    past: state.pastGrants.filter(counts),
+    held: [...live.filter((each) => !isSecond(each)), ...dead, ...past],
+    isConnected: live.some((each) => !isSecond(each)),
+    dead: dead.filter(isReplaced),
+    past: past.filter(isReplaced),
   };
 }
 
-export const grantsIn = ({ live, dead, past }: History): Grant[] =>
-  [...live, ...dead, ...past].map(({ grant }) => grant);
-
 /** Folders stay hidden even in a source that is left out, since the owner may tick that source again. */
-export function narrowest(grant: Grant, history: History): Grant {
-  const earlier = grantsIn(history);
+export function narrowest(grant: Grant, { held }: History): Grant {
+  const earlier = held.map((each) => each.grant);
   const hidden = [grant, ...earlier].flatMap(({ hiddenFolders }) => hiddenFolders);
   const hiddenFolders = [...new Map(hidden.map((rule) => [spellFolderRule(rule), rule])).values()];
   return { ...earlier.reduce(intersect, grant), hiddenFolders };

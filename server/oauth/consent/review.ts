@@ -12,7 +12,7 @@ import { isHosted, matchesRedirect, redirectHost } from '../redirect-uri.ts';
 import { Refusal } from '../refusal.ts';
 import { scopesWithin } from '../scopes.ts';
 import { type AuthRequest, nameOf, whoAsked } from './request.ts';
-import { grantsIn, type History, historyOf, narrowest } from './returning.ts';
+import { type History, historyOf, narrowest } from './returning.ts';
 
 /** A new app's request goes on once the owner has opened self-registration. */
 export function isAdmitted(request: AuthRequest, { registration }: Authority): boolean {
@@ -72,7 +72,7 @@ export function proposedGrant(request: AuthRequest, authority: Authority): Grant
 }
 
 function describeHistory(name: string, history: History): string | null {
-  if (grantsIn(history).length === 0) return null;
+  if (history.held.length === 0) return null;
   const replaces =
     history.dead.length > 0 ? ' This takes the place of its connection that no longer works.' : '';
   return `${name} was approved before, so it starts from the narrowest rights that it had.${replaces}`;
@@ -116,7 +116,7 @@ export function review(request: AuthRequest, authority: Authority, { away = fals
   const history = historyFor(request, null, authority);
   const host = redirectHost(request.redirectUri);
   const alreadyConnected =
-    history.live.length > 0 ||
+    history.isConnected ||
     connectionsOf(store.state, client.id).some((connection) => isLive(connection, store.state, now()));
   return {
     ...describePending(request, authority),

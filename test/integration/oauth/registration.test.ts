@@ -146,6 +146,7 @@ describe('by hand', () => {
         ok: true,
         uri: CHATGPT_CALLBACK,
         app: 'ChatGPT',
+        meant: null,
       });
       expect((await registerClient(app, { redirectUris: [pasted] })).redirect_uris).toEqual([
         CHATGPT_CALLBACK,

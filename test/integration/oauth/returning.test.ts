@@ -70,6 +70,14 @@ test('a live connection lends its limits and stays, and another app gets none of
   expect(await slugsFor(app, other.token)).toHaveLength(2);
 });
 
+test('a second client by hand does not use up the limits of the first', async () => {
+  const app = await startApp(NOTES);
+  const work = await signIn(app, { client: await registerClient(app, { name: 'At work' }), grant: NARROW });
+  await app.owner.call('connections.revoke', { id: work.connectionId });
+  await signIn(app, { client: await registerClient(app, { name: 'At home' }), grant: { hiddenFolders: [] } });
+  expect(await slugsFor(app, (await signIn(app, { client: work.client })).token)).toEqual(['Work/plan']);
+});
+
 test('a limit that the owner lifts at approval does not come back', async () => {
   const { app, first } = await narrowedApp();
   await app.owner.call('connections.revoke', { id: first.connectionId });

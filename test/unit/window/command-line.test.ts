@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { commandLine } from '../../../renderer/features/connect/command-line.ts';
+import { afterDashes, commandLine } from '../../../renderer/features/connect/command-line.ts';
 
 test.skipIf(process.platform === 'win32')('a shell reads the pasted command back word for word', () => {
   const args = ['/Users/ann/Application Support', "Ann's $HOME", '`echo x`; echo y', '*', '~', 'Zoë', ''];
@@ -13,4 +13,9 @@ test('a Windows path keeps its backslashes, in double quotes', () => {
   expect(commandLine({ command, args: ['serve', String.raw`C:\data`] })).toBe(
     String.raw`"${command}" serve C:\data`,
   );
+});
+
+test('the dashes before a command are quoted on Windows alone', () => {
+  expect(afterDashes({ command: '/bin/brainstem', args: ['serve'] })).toBe('-- /bin/brainstem serve');
+  expect(afterDashes({ command: 'C:\\brainstem.exe', args: ['serve'] })).toBe('"--" C:\\brainstem.exe serve');
 });

@@ -13,7 +13,6 @@ export const LIMITS = {
   pageIndexedBytes: 10 * MB,
   pageWrittenBytes: 5 * MB,
   answerBytes: 40_000,
-  answerChars: 35_000,
   queryChars: 2000,
   callsInFlight: 64,
   pendingPerAddress: 5,

@@ -1,3 +1,4 @@
+import { bodyStartOf } from './frontmatter-place.ts';
 import { type Line, linesOf } from './lines.ts';
 import type { Range } from './parsed-page.ts';
 
@@ -38,11 +39,18 @@ function indentOf({ text }: Line): number {
 /** The list item that holds a line, with the items below it; or else the line's paragraph, quote or table. */
 function blockAround(lines: Line[], at: number, withChildren: boolean): Range {
   const textAt = (index: number): string => lines[index]?.text ?? '';
+  const startsBlock = (index: number): boolean =>
+    ITEM.test(textAt(index)) ||
+    isBlank(lines[index - 1]) ||
+    HEADING.test(textAt(index)) ||
+    HEADING.test(textAt(index - 1));
   let first = at;
-  while (!ITEM.test(textAt(first)) && !isBlank(lines[first - 1]) && !HEADING.test(textAt(first))) first--;
+  while (!startsBlock(first)) first--;
+  // Logseq writes a block that is a heading without a bullet, and its `id::` on the next line.
+  if (textAt(first).startsWith('id:: ') && HEADING.test(textAt(first - 1))) first--;
   const head = lines[first] as Line;
   let end = lines[at]?.end ?? head.end;
-  for (const line of ITEM.test(head.text) ? lines.slice(at + 1) : []) {
+  for (const line of ITEM.test(head.text) || HEADING.test(head.text) ? lines.slice(at + 1) : []) {
     if (isBlank(line)) continue;
     if (indentOf(line) <= indentOf(head) || (!withChildren && ITEM.test(line.text))) break;
     end = line.end;
@@ -53,7 +61,7 @@ function blockAround(lines: Line[], at: number, withChildren: boolean): Range {
 /** The block that Obsidian's `^id` or Logseq's `((uuid))` names. `prose` is the text with its code blanked out. */
 export function findBlock(text: string, prose: string, name: string, withChildren = true): Range | undefined {
   const ending = (isBlockRef(name) ? `id:: ${name.slice(2, -2)}` : name).toLowerCase();
-  const lines = [...linesOf(text)];
+  const lines = [...linesOf(text, bodyStartOf(text))];
   const written = (line: Line): string => prose.slice(line.start, line.end).trim().toLowerCase();
   const at = lines.findIndex((line) => written(line).endsWith(ending));
   const marked = lines[at];
@@ -62,6 +70,6 @@ export function findBlock(text: string, prose: string, name: string, withChildre
 
   // An id on a line of its own names the whole list, table or quote above it.
   let first = lines.findLastIndex((line, index) => index < at && !isBlank(line));
-  while (!isBlank(lines[first - 1])) first--;
+  while (!isBlank(lines[first - 1]) && !HEADING.test(lines[first - 1]?.text ?? '')) first--;
   return { start: lines[first]?.start ?? marked.start, end: marked.end };
 }

@@ -27,8 +27,12 @@ function sectionUnder(text: string, headings: Heading[], heading: Heading): Sect
  * outline, the section of a block that has children is that block.
  */
 export function findSection(text: string, headings: Heading[], name: string): Section {
-  const section = sectionUnder(text, headings, onlyHeading(headings, name));
-  const { heading, end: limit } = section;
+  return sectionAt(text, headings, onlyHeading(headings, name));
+}
+
+export function sectionAt(text: string, headings: Heading[], heading: Heading): Section {
+  const section = sectionUnder(text, headings, heading);
+  const limit = section.end;
   if (!BULLETED.test(text.slice(heading.start, heading.end))) return section;
   const { prose } = readBody(text, bodyStartOf(text));
   const block = outlineBlock(text, prose, heading, { isOutline: true, limit });

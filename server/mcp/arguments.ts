@@ -20,6 +20,8 @@ const WITHOUT_EFFECT: Record<string, string[]> = {
   query: RANKING,
   // `force` never stands in for a revision: a page that exists is refused for the lack of one.
   put_page: ['source_kind', 'source_uri', 'ingested_via', 'force'],
+  // A page that is there reads the same, and a deleted one is refused as missing.
+  get_page: ['include_deleted'],
   recall: ['session_id', 'include_pending'],
   context_pack: ['session_id', 'include_private'],
   delta: ['include_private'],

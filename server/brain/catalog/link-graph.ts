@@ -102,7 +102,7 @@ export function* linksFrom(
 }
 
 /** The pages that may link to a file, and a test for which of their links may. */
-function backlinkLeads(
+export function backlinkLeads(
   catalog: Catalog,
   to: FileRow,
 ): { ids: number[]; mayLeadThere: (link: StoredLink) => boolean } {

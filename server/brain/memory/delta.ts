@@ -1,5 +1,6 @@
 import type { FactRow } from '../queries/facts.ts';
 import type { PageSummary } from '../gate/shown.ts';
+import { BODY_BYTES, fitting } from '../answer-size.ts';
 import { timestamp } from '../timestamp.ts';
 import type { BrainView } from '../view/view.ts';
 import { briefing, factLine, threadLine } from './briefing.ts';
@@ -31,6 +32,8 @@ export interface Delta extends BudgetReport {
 }
 
 const MOST_PAGES = 50;
+/** So small a share of an answer is never cut, which would carry the cursor past pages that were not given. */
+const PAGES_BYTES = BODY_BYTES / 5;
 const MOST_FACTS = 50;
 /** A file's time is rounded, so one just written may seem to be ahead. */
 const CLOCK_SLACK_MS = 1;
@@ -52,19 +55,15 @@ export async function delta(view: BrainView, input: DeltaInput): Promise<Delta> 
   );
 
   const budget = budgetOf(input.budgetTokens);
+  const most = fitting(changed.slice(0, MOST_PAGES).map(pageRow), PAGES_BYTES).length;
   // With no page the cursor would stay, and a client that follows `has_more` would never stop.
-  const pages = budget.take(changed.slice(0, MOST_PAGES), pageLine, 1);
+  const pages = budget.take(changed.slice(0, most), pageLine, 1);
   const facts = budget.take(newFacts, factLine);
   const threads = budget.take(newThreads.flat(), threadLine);
   const last = pages.at(-1);
   return {
     since: timestamp(since),
-    pages: pages.map(({ slug, source, title, updatedAt }) => ({
-      slug,
-      source_id: source,
-      title,
-      updated_at: timestamp(updatedAt),
-    })),
+    pages: pages.map(pageRow),
     facts: facts.map((row) => factAnswer(view, row)),
     threads,
     text: briefing({
@@ -92,6 +91,10 @@ async function pagesAfter(view: BrainView, { since, slug }: Cursor): Promise<Pag
 
 function cursorSlug({ source, slug }: PageSummary): string {
   return source === 'default' ? slug : `${source}:${slug}`;
+}
+
+function pageRow({ slug, source, title, updatedAt }: PageSummary): Delta['pages'][number] {
+  return { slug, source_id: source, title, updated_at: timestamp(updatedAt) };
 }
 
 function pageLine({ title, slug }: PageSummary): string {

@@ -43,7 +43,11 @@ const MOST_LINKS = 200;
 
 export async function entityCard(view: BrainView, page: Page, facts: FactRow[]): Promise<EntityCard> {
   const slice = { offset: 0, limit: MOST_LINKS };
-  const [out, back] = await Promise.all([view.links(page, 'out', slice), view.links(page, 'in', slice)]);
+  const key = { source: page.source, slug: page.slug };
+  const [{ rows: out }, { rows: back }] = await Promise.all([
+    view.links(key, slice),
+    view.backlinks(key, slice, { mostCounted: 0 }),
+  ]);
   const edges = [...out.map((link) => edgeOf(link, 'out')), ...back.map((link) => edgeOf(link, 'in'))];
   const active = facts.filter((fact) => isActive(fact, view.now()));
   return {

@@ -18,7 +18,7 @@ export interface Entity {
 /** In GBrain's order: an alias, a title, a slug or file name; then the page touched last. A path is a slug. */
 export async function findEntity(view: BrainView, name: string, source?: string): Promise<Entity> {
   const key = nameKey(name);
-  const bySlug = await view.find(name, source);
+  const bySlug = await view.find(name, source, { byName: false });
   const isPath = name.includes('/') && bySlug.length > 0;
   const byName = isPath
     ? []

@@ -1,7 +1,7 @@
 import type { Slice } from '../catalog/page-filter.ts';
 import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
-import { stemsOf } from '../catalog/stems.ts';
+import { subjectStemsOf } from '../catalog/stems.ts';
 
 import type { Fact } from '../../markdown/parsed-page.ts';
 import type { PageSummary } from '../gate/shown.ts';
@@ -32,7 +32,7 @@ export async function facts(
   { words = '', since = '', includeRetired = false }: FactFilter,
   { offset, limit }: Slice,
 ): Promise<FactRow[]> {
-  const wanted = JSON.stringify([...new Set(stemsOf(words))]);
+  const wanted = JSON.stringify([...new Set(subjectStemsOf(words))]);
   const found = sql.all<{ id: number; fact: string }>(
     SELECT,
     wanted,

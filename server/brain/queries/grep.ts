@@ -11,6 +11,7 @@ import type { PatternOptions } from '../pattern.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { filteredMask } from './filter.ts';
 import type { IndexParts } from './parts.ts';
+import { hearChanges } from './select/counting.ts';
 
 export interface GrepRow {
   page: PageSummary;
@@ -79,6 +80,7 @@ export async function grep(
 ): Promise<Grepped> {
   const { compilePattern, needOf } = await import('../pattern.ts');
   const pattern = compilePattern(source.normalize(), options);
+  await hearChanges(parts, sight);
   const turn = timedTurns();
   const inSight = filteredMask(parts, sight, filter, 'list');
   const candidates = await mayHold(parts.sql, inSight, needOf(source.normalize(), options), turn);

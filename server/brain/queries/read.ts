@@ -8,7 +8,7 @@ import type { PageSummary } from '../gate/shown.ts';
 import type { Details } from '../catalog/content.ts';
 import { detailsOf, NO_DETAILS } from '../gate/page-text.ts';
 import type { IndexParts } from './parts.ts';
-import { isOffLimits } from '../paths.ts';
+import { foldName, isOffLimits, nameOf } from '../paths.ts';
 import type { Sight } from '../gate/sight.ts';
 import { scansEnded, sourcesIn } from './filter.ts';
 import { realPathWithin } from '../gate/reach.ts';
@@ -50,7 +50,23 @@ async function lookOnDisk(
   return file ? [{ file, path: foldPath(real) === foldPath(path) ? real : path }] : [];
 }
 
-/** The exact spelling, else any letter case, else GBrain's slug: the first that has something in sight. */
+/** The pages in sight that have this file name, title or alias, whatever its typography. */
+export function pagesNamed(
+  { catalog }: IndexParts,
+  sight: Sight,
+  name: string,
+  sources: IndexedSource[],
+): FileRow[] {
+  return catalog
+    .byIds(catalog.idsNamed(foldName(name)))
+    .filter(
+      (file) =>
+        file.state !== 'attachment' && sources.some(({ id }) => id === file.source) && sight.shows(file),
+    )
+    .sort((a, b) => (`${a.source}/${a.path}` < `${b.source}/${b.path}` ? -1 : 1));
+}
+
+/** The exact spelling, else any letter case, else any typography, else GBrain's slug: the first that has something in sight. */
 async function matchesOf(
   parts: IndexParts,
   sight: Sight,
@@ -80,6 +96,10 @@ async function matchesOf(
   if (exact.length > 0) return exact;
   const alike = known.map(unlinked).filter(isSeen);
   if (alike.length > 0) return alike;
+  const retyped = pagesNamed(parts, sight, nameOf(slug), sources).filter(
+    ({ path }) => foldName(slugOf(path)) === foldName(slug),
+  );
+  if (retyped.length > 0) return retyped.map(unlinked);
   return parts.catalog
     .bySimpleSlug(slug)
     .filter((file) => kindOf(file.path) !== 'image' && sources.some(({ id }) => id === file.source))

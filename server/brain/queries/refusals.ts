@@ -1,6 +1,7 @@
 import type { Fence } from '../../access/fence.ts';
 import type { PageKey } from '../../contract/calls/activity.ts';
 import { AppError } from '../../contract/errors.ts';
+import { namedPage } from '../../markdown/named-page.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { nameOf } from '../paths.ts';
 
@@ -28,10 +29,9 @@ function listed(pages: PageKey[]): string {
     .join(', ');
 }
 
-/** Models follow `[[Ann|her]]` by asking for just that, or ask for a page in the folder that it has left. */
+/** Models ask for a page in the folder that it has left. */
 function nameIn(slug: string): string {
-  const [, linked = slug] = /^!?\[\[([^\]|#]+)/.exec(slug) ?? [];
-  return slugOf(nameOf(linked));
+  return slugOf(nameOf(namedPage(slug).target));
 }
 
 /** `named` finds the visible pages that have a name. */

@@ -3,9 +3,11 @@ import { reaches } from '../gate/reach.ts';
 import type { Seen } from '../gate/shown.ts';
 import { type Sight, withSight } from '../gate/sight.ts';
 import { attachment, attachments } from './attachment.ts';
+import { embeds } from './embeds.ts';
 import { facts } from './facts.ts';
+import { findPages } from './find-pages.ts';
 import { grep } from './grep.ts';
-import { links } from './links.ts';
+import { backlinks, links, linksToName } from './links.ts';
 import { list, named } from './list.ts';
 import { count, overview } from './overview.ts';
 import type { IndexParts } from './parts.ts';
@@ -18,10 +20,14 @@ import { tasks } from './tasks.ts';
 const QUERIES = {
   attachment,
   attachments,
+  backlinks,
   count,
+  embeds,
   facts,
+  findPages,
   grep,
   links,
+  linksToName,
   list,
   named,
   overview,

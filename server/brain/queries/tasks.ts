@@ -1,4 +1,3 @@
-import { foldPath } from '../../access/fence.ts';
 import type { TaskStatus } from '../../markdown/tasks.ts';
 import type { PageFilter, Slice } from '../catalog/page-filter.ts';
 import { type ListedTask, NOT_DUE, STATUSES, tagKey } from '../catalog/stored-tasks.ts';
@@ -6,8 +5,9 @@ import { wholePageTagTerm } from '../catalog/terms.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Sight } from '../gate/sight.ts';
 import { foldName } from '../paths.ts';
-import { filteredMask } from './filter.ts';
+import { filteredMask, withoutTemplates } from './filter.ts';
 import type { IndexParts } from './parts.ts';
+import { hearChanges } from './select/counting.ts';
 
 export interface TaskFilter extends Pick<PageFilter, 'source' | 'folder' | 'tag'> {
   status: TaskStatus | 'all';
@@ -32,23 +32,9 @@ const MATCHING = `
     AND CASE substr(?4, t.id + 1, 1) WHEN x'01' THEN 1 WHEN x'02' THEN instr(tags, ?5) END
     AND (?6 = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(?6) WHERE NOT instr(words, value)))`;
 
-/** A template's tasks are nobody's to do, unless its folder is asked for. */
-function withoutTemplates({ sources }: IndexParts, sight: Sight, folder = ''): Sight {
-  const fence = sight.fence.map((each) => {
-    const templates = foldPath(sources.get(each.source)?.templateFolder ?? '');
-    const isAskedFor = `${foldPath(folder)}/`.startsWith(`${templates}/`);
-    return templates === '' || isAskedFor ? each : { ...each, deny: [...each.deny, templates] };
-  });
-  return { ...sight, fence };
-}
-
 function maskFor(parts: IndexParts, sight: Sight, { source, folder, tag }: TaskFilter): Uint8Array {
-  const pages = filteredMask(
-    parts,
-    withoutTemplates(parts, sight, folder),
-    { source, folder, tag },
-    'search',
-  );
+  const filter = { source, folder, tag };
+  const pages = withoutTemplates(parts, sight, filteredMask(parts, sight, filter, 'search'), filter);
   if (!tag) return pages;
   const mask = pages.map((isIn) => isIn * TAGGED_TASKS_ONLY);
   for (const id of parts.catalog.idsMatching(wholePageTagTerm(tag))) if (mask[id]) mask[id] = 1;
@@ -63,6 +49,7 @@ export async function tasks(
   { offset, limit }: Slice,
 ): Promise<{ rows: TaskRow[]; total: number }> {
   const { sql, catalog } = parts;
+  await hearChanges(parts, sight);
   const { status, dueAfter, dueBefore } = filter;
   const params = [
     JSON.stringify(status === 'all' ? [...STATUSES.keys()] : [STATUSES.indexOf(status)]),

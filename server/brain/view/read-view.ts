@@ -1,39 +1,62 @@
 import type { Caller } from '../../access/caller.ts';
+import { AppError } from '../../contract/errors.ts';
 import { hasScope } from '../../contract/grant.ts';
-import { kindOf, slugOf } from '../formats/file-kind.ts';
+import type { Context } from '../../state/context.ts';
+import { dailyNotesNamed } from '../changes/named-day.ts';
+import { slugOf } from '../formats/file-kind.ts';
 import type { ShownPages } from '../gate/shown.ts';
 import { decodePageId, isPageId } from '../queries/page-id.ts';
-import type { Page } from '../queries/read.ts';
-import { atMostOne, pageNotFoundBy } from '../queries/refusals.ts';
+import type { FindOptions, FoundPage } from '../queries/find-pages.ts';
+import { atMostOne, pageNotFound, pageNotFoundBy } from '../queries/refusals.ts';
 import type { Queries } from '../queries/table.ts';
 import type { Citations } from './citations.ts';
 
+type Looking = Partial<Pick<FindOptions, 'byName' | 'includeQuarantined'>>;
+
 export interface ReadView extends Pick<Citations, 'cite'> {
-  /** The pages that a slug or an id may mean. */
-  find(slugOrId: string, source?: string): Promise<Page[]>;
+  /** The pages that a slug, an id, a link as written or a day may mean. */
+  find(slugOrId: string, source?: string, options?: Looking): Promise<FoundPage[]>;
   /** Throws `page_not_found` or `ambiguous_id`. `includeQuarantined` counts only from an admin. */
-  page(slugOrId: string, source?: string, includeQuarantined?: boolean): Promise<Page>;
+  page(slugOrId: string, source?: string, includeQuarantined?: boolean): Promise<FoundPage>;
 }
 
 interface Deps {
+  context: Context;
   queries: Queries;
   citations: Citations;
   shown: ShownPages;
 }
 
-export function readView({ queries, citations, shown }: Deps, { grant }: Pick<Caller, 'grant'>): ReadView {
-  async function find(slugOrId: string, source?: string, wantsQuarantined = false): Promise<Page[]> {
-    const includeQuarantined = wantsQuarantined && hasScope(grant, 'admin');
+export function readView(
+  { context, queries, citations, shown }: Deps,
+  { grant }: Pick<Caller, 'grant'>,
+): ReadView {
+  async function find(slugOrId: string, source?: string, options: Looking = {}): Promise<FoundPage[]> {
+    const includeQuarantined = options.includeQuarantined && hasScope(grant, 'admin');
     if (isPageId(slugOrId)) {
       const key = citations.locate(decodePageId(slugOrId));
       const pages = key ? await queries.read(key.slug, { source: key.source, includeQuarantined }) : [];
       // An id means one page, never another with a like name.
       return pages.filter(({ slug }) => slug === key?.slug);
     }
-    const pages = await queries.read(slugOrId, { source, includeQuarantined });
-    // Models often give the file's name.
-    const isFileName = pages.length === 0 && kindOf(slugOrId) === 'markdown';
-    return isFileName ? queries.read(slugOf(slugOrId), { source, includeQuarantined }) : pages;
+    const dailyNotes = dailyNotesNamed(slugOrId, context.store.state.sources, context.now());
+    return queries.findPages(slugOrId, {
+      source,
+      includeQuarantined,
+      dailyNotes,
+      byName: options.byName ?? true,
+    });
+  }
+
+  async function notFound(name: string, source: string | undefined): Promise<AppError> {
+    const { total } = await queries.linksToName(name, source, { offset: 0, limit: 0 });
+    if (total === 0) return pageNotFoundBy(name, queries.named);
+    const { code, message } = pageNotFound();
+    return new AppError(
+      code,
+      message,
+      'No file has this name, but pages link to it: get_backlinks gives what they say.',
+    );
   }
 
   return {
@@ -43,8 +66,8 @@ export function readView({ queries, citations, shown }: Deps, { grant }: Pick<Ca
       return citations.cite(file, ...rest);
     },
     async page(slugOrId, source, includeQuarantined) {
-      const page = atMostOne(await find(slugOrId, source, includeQuarantined));
-      if (!page) throw await pageNotFoundBy(slugOrId, queries.named);
+      const page = atMostOne(await find(slugOrId, source, { includeQuarantined }));
+      if (!page) throw await notFound(slugOrId, source);
       shown.add({ ...page, depth: 'name', isCertain: true });
       return page;
     },

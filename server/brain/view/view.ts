@@ -33,7 +33,7 @@ export function brainView(deps: ViewDeps, caller: Caller): BrainView {
   const queries = sources.index.queries(readFence(caller.grant, context.store.state.sources), shown.add);
 
   const own: Omit<BrainView, Exclude<QueryName, 'attachment'>> = {
-    ...readView({ queries, citations, shown }, caller),
+    ...readView({ context, queries, citations, shown }, caller),
     ...writeView(deps, caller, shown.add),
     touched: (answer) => shown.leftIn(answer).map(({ source, slug }) => ({ source, slug })),
     async attachment(name, source) {

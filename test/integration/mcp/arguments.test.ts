@@ -31,7 +31,7 @@ test('an argument that would be ignored is refused by name, at any depth', async
   const calls = [
     ['search', { query: 'one', author: 'Ann' }, 'author'],
     ['whoami', { constructor: 1 }, 'constructor'],
-    ['get_page', { slug: 'a', include_deleted: true }, 'include_deleted'],
+    ['list_pages', { include_deleted: true }, 'include_deleted'],
     ['edit_page', { slug: 'a', edits: [{ old_text: 'One', new_text: '1', all: true }] }, 'edits.all'],
     ['put_page', { slug: 'b', content: 'x', overwrite: false }, 'overwrite'],
   ] as const;

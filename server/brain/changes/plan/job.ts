@@ -35,6 +35,8 @@ export interface Planned<Answer = Written> extends Plan {
 export interface Target {
   slug: string;
   source?: string | undefined;
+  /** Whether the write can keep to the heading or block that a link names. Otherwise such a link is refused. */
+  takesAnchor?: (anchor: string) => boolean;
 }
 
 export interface Written<Result = undefined> extends FileKey, PageKey {

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { foldPath } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import type { ParsedPage } from '../../../markdown/parsed-page.ts';
@@ -15,7 +14,11 @@ import type { FileRow } from '../../catalog/catalog.ts';
 import { reaches } from '../../gate/reach.ts';
 import { named } from '../../queries/list.ts';
 import { decodePageId, isPageId } from '../../queries/page-id.ts';
-import { type Page, read } from '../../queries/read.ts';
+import { findPages, type FoundPage as PageMeant } from '../../queries/find-pages.ts';
+import { dailyNotesNamed } from '../named-day.ts';
+import { namedPage } from '../../../markdown/named-page.ts';
+import { foldName } from '../../paths.ts';
+import { read } from '../../queries/read.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { PastStep } from '../history/change-log.ts';
 import type { Step } from '../step.ts';
@@ -32,6 +35,8 @@ export interface Place {
 export interface FoundPage extends Place {
   /** Differs from `path` when the page is a symbolic link, which then has this name. */
   entryPath: string;
+  /** The heading or block that the client's link named. */
+  anchor?: string | undefined;
   quarantined: boolean;
 }
 
@@ -81,17 +86,26 @@ export async function wasReadable(
   return history.folders.accountsFor(change, path) && reaches(parts, sight, change.source, path);
 }
 
-/** The pages that a slug or an id may mean. */
-async function pagesMeant({ parts, sight, history }: Job, { slug, source }: Target): Promise<Page[]> {
+/** The pages that a slug, an id, a link as written or a day may mean. */
+async function pagesMeant(
+  { parts, sight, history, actor }: Job,
+  { slug, source }: Target,
+): Promise<PageMeant[]> {
   if (isPageId(slug)) {
     const key = history.refs.pageOf(decodePageId(slug));
     const pages = key ? await read(parts, sight, key.slug, { source: key.source }) : [];
     return pages.filter((page) => page.slug === key?.slug);
   }
-  const pages = await read(parts, sight, slug, { source });
-  return pages.length === 0 && kindOf(slug) === 'markdown'
-    ? read(parts, sight, slugOf(slug), { source })
-    : pages;
+  const dailyNotes = dailyNotesNamed(slug, actor.sources, actor.now);
+  return findPages(parts, sight, slug, { source, dailyNotes, byName: false });
+}
+
+function anchorRefused(): AppError {
+  return new AppError(
+    'invalid_params',
+    'The slug has an anchor, but this write is not to one section or block.',
+    'Leave out the part from "#" to write to the whole page. For a part of it, use edit_page with edits, or with a heading.',
+  );
 }
 
 /** Reads a page that the gate has confirmed. Undefined when it has since gone, or become private. */
@@ -107,6 +121,8 @@ async function lookUp(job: Job, target: Target): Promise<FoundPage | undefined> 
   const found = atMostOne(await pagesMeant(job, target));
   const source = job.actor.sources.find(({ id }) => id === found?.source);
   if (!found || !source) return undefined;
+  const { anchor } = found;
+  if (anchor !== undefined && !target.takesAnchor?.(anchor)) throw anchorRefused();
   const path = realPath(source.folder, found.path) ?? found.path;
   if (kindOf(path) !== 'markdown') {
     throw new AppError(
@@ -118,7 +134,7 @@ async function lookUp(job: Job, target: Target): Promise<FoundPage | undefined> 
   const entryPath = entryAt(source.folder, found.path)?.isSymbolicLink()
     ? posix.join(realPath(source.folder, posix.dirname(found.path)) ?? '', posix.basename(found.path))
     : path;
-  return { source, path, entryPath, quarantined: found.quarantined };
+  return { source, path, entryPath, anchor, quarantined: found.quarantined };
 }
 
 /** Undefined when the caller can see no such page. */
@@ -178,7 +194,7 @@ export async function freePlaceFor(job: Job, asked: Place, leaving?: string): Pr
   const { source, path } = place;
   const found = await read(job.parts, job.sight, slugOf(path), { source: source.id });
   // In any letter case, since the folder may be synced to a disk that holds only one of the two.
-  if (found.some((page) => page.path !== leaving && foldPath(page.path) === foldPath(path))) {
+  if (found.some((page) => page.path !== leaving && foldName(page.path) === foldName(path))) {
     throw new AppError(
       'page_exists',
       'A page already has this slug.',
@@ -193,13 +209,26 @@ export function pathFor(slug: string, extension = '.md'): string {
   return kindOf(slug) === 'markdown' ? slug : slug + extension;
 }
 
+/** A day is its daily note, and a link is its target, which Logseq keeps in `pages/`. */
+function newPathIn({ actor }: Job, source: StoredSource, slug: string): string {
+  const { target, anchor, form } = namedPage(slug);
+  const [dailyNote] = dailyNotesNamed(slug, [source], actor.now);
+  if (form !== 'link' && !dailyNote) return pathFor(slug);
+  if (anchor !== undefined) throw anchorRefused();
+  return (
+    dailyNote?.path ?? pathFor(source.kind === 'logseq' ? `pages/${target.replaceAll('/', '___')}` : target)
+  );
+}
+
 /** The page at the target, or else the place for a new one. */
 export async function openOrPlace(job: Job, target: Target): Promise<OpenPage | Place> {
   const page = await findPage(job, target);
   if (page) return page;
   if (isPageId(target.slug)) throw pageNotFound();
-  const path = pathFor(target.slug);
-  const source = sourceFor(job.actor, target.source, (each) => isWritable(job, { source: each, path }));
+  const source = sourceFor(job.actor, target.source, (each) =>
+    isWritable(job, { source: each, path: newPathIn(job, each, target.slug) }),
+  );
+  const path = newPathIn(job, source, target.slug);
   const place = await placeFor(job, { source, path });
   const respelled = place.path !== path && (await findPage(job, { slug: place.path, source: source.id }));
   return respelled || place;

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
 import { addTimelineEntry, type NewTimelineEntry } from '../../../markdown/add-timeline-entry.ts';
+import { headingAt, namesBlock } from '../../../markdown/anchors.ts';
 import { appendText } from '../../../markdown/append.ts';
 import { applyEdits, type LiteralEdit, replaceWhole } from '../../../markdown/literal-edits.ts';
 import { replaceSection } from '../../../markdown/replace-section.ts';
@@ -11,7 +12,7 @@ import { localDay } from '../../local-day.ts';
 import { parseRevision } from '../../queries/page-part.ts';
 import { dailyNotePath } from '../daily-note.ts';
 import type { Job, Planned, Target } from './job.ts';
-import { findPage, type OpenPage, openOrPlace, openPage } from './open-page.ts';
+import { assertWritable, findPage, type OpenPage, openOrPlace, openPage, pathFor } from './open-page.ts';
 import { assertRevision, rewriteText } from './rewrite-page.ts';
 import { inboxSource, mayOnlyAdd } from '../rights.ts';
 import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
@@ -104,8 +105,13 @@ function assertSectionWasGiven(
 export async function edit(job: Job, input: Edit): Promise<Planned> {
   const { edits, replaceSection: section, append, properties } = input;
   const appends = !edits && !section && !properties;
+  // Literal edits and a named section say their own place. Added text can go under a link's heading, but not in a block.
+  const takesAnchor = (anchor: string): boolean => !append || !namesBlock(anchor);
+  const page = await openPage(job, { ...input, takesAnchor });
+  // First, since the other refusal suggests appending, which works only where the client may write.
+  await assertWritable(job, page);
   if (!appends) assertMayAlter(job);
-  const page = await openPage(job, input);
+  const linked = page.anchor && (headingAt(page.parsed.headings, page.anchor)?.text ?? page.anchor);
   const logseq = page.source.kind === 'logseq';
   const plan = await rewriteText(job, page, (text) => {
     assertRevision(page, input.expectedRevision);
@@ -115,7 +121,7 @@ export async function edit(job: Job, input: Edit): Promise<Planned> {
       assertSectionWasGiven(page, text, section.heading, input, bullet);
       text = replaceSection(text, section.heading, section.text, { bullet });
     }
-    if (append) text = appendText(text, append.text, { heading: append.heading, bullet });
+    if (append) text = appendText(text, append.text, { heading: append.heading ?? linked, bullet });
     return properties ? setProperties(text, properties, { logseq }) : text;
   });
   return { ...plan, appends };
@@ -149,7 +155,7 @@ export async function capture(
   const { now } = job.actor;
   const source = inboxSource(job.actor, named);
   const name = nameFor(title ?? '') || `${localDay(now)}-${hash('sha256', content).slice(0, 8)}`;
-  const path = to === 'daily' ? dailyNotePath(source, now) : posix.join(source.inboxFolder, name);
+  const path = to === 'daily' ? dailyNotePath(source, now) : pathFor(posix.join(source.inboxFolder, name));
   const place = await openOrPlace(job, slug ? { slug, source: named } : { slug: path, source: source.id });
   const logseq = place.source.kind === 'logseq';
   const plan = await rewriteText(job, place, (text, page) => {

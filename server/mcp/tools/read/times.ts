@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { localDay } from '../../../brain/local-day.ts';
+import { dayNamed, daysLater, localDay } from '../../../brain/local-day.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../contract/limits.ts';
 
 type Direction = 'back' | 'ahead';
@@ -15,11 +15,6 @@ const UNITS: [spelling: RegExp, ms: number][] = [
 ];
 const SPAN = /^(in |\+)?(\d{1,4}) ?([a-z]+)( ago)?$/;
 const BARE_M = /\d ?m\b/i;
-const DAYS_FROM_TODAY = new Map([
-  ['yesterday', -1],
-  ['today', 0],
-  ['tomorrow', 1],
-]);
 const DAY_CHARS = 'YYYY-MM-DD'.length;
 
 /** The milliseconds from now, which are negative for the past. `in 3d` and `3d ago` name their own direction. */
@@ -32,7 +27,7 @@ function spanOf(text: string, direction: Direction): { ms: number; wholeDays: bo
 }
 
 function isTime(text: string): boolean {
-  if (DAYS_FROM_TODAY.has(text.toLowerCase()) || spanOf(text, 'back')) return true;
+  if (dayNamed(text, 0) || spanOf(text, 'back')) return true;
   return z.iso.date().safeParse(text.slice(0, DAY_CHARS)).success && Number.isFinite(Date.parse(text));
 }
 
@@ -49,12 +44,6 @@ export const day = time.refine(
   '"m" may be minutes or months: write 3min or 3mo',
 );
 
-/** By the calendar, since a day on which the clocks change has 23 or 25 hours. */
-function daysLater(now: number, days: number): string {
-  const date = new Date(now);
-  return localDay(date.setDate(date.getDate() + days));
-}
-
 /** YYYY-MM-DD by the owner's clock. */
 export function dayOf(
   given: string | undefined,
@@ -62,10 +51,8 @@ export function dayOf(
   direction: Direction = 'back',
 ): string | undefined {
   if (!given) return undefined;
-  const days = DAYS_FROM_TODAY.get(given.toLowerCase());
-  if (days !== undefined) return daysLater(now, days);
   const span = spanOf(given, direction);
-  if (!span) return given.slice(0, DAY_CHARS);
+  if (!span) return dayNamed(given, now) ?? given.slice(0, DAY_CHARS);
   return span.wholeDays ? daysLater(now, span.ms / DAY_MS) : localDay(now + span.ms);
 }
 

@@ -8,6 +8,10 @@ function listIn(select: string): Facet<string, string[]> {
   return { name: select, table: 'files', select, parse: (json) => JSON.parse(json), isShared: true };
 }
 
+/** The size on the disk would tell how much of a page is hidden. A PDF has no hidden part. */
+const VISIBLE_BYTES = `ifnull(
+  (SELECT octet_length(text) FROM contents WHERE contents.id = files.id AND folded NOT GLOB '*.PDF'), size)`;
+
 /** The facets that a file's own row holds. */
 export const FILE_FACETS = {
   source: plain<string>('source', true),
@@ -17,7 +21,7 @@ export const FILE_FACETS = {
   title: plain<string>('title'),
   type: plain<string>('type', true),
   date: plain<string | null>('date', true),
-  size: plain<number>('size'),
+  size: plain<number>(VISIBLE_BYTES),
   ctime: plain<number>('ifnull(created_at, updated_at)'),
   mtime: plain<number>('updated_at'),
   tags: listIn('tags'),

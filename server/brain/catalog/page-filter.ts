@@ -8,8 +8,6 @@ export interface PageFilter {
   until?: string | undefined;
   updatedAfter?: number | undefined;
   openTasks?: boolean | undefined;
-  /** Without `value`, any page that has the key. */
-  property?: { key: string; value?: string | undefined } | undefined;
 }
 
 export interface Slice {

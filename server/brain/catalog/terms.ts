@@ -13,9 +13,6 @@ function term(kind: string, text: string): string {
   return hash('sha256', `${kind} ${foldPath(text)}`).slice(0, 16);
 }
 
-const propertyTerm = (key: string, value: string): string =>
-  term('value', `${key}\0${value.trim().replace(/^\[\[(.*)\]\]$/, '$1')}`);
-
 /** For one hash of a sketch. */
 export const runTerm = (hash: number): string => `r${hash.toString(36)}`;
 
@@ -45,32 +42,16 @@ export function backlinkTerms(slugs: string[], names: string[]): string[] {
   return [...slugs.map((slug) => term('path', slug)), ...names.map((name) => linkTerm('', nameOf(name)))];
 }
 
-function scalarsIn(value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap(scalarsIn);
-  return ['string', 'number', 'boolean'].includes(typeof value) ? [String(value)] : [];
-}
-
 /** What the filters can ask of a page. A nested tag also counts as each tag above it. */
 export function filterTermsOf(page: ParsedPage): string[] {
   return [
     ...page.tags.flatMap((tag) => [...foldersAbove(tag), tag]).map((tag) => term('tag', tag)),
-    ...Object.entries(page.properties).flatMap(([key, value]) => [
-      term('key', key),
-      ...scalarsIn(value).map((scalar) => propertyTerm(key, scalar)),
-    ]),
     ...wholePageTags(page).flatMap((tag) => [...foldersAbove(tag), tag].map(wholePageTagTerm)),
     ...(page.tasks.some(({ status }) => status === 'open') ? [OPEN_TASKS] : []),
   ];
 }
 
 /** An FTS5 query for the parts of a filter that terms answer; empty when it has none. */
-export function termQuery({ tag, property, openTasks }: PageFilter): string {
-  return [
-    tag && term('tag', tag.replace(/^#/, '')),
-    property &&
-      (property.value === undefined ? term('key', property.key) : propertyTerm(property.key, property.value)),
-    openTasks && OPEN_TASKS,
-  ]
-    .filter(Boolean)
-    .join(' AND ');
+export function termQuery({ tag, openTasks }: PageFilter): string {
+  return [tag && term('tag', tag.replace(/^#/, '')), openTasks && OPEN_TASKS].filter(Boolean).join(' AND ');
 }

@@ -84,6 +84,8 @@ const EXPRESSIONS = [
   'file.unresolved',
   'file.embeds',
   'file.tags',
+  'file.size',
+  'file.properties',
   'file.hasLink("secret")',
   'file("secret").size',
   'link("near").asFile()',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
-import { factsTable } from '../../support/pages.ts';
+import { factRow, factsTable } from '../../support/pages.ts';
 import { listed, manyPages, unheardWriter } from '../sources/looks.ts';
 
 const book = (rating, more = '') => `---\ntype: book\nrating: ${rating}\ntags: [book]\n${more}---\n`;
@@ -41,6 +41,8 @@ test('query filters, sorts, tabulates and counts', async () => {
   const cases: [object, string[]][] = [
     [{ folder: 'Books', sort: ['rating'], offset: 1 }, ['Books/Dune', 'Books/Ulysses', 'Books/Unread']],
     [{ sort: ['-file.name'], limit: 2 }, ['Books/Unread', 'Books/Ulysses']],
+    [{ sort: 'type, -rating', limit: 1 }, ['Books/Ulysses']],
+    [{ query: 'sand', sort: ['rating'], limit: 0 }, []],
     [{ where: 'budget > 10000' }, ['Frank']],
     [{ where: 'Read < today()' }, ['Books/Dune']],
     [{ where: 'file.hasLink("Emma") && author == link("Frank Herbert")' }, ['Books/Dune']],
@@ -158,6 +160,19 @@ test('hidden pages change no row, total, group, hint or error', async () => {
     );
     expect(among).toEqual(without);
   }
+});
+
+test('no field tells of a private row, or of what a quarantined page says', async () => {
+  const { client } = await startBrain({
+    'a.md': factsTable(factRow(1, 'Has [salary:: 9] from [[Acme]]', 'private')),
+    'junk.md': '---\nquarantine: true\n---\nsalary:: 1\n\n[[a]]',
+  });
+  const fields = ['salary', 'file.properties', 'file.links', 'file.backlinks'];
+  const { results } = await client.call('query', { fields });
+  const nothing = { salary: null, 'file.properties': {}, 'file.links': [], 'file.backlinks': [] };
+  expect(results.map((row) => row.fields)).toEqual([nothing, nothing]);
+  const { text } = await client.call('fetch', { id: 'a' });
+  expect(slugsIn(await client.call('query', { where: `file.size == ${text.length}` }))).toEqual(['a']);
 });
 
 test('among many pages, one made private that no watcher has reported gives no name or value', async () => {

@@ -47,7 +47,10 @@ export interface PageLinks extends Pick<Vault, 'links' | 'embeds' | 'backlinks' 
 export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['property']): PageLinks {
   const { catalog, facets, orders, resolutions } = parts;
   const listed = sight.mask('list');
-  const linksIn = facets.column(LINKS);
+  const searchable = sight.mask('search');
+  const storedLinks = facets.column(LINKS);
+  // What a quarantined page links to is not given.
+  const linksIn = (id: number): KeptLink[] => (searchable[id] ? (storedLinks(id) ?? []) : []);
   const [sourceOf, pathOf] = [facets.column(FILE_FACETS.source), facets.column(FILE_FACETS.path)];
   const placeOf = (id: number): Place => ({ source: sourceOf(id) ?? '', path: pathOf(id) ?? '' });
   const shownAttachments = new Map<number, boolean>();
@@ -93,7 +96,7 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
   function written({ target, start }: KeptLink, from: number): string {
     if (lastRead.id !== from) {
       const file = catalog.byId(from);
-      const text = file && !sight.isQuarantined(file) ? textOf(parts, file)?.text : undefined;
+      const text = file && textOf(parts, file)?.text;
       lastRead = { id: from, text: text ?? '' };
     }
     return isBlockRef(target) ? target : linkAsWritten(lastRead.text, start, target);
@@ -116,7 +119,7 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
   }
 
   function findBacklinks(id: number): number[] {
-    const inSight = (ids: number[]): number[] => ids.filter((from) => listed[from] && from !== id);
+    const inSight = (ids: number[]): number[] => ids.filter((from) => searchable[from] && from !== id);
     const edges = catalog.byIds([id]).flatMap((file) => [...linksTo(catalog, sight.shows, file, inSight)]);
     const pages = edges.filter(isInVisibleText).map(({ from }) => from);
     pages.sort((a, b) => (foldPath(a.path) < foldPath(b.path) ? -1 : 1));
@@ -129,8 +132,12 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
   }
 
   return {
-    links: (id) => valuesOf(linksIn(id) ?? [], id),
-    embeds: (id) => valuesOf(linksIn(id)?.filter(({ isEmbed }) => isEmbed) ?? [], id),
+    links: (id) => valuesOf(linksIn(id), id),
+    embeds: (id) =>
+      valuesOf(
+        linksIn(id).filter(({ isEmbed }) => isEmbed),
+        id,
+      ),
     resolve,
     backlinks: backlinksOf,
     isBacklink(from, to) {
@@ -143,7 +150,7 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
       const pause = takingTurns();
       let followed = 0;
       for (const from of orders.slice('slug', listed, { offset: 0, limit: listed.length })) {
-        for (const link of linksIn(from) ?? []) {
+        for (const link of linksIn(from)) {
           if (++followed % LINKS_AT_ONCE === 0) await pause();
           const to = follow(link, from);
           if (to === null || to === from) continue;

@@ -37,6 +37,8 @@ export interface SightedVault extends Vault, PageLinks {
 export function vaultIn(parts: IndexParts, sight: Sight): SightedVault {
   const { facets } = parts;
   const properties = new Map<string, { read: Column<Value>; isMet: boolean }>();
+  // A quarantined page is listed, but nothing that it says is given.
+  const searchable = sight.mask('search');
   const facts: Record<string, Column<unknown>> = {};
 
   function fileColumn(name: keyof typeof FILE_FACETS): Column<unknown> {
@@ -49,7 +51,7 @@ export function vaultIn(parts: IndexParts, sight: Sight): SightedVault {
       column = { read: facets.column(propertyFacet(propertyKey(name))), isMet: false };
       properties.set(name, column);
     }
-    const value = column.read(id);
+    const value = searchable[id] ? column.read(id) : undefined;
     if (value !== undefined) column.isMet = true;
     return value ?? null;
   }
@@ -59,7 +61,7 @@ export function vaultIn(parts: IndexParts, sight: Sight): SightedVault {
     fact: <Name extends keyof FileFacts>(id: number, name: Name) =>
       (fileColumn(name)(id) ?? MISSING[name]) as FileFacts[Name],
     tags: (id) => (fileColumn('tags')(id) ?? []) as string[],
-    propertyNames: (id) => (fileColumn('propertyNames')(id) ?? []) as string[],
+    propertyNames: (id) => (searchable[id] ? ((fileColumn('propertyNames')(id) ?? []) as string[]) : []),
     property,
     hasMet: (name) => properties.get(name)?.isMet === true,
   };

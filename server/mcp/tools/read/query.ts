@@ -20,12 +20,23 @@ const GROUP_BYTES = 12_000;
 const ROWS = { usual: 20, most: 100 };
 const TABLE_ROWS = { usual: 100, most: 500 };
 
+/** Models also send plain names as one text, such as `"-rating, title"`. */
+function expressions(most: number) {
+  const split = (text: string): string[] =>
+    /^[-\w. ,]+$/.test(text) && text.includes(',') ? text.split(/ *, */) : [text];
+  return z
+    .array(z.string())
+    .transform((list) => list.flatMap(split))
+    .pipe(z.array(z.string()).max(most))
+    .optional();
+}
+
 const Input = z.object({
   query: queryText.trim().default('').describe('Search words'),
   queries: z.array(queryText.trim()).max(7).optional().describe('Other wordings or languages'),
   where: z.string().trim().optional(),
-  fields: z.array(z.string()).max(30).optional().describe('["rating", "file.mtime"]'),
-  sort: z.array(z.string()).max(5).optional().describe('["-rating"] is descending'),
+  fields: expressions(30).describe('["rating", "file.mtime"]'),
+  sort: expressions(5).describe('["-rating"] is descending'),
   group_by: z.string().trim().optional().describe('Counts the pages for each value'),
   include_content: z.boolean().optional(),
   source_id: sourceId,
@@ -36,7 +47,7 @@ const Input = z.object({
   since: day.describe('YYYY-MM-DD, or a span such as 7d'),
   until: day,
   open_tasks: z.boolean().optional(),
-  limit: z.number().min(1).transform(Math.floor).optional(),
+  limit: z.number().min(0).transform(Math.floor).optional(),
   offset,
   snippet_chars: snippetChars,
 });
@@ -92,7 +103,8 @@ function groupsOf({ grouping }: Selected): object | undefined {
 function adviceFor(hasWords: boolean, where: string | undefined): string {
   if (hasWords)
     return 'No page matches. Try other words or fewer filters; get_overview shows the languages in use.';
-  if (where) return 'No page passes. == minds letter case; group_by a property to see its values.';
+  if (where)
+    return 'No page passes. == minds letter case. group_by shows the values of a property, and get_overview the tags and types.';
   return 'No page passes. get_overview shows the folders, types and tags in use.';
 }
 

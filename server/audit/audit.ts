@@ -1,4 +1,5 @@
 import type { ActivityFilter, ActivityRow, PageKey, UseEvent } from '../contract/calls/activity.ts';
+import { AppError } from '../contract/errors.ts';
 import type { Notice } from '../contract/events.ts';
 import type { Context } from '../state/context.ts';
 import { boundEvent } from './bound-event.ts';
@@ -42,9 +43,10 @@ export function openAudit({ home, now, emit }: Context): Audit {
     try {
       log.append(batch);
       unwritable = false;
-    } catch {
+    } catch (error) {
+      const body = error instanceof AppError ? `${error.message} ${error.remedy}` : UNWRITABLE.body;
       // A full disk must not stop reads, so the owner hears of it once and serving goes on.
-      if (!unwritable) emit({ type: 'notice', notice: UNWRITABLE });
+      if (!unwritable) emit({ type: 'notice', notice: { ...UNWRITABLE, body } });
       unwritable = true;
     }
   }

@@ -2,6 +2,7 @@ import type { ActivityFilter, ActivityRow, PageKey } from '../contract/calls/act
 import { DAY_MS, MINUTE_MS } from '../contract/limits.ts';
 import { transaction } from '../platform/sqlite.ts';
 import { openActivityDb } from '../state/activity-db.ts';
+import { clockCheck } from '../state/clock-check.ts';
 
 export const KEPT_EVENTS = 200_000;
 /** Events with no connection are a stranger's to cause, so they cannot push out the others. */
@@ -36,6 +37,7 @@ export function openEventLog(home: string): EventLog {
   const dropOld = db.prepare(
     'DELETE FROM events WHERE id IN (SELECT id FROM events ORDER BY id LIMIT 100) AND at < ?',
   );
+  const isClockSound = clockCheck(db);
   const dropOldMinutes = db.prepare('DELETE FROM calls_by_minute WHERE minute < ?');
 
   /** Keeps the newest `kept` events of one class, counting as it goes so that no write scans the table. */
@@ -86,6 +88,7 @@ export function openEventLog(home: string): EventLog {
     if (totals.calls > 0) tally.run(Math.floor(totals.at / MINUTE_MS), totals.calls, totals.problems);
     capAnonymous(totals.anonymous);
     capConnected(batch.length - totals.anonymous);
+    if (!isClockSound(totals.at)) return;
     while (dropOld.run(totals.at - KEPT_MS).changes > 0);
     dropOldMinutes.run((totals.at - KEPT_MS) / MINUTE_MS);
   }

@@ -1,6 +1,6 @@
 import type { Caller } from '../access/caller.ts';
 import type { CitedPage } from '../contract/calls/pages.ts';
-import { DAY_MS } from '../contract/limits.ts';
+import { HOUR_MS } from '../contract/limits.ts';
 import type { Context } from '../state/context.ts';
 import { type Changes, ownerChanges } from './changes/changes.ts';
 import { historyPlace, openHistory } from './changes/history/history.ts';
@@ -11,6 +11,7 @@ import { type BrainView, brainView } from './view/view.ts';
 import { clientWrites } from './changes/client-writes.ts';
 import { openPipeline } from './changes/pipeline.ts';
 import { untilIndexed } from './view/until-indexed.ts';
+import { clockCheck } from '../state/clock-check.ts';
 
 export interface Brain {
   view(caller: Caller): BrainView;
@@ -33,19 +34,21 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
 
   // A failure here must not stop reads. The next write meets it too, and reports it.
   await pipeline.recover().catch(() => undefined);
+  const isClockSound = clockCheck(db);
   async function prune(): Promise<void> {
-    if (log.hasExpired(now())) await pipeline.writer.use((calls) => calls.prune(now()));
+    if (isClockSound(now()) && log.hasExpired(now()))
+      await pipeline.writer.use((calls) => calls.prune(now()));
   }
   const expire = (): void => void prune().catch(() => undefined);
   expire();
-  const daily = setInterval(expire, DAY_MS).unref();
+  const hourly = setInterval(expire, HOUR_MS).unref();
 
   return {
     view: (caller) => brainView({ context, sources, citations, write }, caller),
     changes: ownerChanges({ ...deps, caughtUp: () => untilIndexed(sources) }),
     cited: (ref) => citedPage({ store, refs, index }, ref),
     async close() {
-      clearInterval(daily);
+      clearInterval(hourly);
       await pipeline.close();
       citations.save();
       db.close();

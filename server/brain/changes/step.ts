@@ -5,6 +5,7 @@ import { foldersAbove } from '../paths.ts';
 /**
  * What a change does to one file. A create has no `from`, an edit has the same path twice, and a delete is a
  * move into the trash. Paths start at the source's folder; texts are whole files, hidden rows and all.
+ * A file that only moves, such as a large attachment, need not carry any.
  */
 export interface Step {
   source: string;

@@ -7,7 +7,9 @@ export const TOOL_EXPLANATIONS: Record<string, { message: string; remedy: string
   invalid_params: slip("The client's arguments were not valid."),
   ambiguous_id: slip('The client named a slug that several pages have.'),
   revision_required: slip('The client tried to replace text without saying which revision it had read.'),
-  revision_conflict: slip('The page changed after the client read it, or the client had read only a part.'),
+  revision_conflict: slip(
+    'The page changed after the client read it, the client had read only a part, or your editor kept saving it.',
+  ),
   request_id_reused: slip('The client used one request id for two different writes.'),
   edit_no_match: slip('The text that the client wanted to replace is not in the page.'),
   edit_ambiguous: slip('The text that the client wanted to replace is in the page more than once.'),
@@ -76,6 +78,10 @@ export const TOOL_EXPLANATIONS: Record<string, { message: string; remedy: string
   source_unavailable: {
     message: "The source's folder cannot be found.",
     remedy: 'Connect its drive, or add the folder again under Sources.',
+  },
+  activity_damaged: {
+    message: 'The file activity.db in the data folder is damaged.',
+    remedy: 'Quit Brainstem and move the file away. It then starts without the request log and undo history.',
   },
   disk_full: { message: 'A disk is full, so the write was not made.', remedy: 'Free some space.' },
   read_only: {

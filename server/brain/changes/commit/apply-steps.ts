@@ -103,6 +103,7 @@ async function prepareAll(work: Work): Promise<string[]> {
 /** Whether the file that a step starts from, now at `path`, is as it was read. */
 function isUnchanged(step: KeptStep, path: string): boolean {
   const { folder, from, before } = step;
+  if (before === null) return entryAt(folder, path) !== undefined;
   if (readText(folder, path, encodingOf(from ?? '')) !== before) return false;
   // A slow save can pause at just the old text.
   return step.savedAt === undefined || step.savedAt === fileAt(folder, path)?.mtimeMs;

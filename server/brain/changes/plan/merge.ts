@@ -27,6 +27,10 @@ function hunksBetween(base: string[], other: string[]): Hunk[] {
   return hunks;
 }
 
+export function filledLines(text: string): string[] {
+  return text.split(/\r\n?|\n|\uFEFF/).filter((line) => line.trim() !== '');
+}
+
 const BOM = '\uFEFF';
 
 /** `text` with the line endings and byte order mark of `model`, which git or an editor may have changed. */

@@ -3,6 +3,11 @@ import type { KeptStep, PastStep } from '../history/change-log.ts';
 import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
 import type { Workspace } from './job.ts';
 import type { SavedFile } from './saves.ts';
+import { isEditable } from '../../formats/table.ts';
+import { filledLines } from './merge.ts';
+
+const NEWEST_FILES = 200;
+const LEAST_KEPT = 0.8;
 
 /** What changes, undos and fixes did to one page. */
 export interface PagePast {
@@ -72,6 +77,17 @@ export function isStillInTrash(folder: string, path: string, { steps, lastText }
   );
 }
 
+/** Whether a text has all the lines that a step added, of which there are some, and most of the page's others. */
+function descendsFrom(text: string, { before, after }: KeptStep, lastText: string): boolean {
+  const [lines, old] = [new Set(filledLines(text)), new Set(filledLines(before ?? ''))];
+  const added = filledLines(after ?? '').filter((line) => !old.has(line));
+  const known = filledLines(lastText);
+  const kept = known.filter((line) => lines.has(line));
+  return (
+    added.length > 0 && added.every((line) => lines.has(line)) && kept.length >= known.length * LEAST_KEPT
+  );
+}
+
 /** A sync program renames by copying and deleting, so only its text tells where a page went. */
 function copyOf(
   { parts, history }: Workspace,
@@ -80,12 +96,20 @@ function copyOf(
   since: number,
 ): string | undefined {
   const { source, folder, to } = step;
-  const digest = digestOf(Buffer.from(text, encodingOf(to ?? '')));
-  const copies = parts.sql
-    .column<string>('SELECT path FROM files WHERE source = ? AND digest = ?', source, digest)
-    .filter((path) => (entryAt(folder, path)?.ctimeMs ?? 0) >= since)
-    .filter((path) => history.log.pastOf(history.refs.keptRefOf({ source, path }) ?? '').length === 0);
-  return copies.length === 1 && text.trim() !== '' ? copies[0] : undefined;
+  const arrived = (where: string, value: string | number): string[] =>
+    parts.sql
+      .column<string>(`SELECT path FROM files WHERE source = ? ${where}`, source, value)
+      .filter((path) => (entryAt(folder, path)?.ctimeMs ?? 0) >= since)
+      .filter((path) => history.log.pastOf(history.refs.keptRefOf({ source, path }) ?? '').length === 0);
+  if (text.trim() === '') return undefined;
+  const same = arrived('AND digest = ?', digestOf(Buffer.from(text, encodingOf(to ?? ''))));
+  const copies =
+    same.length > 0
+      ? same
+      : arrived("AND state != 'problem' ORDER BY updated_at DESC LIMIT ?", NEWEST_FILES).filter(
+          (path) => isEditable(path) && descendsFrom(readText(folder, path) ?? '', step, text),
+        );
+  return copies.length === 1 ? copies[0] : undefined;
 }
 
 /** The page's file as it is now, wherever it has gone since a change was made at `since`. */

@@ -62,14 +62,19 @@ function textWithout(
   return isLeftOver ? null : text;
 }
 
-function assertCanGoBack(entry: Entry, { from, to }: KeptStep, past: PagePast, present: Present): void {
-  const [origin, left, { path }] = [from ?? '', to ?? '', present];
-  if (isInTrash(left) && (path !== left || past.wasMovedAfter(entry.id)))
-    throw conflict(`"${slugOf(origin)}" was restored since.`);
-  if (path !== left) throw conflict(`"${slugOf(origin)}" is now at "${slugOf(path)}".`);
-  if (past.wasMovedAfter(entry.id)) throw conflict(`"${slugOf(origin)}" was moved again since.`);
-  if (isInTrash(origin) && present.text !== past.lastText)
-    throw conflict(`"${slugOf(path)}" was edited since.`);
+/** Where a file that a change moved goes back to. One that the owner has moved since stays where they put it. */
+function wayBack(entry: Entry, { from, to }: KeptStep, past: PagePast, path: string): string | null {
+  if (!past.wasMovedAfter(entry.id)) return path === to ? from : path;
+  const since = isInTrash(to ?? '') ? 'restored' : isInTrash(path) ? 'deleted' : 'moved again';
+  throw conflict(`"${slugOf((isInTrash(from ?? '') ? to : from) ?? '')}" was ${since} since.`);
+}
+
+/** Takes back the move of a file whose contents were never read. */
+function moveBack(workspace: Workspace, entry: Entry, step: KeptStep): Step | 'deleted' | 'done' {
+  const path = workspace.history.refs.locate(step.ref)?.path;
+  if (path === undefined || !entryAt(step.folder, path)) return 'deleted';
+  const to = wayBack(entry, step, pastOf(workspace, step), path);
+  return to === path ? 'done' : { ...step, from: path, to };
 }
 
 /** The step that takes one page back, or why there is none. */
@@ -81,6 +86,7 @@ function reverse(
 ): Step | 'deleted' | 'done' {
   const [first] = done;
   const { ref, source, folder, from: origin, to: left } = first;
+  if (first.after === null) return moveBack(workspace, entry, first);
   const past = pastOf(workspace, first);
   const present = presentOf(workspace, first, past, entry.at);
   const wasDelete = left !== null && isInTrash(left);
@@ -108,9 +114,10 @@ function reverse(
   // One page among many is mended even in the trash, in case it comes back.
   if (isInTrash(path) && !wasDelete && (isAlone || wasMove))
     throw conflict(`"${slugOf(left ?? '')}" was deleted since.`);
-  if (wasMove) assertCanGoBack(entry, first, past, present);
+  const to = wasMove ? wayBack(entry, first, past, path) : path;
+  if (to !== path && isInTrash(to ?? '') && before !== past.lastText)
+    throw conflict(`"${slugOf(path)}" was edited since.`);
   const after = textWithout(entry, done, past, present);
-  const to = wasMove ? origin : path;
   if (after === before && to === path) return 'done';
   return { ...seen, ref, source, folder, from: path, to: after === null ? null : to, before, after };
 }

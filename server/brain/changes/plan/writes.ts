@@ -11,6 +11,7 @@ import { addToTimeline, capture, edit, put } from './text-writes.ts';
 import { restore, trash } from './trash.ts';
 import { upload } from './upload.ts';
 import { revert } from './versions.ts';
+import { filledLines } from './merge.ts';
 
 /** Every write that a client can ask for. A line here gives `view.write` its name and types. */
 const WRITES = {
@@ -30,10 +31,6 @@ const WRITES = {
 export type WriteName = keyof typeof WRITES;
 export type WriteInput<Name extends WriteName> = Parameters<(typeof WRITES)[Name]>[1];
 export type WriteOutput<Name extends WriteName> = Awaited<ReturnType<(typeof WRITES)[Name]>>['answer'];
-
-function filledLines(text: string): string[] {
-  return text.split(/\r\n?|\n|\uFEFF/).filter((line) => line.trim() !== '');
-}
 
 /** Whether every line is still there, in order, below the same frontmatter. */
 function keepsEveryLine({ before, after }: Step): boolean {

@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { createOwnerClient } from '../../server/contract/owner-client.ts';
+import { quickPost } from '../../server/platform/quick-post.ts';
 import { mcpAt, post, toolResult } from './mcp.ts';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
@@ -34,7 +35,7 @@ export async function serve(home: string, folder: string, moreEnv = {}) {
   const { localUrl, adminUrl } = JSON.parse(line);
   if (!localUrl) throw new Error(`Brainstem did not start: ${line}`);
   const adminToken = (await readFile(join(home, 'admin-token'), 'utf8')).trim();
-  const owner = createOwnerClient(new URL(adminUrl).origin, adminToken);
+  const owner = createOwnerClient(new URL(adminUrl).origin, adminToken, quickPost);
 
   async function indexed() {
     const status = await runCli(home, 'status', '--wait-indexed');
@@ -81,13 +82,18 @@ export async function serveStdio(home: string) {
     env,
     stdio: ['pipe', 'pipe', 'inherit'],
   });
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const waiting = new Map<number, (answer: object) => void>();
+  createInterface(child.stdout).on('line', (line) => {
+    const answer = JSON.parse(line);
+    waiting.get(answer.id)?.(answer);
+    waiting.delete(answer.id);
+  });
   const write = (message: object) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   let id = 0;
 
-  async function send(method: string, params: object) {
+  function send(method: string, params: object) {
     write({ id: ++id, method, params });
-    return JSON.parse((await lines.next()).value);
+    return new Promise((resolve) => waiting.set(id, resolve));
   }
 
   const clientInfo = { name: 'Benchmark', version: '1' };
@@ -96,6 +102,7 @@ export async function serveStdio(home: string) {
   return {
     call: async (name: string, input: object) =>
       toolResult(name, await send('tools/call', { name, arguments: input })),
+    tools: async (): Promise<{ name: string }[]> => (await send('tools/list', {})).result.tools,
     async stop() {
       child.stdin.end();
       await once(child, 'exit');

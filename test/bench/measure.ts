@@ -6,6 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { runCli, serve, serveStdio } from './brainstem.ts';
 import { writePage } from './files.ts';
 import { type Mcp, mcpAt, slugsOf } from './mcp.ts';
+import { timeScreens } from './screens.ts';
 import { elapsedMs, timeEach } from './timing.ts';
 import {
   CLIENTS,
@@ -25,8 +26,7 @@ export interface Vault {
 
 const SETTLE_MS = 5000;
 const TOKENS = 20;
-const ATTACHMENT = 'bench/dot.png';
-const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
+const ATTACHMENT = { path: 'bench/dot.png', bytes: Buffer.from('89504e470d0a1a0a', 'hex') };
 
 export async function measureFloor({ calls, alone, together }: Work) {
   const child = fork(new URL('floor.js', import.meta.url));
@@ -48,7 +48,7 @@ export async function measurePeer(peer: Mcp, work: Work) {
 
 export async function measureBrainstem(home: string, vault: Vault, work: Work, model: string | undefined) {
   const figures = new Map<string, number>();
-  writePage(vault.folder, ATTACHMENT, PNG_SIGNATURE);
+  writePage(vault.folder, ATTACHMENT.path, ATTACHMENT.bytes);
   const client = await indexAndConnect(home, vault, figures);
 
   const start = performance.now();
@@ -67,21 +67,18 @@ export async function measureBrainstem(home: string, vault: Vault, work: Work, m
   const behindFence = await timeReads(fenced, workOf(vault.queries, work.calls));
   for (const [name, timing] of behindFence.timings) timings.set(`${name}, fenced`, timing);
 
-  const puts = await timePuts(client, work.warmUp);
-  timings.set('put_page', puts.timing);
   const operator = await server.connect({ profile: 'operator' });
-  const others = await timeOtherTools(operator, vault.queries(work.calls), slugs, puts.slugs, ATTACHMENT);
-  for (const [name, timing] of others) timings.set(name, timing);
+  await timeTheRest(operator, { timings, slugs }, vault, work);
   const tools = await client.tools();
-  for (const { name } of tools) if (!timings.has(name)) console.warn(`No workload times ${name}.`);
   timings.set('POST /token', await timeEach([...Array(TOKENS).keys()], fenced.newToken));
 
   const stdio = await serveStdio(home);
-  timings.set(
-    'search over stdio',
-    await timeEach(vault.queries(work.calls), (query) => stdio.call('search', { query })),
-  );
+  const agent = (await server.owner.call('connections.list')).find(({ approvedBy }) => approvedBy === 'local');
+  await server.owner.call('connections.rescope', { id: agent.id, grant: { profile: 'operator' } });
+  const overStdio = await timeReads(stdio, workOf(vault.queries, work.calls));
+  await timeTheRest(stdio, overStdio, vault, work);
   await stdio.stop();
+  const screens = await timeScreens(server.owner, vault.queries(work.calls));
 
   figures.set('Saved file to searchable, ms', await elapsedMs(() => saveAndFind(vault.folder, client)));
   figures.set(
@@ -101,7 +98,16 @@ export async function measureBrainstem(home: string, vault: Vault, work: Work, m
     figures.set('Memory, with the model, MB', (await server.usage()).megabytes);
   }
   await server.stop();
-  return { timings, figures };
+  return { timings, stdio: overStdio.timings, screens, figures };
+}
+
+/** Adds the timing of every tool that `timeReads` left out. */
+async function timeTheRest(mcp: Mcp, { timings, slugs }: { timings: Timings; slugs: string[] }, vault: Vault, work: Work) {
+  const puts = await timePuts(mcp, work.warmUp);
+  timings.set('put_page', puts.timing);
+  const others = await timeOtherTools(mcp, vault.queries(work.calls), slugs, puts.slugs, ATTACHMENT);
+  for (const [name, timing] of others) timings.set(name, timing);
+  for (const { name } of await mcp.tools()) if (!timings.has(name)) console.warn(`No workload times ${name}.`);
 }
 
 /** The first run. The client's token and the port outlast it. */

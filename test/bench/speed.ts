@@ -12,7 +12,7 @@ import { printTable } from './table.ts';
 import { workOf } from './workloads.ts';
 
 const command = new Command('npm run bench --')
-  .description('Times the built server over HTTP. It works on a copy of the folder.')
+  .description('Times the built server\'s tools over HTTP and stdio, and the owner\'s calls. It works on a copy of the folder.')
   .argument('[folder]', 'Markdown pages; without it, pages are generated')
   .option('--pages <counts>', 'the sizes to generate', '1000,15000,150000')
   .option('--calls <count>', 'calls for each figure', '500')
@@ -42,21 +42,25 @@ async function run(fill: (folder: string) => void) {
     console.log(`## ${paths.length.toLocaleString('en')} pages, load average ${loadavg()[0].toFixed(1)}\n`);
 
     const floor = await measureFloor(work);
-    const { timings, figures } = await measureBrainstem(
+    const { timings, stdio, screens, figures } = await measureBrainstem(
       join(scratch, 'home'),
       { folder, paths, queries },
       work,
       model,
     );
     const theirs = peer ? await measurePeer(peer, work) : new Map();
+    const overHttp = new Map([...floor, ...timings]);
     printTable(
-      [...floor, ...timings].map(([name, { p50, p95, perSecond }]) => {
+      [...new Set([...overHttp.keys(), ...stdio.keys()])].map((name) => {
+        const { p50, p95, perSecond } = overHttp.get(name) ?? {};
         const other = theirs.get(name.replace(', with meaning', ''));
         return {
           Call: name,
           'p50 ms': p50,
           'p95 ms': p95,
           'Calls/s': perSecond,
+          'Stdio p50': stdio.get(name)?.p50,
+          'Stdio p95': stdio.get(name)?.p95,
           'Peer p50': other?.p50,
           'Peer p95': other?.p95,
           'Peer calls/s': other?.perSecond,
@@ -64,6 +68,7 @@ async function run(fill: (folder: string) => void) {
         };
       }),
     );
+    printTable([...screens].map(([name, { p50, p95 }]) => ({ "Owner's call": name, 'p50 ms': p50, 'p95 ms': p95 })));
     printTable([...figures].map(([name, value]) => ({ Figure: name, Value: value })));
   });
 }

@@ -55,7 +55,7 @@ export async function timePuts(mcp: Mcp, queries: string[]) {
   const timing = await timeEach([...slugs.entries()], ([at, slug]) =>
     mcp.call('put_page', {
       slug,
-      content: `# Note ${run} ${at}\n\n${queries.slice(at, at + 30).join('. ')}.\n`,
+      content: `# Note ${run} ${at}\n\n${queries.slice(at, at + 30).join('. ')}.\n\n- [ ] Call ${run}\n`,
     }),
   );
   return { timing, slugs };
@@ -67,13 +67,13 @@ export async function timeOtherTools(
   queries: string[],
   read: string[],
   written: string[],
-  attachment: string,
+  attachment: { path: string; bytes: Buffer },
 ) {
   const timings: Timings = new Map();
-  async function time<Input>(tool: string, inputs: Input[], argumentsFor: (input: Input) => object) {
+  async function time<Input>(tool: string, inputs: Input[], argumentsFor: (input: Input) => object, name = tool) {
     const answers = [];
     timings.set(
-      tool,
+      name,
       await timeEach(inputs, async (input) => answers.push(await mcp.call(tool, argumentsFor(input)))),
     );
     return answers;
@@ -81,10 +81,19 @@ export async function timeOtherTools(
   const some = read.slice(0, WRITES);
 
   await time('query', queries.slice(0, WRITES), (query) => ({ query, since: '2022-01-01' }));
+  await time('query', some, () => ({ where: 'date > "2024-01-01"', sort: ['-date'], fields: ['tags'] }), 'query, where');
+  await time('grep', queries.slice(0, WRITES), (query) => ({ pattern: query }));
+  await time('list_tasks', some, () => ({}));
   for (const tool of ['whoami', 'get_overview', 'get_stats']) await time(tool, some, () => ({}));
   for (const tool of ['get_links', 'get_backlinks', 'get_timeline'])
     await time(tool, some, (slug) => ({ slug }));
-  await time('get_attachment', some, () => ({ path: attachment }));
+  await time('get_attachment', some, () => ({ path: attachment.path }));
+  if ((await mcp.tools()).some(({ name }) => name === 'file_list')) {
+    await time('file_list', some, () => ({}));
+    await time('file_url', some, () => ({ storage_path: attachment.path }));
+    await time('file_upload', written, (slug) => ({ storage_path: `${slug}.png`, content_base64: attachment.bytes.toString('base64') }));
+    await time('sync_brain', some.slice(0, 3), () => ({}));
+  }
 
   await time('capture', written, (slug) => ({ content: `A thought on ${slug}` }));
   await time('add_timeline_entry', written, (slug) => ({ slug, date: '2026-01-02', summary: 'Met Ann' }));
@@ -101,7 +110,7 @@ export async function timeOtherTools(
     provenance: 'bench',
     entity: slug,
   }));
-  await time('recall', queries.slice(WRITES, 2 * WRITES), (query) => ({ query }));
+  await time('recall', queries.slice(-WRITES), (query) => ({ query }));
   await time('entity', some, (name) => ({ name }));
   await time('context_pack', some, (entities) => ({ entities }));
   await time('delta', some, () => ({ since: new Date(Date.now() - 1000).toISOString() }));

@@ -1,6 +1,6 @@
 import { foldPath, isWithin } from '../../access/fence.ts';
 import type { Catalog as RankingCatalog, Neighbour } from '../search/engine.ts';
-import type { FileRow } from '../catalog/catalog.ts';
+import type { Catalog, FileRow } from '../catalog/catalog.ts';
 import { isInVisibleText, linksFrom, linksTo } from '../catalog/link-graph.ts';
 import { textOf } from '../gate/page-text.ts';
 import type { IndexParts } from './parts.ts';
@@ -9,6 +9,27 @@ import type { IndexParts } from './parts.ts';
 const MOST_NAMESAKES = 20;
 /** Beyond this a page is a hub, and more of its backlinks would say nothing. */
 const MOST_BACKLINKS = 200;
+
+function remembered<Args extends unknown[], Answer>(ask: (...args: Args) => Answer): (...args: Args) => Answer {
+  const answers = new Map<string, Answer>();
+  return (...args) => {
+    const key = JSON.stringify(args);
+    const answer = answers.get(key) ?? ask(...args);
+    answers.set(key, answer);
+    return answer;
+  };
+}
+
+/** A page's backlinks nearly all spell its name alike, so each look-up by name is made once. */
+function remembering(catalog: Catalog): Catalog {
+  return {
+    ...catalog,
+    spelledLike: remembered((source, paths) => catalog.spelledLike(source, paths)),
+    endingIn: remembered((name, endings) => catalog.endingIn(name, endings)),
+    bySimpleSlug: remembered((slug) => catalog.bySimpleSlug(slug)),
+    idsNamed: remembered((name) => catalog.idsNamed(name)),
+  };
+}
 
 /** What the search engine asks of the catalog. */
 export function rankingCatalog(deps: Pick<IndexParts, 'sql' | 'catalog' | 'sources'>): RankingCatalog {
@@ -32,7 +53,7 @@ export function rankingCatalog(deps: Pick<IndexParts, 'sql' | 'catalog' | 'sourc
       if (!page) return [];
       const shows = (file: FileRow): boolean => mask[file.id] === 1;
       const among = (ids: number[]): number[] => ids.filter((each) => mask[each]).slice(-MOST_BACKLINKS);
-      const edges = [...linksFrom(catalog, shows, page), ...linksTo(catalog, shows, page, among)];
+      const edges = [...linksFrom(catalog, shows, page), ...linksTo(remembering(catalog), shows, page, among)];
       const neighbours = new Map<number, Neighbour>();
       for (const { from, to } of edges.filter(isInVisibleText)) {
         const cited = from.id === id;

@@ -9,21 +9,33 @@ export function saturate(count: number, relativeLength: number): number {
   return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 }
 
+interface Scratch {
+  /** All 0 between uses. */
+  counts: Float32Array;
+  holders: Uint32Array;
+}
+
+/** Kept from one query to the next, since making it anew keeps the collector busy. A query that throws does not give it back. */
+let spare: Scratch | null = null;
+
+function takeScratch(size: number): Scratch {
+  const taken = spare;
+  spare = null;
+  if (taken && taken.counts.length >= size) return taken;
+  return { counts: new Float32Array(size), holders: new Uint32Array(size) };
+}
+
 /** Every page's BM25 score for one query, added up a term at a time. */
 export class PageScores {
   readonly byId: Float32Array;
   /** About what a page that held each term once would score. */
   fullMatch = 0;
   readonly #scope: Scope;
-  readonly #counts: Float32Array;
-  readonly #holders: Uint32Array;
 
   constructor(scope: Scope) {
     const size = Math.min(scope.index.pages.capacity, scope.mask.length);
     this.#scope = scope;
     this.byId = new Float32Array(size);
-    this.#counts = new Float32Array(size);
-    this.#holders = new Uint32Array(size);
   }
 
   /** A page's score as a share of the most that any could get, from 0 to 1. */
@@ -35,7 +47,8 @@ export class PageScores {
   add(forms: Form[], importance: number): { weight: number; found: Form[] } {
     const { index, mask, pageCount, averageLength } = this.#scope;
     const { lengths, languages } = index.pages;
-    const [scores, counts, holders] = [this.byId, this.#counts, this.#holders];
+    const scores = this.byId;
+    const { counts, holders } = takeScratch(scores.length);
     const found: Form[] = [];
     let holderCount = 0;
 
@@ -59,6 +72,7 @@ export class PageScores {
       scores[id] = (scores[id] ?? 0) + weight * saturate(counts[id] ?? 0, (lengths[id] ?? 0) / averageLength);
       counts[id] = 0;
     }
+    spare = { counts, holders };
     this.fullMatch += weight;
     return { weight, found };
   }

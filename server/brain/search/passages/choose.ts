@@ -28,6 +28,8 @@ interface Candidate {
 
 /** A page's share of the best score is raised to this power. */
 const PAGE_EMPHASIS = 1.2;
+/** A list that is sorted some other way has pages without a score. */
+const MIN_LIKELIHOOD = 0.01;
 const MEANING_WEIGHT = 0.5;
 /** A longer sentence than usual loses value, by its relative length to this power. */
 const LENGTH_COST = 0.3;
@@ -83,7 +85,7 @@ function valued(read: { hit: HitToQuote; lines: Line[] }[], clues: Clues): Candi
   const topScore = most(pages, ({ hit }) => hit.score);
 
   return pages.map(({ hit, lines, worths }) => {
-    const likelihood = (hit.score / topScore) ** PAGE_EMPHASIS;
+    const likelihood = Math.max(MIN_LIKELIHOOD, (hit.score / topScore) ** PAGE_EMPHASIS);
     const candidates: Candidate[] = [];
     lines.forEach((line, place) => {
       const nearness = Math.max(0, line.likeness) / topLikeness;

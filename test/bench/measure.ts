@@ -73,7 +73,9 @@ export async function measureBrainstem(home: string, vault: Vault, work: Work, m
   timings.set('POST /token', await timeEach([...Array(TOKENS).keys()], fenced.newToken));
 
   const stdio = await serveStdio(home);
-  const agent = (await server.owner.call('connections.list')).find(({ approvedBy }) => approvedBy === 'local');
+  const agent = (await server.owner.call('connections.list')).find(
+    ({ approvedBy }) => approvedBy === 'local',
+  );
   await server.owner.call('connections.rescope', { id: agent.id, grant: { profile: 'operator' } });
   const overStdio = await timeReads(stdio, workOf(vault.queries, work.calls));
   await timeTheRest(stdio, overStdio, vault, work);
@@ -102,12 +104,18 @@ export async function measureBrainstem(home: string, vault: Vault, work: Work, m
 }
 
 /** Adds the timing of every tool that `timeReads` left out. */
-async function timeTheRest(mcp: Mcp, { timings, slugs }: { timings: Timings; slugs: string[] }, vault: Vault, work: Work) {
+async function timeTheRest(
+  mcp: Mcp,
+  { timings, slugs }: { timings: Timings; slugs: string[] },
+  vault: Vault,
+  work: Work,
+) {
   const puts = await timePuts(mcp, work.warmUp);
   timings.set('put_page', puts.timing);
   const others = await timeOtherTools(mcp, vault.queries(work.calls), slugs, puts.slugs, ATTACHMENT);
   for (const [name, timing] of others) timings.set(name, timing);
-  for (const { name } of await mcp.tools()) if (!timings.has(name)) console.warn(`No workload times ${name}.`);
+  for (const { name } of await mcp.tools())
+    if (!timings.has(name)) console.warn(`No workload times ${name}.`);
 }
 
 /** The first run. The client's token and the port outlast it. */

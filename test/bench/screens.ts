@@ -12,7 +12,11 @@ export async function timeScreens(owner: OwnerClient, queries: string[]) {
   const [change] = await owner.call('changes.list', {});
   const [call] = await owner.call('activity.list', {});
   const screens = {
-    Home: { 'app.status': undefined, 'activity.chart': { spanMs: DAY_MS, buckets: 48 }, 'consent.pending': undefined },
+    Home: {
+      'app.status': undefined,
+      'activity.chart': { spanMs: DAY_MS, buckets: 48 },
+      'consent.pending': undefined,
+    },
     Sources: {
       'sources.list': undefined,
       'sources.folders': { id: source, parent: '' },
@@ -33,7 +37,10 @@ export async function timeScreens(owner: OwnerClient, queries: string[]) {
   const timings: Timings = new Map();
   for (const [screen, calls] of Object.entries(screens)) {
     for (const [name, input] of Object.entries(calls)) {
-      timings.set(`${screen}: ${name}`, await timeEach(Array(CALLS).fill(input), (each) => owner.call(name, each)));
+      timings.set(
+        `${screen}: ${name}`,
+        await timeEach(Array(CALLS).fill(input), (each) => owner.call(name, each)),
+      );
     }
   }
   const preview = (query: string) => owner.call('pages.preview', { grant, query });

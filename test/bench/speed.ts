@@ -12,7 +12,9 @@ import { printTable } from './table.ts';
 import { workOf } from './workloads.ts';
 
 const command = new Command('npm run bench --')
-  .description('Times the built server\'s tools over HTTP and stdio, and the owner\'s calls. It works on a copy of the folder.')
+  .description(
+    "Times the built server's tools over HTTP and stdio, and the owner's calls. It works on a copy of the folder.",
+  )
   .argument('[folder]', 'Markdown pages; without it, pages are generated')
   .option('--pages <counts>', 'the sizes to generate', '1000,15000,150000')
   .option('--calls <count>', 'calls for each figure', '500')
@@ -68,7 +70,9 @@ async function run(fill: (folder: string) => void) {
         };
       }),
     );
-    printTable([...screens].map(([name, { p50, p95 }]) => ({ "Owner's call": name, 'p50 ms': p50, 'p95 ms': p95 })));
+    printTable(
+      [...screens].map(([name, { p50, p95 }]) => ({ "Owner's call": name, 'p50 ms': p50, 'p95 ms': p95 })),
+    );
     printTable([...figures].map(([name, value]) => ({ Figure: name, Value: value })));
   });
 }

@@ -70,7 +70,12 @@ export async function timeOtherTools(
   attachment: { path: string; bytes: Buffer },
 ) {
   const timings: Timings = new Map();
-  async function time<Input>(tool: string, inputs: Input[], argumentsFor: (input: Input) => object, name = tool) {
+  async function time<Input>(
+    tool: string,
+    inputs: Input[],
+    argumentsFor: (input: Input) => object,
+    name = tool,
+  ) {
     const answers = [];
     timings.set(
       name,
@@ -81,7 +86,12 @@ export async function timeOtherTools(
   const some = read.slice(0, WRITES);
 
   await time('query', queries.slice(0, WRITES), (query) => ({ query, since: '2022-01-01' }));
-  await time('query', some, () => ({ where: 'date > "2024-01-01"', sort: ['-date'], fields: ['tags'] }), 'query, where');
+  await time(
+    'query',
+    some,
+    () => ({ where: 'date > "2024-01-01"', sort: ['-date'], fields: ['tags'] }),
+    'query, where',
+  );
   await time('grep', queries.slice(0, WRITES), (query) => ({ pattern: query }));
   await time('list_tasks', some, () => ({}));
   for (const tool of ['whoami', 'get_overview', 'get_stats']) await time(tool, some, () => ({}));
@@ -91,7 +101,10 @@ export async function timeOtherTools(
   if ((await mcp.tools()).some(({ name }) => name === 'file_list')) {
     await time('file_list', some, () => ({}));
     await time('file_url', some, () => ({ storage_path: attachment.path }));
-    await time('file_upload', written, (slug) => ({ storage_path: `${slug}.png`, content_base64: attachment.bytes.toString('base64') }));
+    await time('file_upload', written, (slug) => ({
+      storage_path: `${slug}.png`,
+      content_base64: attachment.bytes.toString('base64'),
+    }));
     await time('sync_brain', some.slice(0, 3), () => ({}));
   }
 

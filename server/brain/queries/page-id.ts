@@ -1,36 +1,50 @@
 import { z } from 'zod';
 import { AppError } from '../../contract/errors.ts';
 
-const PREFIX = 'page:v1:';
-
 export interface PageId {
-  source: string;
-  slug: string;
   /** Finds the page after a move, and tells it from a later page at the same slug. */
   ref: string;
-  /** Where a later part of a long page starts. */
+  /** Where in a long page to start reading. */
   offset: number;
+  /** Where the page was when a version 1 id was given out. Clients still hold those. */
+  atFirst?: { source: string; slug: string };
 }
 
-const Encoded = z.tuple([z.string(), z.string(), z.string(), z.int().min(0).optional()]);
+const VERSION_1 = 'page:v1:';
+const VERSION_2 = 'page:v2:';
+const Version1 = z.tuple([z.string(), z.string(), z.string(), z.int().min(0).optional()]);
+const REF_AND_OFFSET = /^([\w-]{16})(?::(\d{1,9}))?$/;
 
 export function isPageId(text: string): boolean {
-  return text.startsWith(PREFIX);
+  return text.startsWith(VERSION_2) || text.startsWith(VERSION_1);
 }
 
-export function encodePageId({ source, slug, ref, offset }: PageId): string {
-  const fields = offset === 0 ? [source, slug, ref] : [source, slug, ref, offset];
-  return PREFIX + Buffer.from(JSON.stringify(fields)).toString('base64url');
+export function encodePageId({ ref, offset }: PageId): string {
+  return offset === 0 ? VERSION_2 + ref : `${VERSION_2}${ref}:${offset}`;
 }
 
 export function decodePageId(id: string): PageId {
+  if (id.startsWith(VERSION_1)) return decodeVersion1(id.slice(VERSION_1.length));
+  const [, ref, offset = 0] = REF_AND_OFFSET.exec(id.slice(VERSION_2.length)) ?? [];
+  if (!ref) throw malformed();
+  return { ref, offset: Number(offset) };
+}
+
+function decodeVersion1(encoded: string): PageId {
   try {
-    const json = Buffer.from(id.slice(PREFIX.length), 'base64url').toString();
-    const [source, slug, ref, offset = 0] = Encoded.parse(JSON.parse(json));
-    return { source, slug, ref, offset };
+    const json = Buffer.from(encoded, 'base64url').toString();
+    const [source, slug, ref, offset = 0] = Version1.parse(JSON.parse(json));
+    return { ref, offset, atFirst: { source, slug } };
   } catch (cause) {
-    throw new AppError('invalid_params', 'This id is malformed.', 'Pass an id exactly as search gave it.', {
-      cause,
-    });
+    throw malformed({ cause });
   }
+}
+
+function malformed(options?: ErrorOptions): AppError {
+  return new AppError(
+    'invalid_params',
+    'This id is malformed.',
+    'Pass an id exactly as search gave it.',
+    options,
+  );
 }

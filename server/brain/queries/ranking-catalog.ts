@@ -10,7 +10,9 @@ const MOST_NAMESAKES = 20;
 /** Beyond this a page is a hub, and more of its backlinks would say nothing. */
 const MOST_BACKLINKS = 200;
 
-function remembered<Args extends unknown[], Answer>(ask: (...args: Args) => Answer): (...args: Args) => Answer {
+function remembered<Args extends unknown[], Answer>(
+  ask: (...args: Args) => Answer,
+): (...args: Args) => Answer {
   const answers = new Map<string, Answer>();
   return (...args) => {
     const key = JSON.stringify(args);
@@ -53,7 +55,10 @@ export function rankingCatalog(deps: Pick<IndexParts, 'sql' | 'catalog' | 'sourc
       if (!page) return [];
       const shows = (file: FileRow): boolean => mask[file.id] === 1;
       const among = (ids: number[]): number[] => ids.filter((each) => mask[each]).slice(-MOST_BACKLINKS);
-      const edges = [...linksFrom(catalog, shows, page), ...linksTo(remembering(catalog), shows, page, among)];
+      const edges = [
+        ...linksFrom(catalog, shows, page),
+        ...linksTo(remembering(catalog), shows, page, among),
+      ];
       const neighbours = new Map<number, Neighbour>();
       for (const { from, to } of edges.filter(isInVisibleText)) {
         const cited = from.id === id;

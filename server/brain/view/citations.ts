@@ -23,7 +23,7 @@ export interface Citations {
   save(): void;
 }
 
-/** A full disk must not stop reads. An id works without its row, which the next citation saves. */
+/** A full disk must not stop reads. A ref that could not be saved works from memory until a later try. */
 function ifPossible(save: () => void): void {
   try {
     save();
@@ -32,17 +32,22 @@ function ifPossible(save: () => void): void {
 
 export function openCitations({ db, refs }: History, store: Store): Citations {
   const unsaved = new Map<string, FileKey>();
+  let isSaveDue = false;
 
   function save(): void {
+    isSaveDue = false;
     if (unsaved.size === 0) return;
-    ifPossible(() => transaction(db, () => unsaved.forEach((file, ref) => refs.keep(ref, file))));
-    unsaved.clear();
+    ifPossible(() => {
+      transaction(db, () => unsaved.forEach((file, ref) => refs.keep(ref, file)));
+      unsaved.clear();
+    });
   }
 
   function newRef(file: FileKey): string {
     const ref = refs.refOf(file);
     // Behind the answer, and all of one answer's refs at once.
-    if (unsaved.size === 0) setImmediate(save);
+    if (!isSaveDue) setImmediate(save);
+    isSaveDue = true;
     unsaved.set(ref, file);
     return ref;
   }
@@ -52,7 +57,7 @@ export function openCitations({ db, refs }: History, store: Store): Citations {
     cite({ source, path }, offset = 0) {
       const ref = refs.keptRefOf({ source, path }) ?? newRef({ source, path });
       return {
-        id: encodePageId({ source, slug: slugOf(path), ref, offset }),
+        id: encodePageId({ ref, offset }),
         url: `${publicOrigin(store.state)}/p/${ref}`,
       };
     },
@@ -60,6 +65,9 @@ export function openCitations({ db, refs }: History, store: Store): Citations {
       save();
       ifPossible(() => refs.follow(source, from, to));
     },
-    locate: (id) => refs.pageOf(id),
+    locate(id) {
+      const file = unsaved.get(id.ref);
+      return file ? { source: file.source, slug: slugOf(file.path) } : refs.pageOf(id);
+    },
   };
 }

@@ -16,7 +16,7 @@ describe('search and fetch', () => {
     expect(found).toEqual({
       results: [
         {
-          id: expect.stringMatching(/^page:v1:/),
+          id: expect.stringMatching(/^page:v2:[\w-]{16}$/),
           title: 'Zebras',
           url: expect.stringMatching(new RegExp(`^${server.localUrl}/p/[\\w-]{16}$`)),
           slug: 'wild/zebra',

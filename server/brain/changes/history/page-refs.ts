@@ -21,7 +21,7 @@ export interface PageRefs {
   /** Undefined for a ref that was never kept; null for a page that is gone for good. */
   locate(ref: string): FileKey | null | undefined;
   /** Where the page that an id names is now. */
-  pageOf(id: PageKey & { ref: string }): PageKey | null;
+  pageOf(id: { ref: string; atFirst?: PageKey }): PageKey | null;
   /** Puts the page at `path`, in place of any that was there. */
   place(ref: string, source: string, path: string | null): void;
   /** Does nothing when the ref has moved already. */
@@ -65,9 +65,9 @@ export function pageRefs(db: Database, key: string): PageRefs {
       if (!byRef.get(ref)) insert.run(ref, source, path);
     },
     locate,
-    pageOf({ source, slug, ref }) {
+    pageOf({ ref, atFirst }) {
       const file = locate(ref);
-      if (file === undefined) return { source, slug };
+      if (file === undefined) return atFirst ?? null;
       return file && { source: file.source, slug: slugOf(file.path) };
     },
     place,

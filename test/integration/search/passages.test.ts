@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { startBrain } from '../../support/brain.ts';
+
+const days = (count: number, what: string) =>
+  Array.from({ length: count }, (_, at) => `On day ${at} ${what}.\n\n`).join('');
+
+test('a hit fetches a long page from its place, and a short one whole', async () => {
+  const note = '## Boiler\n\nThe boiler was serviced by Ann.\n\n';
+  const pages = {
+    'long.md': `# Log\n\n${days(3000, 'it rained')}${note}## Later\n\n${days(3000, 'it snowed')}`,
+    'short.md': `# Note\n\n${days(200, 'it rained')}${note}`,
+  };
+  const { client, disk } = await startBrain(pages);
+  const { results } = await client.call('search', { query: 'who serviced the boiler?' });
+  const [long, short] = ['long', 'short'].map((name) => results.find(({ slug }) => slug === name));
+  for (const hit of [long, short])
+    expect(hit).toMatchObject({ section: 'Boiler', snippet: 'The boiler was serviced by Ann.' });
+
+  expect((await client.call('fetch', { id: short.id })).text).toBe(pages['short.md']);
+  const { text, metadata } = await client.call('fetch', { id: long.id });
+  expect(text.slice(0, note.length)).toBe(note);
+  expect((await client.call('fetch', { id: metadata.start_id })).text).toMatch(/^# Log/);
+  expect((await client.call('fetch', { id: metadata.next_id })).text).toMatch(/^\s*On day \d+ it snowed/);
+
+  await disk.write('long.md', note);
+  expect((await client.call('fetch', { id: long.id })).text).toBe(note);
+});
+
+test.each([
+  ['English', 'the "river" rose by a hand', 'river'],
+  ['Russian', 'река поднялась на ладонь', 'река'],
+])(
+  'ten hits in %s fill 5.5 KB and no more, and a sorted list quotes its matches too',
+  async (_, what, query) => {
+    const pages = Array.from({ length: 45 }, (_, at) => [
+      `journal/river gauge ${at}.md`,
+      `${days(8, 'nothing happened')}## Readings of week ${at}\n\n${days(30, what)}`,
+    ]);
+    const { client } = await startBrain(Object.fromEntries(pages));
+    const found = await client.call('search', { query });
+    expect(found.results).toHaveLength(10);
+    expect(Buffer.byteLength(JSON.stringify(found))).toBeLessThanOrEqual(5500);
+    expect(Buffer.byteLength(JSON.stringify(found))).toBeGreaterThan(4500);
+
+    const sorted = await client.call('query', { query: what, sort: ['-file.name'], limit: 5 });
+    for (const { snippet } of sorted.results) expect(snippet).toContain(`${what}.`);
+    const capped = await client.call('search', { query, snippet_chars: 60 });
+    for (const { snippet } of capped.results) expect(snippet.length).toBeLessThanOrEqual(60);
+  },
+);
+
+test('an id outlasts a restart and a move, and one that was never given out finds nothing', async () => {
+  const brain = await startBrain({ 'a.md': 'An okapi.' });
+  const [{ id }] = (await brain.client.call('search', { query: 'okapi' })).results;
+  await brain.restart();
+  const client = await brain.connect({ profile: 'operator' });
+  await client.call('move_page', { slug: id, to: 'b' });
+  expect((await client.call('fetch', { id })).metadata.slug).toBe('b');
+  expect((await client.refusal('fetch', { id: `page:v2:${'a'.repeat(16)}` })).error).toBe('page_not_found');
+  expect((await client.refusal('fetch', { id: `${id}:-1` })).error).toBe('invalid_params');
+});

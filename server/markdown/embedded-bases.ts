@@ -11,6 +11,8 @@ export type EmbeddedBase = { start: number } & (
 
 const OPENING = /^(?:`{3,}|~{3,})[ \t]*base[ \t]*\r?\n/i;
 
+export const isBase = (path: string): boolean => /\.base$/i.test(path);
+
 /** A quick test that spares nearly every page the real one. */
 export function mayEmbedBases(text: string): boolean {
   return /\.base\b|(?:```|~~~)[ \t]*base\b/i.test(text);
@@ -29,7 +31,7 @@ function codeBlocks(text: string, bodyStart: number): EmbeddedBase[] {
 
 function embeds(text: string, bodyStart: number): EmbeddedBase[] {
   return scanInline(readBody(text, bodyStart).uncommented)
-    .links.filter(({ embed, target }) => embed && /\.base$/i.test(target))
+    .links.filter(({ embed, target }) => embed && isBase(target))
     .map(({ start, end, target, syntax }) => {
       const anchor = syntax === 'wiki' ? /^#(.*?)(?:\\?\||\]\])/ : /^#([^)>]*)/;
       const view = anchor.exec(text.slice(end, end + 500))?.[1]?.trim();

@@ -1,6 +1,7 @@
 import type { PageKey } from '../../contract/calls/activity.ts';
 import { rangeAt } from '../../markdown/anchors.ts';
 import { isBlockRef } from '../../markdown/block-refs.ts';
+import { isBase } from '../../markdown/embedded-bases.ts';
 import { namedPage } from '../../markdown/named-page.ts';
 import type { Range } from '../../markdown/parsed-page.ts';
 import { BODY_BYTES } from '../answer-size.ts';
@@ -55,7 +56,7 @@ export async function embeds(parts: IndexParts, sight: Sight, key: PageKey, part
     met.add(link);
     await turn();
     const file = resolveLink(catalog, sight.shows, own.file, target);
-    if (!file || isAttachment(file.path) || sight.isQuarantined(file)) continue;
+    if (!file || isAttachment(file.path) || isBase(file.path) || sight.isQuarantined(file)) continue;
     const [{ text } = { text: '' }] = await sight.read([file]);
     const { anchor } = namedPage(link);
     // Logseq shows a block's children only where the block is embedded, and not where it is referred to.

@@ -3,6 +3,7 @@ import { reaches } from '../gate/reach.ts';
 import type { Seen } from '../gate/shown.ts';
 import { type Sight, withSight } from '../gate/sight.ts';
 import { attachment, attachments } from './attachment.ts';
+import { bases } from './bases.ts';
 import { embeds } from './embeds.ts';
 import { facts } from './facts.ts';
 import { findPages } from './find-pages.ts';
@@ -21,6 +22,7 @@ const QUERIES = {
   attachment,
   attachments,
   backlinks,
+  bases,
   count,
   embeds,
   facts,

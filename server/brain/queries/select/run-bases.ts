@@ -1,10 +1,9 @@
 import { AppError } from '../../../contract/errors.ts';
-import { embeddedBases } from '../../../markdown/embedded-bases.ts';
+import { embeddedBases, isBase } from '../../../markdown/embedded-bases.ts';
 import { jsonBytes } from '../../answer-size.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
 import { resolveLink } from '../../catalog/link-graph.ts';
-import { base as baseFormat, parseBase, type ParsedBase } from '../../formats/base.ts';
-import { formatOf } from '../../formats/table.ts';
+import { parseBase, type ParsedBase } from '../../formats/base.ts';
 import type { Sight } from '../../gate/sight.ts';
 import type { Mask } from '../../search/engine.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -50,7 +49,7 @@ async function basesIn(
   page: FileRow,
   reading: Reading,
 ): Promise<Found[]> {
-  if (formatOf(page.path) === baseFormat) return [await baseIn(sight, page, reading.view)];
+  if (isBase(page.path)) return [await baseIn(sight, page, reading.view)];
   const pause = takingTurns();
   const found: Found[] = [];
   for (const embedded of embeddedBases(reading.text)) {
@@ -61,7 +60,7 @@ async function basesIn(
       continue;
     }
     const file = resolveLink(catalog, sight.shows, page, embedded.target);
-    if (file && formatOf(file.path) === baseFormat) found.push(await baseIn(sight, file, embedded.view));
+    if (file && isBase(file.path)) found.push(await baseIn(sight, file, embedded.view));
   }
   return found;
 }

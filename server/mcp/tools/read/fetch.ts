@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { fitting } from '../../../brain/answer-size.ts';
+import { BODY_BYTES, fitting, jsonBytes } from '../../../brain/answer-size.ts';
 import { decodePageId, isPageId } from '../../../brain/queries/page-id.ts';
 import { fitsOnePart, partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
 import { defineTool, READS } from '../../tool.ts';
-import { readingOf, TAGS_BYTES } from './page-answer.ts';
+import { readingOf, TAGS_BYTES, viewsOf } from './page-answer.ts';
 import { sourceId } from './params.ts';
 import { QUARANTINE_NOTICE } from './quarantine.ts';
 
@@ -18,6 +18,7 @@ const Metadata = z.object({
   truncated: z.boolean().optional(),
   start_id: z.string().optional(),
   next_id: z.string().optional(),
+  views: z.array(z.unknown()).optional(),
   quarantined: z.boolean().optional(),
   notice: z.object({ code: z.string(), message: z.string() }).optional(),
 });
@@ -55,7 +56,8 @@ export const fetchPage = defineTool({
       ...(page.quarantined && { quarantined: true, notice: QUARANTINE_NOTICE }),
     };
 
-    const { range } = readingOf(page, undefined);
+    const reading = readingOf(page, undefined);
+    const { range } = reading;
     const offset = isPageId(id) && !fitsOnePart(page.text) ? decodePageId(id).offset : range.start;
     const { text, nextOffset } = partOf(page.text.slice(0, range.end), offset);
     const start = offset > 0 && { start_id: head.id };
@@ -68,6 +70,7 @@ export const fetchPage = defineTool({
         ...(page.revision && { revision: revisionShown(page, text, offset) }),
         ...start,
         ...rest,
+        ...(await viewsOf(view, reading, text, BODY_BYTES - jsonBytes(text))),
       },
     };
   },

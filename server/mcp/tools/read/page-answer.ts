@@ -5,6 +5,7 @@ import { partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
 import { anchoredRange } from '../../../markdown/anchors.ts';
+import { isBase, mayEmbedBases } from '../../../markdown/embedded-bases.ts';
 import type { Range } from '../../../markdown/parsed-page.ts';
 import { findSection } from '../../../markdown/sections.ts';
 import { QUARANTINE_NOTICE } from './quarantine.ts';
@@ -16,10 +17,19 @@ export interface Reading {
   page: FoundPage;
   range: Range;
   text: string;
+  /** Of a base, the one view that was asked for. */
+  viewName?: string | undefined;
 }
 
 export function readingOf(page: FoundPage, section: string | undefined): Reading {
   if (page.quarantined && page.text === '') return { page, range: { start: 0, end: 0 }, text: '' };
+  if (isBase(page.path))
+    return {
+      page,
+      range: { start: 0, end: page.text.length },
+      text: page.text,
+      viewName: section ?? page.anchor,
+    };
   const range = section ? findSection(page.text, page.headings, section) : anchoredRange(page, page.anchor);
   return { page, range, text: page.text.slice(range.start, range.end) };
 }
@@ -56,13 +66,32 @@ export function contentOf(
   return { given, fields };
 }
 
-/** What the given part of a page embeds, within the room that its text has left. */
-export async function embedsOf(
+/** The rows of a base, or of the bases that the given text embeds. */
+export async function viewsOf(
   view: BrainView,
-  page: FoundPage,
+  { page, viewName }: Reading,
+  text: string,
+  bytes: number,
+): Promise<{ views?: object[] }> {
+  if (page.quarantined || !(isBase(page.path) || mayEmbedBases(text))) return {};
+  const { source, path } = page;
+  const views = await view.bases({ source, path, text, view: viewName, now: view.now(), bytes });
+  return views.length > 0 ? { views } : {};
+}
+
+/** What an editor would show in the given part of a page beside its own text, within the room that is left. */
+export async function shownIn(
+  view: BrainView,
+  reading: Reading,
   given: Range,
   bytes: number,
 ): Promise<object> {
+  const text = reading.page.text.slice(given.start, given.end);
+  const embeds = await embedsOf(view, reading.page, given, mayEmbedBases(text) ? bytes / 2 : bytes);
+  return { ...embeds, ...(await viewsOf(view, reading, text, bytes - jsonBytes(embeds))) };
+}
+
+async function embedsOf(view: BrainView, page: FoundPage, given: Range, bytes: number): Promise<object> {
   if (!MAY_EMBED.test(page.text.slice(given.start, given.end))) return {};
   const found = await view.embeds({ source: page.source, slug: page.slug }, given);
   const heads = fitting(

@@ -2,6 +2,7 @@ import type { PageKey } from '../../contract/calls/activity.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { statOf } from '../sync/disk.ts';
+import { takingTurns } from '../sync/walk.ts';
 import { mediaTypeOf } from '../formats/file-kind.ts';
 import { isInVisibleText, linksFrom, resolveLink } from '../catalog/link-graph.ts';
 import type { Slice } from '../catalog/page-filter.ts';
@@ -12,6 +13,8 @@ import { scansEnded, sourcesIn } from './filter.ts';
 import { assertGranted } from './refusals.ts';
 import { pageAt } from './links.ts';
 import { realPathWithin } from '../gate/reach.ts';
+
+const FILES_AT_ONCE = 50;
 
 /** The image or PDF that a path or bare name leads to. */
 export async function attachment(
@@ -45,7 +48,7 @@ export async function attachments(
   sight: Sight,
   { source, page }: { source?: string | undefined; page?: PageKey | undefined },
   { offset, limit }: Slice,
-): Promise<Place[]> {
+): Promise<{ rows: Place[]; total: number }> {
   const { sql, catalog } = parts;
   assertGranted(source, sight.granted);
   await scansEnded(parts, sourcesIn(parts, sight, source));
@@ -58,12 +61,14 @@ export async function attachments(
     : sql.column<number>(
         `SELECT id FROM files INDEXED BY files_attached WHERE ${IS_ATTACHMENT} ORDER BY source, folded`,
       );
+  const turn = takingTurns();
   const files: FileRow[] = [];
-  for (const file of catalog.byIds(ids)) {
-    if (files.length === offset + limit) break;
-    if (mediaTypeOf(file.path) && file.source === (source ?? file.source) && sight.shows(file))
-      files.push(file);
+  for (let at = 0; at < ids.length; at += FILES_AT_ONCE) {
+    await turn();
+    for (const file of catalog.byIds(ids.slice(at, at + FILES_AT_ONCE)))
+      if (mediaTypeOf(file.path) && file.source === (source ?? file.source) && sight.shows(file)) files.push(file);
   }
-  await sight.confirm(from ? [from, ...files] : files);
-  return files.slice(offset).map((file) => sight.summary(file));
+  const listed = files.slice(offset, offset + limit);
+  await sight.confirm(from ? [from, ...listed] : listed);
+  return { rows: listed.map((file) => sight.summary(file)), total: files.length };
 }

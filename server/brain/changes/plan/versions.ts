@@ -45,7 +45,7 @@ async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
 
 export interface Versions {
   versions: (Version & { cut: boolean })[];
-  more: boolean;
+  total: number;
 }
 
 /** As many versions as one answer holds, and always one. */
@@ -56,15 +56,16 @@ export async function listVersions(
   const page = await openPage(job, target);
   const versions: Versions['versions'] = [];
   let room = BODY_BYTES;
-  let skipped = 0;
+  let total = 0;
   for await (const version of page.quarantined ? [] : versionsOf(job, page)) {
-    if (skipped++ < offset) continue;
-    room -= jsonBytes(version.text);
-    if (versions.length === limit || (room < 0 && versions.length > 0)) return { versions, more: true };
+    total++;
+    if (total <= offset || versions.length === limit) continue;
+    room -= jsonBytes(version);
+    if (room < 0 && versions.length > 0) continue;
     const { text, nextOffset } = partOf(version.text, 0);
     versions.push({ ...version, text, cut: nextOffset !== undefined });
   }
-  return { versions, more: false };
+  return { versions, total };
 }
 
 export async function revert(job: Job, input: Revised & { versionId: string }): Promise<Planned> {

@@ -13,7 +13,7 @@ export const getVersions = defineTool({
   input: z.object({ slug, source_id: sourceId, limit: limit(10, 100), offset }),
   async run({ slug, source_id: source, limit, offset }, { view }) {
     const page = await view.page(slug, source);
-    const { versions, more } = await view.versions(
+    const { versions, total } = await view.versions(
       { slug: page.slug, source: page.source },
       { offset, limit },
     );
@@ -23,6 +23,7 @@ export const getVersions = defineTool({
       content: text,
       ...(cut && { truncated: true }),
     }));
-    return { results, ...(more && { next_offset: offset + results.length }) };
+    const next = offset + results.length;
+    return { results, total, ...(next < total && { next_offset: next }) };
   },
 });

@@ -19,7 +19,13 @@ function spell(rank: number): string {
   return rank < SYLLABLES.length ? `${syllable}n` : syllable + spell(Math.floor(rank / SYLLABLES.length));
 }
 
-/** Linked pages of about 3 KB with properties and headings, in made-up words. */
+/** One page in five has three tasks, of which two are open. */
+function tasksOn(page: number, date: string): string {
+  if (page % 5 !== 0) return '';
+  return `\n- [ ] Call ${spell(page)} 📅 ${date}\n- [ ] Ask about it\n- [x] Pay INV-${page} ✅ ${date}\n`;
+}
+
+/** Linked pages of about 3 KB with properties, headings and tasks, in made-up words. */
 export function generateVault(folder: string, pageCount: number) {
   const random = seeded(7);
   const below = (limit: number) => Math.floor(random() * limit);
@@ -42,7 +48,7 @@ export function generateVault(folder: string, pageCount: number) {
     writePage(
       folder,
       `${slugOf(page)}.md`,
-      `---\n${properties}\n---\n\n${several(1 + below(7), section).join('\n')}`,
+      `---\n${properties}\n---\n\n${several(1 + below(7), section).join('\n')}${tasksOn(page, date)}`,
     );
   }
 }

@@ -59,8 +59,8 @@ type Test = (signatures: Uint8Array, start: number, length: number) => boolean;
 function testFor(need: Need): Test {
   if (typeof need !== 'string') {
     const tests = ('all' in need ? need.all : need.any).map(testFor);
-    if ('all' in need) return (...signature) => tests.every((test) => test(...signature));
-    return (...signature) => tests.some((test) => test(...signature));
+    if ('all' in need) return (bits, start, length) => tests.every((test) => test(bits, start, length));
+    return (bits, start, length) => tests.some((test) => test(bits, start, length));
   }
   const hashes: number[] = [];
   eachRun(need, (hash) => hashes.push(hash));

@@ -66,7 +66,8 @@ export async function attachments(
   for (let at = 0; at < ids.length; at += FILES_AT_ONCE) {
     await turn();
     for (const file of catalog.byIds(ids.slice(at, at + FILES_AT_ONCE)))
-      if (mediaTypeOf(file.path) && file.source === (source ?? file.source) && sight.shows(file)) files.push(file);
+      if (mediaTypeOf(file.path) && file.source === (source ?? file.source) && sight.shows(file))
+        files.push(file);
   }
   const listed = files.slice(offset, offset + limit);
   await sight.confirm(from ? [from, ...listed] : listed);

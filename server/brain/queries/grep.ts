@@ -78,23 +78,25 @@ export async function grep(
   filter: PageFilter,
   { offset, limit }: Slice,
 ): Promise<Grepped> {
-  const { compilePattern, needOf } = await import('../pattern.ts');
+  const { compilePattern, needOf, sieveFor } = await import('../pattern.ts');
   const pattern = compilePattern(source.normalize(), options);
+  const need = needOf(source.normalize(), options);
+  const sieve = sieveFor(need);
   await hearChanges(parts, sight);
   const turn = timedTurns();
   const inSight = filteredMask(parts, sight, filter, 'list');
-  const candidates = await mayHold(parts.sql, inSight, needOf(source.normalize(), options), turn);
+  const candidates = await mayHold(parts.sql, inSight, need, turn);
   const ids = parts.orders.slice('slug', candidates, { offset: 0, limit: candidates.length });
 
   const found: { file: FileRow; line: number; text: string }[] = [];
   let total = 0;
   async function searchPage(file: FileRow, text: string): Promise<void> {
-    const lines = text
-      .slice(bomLength(text))
-      .normalize()
-      .split(/\r\n?|\n/);
+    const plain = text.slice(bomLength(text)).normalize();
+    if (!sieve.test(plain)) return;
+    const lines = plain.split(/\r\n?|\n/);
     if (lines.at(-1) === '') lines.pop();
     for (const [at, line] of lines.entries()) {
+      if (!sieve.test(line)) continue;
       for (const piece of piecesOf(line, pattern)) {
         const pause = turn();
         if (pause) await pause;
@@ -109,6 +111,7 @@ export async function grep(
 
   let opened = 0;
   for (let counted = 0; opened < ids.length && counted < MOST_PAGES_COUNTED; opened += PAGES_AT_ONCE) {
+    await turn();
     if (found.length === limit) counted += PAGES_AT_ONCE;
     const files = parts.catalog.byIds(ids.slice(opened, opened + PAGES_AT_ONCE));
     const readable = files.filter((file) => sight.shows(file) && !sight.isQuarantined(file));

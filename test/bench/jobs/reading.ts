@@ -33,9 +33,16 @@ export const READING: Job[] = [
     request: 'Books rated 7 or more, best first',
     goal: 1,
     async run({ call, vault }) {
-      const { results } = await call('query', { where: 'rating >= 7', fields: ['rating'], sort: ['-rating'] });
+      const { results } = await call('query', {
+        where: 'rating >= 7',
+        fields: ['rating'],
+        sort: ['-rating'],
+      });
       const ratings = vault.books.map(({ rating }) => rating).filter((rating) => rating >= 7);
-      deepEqual(results.map(({ fields }) => fields.rating), ratings.sort((a, b) => b - a));
+      deepEqual(
+        results.map(({ fields }) => fields.rating),
+        ratings.sort((a, b) => b - a),
+      );
     },
   },
   {
@@ -50,9 +57,15 @@ export const READING: Job[] = [
     request: 'What did I work on last week?',
     goal: 1,
     async run({ call, vault }) {
-      const { results } = await call('query', { folder: 'Daily', since: '7d', until: 'yesterday', include_content: true });
+      const { results } = await call('query', {
+        folder: 'Daily',
+        since: '7d',
+        until: 'yesterday',
+        include_content: true,
+      });
       equal(results.length, 7);
-      for (const { slug, log } of vault.days.slice(1, 8)) ok(results.find((row) => row.slug === slug).content.includes(log));
+      for (const { slug, log } of vault.days.slice(1, 8))
+        ok(results.find((row) => row.slug === slug).content.includes(log));
     },
   },
   {
@@ -60,7 +73,11 @@ export const READING: Job[] = [
     goal: 2,
     async run({ call, vault }) {
       match((await call('get_page', { slug: '[[Atlas]]' })).content, /tiles/);
-      const { results } = await call('query', { type: 'meeting', where: 'file.hasLink("Atlas")', include_content: true });
+      const { results } = await call('query', {
+        type: 'meeting',
+        where: 'file.hasLink("Atlas")',
+        include_content: true,
+      });
       deepEqual(slugsOf(results), slugsOf(vault.meetings.filter(({ project }) => project === 'Atlas')));
       for (const { content } of results) match(content, /We settled/);
     },
@@ -71,7 +88,10 @@ export const READING: Job[] = [
     async run({ call, vault }) {
       const slugs = slugsOf(vault.books).slice(0, 8);
       const { results } = await call('get_page', { slugs });
-      deepEqual(results.map(({ content }) => content), slugs.map((slug) => vault.files[`${slug}.md`]));
+      deepEqual(
+        results.map(({ content }) => content),
+        slugs.map((slug) => vault.files[`${slug}.md`]),
+      );
     },
   },
   {
@@ -79,7 +99,10 @@ export const READING: Job[] = [
     goal: 1,
     async run({ call, vault }) {
       const { results } = await call('grep', { pattern: 'INV-\\d+', regex: true });
-      deepEqual(results.map(({ text }) => text), vault.invoices);
+      deepEqual(
+        results.map(({ text }) => text),
+        vault.invoices,
+      );
     },
   },
   {
@@ -101,7 +124,11 @@ export const READING: Job[] = [
     request: 'Broken links',
     goal: 1,
     async run({ call }) {
-      const input = { source_id: 'default', where: '!file.unresolved.isEmpty()', fields: ['file.unresolved'] };
+      const input = {
+        source_id: 'default',
+        where: '!file.unresolved.isEmpty()',
+        fields: ['file.unresolved'],
+      };
       const { results } = await call('query', input);
       deepEqual(slugsOf(results), ['Home', 'Projects/Beacon']);
       match(JSON.stringify(results), /Old plan/);
@@ -138,7 +165,10 @@ export const READING: Job[] = [
     goal: 1,
     async run({ call, vault }) {
       const { results } = await call('get_backlinks', { slug: '[[garden]]' });
-      deepEqual(results.map(({ from_slug }) => from_slug), vault.journals);
+      deepEqual(
+        results.map(({ from_slug }) => from_slug),
+        vault.journals,
+      );
     },
   },
   {
@@ -146,7 +176,10 @@ export const READING: Job[] = [
     goal: 2,
     async run({ call }) {
       match(JSON.stringify((await call('get_overview', {})).languages), /english/i);
-      const { results } = await call('query', { query: 'Fahrrad Versicherung', queries: ['bicycle insurance'] });
+      const { results } = await call('query', {
+        query: 'Fahrrad Versicherung',
+        queries: ['bicycle insurance'],
+      });
       equal(results[0].slug, 'Notes/Bicycle');
     },
   },

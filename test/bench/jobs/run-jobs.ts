@@ -18,7 +18,7 @@ export function runJobs() {
 
     const server = await serve(home, folder);
     try {
-      await runCli(home, 'sources', 'add', 'graph', '--path', graph);
+      await runCli(home, 'sources', 'add', 'graph', graph);
       await server.indexed();
       const mcp = await server.connect({ profile: 'memory-writer', sources: ['default', 'graph'] });
       const outcomes = [];
@@ -30,7 +30,9 @@ export function runJobs() {
           outcome.bytes += Buffer.byteLength(JSON.stringify(answer));
           return answer;
         }
-        await job.run({ call, vault, folder, owner: server.owner }).catch((error) => (outcome.fault = error.message));
+        await job
+          .run({ call, vault, folder, owner: server.owner })
+          .catch((error) => (outcome.fault = error.message));
         if (outcome.calls > job.goal) outcome.fault ||= 'It took too many calls.';
         outcomes.push(outcome);
       }

@@ -3,7 +3,13 @@ import { seeded } from '../generate.ts';
 
 export const BLOCK_ID = '6500aa11-2222-4333-8444-555566667777';
 
-const CHORES = ['Back up the laptop', 'Call the plumber', 'Submit expenses', 'Water the plants', 'Book a train'];
+const CHORES = [
+  'Back up the laptop',
+  'Call the plumber',
+  'Submit expenses',
+  'Water the plants',
+  'Book a train',
+];
 const WORK = ['Profiled the queue for [[Atlas]]', 'Reviewed the copy for [[Beacon]]', 'Ran along the river'];
 const AUTHORS = ['Ada Reed', 'Bo Lind', 'Cy Marsh', 'Di Okafor'];
 const FILLER = 'The committee went through the remaining points in order and left them as they were. ';
@@ -13,15 +19,24 @@ export function personalVault(now: number) {
   const random = seeded(11);
   const below = (limit: number) => Math.floor(random() * limit);
   const day = (fromToday: number) => daysLater(now, fromToday);
-  const times = <Item>(count: number, make: (at: number) => Item) => Array.from({ length: count }, (_, at) => make(at));
+  const times = <Item>(count: number, make: (at: number) => Item) =>
+    Array.from({ length: count }, (_, at) => make(at));
 
   const days = times(120, (ago) => ({
     slug: `Daily/${day(-ago)}`,
     ago,
-    tasks: times(3, (at) => ({ text: CHORES[below(5)], due: day(below(14) - ago), isDone: at > 0 && random() < 0.7 })),
+    tasks: times(3, (at) => ({
+      text: CHORES[below(5)],
+      due: day(below(28) - ago),
+      isDone: at > 0 && random() < 0.7,
+    })),
     log: `${WORK[below(3)]} on day ${ago}.`,
   }));
-  const books = times(40, (at) => ({ slug: `Books/Book ${at}`, author: AUTHORS[below(4)], rating: 1 + below(10) }));
+  const books = times(40, (at) => ({
+    slug: `Books/Book ${at}`,
+    author: AUTHORS[below(4)],
+    rating: 1 + below(10),
+  }));
   const meetings = times(12, (at) => ({
     slug: `Meetings/${day(-7 * at - 20)} ${at % 3 ? 'Atlas' : 'Beacon'} sync`,
     project: at % 3 ? 'Atlas' : 'Beacon',
@@ -35,7 +50,8 @@ export function personalVault(now: number) {
     'Templates/Daily.md': '## Tasks\n- [ ] Plan the day\n\n## Log\n',
     'Templates/Meeting.md': '---\ntype: meeting\n---\n# {{title}}\n\n## Decisions\n',
     'Home.md': `[[Atlas]], [[Beacon]], [[Kitchen]], [[Minutes]], [[Old plan]]\n\n${books.map(({ slug }) => `- [[${slug}]]`).join('\n')}\n`,
-    'Projects/Atlas.md': '# Atlas\nbudget:: 42000\n\n## Risks\nThe tiles may be late. ^late\n\n## Team\n[[Priya Nair]]\n',
+    'Projects/Atlas.md':
+      '# Atlas\nbudget:: 42000\n\n## Risks\nThe tiles may be late. ^late\n\n## Team\n[[Priya Nair]]\n',
     'Projects/Beacon.md': '# Beacon\nbudget:: 9000\n\nPriya Nair will review it. See [[Launch list]].\n',
     'Projects/Kitchen.md': '# Kitchen\nWe have [budget:: 18500] for it.\n',
     'People/Priya Nair.md': 'Works on [[Atlas]].\n',
@@ -45,7 +61,8 @@ export function personalVault(now: number) {
     'Notes/Bicycle.md': 'The bicycle is insured with Northwind until March.\n',
     'Notes/Minutes.md': times(
       140,
-      (at) => `## Item ${at}\n${FILLER.repeat(12)}${at === 131 ? 'The spare key is with the caretaker.' : ''}\n`,
+      (at) =>
+        `## Item ${at}\n${FILLER.repeat(12)}${at === 131 ? 'The spare key is with the caretaker.' : ''}\n`,
     ).join('\n'),
   };
   for (const { slug, tasks, log } of days) {

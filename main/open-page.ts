@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { shell } from 'electron';
-import { kindOf } from '../server/brain/formats/file-kind.ts';
+import { isPage } from '../server/brain/formats/table.ts';
 import { AppError } from '../server/contract/errors.ts';
 import type { OwnerClient } from '../server/contract/owner-client.ts';
 import { unlessMissing } from '../server/platform/files.ts';
@@ -11,8 +11,8 @@ async function holds(folder: string, file: string): Promise<boolean> {
   return root !== null && pathBelow(root, file) !== null;
 }
 
-async function isPage(owner: OwnerClient, file: string): Promise<boolean> {
-  if (!['markdown', 'pdf'].includes(kindOf(file) ?? '') || !(await stat(file)).isFile()) return false;
+async function isInSource(owner: OwnerClient, file: string): Promise<boolean> {
+  if (!isPage(file) || !(await stat(file)).isFile()) return false;
   const sources = await owner.call('sources.list');
   return (await Promise.all(sources.map(({ folder }) => holds(folder, file)))).includes(true);
 }
@@ -20,7 +20,7 @@ async function isPage(owner: OwnerClient, file: string): Promise<boolean> {
 /** Opens a page in the owner's editor. To the system, opening any other file may mean running it. */
 export async function openPage(owner: OwnerClient, path: string): Promise<void> {
   const file = await unlessMissing(realpath(path));
-  if (file === null || !(await isPage(owner, file)))
+  if (file === null || !(await isInSource(owner, file)))
     throw new AppError(
       'not_a_page',
       `${path} is not a page in one of your sources.`,

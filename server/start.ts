@@ -143,6 +143,8 @@ async function serve(parts: Parts, options: ServerOptions, teardown: Teardown): 
   for (const source of options.sources ?? []) await parts.sources.add(source);
   if (options.publicUrl !== undefined) await parts.tunnel.useOwnUrl(options.publicUrl);
   else if (!borrowedBy) parts.tunnel.resume();
+  // Nobody would hear the notice of a server that a command or an agent has started.
+  if (!borrowedBy) parts.sources.offerFormats();
   if (borrowedBy !== 'command') teardown.add(await announceInstance(home, origin, borrowedBy === 'agent'));
 
   return {

@@ -71,6 +71,23 @@ async function release(options: Common, id: string, typed: string): Promise<void
   );
 }
 
+async function formats(options: Common, id: string, typed: string | undefined): Promise<void> {
+  const { shared, counts } = await withOwner(options, async (owner) => {
+    const names = typed?.split(/[\s,]+/).filter((name) => name !== '' && name !== 'none');
+    if (names) await owner.call('sources.update', { id, formats: names });
+    return {
+      counts: await owner.call('sources.formats', { id }),
+      shared: (await owner.call('sources.list')).find((source) => source.id === id)?.formats ?? [],
+    };
+  });
+  const rows = counts.map(({ name, files }) => ({
+    format: name,
+    files,
+    shared: shared.includes(name) ? 'yes' : 'no',
+  }));
+  print(options, shared, () => table(rows, ''));
+}
+
 export function addSources(program: Command): void {
   const sources = subcommand(program, 'sources', 'Manage the folders of notes', 'sources list');
   onRun(
@@ -93,6 +110,15 @@ export function addSources(program: Command): void {
       'sources release work "plan 2.md"',
     ),
     release,
+  );
+  onRun(
+    subcommand(
+      sources,
+      'formats <id> [list]',
+      'Show or set the further formats that a source shares: names with commas, all or none',
+      'sources formats work canvas,base,docx',
+    ),
+    formats,
   );
   onRun(subcommand(sources, 'list', 'List the sources', 'sources list --json'), list);
   onRun(

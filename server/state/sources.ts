@@ -12,5 +12,8 @@ export const StoredSource = SourceSettings.extend({
   folder: z.string(),
   kind: z.enum(['obsidian', 'logseq', 'markdown']),
   released: z.array(Release),
+  formats: SourceSettings.shape.formats.default([]),
+  /** Whether the owner has been told that further formats can be shared. */
+  formatsOffered: z.boolean().default(false),
 });
 export type StoredSource = z.infer<typeof StoredSource>;

@@ -58,6 +58,7 @@ function source(saved: StoredSource, unsaved: StoredSource): StoredSource {
   return {
     ...saved,
     hiddenFolders: [...new Set([...saved.hiddenFolders, ...unsaved.hiddenFolders])],
+    formats: saved.formats.filter((name) => unsaved.formats.includes(name)),
     released: inBoth(saved.released, unsaved.released, (release) => JSON.stringify(release)),
   };
 }

@@ -5,6 +5,7 @@ import { ActionButton, Button } from '../../ui/button.tsx';
 import { Card, Section } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { MeaningSwitch } from '../settings/meaning-switch.tsx';
+import { FurtherFormats } from '../sources/further-formats.tsx';
 import { IndexProgress } from '../sources/index-progress.tsx';
 import { NeverShared } from '../sources/never-shared.tsx';
 import { Step, type StepProps } from './step.tsx';
@@ -45,6 +46,8 @@ export function PrivacyStep({ status, back, next }: StepProps): ReactNode {
               }
             >
               <NeverShared source={source} />
+              <h3>Which further formats are shared?</h3>
+              <FurtherFormats source={source} />
               <IndexProgress status={status} />
             </Section>
           ))

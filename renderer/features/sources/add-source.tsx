@@ -1,5 +1,6 @@
 import { FolderOpen, Gem, Sprout } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Source } from '../../../server/contract/calls/sources.ts';
 import { desktop } from '../../desktop.ts';
 import { act, useCall } from '../../owner/calls.ts';
 import { Button } from '../../ui/button.tsx';
@@ -11,12 +12,12 @@ import { Loaded } from '../../ui/states.tsx';
 import { useInlineAction } from '../../ui/use-action.ts';
 
 /** Offers the vaults found on this computer, any other folder, or a new one. */
-export function AddSource({ onAdded }: { onAdded: () => void }): ReactNode {
+export function AddSource({ onAdded }: { onAdded: (source: Source) => unknown }): ReactNode {
   const suggestions = useCall('sources.suggest');
   const taken = useCall('sources.list').data?.map(({ folder }) => folder) ?? [];
   const { busy, run, error } = useInlineAction();
 
-  const add = (folder: string, create = false): Promise<void> =>
+  const add = (folder: string, create = false): Promise<unknown> =>
     act('sources.add', { folder, create }).then(onAdded);
   async function pick(): Promise<void> {
     const folder = await desktop?.pickFolder();

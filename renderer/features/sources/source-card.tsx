@@ -7,6 +7,7 @@ import { Badge } from '../../ui/badge.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
+import { FurtherFormats } from './further-formats.tsx';
 import { NeverShared } from './never-shared.tsx';
 import { Problems } from './problems.tsx';
 import { SourceSettingsForm } from './source-settings-form.tsx';
@@ -51,6 +52,9 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
       )}
       <Disclosure title="Never shared" summary={joined(hiddenFolders) || 'None'}>
         <NeverShared source={source} />
+      </Disclosure>
+      <Disclosure title="Further formats" summary={joined(source.formats) || 'None'}>
+        <FurtherFormats source={source} />
       </Disclosure>
       <Disclosure title="Private pages" summary={privatePages.toLocaleString()}>
         <p className="muted small">

@@ -5,6 +5,8 @@ export interface IndexedSource {
   folder: string;
   /** In a Logseq graph, a tag is also a link. */
   logseq: boolean;
+  /** The further formats that it shares. */
+  formats: readonly string[];
   templateFolder: string | null;
   released: readonly { slug: string; cause: string }[];
   /** Every folder that is hidden from anyone. */

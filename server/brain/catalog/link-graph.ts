@@ -3,7 +3,8 @@ import { simplifiedSlug } from '../../markdown/slug.ts';
 import type { Catalog, FileRow } from './catalog.ts';
 import type { Place } from './config.ts';
 import type { StoredLink } from './content.ts';
-import { kindOf, mediaTypeOf, pathsOf, slugOf } from '../formats/file-kind.ts';
+import { pathsOf, slugOf } from '../formats/file-kind.ts';
+import { formatOf, isAttachment } from '../formats/table.ts';
 import { folderOf, nameOf, pathIn } from '../paths.ts';
 import { backlinkTerms, spelledPath } from './terms.ts';
 
@@ -34,9 +35,9 @@ export function resolveLink(
   from: Place,
   target: string,
 ): FileRow | undefined {
-  const isAttachment: Shows = (file) => kindOf(file.path) !== 'markdown' && shows(file);
+  const showsAttachment: Shows = (file) => isAttachment(file.path) && shows(file);
   return (
-    (mediaTypeOf(target) ? findTarget(catalog, isAttachment, from, target) : undefined) ??
+    (isAttachment(target) ? findTarget(catalog, showsAttachment, from, target) : undefined) ??
     findTarget(catalog, shows, from, target)
   );
 }
@@ -74,7 +75,7 @@ function findTarget(catalog: Catalog, shows: Shows, from: Place, target: string)
   const sibling = pathIn(folderOf(from.path), target);
   return (
     // With an extension it is most likely a Markdown link, and those are relative.
-    (kindOf(target) ? atPath(sibling) : undefined) ??
+    (formatOf(target) ? atPath(sibling) : undefined) ??
     atPath(target) ??
     byEndOfPath() ??
     bySimpleSlug(target) ??

@@ -9,7 +9,7 @@ export const IS_ATTACHMENT = 'is_attachment';
 export const IS_MARKED = "state = 'private' OR state = 'quarantined' OR near_miss IS NOT NULL";
 /** The pages that a fence alone does not settle. */
 export const IS_JUDGED =
-  "state = 'quarantined' OR near_miss IS NOT NULL OR (is_attachment AND state = 'page') OR folded GLOB '*HLS__*'";
+  "state = 'quarantined' OR near_miss IS NOT NULL OR ((is_attachment OR is_further) AND state = 'page') OR folded GLOB '*HLS__*'";
 
 const SCHEMA = `
   CREATE TABLE files (
@@ -21,6 +21,7 @@ const SCHEMA = `
     problem TEXT,
     near_miss TEXT,
     is_attachment INTEGER NOT NULL DEFAULT 0,
+    is_further INTEGER NOT NULL DEFAULT 0,
     stamp TEXT NOT NULL,
     digest TEXT,
     identity TEXT,

@@ -4,7 +4,7 @@ import { join, posix, relative, sep } from 'node:path';
 import { foldPath } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import { isNotThere } from '../sync/disk.ts';
-import { kindOf } from '../formats/file-kind.ts';
+import { holdsLinks } from '../formats/table.ts';
 import { foldersAbove, folderOf } from '../paths.ts';
 import { pathsOf, type Step } from './step.ts';
 
@@ -74,7 +74,7 @@ export function realPath(folder: string, path: string): string | undefined {
 
 /** An attachment passes through a change as base64. */
 export function encodingOf(path: string): 'utf8' | 'base64' {
-  return kindOf(path) === 'markdown' ? 'utf8' : 'base64';
+  return holdsLinks(path) ? 'utf8' : 'base64';
 }
 
 /** Null when there is no such file. Bytes that are not UTF-8 could not be written back as they were. */

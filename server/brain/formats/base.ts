@@ -2,11 +2,16 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { KB } from '../../contract/limits.ts';
-import { utf8Text } from './decode.ts';
+import { baseLinks, relinkBase } from './base-links.ts';
+import { likelyReadings, utf8Text } from './decode.ts';
 import { type Format, plainDocument } from './format.ts';
+import { hasPrivateMark } from './private-marks.ts';
 
 /** The YAML parser's time grows faster than its input. */
 const MOST_CHARS = 64 * KB;
+
+/** Comments, and the keys at the top that are not a base's own, with their list items. */
+const OWN_LINES = /(?<=^|\s)#.*|^\uFEFF?(?:private|visibility|tags?):.*(?:\s+- .*)*/gim;
 
 export type Filter = string | { and?: Filter[]; or?: Filter[]; not?: Filter[] };
 
@@ -67,12 +72,21 @@ export function parseBase(yaml: string): ParsedBase {
 export const base: Format = {
   name: 'base',
   label: 'Bases',
-  mediaTypes: { base: 'application/yaml' },
+  extensions: ['base'],
   isFurther: true,
   holdsLinks: true,
 
   read(bytes, { path }) {
     const text = utf8Text(bytes);
-    return { ...plainDocument(path, 'base', text), isVerbatim: true, problem: parseBase(text).problem };
+    return {
+      ...plainDocument(path, 'base', text),
+      isVerbatim: true,
+      // In a filter, `#private` and `private == true` speak of other pages.
+      private: text.match(OWN_LINES)?.some(hasPrivateMark) ?? false,
+      links: baseLinks(text.slice(0, MOST_CHARS)),
+      problem: parseBase(text).problem,
+    };
   },
+  guessLinks: (bytes) => likelyReadings(bytes.subarray(0, MOST_CHARS)).flatMap(baseLinks),
+  relink: (text, retarget) => (text.length > MOST_CHARS ? text : relinkBase(text, retarget)),
 };

@@ -1,20 +1,13 @@
 import { formatOf } from './table.ts';
 
-export { mediaTypeOf } from './table.ts';
-
 const MARKDOWN = /\.mdx?$/i;
 
-/** Null for a file that no client may reach. */
-export function kindOf(path: string): string | null {
-  return formatOf(path)?.name ?? null;
-}
-
-/** A PDF keeps its extension, so as not to be taken for a note; so does `..md`, or it would name a folder. */
+/** Any other format keeps its extension, so as not to be taken for a note; so does `..md`, or it would name a folder. */
 export function slugOf(path: string): string {
   return /(?:^|\/)\.+md$/i.test(path) ? path : path.replace(MARKDOWN, '');
 }
 
 /** The files that a slug or a link may mean, likeliest first. */
 export function pathsOf(slug: string): string[] {
-  return [...(kindOf(slug) ? [slug] : []), `${slug}.md`, `${slug}.mdx`];
+  return [...(formatOf(slug) ? [slug] : []), `${slug}.md`, `${slug}.mdx`];
 }

@@ -10,6 +10,13 @@ export interface Document extends ParsedPage {
   hiddenLinks: Link[];
 }
 
+/**
+ * The type of a link whose place in the text holds only `UNNAMED`, such as a canvas's file card. The name is
+ * filled in for a reader who may see that file, and must reach no other.
+ */
+export const CARD = 'card';
+export const UNNAMED = '(file)';
+
 export interface Origin extends Dialect {
   /** From the source's folder, with forward slashes. */
   path: string;
@@ -23,8 +30,10 @@ export interface Format {
   name: string;
   /** What a person calls such files. */
   label: string;
-  /** By extension, in lower case. */
-  mediaTypes: Record<string, string>;
+  /** In lower case, without the dot. */
+  extensions: string[];
+  /** By extension, and only where clients may get and upload a file's own bytes. */
+  mediaTypes?: Record<string, string>;
   /** Such a file is shared only by a source that lists its format. */
   isFurther?: boolean;
   /** Such a file is hidden when a hidden page links to it. */

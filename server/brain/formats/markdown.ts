@@ -7,7 +7,7 @@ import type { Format } from './format.ts';
 export const markdown: Format = {
   name: 'markdown',
   label: 'Markdown pages',
-  mediaTypes: { md: 'text/markdown', mdx: 'text/markdown' },
+  extensions: ['md', 'mdx'],
   holdsLinks: true,
   isEditable: true,
 

@@ -16,6 +16,7 @@ async function textOf(bytes: Buffer): Promise<string> {
 export const pdf: Format = {
   name: 'pdf',
   label: 'PDFs',
+  extensions: ['pdf'],
   mediaTypes: { pdf: 'application/pdf' },
   isAttachment: true,
   isHeavy: true,

@@ -1,12 +1,19 @@
+import { base } from './base.ts';
+import { canvas } from './canvas.ts';
+import { csv } from './csv.ts';
+import { docx } from './docx.ts';
 import type { Format } from './format.ts';
+import { html } from './html.ts';
 import { image } from './image.ts';
 import { markdown } from './markdown.ts';
+import { org } from './org.ts';
 import { pdf } from './pdf.ts';
+import { txt } from './txt.ts';
 
-export const FORMATS: Format[] = [markdown, pdf, image];
+export const FORMATS: Format[] = [markdown, pdf, image, canvas, base, docx, html, csv, txt, org];
 
 const BY_EXTENSION = new Map(
-  FORMATS.flatMap((format) => Object.keys(format.mediaTypes).map((extension) => [extension, format])),
+  FORMATS.flatMap((format) => format.extensions.map((extension) => [extension, format])),
 );
 
 function extensionOf(path: string): string {
@@ -23,10 +30,22 @@ export function formatOf(path: string): Format | undefined {
 export const isPage = (path: string): boolean => formatOf(path)?.read !== undefined;
 export const isAttachment = (path: string): boolean => formatOf(path)?.isAttachment === true;
 export const isEditable = (path: string): boolean => formatOf(path)?.isEditable === true;
+export const isFurther = (path: string): boolean => formatOf(path)?.isFurther === true;
 export const isHeavy = (path: string): boolean => formatOf(path)?.isHeavy === true;
 export const holdsLinks = (path: string): boolean => formatOf(path)?.holdsLinks === true;
 
-/** The media type of an attachment. */
+/** `listed` are the further formats that the file's source shares. */
+export function isShared(path: string, listed: readonly string[]): boolean {
+  const format = formatOf(path);
+  return format !== undefined && (!format.isFurther || listed.includes(format.name));
+}
+
+/** Whether the index reads such a file's bytes, or keeps only its name. */
+export function isParsed(path: string, listed: readonly string[]): boolean {
+  return holdsLinks(path) || (isPage(path) && isShared(path, listed));
+}
+
+/** Defined only for an image or a PDF, whose bytes a client may get. */
 export function mediaTypeOf(path: string): string | undefined {
-  return isAttachment(path) ? formatOf(path)?.mediaTypes[extensionOf(path)] : undefined;
+  return formatOf(path)?.mediaTypes?.[extensionOf(path)];
 }

@@ -4,7 +4,7 @@ import { atOrBelow, type FileRow, rangeBelow } from '../catalog/catalog.ts';
 import { IS_JUDGED } from '../catalog/tables.ts';
 import type { Mask } from '../search/engine.ts';
 import type { Evidence } from './parts.ts';
-import { isOpen, isQuarantined } from './verdict.ts';
+import { isOfSharedFormat, isOpen, isQuarantined } from './verdict.ts';
 
 const KEPT_MASKS = 48;
 
@@ -29,7 +29,8 @@ export function createMasks(evidence: Evidence): Masks {
 
   function belongs(file: FileRow, fence: Fence, purpose: Purpose): boolean {
     if (file.state !== 'page' && file.state !== 'quarantined') return false;
-    if (purpose === 'owner') return fence.some(({ source }) => source === file.source);
+    if (purpose === 'owner')
+      return isOfSharedFormat(evidence, file) && fence.some(({ source }) => source === file.source);
     return (purpose === 'list' || !isQuarantined(evidence, file)) && isOpen(evidence, file, fence);
   }
 
@@ -49,7 +50,6 @@ export function createMasks(evidence: Evidence): Masks {
       for (const folder of allow) for (const id of pagesAt(source, folder)) mask[id] = 1;
       for (const folder of deny) for (const id of pagesAt(source, folder)) mask[id] = 0;
     }
-    if (purpose === 'owner') return mask;
     const judged = [
       ...sql.column<number>(`SELECT id FROM files INDEXED BY files_judged WHERE ${IS_JUDGED}`),
       ...ties.all().flatMap(({ source, path }) => pagesAt(source, foldPath(path))),

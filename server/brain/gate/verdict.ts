@@ -2,7 +2,7 @@ import { admits, type Fence, foldPath, isWithin } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { slugOf } from '../formats/file-kind.ts';
-import { isAttachment } from '../formats/table.ts';
+import { isAttachment, isShared } from '../formats/table.ts';
 import { foldersAbove } from '../paths.ts';
 import type { Hold } from './holders.ts';
 import type { Evidence } from './parts.ts';
@@ -18,6 +18,11 @@ export const causeOfMark = (mark: string): string => `mark ${mark}`;
 /** Whether it lies in a folder that is hidden from anyone. */
 export function isInHiddenFolder({ sources }: Settings, { source, path }: Place): boolean {
   return sources.get(source)?.hidden.some((folder) => isWithin(foldPath(folder), foldPath(path))) ?? false;
+}
+
+/** A file whose format is not shared is there for no client, but that alone hides nothing that it links to. */
+export function isOfSharedFormat({ sources }: Settings, { source, path }: Place): boolean {
+  return isShared(path, sources.get(source)?.formats ?? []);
 }
 
 /** Whether the owner has released a file, or a folder above it, from one cause of doubt. */
@@ -56,7 +61,7 @@ export function withholds(evidence: Evidence, { to }: Tie, fence: Fence): boolea
 }
 
 /** Leaves aside the files that link to this one, and that it was made from. */
-function isOpenByItself(evidence: Evidence, file: FileRow, fence: Fence): boolean {
+export function isOpenByItself(evidence: Evidence, file: FileRow, fence: Fence): boolean {
   return (
     file.state !== 'problem' &&
     admits(fence, file.source, file.path) &&
@@ -78,6 +83,7 @@ function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence): bool
 export function isOpen(evidence: Evidence, file: FileRow, fence: Fence): boolean {
   const isOpenAlone = isAttachment(file.path) ? isOpenAttachment : isOpenByItself;
   return (
+    isOfSharedFormat(evidence, file) &&
     isOpenAlone(evidence, file, fence) &&
     evidence.holders.madeFrom(file).every((pdf) => isOpenAttachment(evidence, pdf, fence))
   );

@@ -6,7 +6,7 @@ import { IS_MARKED } from '../catalog/tables.ts';
 import type { FileMove } from '../sync/parts.ts';
 import type { Evidence } from './parts.ts';
 import { causeOf, type Tie } from './ties.ts';
-import { causeOfMark, isQuarantined, isReleased, QUARANTINE, tiesOn } from './verdict.ts';
+import { causeOfMark, isOfSharedFormat, isQuarantined, isReleased, QUARANTINE, tiesOn } from './verdict.ts';
 
 /** One reason why a file is withheld. */
 interface Doubt {
@@ -49,7 +49,8 @@ function isNeverShared({ sources }: Evidence, { source, path }: FileRow): boolea
 
 /** There is none on a file that is hidden for certain. */
 function doubtsOn(evidence: Evidence, file: FileRow): Doubt[] {
-  if (file.state === 'private' || isNeverShared(evidence, file)) return [];
+  if (file.state === 'private' || isNeverShared(evidence, file) || !isOfSharedFormat(evidence, file))
+    return [];
   const own = file.nearMiss === null ? [] : [doubtOfMark(file.nearMiss)];
   const junk = {
     cause: QUARANTINE,

@@ -81,6 +81,8 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
 
       for (const source of config.sources) {
         if (!isDeepStrictEqual(source, before.get(source.id))) masks.clear();
+        if (!isDeepStrictEqual(source.formats, before.get(source.id)?.formats))
+          scanners.get(source.id)?.rescan();
         if (!scanners.has(source.id))
           scanners.set(source.id, startScanner(source, { ...parts, screening, host }));
       }

@@ -4,6 +4,7 @@ import { oneLine } from '../../markdown/lines.ts';
 import type { Page } from '../queries/read.ts';
 import { atMostOne } from '../queries/refusals.ts';
 import { timestamp } from '../timestamp.ts';
+import { isEditable } from '../formats/table.ts';
 import type { BrainView } from '../view/view.ts';
 import type { Origin } from '../changes/client-writes.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
@@ -39,7 +40,7 @@ export async function remember(view: BrainView, input: RememberInput, origin: Or
   const page = entity?.page;
   // A fact on the wrong person's page is worse than a question.
   if (page) atMostOne([page, ...entity.rivals]);
-  const ownPage = page?.format === 'markdown' && view.mayWrite(page) ? page : undefined;
+  const ownPage = page && isEditable(page.path) && view.mayWrite(page) ? page : undefined;
   const home = ownPage ?? memoryPage(view, input.source, page);
   const fact: NewFact = {
     ...input,

@@ -3,7 +3,7 @@ import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { statOf } from '../sync/disk.ts';
 import { takingTurns } from '../sync/walk.ts';
-import { mediaTypeOf } from '../formats/file-kind.ts';
+import { mediaTypeOf } from '../formats/table.ts';
 import { isInVisibleText, linksFrom, resolveLink } from '../catalog/link-graph.ts';
 import type { Slice } from '../catalog/page-filter.ts';
 import type { IndexParts } from './parts.ts';

@@ -7,6 +7,7 @@ import type { Range } from '../../markdown/parsed-page.ts';
 import { BODY_BYTES } from '../answer-size.ts';
 import type { StoredLink } from '../catalog/content.ts';
 import { resolveLink } from '../catalog/link-graph.ts';
+import { CARD, UNNAMED } from '../formats/format.ts';
 import { isAttachment } from '../formats/table.ts';
 import { detailsOf } from '../gate/page-text.ts';
 import type { PageSummary } from '../gate/shown.ts';
@@ -29,8 +30,8 @@ const REACH_CHARS = 1000;
 export const MAY_EMBED = /!\[\[|\{\{embed |\(\([\da-f]{8}-|\.md\)/i;
 
 /** How a link is written, if an editor shows its page in its place. */
-function asEmbed(text: string, [target, start, , isEmbed]: StoredLink): string | undefined {
-  if (start === null) return undefined;
+function asEmbed(text: string, [target, start, type, isEmbed]: StoredLink): string | undefined {
+  if (start === null || (type === CARD && text.startsWith(UNNAMED, start))) return undefined;
   const before = text.slice(Math.max(0, start - '{{embed [['.length), start);
   if (isBlockRef(target)) return before.endsWith('{{embed ') ? `{{embed ${target}}}` : target;
   if (before === '{{embed [[') return `{{embed [[${target}]]}}`;

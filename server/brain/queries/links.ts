@@ -8,6 +8,7 @@ import { backlinkLeads, resolveLink } from '../catalog/link-graph.ts';
 import type { Slice } from '../catalog/page-filter.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
 import { pathsOf } from '../formats/file-kind.ts';
+import { CARD } from '../formats/format.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Sight } from '../gate/sight.ts';
 import { folderOf } from '../paths.ts';
@@ -72,7 +73,7 @@ async function rowsOf(sight: Sight, found: Found[]): Promise<LinkRow[]> {
 
 /** A canvas's card may name a hidden file, and GBrain's `company: Acme` need not name any. Neither is a broken link. */
 function isWrittenAsLink(text: string, [, start, type]: StoredLink): boolean {
-  if (start === null || type === 'card') return false;
+  if (start === null || type === CARD) return false;
   return type === 'mentions' || /[[(]/.test(text.slice(Math.max(0, start - 2), start));
 }
 
@@ -181,7 +182,7 @@ export async function backlinks(
 function leadsToName({ catalog }: IndexParts, name: string): Omit<Sought, 'to'> {
   return {
     ids: catalog.idsMatching(backlinkTerms([], [name]).join(' OR ')),
-    mayLeadThere: ([target, , type]) => type !== 'card' && foldPath(target) === foldPath(name),
+    mayLeadThere: ([target, , type]) => type !== CARD && foldPath(target) === foldPath(name),
   };
 }
 

@@ -3,20 +3,22 @@ import { AppError } from '../../contract/errors.ts';
 import { type FileRow } from '../catalog/catalog.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { statOf } from '../sync/disk.ts';
-import { kindOf, pathsOf, slugOf } from '../formats/file-kind.ts';
+import { pathsOf, slugOf } from '../formats/file-kind.ts';
+import { formatOf, isAttachment, isPage } from '../formats/table.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Details } from '../catalog/content.ts';
 import { detailsOf, NO_DETAILS } from '../gate/page-text.ts';
 import type { IndexParts } from './parts.ts';
 import { foldName, isOffLimits, nameOf } from '../paths.ts';
 import type { Sight } from '../gate/sight.ts';
+import { isOfSharedFormat } from '../gate/verdict.ts';
+import { withCardsNamed } from './cards.ts';
 import { scansEnded, sourcesIn } from './filter.ts';
 import { realPathWithin } from '../gate/reach.ts';
 
 export interface Page extends PageSummary, Details {
-  /** The visible text, as the disk holds it now. For a PDF, its extracted text. */
+  /** The visible text, as the disk holds it now. For a file that is not Markdown, what its format makes of it. */
   text: string;
-  format: 'markdown' | 'pdf';
   /** Its text and details are then empty, unless they were asked for. */
   quarantined: boolean;
 }
@@ -44,7 +46,7 @@ async function lookOnDisk(
 ): Promise<Match[]> {
   if (isOffLimits(path) || !statOf(source.folder, path)) return [];
   const real = realPathWithin(sight.fence, source, path);
-  if (real === null || kindOf(real) !== kindOf(path)) return [];
+  if (real === null || formatOf(real) !== formatOf(path)) return [];
   await parts.updater.update(source, [real]);
   const file = parts.catalog.at(source.id, real);
   return file ? [{ file, path: foldPath(real) === foldPath(path) ? real : path }] : [];
@@ -73,10 +75,10 @@ async function matchesOf(
   slug: string,
   sources: IndexedSource[],
 ): Promise<Match[]> {
-  const paths = pathsOf(slug).filter((path) => slugOf(path) === slug && kindOf(path) !== 'image');
+  const paths = pathsOf(slug).filter((path) => slugOf(path) === slug && isPage(path));
   const isAdmitted = (file: FileRow): boolean => admits(sight.fence, file.source, file.path);
   const isSeen = ({ file }: Match): boolean =>
-    sight.shows(file) || (file.state === 'problem' && isAdmitted(file));
+    sight.shows(file) || (file.state === 'problem' && isAdmitted(file) && isOfSharedFormat(parts, file));
 
   const known = sources.flatMap(({ id }) => parts.catalog.spelledLike(id, paths)).filter(isAdmitted);
   // A page that was private or unreadable when it was indexed may be neither now.
@@ -102,7 +104,7 @@ async function matchesOf(
   if (retyped.length > 0) return retyped.map(unlinked);
   return parts.catalog
     .bySimpleSlug(slug)
-    .filter((file) => kindOf(file.path) !== 'image' && sources.some(({ id }) => id === file.source))
+    .filter((file) => isPage(file.path) && sources.some(({ id }) => id === file.source))
     .map(unlinked)
     .filter(isSeen);
 }
@@ -115,7 +117,7 @@ export async function read(
   { source, includeQuarantined }: ReadOptions = {},
 ): Promise<Page[]> {
   const sources = sourcesIn(parts, sight, source);
-  if (kindOf(slug) === 'pdf') await scansEnded(parts, sources);
+  if (isAttachment(slug)) await scansEnded(parts, sources);
   const matches = await matchesOf(parts, sight, slug, sources);
   const readable = matches.filter(({ file }) => file.state !== 'problem' && file.state !== 'attachment');
   if (matches[0] && readable.length === 0) {
@@ -126,11 +128,21 @@ export async function read(
     readable.map(({ file }) => file),
     'full',
   );
-  return texts.map(({ file, text }, at) => {
+  const pages: Page[] = [];
+  for (const [at, pageText] of texts.entries()) {
+    const { file } = pageText;
     const quarantined = sight.isQuarantined(file);
-    const body =
-      quarantined && !includeQuarantined ? { ...NO_DETAILS, text: '' } : { ...detailsOf(parts, file), text };
-    const format = kindOf(file.path) === 'pdf' ? 'pdf' : 'markdown';
-    return { ...sight.summary(file, readable[at]?.path), ...body, format, quarantined };
-  });
+    const summary = { ...sight.summary(file, readable[at]?.path), quarantined };
+    if (quarantined && !includeQuarantined) {
+      pages.push({ ...summary, ...NO_DETAILS, text: '' });
+      continue;
+    }
+    const details = detailsOf(parts, file);
+    pages.push({
+      ...summary,
+      ...details,
+      ...(await withCardsNamed(parts, sight, pageText, details.headings)),
+    });
+  }
+  return pages;
 }

@@ -117,7 +117,15 @@ export async function addSource({ store, home }: Context, request: NewSource): P
       if (sources.some(isThisOne)) return;
       assertRoomFor(folder, wantedId, sources, dataFolder);
       const id = wantedId ?? freeId(folder, sources);
-      sources.push({ ...settings, id, folder, hiddenFolders, released: [] });
+      sources.push({
+        ...settings,
+        id,
+        folder,
+        hiddenFolders,
+        released: [],
+        formats: [],
+        formatsOffered: true,
+      });
     });
   }
   await store.update(({ sources }) => {

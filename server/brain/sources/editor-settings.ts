@@ -6,7 +6,7 @@ import { FolderPath } from '../../contract/grant.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { StoredSource } from '../../state/sources.ts';
 
-type Found = Omit<SourceSettings, 'hiddenFolders'> & Pick<StoredSource, 'kind'>;
+type Found = Omit<SourceSettings, 'hiddenFolders' | 'formats'> & Pick<StoredSource, 'kind'>;
 
 /** These files are another program's: whatever is missing or malformed leaves the default. */
 const textIn = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');

@@ -29,10 +29,11 @@ export interface LiveIndex extends IndexThread {
 function configOf(state: State, home: string, onBattery: boolean): IndexConfig {
   const { semantic, modelFolder, addresses } = state.settings;
   return {
-    sources: state.sources.map(({ id, folder, kind, templateFolder, released, hiddenFolders }) => ({
+    sources: state.sources.map(({ id, folder, kind, formats, templateFolder, released, hiddenFolders }) => ({
       id,
       folder,
       logseq: kind === 'logseq',
+      formats,
       templateFolder,
       released,
       hidden: hiddenFromAnyone(state, id),

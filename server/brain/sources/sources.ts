@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type {
   FolderCount,
+  FormatCount,
   IndexStatus,
   Source,
   SourceSettings,
@@ -13,6 +14,7 @@ import type { State } from '../../state/schema.ts';
 import type { StoredSource } from '../../state/sources.ts';
 import type { FileMove } from '../sync/parts.ts';
 import { addSource, type NewSource } from './add-source.ts';
+import { countFormats, formatNames, offerFormats } from './further-formats.ts';
 import { releasesFor } from '../gate/releases.ts';
 import type { Withheld } from '../gate/withheld.ts';
 import { type LiveIndex, startLiveIndex } from './live-index.ts';
@@ -25,6 +27,9 @@ export interface Sources {
   remove(id: string): Promise<void>;
   list(): Promise<Source[]>;
   folders(id: string, parent: string): Promise<FolderCount[]>;
+  formats(id: string): Promise<FormatCount[]>;
+  /** Starts the one notice of further formats. An offer that fails, or is cut short, is made at the next start. */
+  offerFormats(): void;
   privatePages(id: string): Promise<PrivatePage[]>;
   withheld(id: string): Promise<WithheldFile[]>;
   /** Gives the paths of the files that it released. */
@@ -54,9 +59,11 @@ export async function openSources(context: Context): Promise<Sources> {
   const { store } = context;
   const moveListeners: ((...move: FileMove) => void)[] = [];
   const live = startLiveIndex(context, (move) => moveListeners.forEach((listener) => listener(...move)));
+  const closing = new AbortController();
+  let offering = Promise.resolve();
 
   async function describe(id: string): Promise<Source> {
-    const { released: _released, ...source } = sourceIn(store.state, id);
+    const { released: _released, formatsOffered: _offered, ...source } = sourceIn(store.state, id);
     await live.configured();
     return { ...source, name: basename(source.folder), ...(await live.ask((worker) => worker.counts(id))) };
   }
@@ -70,13 +77,18 @@ export async function openSources(context: Context): Promise<Sources> {
     index: live,
     add: async (source) => describe(await addSource(context, source)),
     async update(id, settings) {
-      await store.update((draft) => Object.assign(sourceIn(draft, id), settings));
+      const formats = settings.formats && { formats: formatNames(settings.formats) };
+      await store.update((draft) => Object.assign(sourceIn(draft, id), settings, formats));
       return describe(id);
     },
     remove: (id) =>
       store.update((draft) => draft.sources.splice(draft.sources.indexOf(sourceIn(draft, id)), 1)),
     list: () => Promise.all(store.state.sources.map(({ id }) => describe(id))),
     folders: async (id, parent) => live.ask((worker) => worker.folders(sourceIn(store.state, id).id, parent)),
+    formats: async (id) => countFormats(sourceIn(store.state, id).folder),
+    offerFormats() {
+      offering = offerFormats(context, closing.signal).catch(() => {});
+    },
     privatePages: async (id) => live.ask((worker) => worker.privatePages(sourceIn(store.state, id).id)),
     withheld: async (id) => (await withheld(id)).map(({ causes: _causes, ...file }) => file),
     async release(id, path) {
@@ -90,6 +102,10 @@ export async function openSources(context: Context): Promise<Sources> {
     indexed: () => live.ask((worker) => worker.catchUp()),
     setOnBattery: live.setOnBattery,
     onMoved: (listener) => void moveListeners.push(listener),
-    close: live.close,
+    async close() {
+      closing.abort();
+      await offering;
+      await live.close();
+    },
   };
 }

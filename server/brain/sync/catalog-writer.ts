@@ -6,7 +6,7 @@ import type { Content, StoredLink } from '../catalog/content.ts';
 import type { FileFacts, Loaded } from './load-file.ts';
 import type { CatalogParts } from '../catalog/parts.ts';
 import type { SearchEngine } from '../search/engine.ts';
-import { isAttachment } from '../formats/table.ts';
+import { isAttachment, isFurther } from '../formats/table.ts';
 import type { Follower, Update } from './parts.ts';
 import { stemsOf } from '../catalog/stems.ts';
 import { linkTerms } from '../catalog/terms.ts';
@@ -18,9 +18,9 @@ type Outcome<Name> = Extract<Loaded, { outcome: Name }>;
 // Editors save by replacing the file, which gives it a new time of birth: the earliest is kept.
 const PUT_FILE = `
   REPLACE INTO files (id, source, path, folded, state, problem, stamp, digest, identity, size, updated_at, created_at,
-                      simple_slug, title, type, date, tags, property_keys, near_miss, is_attachment)
+                      simple_slug, title, type, date, tags, property_keys, near_miss, is_attachment, is_further)
   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ifnull((SELECT min(created_at, ?12) FROM files WHERE id = ?1), ?12),
-          ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20)`;
+          ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)`;
 
 const PUT_TASKS = `
   INSERT INTO tasks SELECT f.id, source || '/' || f.path, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4
@@ -119,6 +119,7 @@ export function catalogWriter(
       content.propertyKeysJson,
       content.nearMiss,
       Number(isAttachment(path)),
+      Number(isFurther(path)),
     );
     orders.note(id);
     facets.note(id);

@@ -12,19 +12,21 @@ import {
   settledStampOf,
 } from './disk.ts';
 import { type Origin, Unreadable } from '../formats/format.ts';
-import { formatOf, isAttachment } from '../formats/table.ts';
+import { formatOf, isAttachment, isParsed } from '../formats/table.ts';
 
 export interface LoadJob {
   root: string;
   path: string;
   logseq: boolean;
+  /** The further formats that its source shares. */
+  formats: readonly string[];
   /** Of the bytes that the catalog already has; the same bytes are not parsed again. */
   digest: string | null;
 }
 
 export interface FileFacts {
   stamp: string;
-  /** Null for a file whose bytes are not read: an image, or an attachment past the limit. */
+  /** Null for a file whose bytes are not read: an image, or an attachment that is past the limit or not shared. */
   digest: string | null;
   identity: string;
   size: number;
@@ -46,7 +48,7 @@ export type Loaded =
 
 const TOO_LARGE = `It is larger than ${LIMITS.pageIndexedBytes / MB} MB, the limit for one page. Split it into smaller files.`;
 
-async function load({ root, path, logseq, digest }: LoadJob): Promise<Loaded> {
+async function load({ root, path, logseq, formats, digest }: LoadJob): Promise<Loaded> {
   const format = formatOf(path);
   const stats = lstatSync(join(root, path));
   // A link, or an old spelling on a disk that ignores case, is not the file.
@@ -70,7 +72,8 @@ async function load({ root, path, logseq, digest }: LoadJob): Promise<Loaded> {
     return { outcome: 'problem', reason, stamp: file.stamp, embeds };
   }
 
-  if (!format.read) return { outcome: 'parsed', file, content: namedContent(path) };
+  if (!format.read || !isParsed(path, formats))
+    return { outcome: 'parsed', file, content: namedContent(path) };
   if (stats.size > LIMITS.pageIndexedBytes) return unreadable(TOO_LARGE);
   const bytes = readFileSync(join(root, path));
   file.digest = digestOf(bytes);

@@ -4,7 +4,7 @@ import { transaction } from '../../platform/sqlite.ts';
 import { atOrBelow, rangeBelow } from '../catalog/catalog.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { stampOf, statOf } from './disk.ts';
-import { holdsLinks } from '../formats/table.ts';
+import { holdsLinks, isFurther, isParsed } from '../formats/table.ts';
 import type { SyncParts } from './parts.ts';
 import { foldersAbove } from '../paths.ts';
 import { takingTurns, walk } from './walk.ts';
@@ -23,7 +23,7 @@ export interface Scan {
   signal: AbortSignal;
 }
 
-type Deps = Pick<SyncParts, 'sql' | 'catalog' | 'folders' | 'updater'>;
+type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders' | 'updater'>;
 
 interface Survey {
   /** Those with a page or attachment in or below them, parents first. */
@@ -67,10 +67,17 @@ function backlogOf({ source, progress }: Scan, { updater }: Deps): Backlog {
 
 async function survey(
   { source, paths, watcher, signal }: Scan,
-  { sql, catalog }: Deps,
+  { sources, sql, catalog }: Deps,
   changed: Backlog,
 ): Promise<Survey> {
   const found: Survey = { folders: new Set(), obstacles: [] };
+  const formats = sources.get(source.id)?.formats ?? [];
+  /** Whether the owner has ticked or unticked the file's format since it was indexed. */
+  function wasReshared(id: number, path: string): boolean {
+    const file = isFurther(path) ? catalog.byId(id) : undefined;
+    return file !== undefined && (file.digest !== null || file.problem !== null) !== isParsed(path, formats);
+  }
+
   const pause = takingTurns();
   for (const start of paths) {
     const unseen = new Set(
@@ -95,7 +102,7 @@ async function survey(
         );
         if (known) unseen.delete(known.id);
         const stats = known && statOf(source.folder, path);
-        if (!stats || known.stamp !== stampOf(stats)) changed.add(path);
+        if (!stats || known.stamp !== stampOf(stats) || wasReshared(known.id, path)) changed.add(path);
         for (const folder of foldersAbove(path)) found.folders.add(folder);
       },
     });

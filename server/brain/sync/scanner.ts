@@ -40,7 +40,7 @@ export interface Scanner {
   stop(): Promise<void>;
 }
 
-type Deps = Pick<SyncParts, 'sql' | 'catalog' | 'folders' | 'updater'> & {
+type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders' | 'updater'> & {
   host: IndexHost;
   screening: Screening;
 };

@@ -4,7 +4,7 @@ import { areAtRest } from './at-rest.ts';
 import type { WriteCatalog } from './catalog-writer.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { identityOf, isPluggedIn, statOf } from './disk.ts';
-import { holdsLinks, isHeavy, isPage } from '../formats/table.ts';
+import { holdsLinks, isHeavy, isParsed } from '../formats/table.ts';
 import { type Loaded, loadFiles, type LoadJob } from './load-file.ts';
 import { createParsePool, PARSERS } from './parse-pool.ts';
 import type { FileMove, IndexHost, Screening, SyncParts, Update } from './parts.ts';
@@ -53,11 +53,15 @@ function newProblemOf({ source, path, known, loaded }: Update): Problem[] {
 const digestIn = ({ loaded }: Update): string | null => ('file' in loaded ? loaded.file.digest : null);
 const isEmptied = ({ loaded }: Update): boolean => 'file' in loaded && loaded.file.size === 0;
 
-function* batchesOf(root: string, paths: string[]): Generator<{ paths: string[]; heavy: boolean }> {
+function* batchesOf(
+  root: string,
+  formats: readonly string[],
+  paths: string[],
+): Generator<{ paths: string[]; heavy: boolean }> {
   let batch = { paths: [] as string[], heavy: false };
   let bytes = 0;
   for (const path of paths) {
-    const size = isPage(path) ? (statOf(root, path)?.size ?? 0) : 0;
+    const size = isParsed(path, formats) ? (statOf(root, path)?.size ?? 0) : 0;
     batch.paths.push(path);
     bytes += size;
     batch.heavy ||= bytes > INLINE_BYTES || (isHeavy(path) && size > 0);
@@ -106,6 +110,7 @@ export function createUpdater(deps: Deps): Updater {
       root: source.folder,
       path,
       logseq: source.logseq,
+      formats: sources.get(source.id)?.formats ?? [],
       digest: before.get(path)?.digest ?? null,
     }));
     const results = await load(jobs);
@@ -164,7 +169,7 @@ export function createUpdater(deps: Deps): Updater {
     paths: string[],
     onBatch?: (files: number) => void,
   ): Promise<void> {
-    const batches = batchesOf(source.folder, paths);
+    const batches = batchesOf(source.folder, sources.get(source.id)?.formats ?? [], paths);
     const many = paths.length > INLINE_FILES;
     async function lane(): Promise<void> {
       const pause = takingTurns();

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isNotThere, realPathOf, statOf, unreadableReason } from './disk.ts';
-import { kindOf } from '../formats/file-kind.ts';
+import { formatOf } from '../formats/table.ts';
 import { isOffLimits, pathIn } from '../paths.ts';
 
 const TURN_MS = 4;
@@ -49,7 +49,7 @@ export async function walk(root: string, start: string, visitor: Visitor): Promi
         if (isHiddenNote(child)) visitor.obstacle?.(child, DOT_FILE);
         continue;
       }
-      if (entry.isFile() && !kindOf(child)) continue;
+      if (entry.isFile() && !formatOf(child)) continue;
       if (entry.name.includes('\uFFFD') && !statOf(root, child)) visitor.obstacle?.(child, BAD_NAME);
       else await (visit(child, entry) ?? pause());
       visitor.signal?.throwIfAborted();
@@ -59,7 +59,7 @@ export async function walk(root: string, start: string, visitor: Visitor): Promi
   function visit(path: string, entry: Dirent | Stats): Promise<void> | undefined {
     if (entry.isDirectory()) return reporting(path, () => visitFolder(path));
     if (entry.isSymbolicLink()) return reporting(path, () => visitLink(path));
-    if (entry.isFile() && kindOf(path)) visitor.file(path);
+    if (entry.isFile() && formatOf(path)) visitor.file(path);
     return undefined;
   }
 

@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { isWithin } from '../../access/fence.ts';
 import { errorCode } from '../../platform/files.ts';
 import { identityOf, isNotThere, statOf } from './disk.ts';
-import { kindOf } from '../formats/file-kind.ts';
+import { formatOf } from '../formats/table.ts';
 import { isOffLimits, pathIn } from '../paths.ts';
 
 // macOS and Windows watch a tree natively. On Linux Node imitates that with a watch on every file,
@@ -33,7 +33,7 @@ export function createWatcher(root: string, onChange: (path: string) => void): W
   function heard(this: Watch, event: string, name: string | null): void {
     if (!name) return onChange(this.folder);
     const path = pathIn(this.folder, name.replaceAll(sep, '/'));
-    if (!isOffLimits(path) && (event === 'rename' || kindOf(path))) onChange(path);
+    if (!isOffLimits(path) && (event === 'rename' || formatOf(path))) onChange(path);
   }
 
   function failed(this: Watch): void {

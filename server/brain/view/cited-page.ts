@@ -5,7 +5,8 @@ import { AppError } from '../../contract/errors.ts';
 import { unlessMissing } from '../../platform/files.ts';
 import type { Store } from '../../state/store.ts';
 import type { PageRefs } from '../changes/history/page-refs.ts';
-import { kindOf, slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/file-kind.ts';
+import { isEditable } from '../formats/table.ts';
 import type { LiveIndex } from '../sources/live-index.ts';
 import { isOffLimits } from '../paths.ts';
 
@@ -29,7 +30,7 @@ export async function citedPage(
   const [slug, file] = [slugOf(path), join(folder, path)];
   const pages = await deps.index.queries([{ source, allow: [''], deny: [] }]).read(slug);
   const page = pages.find((each) => each.path === path);
-  const text = kindOf(path) === 'markdown' ? await unlessMissing(readFile(file, 'utf8')) : page?.text;
+  const text = isEditable(path) ? await unlessMissing(readFile(file, 'utf8')) : page?.text;
   if (typeof text !== 'string') throw gone();
   return { source, slug, title: page?.title ?? slug, text, file };
 }

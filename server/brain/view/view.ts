@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Caller } from '../../access/caller.ts';
 import { readFence } from '../../access/fence.ts';
 import type { PageKey } from '../../contract/calls/activity.ts';
-import { mediaTypeOf } from '../formats/file-kind.ts';
+import { mediaTypeOf } from '../formats/table.ts';
 import { shownPages } from '../gate/shown.ts';
 import type { Queries, QueryName } from '../queries/table.ts';
 import { type Attachment, attachmentNotFound } from './attachment.ts';

@@ -10,6 +10,8 @@ export const SourceSettings = z.object({
   templateFolder: FolderPath.nullable(),
   /** Never shared with any client. */
   hiddenFolders: z.array(FolderPath),
+  /** The further formats that it shares, by name. `all` stands for every one. */
+  formats: z.array(z.string()),
 });
 export type SourceSettings = z.infer<typeof SourceSettings>;
 
@@ -39,6 +41,12 @@ export interface FolderCount {
   /** Pages in the folder and all below it. */
   pages: number;
   hasFolders: boolean;
+}
+
+export interface FormatCount {
+  name: string;
+  label: string;
+  files: number;
 }
 
 export interface Progress {
@@ -94,6 +102,8 @@ export const sourceCalls = {
   /** Answers when every change made so far has been indexed. */
   'sources.indexed': takes(z.void()).gives(),
   'sources.rescan': takes(z.void()).gives(),
+  /** Every further format, shared or not. */
+  'sources.formats': takes(OfSource).gives<FormatCount[]>(),
   /** The folders directly inside `parent`. */
   'sources.folders': takes(OfSource.extend({ parent: FolderPath })).gives<FolderCount[]>(),
   'sources.private': takes(OfSource).gives<PrivatePage[]>(),

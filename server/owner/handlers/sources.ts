@@ -11,6 +11,7 @@ export function sourceHandlers({ sources, context: { env, store } }: Parts): Han
     'sources.remove': ({ id }) => sources.remove(id),
     'sources.indexed': () => sources.indexed(),
     'sources.rescan': () => sources.rescan(),
+    'sources.formats': ({ id }) => sources.formats(id),
     'sources.folders': ({ id, parent }) => sources.folders(id, parent),
     'sources.withheld': ({ id }) => sources.withheld(id),
     'sources.private': ({ id }) => sources.privatePages(id),

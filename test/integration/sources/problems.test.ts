@@ -41,7 +41,7 @@ test('files that cannot be indexed are named once, in one notice, and left as th
     'huge.md': expect.stringContaining('10 MB'),
     'torn.pdf': expect.stringContaining('cannot be searched'),
   });
-  expect(notices(app)).toMatchObject([{ title: '4 files were left out' }]);
+  expect(notices(app)).toMatchObject([{ title: '4 files need attention' }]);
   expect(await found(client, 'zebra')).toEqual(['good']);
   expect(await client.refusal('fetch', { id: 'latin1' })).toMatchObject({ error: 'page_unreadable' });
   expect(readFileSync(disk.path('latin1.md'))).toEqual(latin1);

@@ -4,7 +4,8 @@ import type { Dialect } from '../../../markdown/parse-page.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import { simplifiedSlug } from '../../../markdown/slug.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { kindOf, slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { isEditable } from '../../formats/table.ts';
 
 /** The two ends of a link, as paths in one source. */
 export interface Ends {
@@ -52,7 +53,7 @@ export function isRelative({ syntax, target }: Written, page: string, leadsTo?: 
 
 /** `path` with the extension if the old target had one. */
 function endedLike(target: string, path: string): string {
-  return kindOf(target) === 'markdown' ? path : slugOf(path);
+  return isEditable(target) ? path : slugOf(path);
 }
 
 export function relativeTarget({ syntax, target }: Written, { page, leadsTo }: Ends): string {

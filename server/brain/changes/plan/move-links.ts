@@ -5,7 +5,9 @@ import { hiddenLinks } from '../../../markdown/hidden-links.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
-import { kindOf, slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { formatOf, holdsLinks, isEditable } from '../../formats/table.ts';
+import { isOpenByItself } from '../../gate/verdict.ts';
 import { guardedFileText } from './guard-text.ts';
 import type { Job } from './job.ts';
 import {
@@ -29,7 +31,7 @@ import type { FileRow } from '../../catalog/catalog.ts';
 export interface LinkPlan {
   /** The move itself, then each page whose links follow it. */
   steps: Step[];
-  /** Pages that the caller can see but not write, whose links need to change. */
+  /** The paths of files that the caller may not write, whose links need to change. */
   leftAlone: string[];
   /** Other pages' links that need to change, as they are written now. */
   outdated: WrittenLink[];
@@ -84,7 +86,7 @@ function tryStep(move: Move, page: OpenPage, retarget: (link: Link) => string): 
 
 /** Whether the caller knows of this file, which for an attachment takes only its folder. */
 function isKnown({ sight }: Job, file: FileRow): boolean {
-  return kindOf(file.path) === 'markdown' ? sight.shows(file) : admits(sight.fence, file.source, file.path);
+  return isEditable(file.path) ? sight.shows(file) : admits(sight.fence, file.source, file.path);
 }
 
 /** No client's change touches a private row, so its links stay as they are written. */
@@ -146,8 +148,42 @@ function planLinksIn(move: Move, page: OpenPage, targets: string[]): string[] {
     (move.isAsked || isWritable(job, page));
   if (isChangeable && tryStep(move, page, retarget))
     return [...links.map(retarget), ...hiddenTargets(page).filter((target) => targets.includes(target))];
-  if (outdated.length > 0) plan.leftAlone.push(slugOf(path));
+  if (outdated.length > 0) plan.leftAlone.push(path);
   return targets;
+}
+
+/** As `planLinksIn`, for a canvas or base. It follows whether or not its format is shared, so it may refuse nothing. */
+function planRelink(move: Move, { path }: FileRow, targets: string[]): string[] {
+  const { job, moving, plan } = move;
+  const { source } = moving;
+  const saved = job.saves.read(source.folder, path);
+  if (!saved) return targets;
+  const { text: before, ...seen } = saved;
+  const followed = new Map<string, string>();
+  function retarget(link: Link): string | undefined {
+    if (!targets.includes(link.target)) return undefined;
+    followed.set(link.target, follow(move, link, path));
+    return followed.get(link.target);
+  }
+
+  let after: string | undefined;
+  try {
+    after = formatOf(path)?.relink?.(before, retarget, { path, ...dialectOf(source) });
+  } catch (error) {
+    if (!(error instanceof AppError)) throw error;
+  }
+  if (after === before) return targets;
+  for (const [target, next] of followed)
+    if (next !== target) plan.outdated.push({ path, target, leadsTo: moving.path });
+  const step = { ...seen, source: source.id, folder: source.folder, from: path, to: path, before };
+  const isChangeable =
+    !isReadOnly(source.folder, step) && (move.isAsked || isWritable(job, { source, path }));
+  if (after === undefined || !isChangeable) {
+    plan.leftAlone.push(path);
+    return targets;
+  }
+  plan.steps.push({ ...step, after });
+  return targets.map((target) => followed.get(target) ?? target);
 }
 
 export async function planLinks(job: Job, moving: OpenPage, to: string): Promise<LinkPlan> {
@@ -171,6 +207,10 @@ export async function planLinks(job: Job, moving: OpenPage, to: string): Promise
     files.filter(({ path }) => linking.has(path)),
   ))
     targetsIn.set(page.path, planLinksIn(move, page, targetsIn.get(page.path) ?? []));
+  const others = files.filter(({ path }) => linking.has(path) && holdsLinks(path) && !isEditable(path));
+  await sight.assertCurrent(others);
+  for (const file of others.filter((each) => isOpenByItself(parts, each, sight.fence)))
+    targetsIn.set(file.path, planRelink(move, file, targetsIn.get(file.path) ?? []));
   for (const [path, targets] of targetsIn)
     for (const target of targets) plan.expected.push({ path, target, leadsTo: to });
   // Under its new name the page may catch links that are meant for a namesake.

@@ -1,12 +1,20 @@
 import { posix } from 'node:path';
 import { admits } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
-import { kindOf, slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { isEditable, isShared } from '../../formats/table.ts';
 import { pathIn } from '../../paths.ts';
 import type { Job, Planned, Written } from './job.ts';
 import { isSameName } from './link-targets.ts';
 import { planLinks } from './move-links.ts';
-import { freePlaceFor, type FoundPage, locatePage, openPage, pathFor } from './open-page.ts';
+import {
+  assertNamesMarkdown,
+  freePlaceFor,
+  type FoundPage,
+  locatePage,
+  openPage,
+  pathFor,
+} from './open-page.ts';
 import { assertChangeable, assertMayLeave, assertRevision, written } from './rewrite-page.ts';
 import { isFolder } from '../source-folder.ts';
 import type { Revised } from './text-writes.ts';
@@ -46,7 +54,7 @@ async function assertIsNoFolder(
   { source, path }: FoundPage,
   to: string,
 ): Promise<void> {
-  if (kindOf(to) === 'markdown' || isSameName(path, to) || !isFolder(source.folder, to)) return;
+  if (isEditable(to) || isSameName(path, to) || !isFolder(source.folder, to)) return;
   const pages = await list(parts, sight, { source: source.id, folder: to }, 'slug', {
     offset: 0,
     limit: 1,
@@ -64,6 +72,7 @@ export async function move(job: Job, input: MoveInput): Promise<Planned<Written<
   const { source, path: from } = found;
   await assertChangeable(job, found);
   assertIsFile(found);
+  if (!isSameName(from, input.to)) assertNamesMarkdown(input.to);
   const asked = input.to.endsWith('/') ? pathIn(input.to.slice(0, -1), posix.basename(from)) : input.to;
   const place = await freePlaceFor(job, { source, path: pathFor(asked, posix.extname(from)) }, from);
   const page = await openPage(job, found);
@@ -77,11 +86,16 @@ export async function move(job: Job, input: MoveInput): Promise<Planned<Written<
 
   const { leftAlone, ...plan } = await planLinks(job, page, place.path);
   const { steps } = plan;
-  const linksUpdated = steps.slice(1).map(({ to }) => slugOf(to ?? ''));
+  const isTold = (path: string): boolean => isShared(path, source.formats);
+  const linksUpdated = steps
+    .slice(1)
+    .map(({ to }) => to ?? '')
+    .filter(isTold)
+    .map(slugOf);
   const answer = written(place, steps[0]?.after ?? '', {
     ...nothing,
     linksUpdated,
-    linksNotUpdated: leftAlone,
+    linksNotUpdated: leftAlone.filter(isTold).map(slugOf),
   });
   return { ...plan, kind: 'move', answer };
 }

@@ -3,7 +3,8 @@ import { AppError } from '../../../contract/errors.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import type { ParsedPage } from '../../../markdown/parsed-page.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { kindOf, slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { formatOf, isEditable, isFurther } from '../../formats/table.ts';
 import { atMostOne, pageNotFound, pageNotFoundBy } from '../../queries/refusals.ts';
 import type { Job, Target } from './job.ts';
 import { dialectOf } from './link-targets.ts';
@@ -100,6 +101,19 @@ async function pagesMeant(
   return findPages(parts, sight, slug, { source, dailyNotes, byName: false });
 }
 
+function notEditable(path: string): AppError {
+  return new AppError(
+    'invalid_params',
+    `Only Markdown pages can be written, and "${posix.basename(path)}" names another format. ${formatOf(path)?.label} can only be read.`,
+    'Write a Markdown page instead. For one with this very name, end the slug in ".md".',
+  );
+}
+
+/** Otherwise `Movies.base` would quietly become `Movies.base.md`. */
+export function assertNamesMarkdown(slug: string): void {
+  if (isFurther(slug)) throw notEditable(slug);
+}
+
 function anchorRefused(): AppError {
   return new AppError(
     'invalid_params',
@@ -124,13 +138,7 @@ async function lookUp(job: Job, target: Target): Promise<FoundPage | undefined> 
   const { anchor } = found;
   if (anchor !== undefined && !target.takesAnchor?.(anchor)) throw anchorRefused();
   const path = realPath(source.folder, found.path) ?? found.path;
-  if (kindOf(path) !== 'markdown') {
-    throw new AppError(
-      'invalid_params',
-      'Only Markdown pages can change, and this is a PDF.',
-      'Write a page that links to it.',
-    );
-  }
+  if (!isEditable(path)) throw notEditable(path);
   const entryPath = entryAt(source.folder, found.path)?.isSymbolicLink()
     ? posix.join(realPath(source.folder, posix.dirname(found.path)) ?? '', posix.basename(found.path))
     : path;
@@ -160,7 +168,7 @@ export async function openPage(job: Job, target: Target | FoundPage): Promise<Op
 export async function* openPages(job: Job, files: FileRow[]): AsyncGenerator<OpenPage> {
   const { sight, actor } = job;
   const pause = takingTurns();
-  const shown = files.filter((file) => kindOf(file.path) === 'markdown' && sight.shows(file));
+  const shown = files.filter((file) => isEditable(file.path) && sight.shows(file));
   // All before any is read, since one that the catalog had wrong starts the whole plan again.
   for (let at = 0; at < shown.length; at += CONFIRMED_AT_ONCE) {
     await pause();
@@ -206,7 +214,7 @@ export async function freePlaceFor(job: Job, asked: Place, leaving?: string): Pr
 
 export function pathFor(slug: string, extension = '.md'): string {
   assertPlainPath(slug);
-  return kindOf(slug) === 'markdown' ? slug : slug + extension;
+  return isEditable(slug) ? slug : slug + extension;
 }
 
 /** A day is its daily note, and a link is its target, which Logseq keeps in `pages/`. */

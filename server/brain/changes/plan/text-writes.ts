@@ -12,7 +12,16 @@ import { localDay } from '../../local-day.ts';
 import { parseRevision } from '../../queries/page-part.ts';
 import { dailyNotePath } from '../daily-note.ts';
 import type { Job, Planned, Target } from './job.ts';
-import { assertWritable, findPage, type OpenPage, openOrPlace, openPage, pathFor } from './open-page.ts';
+import {
+  assertNamesMarkdown,
+  assertWritable,
+  findPage,
+  isOpen,
+  type OpenPage,
+  openOrPlace,
+  openPage,
+  pathFor,
+} from './open-page.ts';
 import { assertRevision, rewriteText } from './rewrite-page.ts';
 import { inboxSource, mayOnlyAdd } from '../rights.ts';
 import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
@@ -59,6 +68,7 @@ function assertReplaceable(page: OpenPage, { content, expectedRevision, allowEmp
 
 export async function put(job: Job, input: Put): Promise<Planned> {
   const place = await (input.expectedRevision === undefined ? openOrPlace : findPage)(job, input);
+  if (!place || !isOpen(place)) assertNamesMarkdown(input.slug);
   // A revision means that the page was read. If it is gone since, it must not come back unasked.
   if (!place)
     throw new AppError(
@@ -157,6 +167,7 @@ export async function capture(
   const name = nameFor(title ?? '') || `${localDay(now)}-${hash('sha256', content).slice(0, 8)}`;
   const path = to === 'daily' ? dailyNotePath(source, now) : pathFor(posix.join(source.inboxFolder, name));
   const place = await openOrPlace(job, slug ? { slug, source: named } : { slug: path, source: source.id });
+  if (slug && !isOpen(place)) assertNamesMarkdown(slug);
   const logseq = place.source.kind === 'logseq';
   const plan = await rewriteText(job, place, (text, page) => {
     if (to === 'daily') return appendText(text, content, { bullet: logseq });

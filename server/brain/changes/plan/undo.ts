@@ -2,9 +2,9 @@ import { AppError } from '../../../contract/errors.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
-import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/file-kind.ts';
+import { formatOf } from '../../formats/table.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Entry, KeptStep } from '../history/change-log.ts';
 import { encodingOf, entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
@@ -191,7 +191,7 @@ export async function planFix({ history, saves }: Workspace, owner: Owner, id: s
       );
     };
     const { text: before, ...seen } = file;
-    const after = rewriteLinks(before, retarget, dialectOf(source));
+    const after = formatOf(path)?.relink?.(before, retarget, { path, ...dialectOf(source) }) ?? before;
     if (after !== before)
       steps.push({ ...seen, source: source.id, folder: source.folder, from: path, to: path, before, after });
   }

@@ -1,5 +1,5 @@
 import { AppError } from '../../../contract/errors.ts';
-import { kindOf, mediaTypeOf } from '../../formats/file-kind.ts';
+import { isEditable, mediaTypeOf } from '../../formats/table.ts';
 import { assertFits } from './guard-text.ts';
 import type { Job, Planned } from './job.ts';
 import { freePlaceFor, stepFor } from './open-page.ts';
@@ -19,7 +19,7 @@ export async function upload(job: Job, { path, source: named, base64 }: Upload):
     throw new AppError(
       'invalid_params',
       'Only an image or a PDF can be uploaded.',
-      `Use ${kindOf(path) ? 'put_page' : 'a name that ends in .png, .jpg or .pdf'}.`,
+      `Use ${isEditable(path) ? 'put_page' : 'a name that ends in .png, .jpg or .pdf'}.`,
     );
   }
   if (mediaTypeOf(path) === 'image/svg+xml' && !actor.activeContent) {

@@ -9,6 +9,7 @@ import { isInVisibleText, linksTo, resolveLink } from '../../catalog/link-graph.
 import type { Resolution } from '../../catalog/resolutions.ts';
 import type { Vault } from '../../expressions/run.ts';
 import type { Link } from '../../expressions/values.ts';
+import { CARD } from '../../formats/format.ts';
 import { textOf } from '../../gate/page-text.ts';
 import type { Sight } from '../../gate/sight.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -112,7 +113,7 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
     for (const link of links) {
       const to = follow(link, from);
       // The name of the file on a canvas's card is not in its text, and may be that of a hidden page.
-      if (to === null && (link.type === 'card' || isPlainName(link, from))) continue;
+      if (to === null && (link.type === CARD || isPlainName(link, from))) continue;
       values.push({ type: 'link', target: link.target, from, to, written: () => written(link, from) });
     }
     return values;

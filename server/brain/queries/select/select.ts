@@ -7,6 +7,7 @@ import type { Sight } from '../../gate/sight.ts';
 import type { Mask } from '../../search/engine.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { filteredMask, withoutTemplates } from '../filter.ts';
+import { withCardsNamed } from '../cards.ts';
 import type { IndexParts } from '../parts.ts';
 import { type Hit, hitsOf } from '../search.ts';
 import { checkedCount, confirmAll, hearChanges } from './counting.ts';
@@ -67,12 +68,17 @@ function wantsTemplates({ where = '', wordings = [], sort, groupBy }: Selection)
 }
 
 /** The pages share the room that their rows leave. Short ones stay whole. */
-async function contentsOf(sight: Sight, files: FileRow[], rows: SelectedRow[]): Promise<Content[]> {
+async function contentsOf(
+  parts: IndexParts,
+  sight: Sight,
+  files: FileRow[],
+  rows: SelectedRow[],
+): Promise<Content[]> {
   const pause = takingTurns();
   const texts: (string | undefined)[] = [];
   for (const file of files) {
     const [page] = sight.isQuarantined(file) ? [] : await sight.read([file], 'full');
-    texts.push(page?.text.slice(0, BODY_BYTES));
+    texts.push(page && (await withCardsNamed(parts, sight, page)).text.slice(0, BODY_BYTES));
     await pause();
   }
   const room = BODY_BYTES - jsonBytes(rows) - rows.length * ROW_FRAME_BYTES;
@@ -117,7 +123,7 @@ export async function select(parts: IndexParts, sight: Sight, asked: Selection):
     ? await hitsOf(parts, sight, ranking, scored, asked.snippetChars)
     : files.map((file) => sight.summary(file));
   const rows = pages.map((page, at) => ({ page, fields: values?.[at] }));
-  const contents = asked.includeContent ? await contentsOf(sight, files, rows) : [];
+  const contents = asked.includeContent ? await contentsOf(parts, sight, files, rows) : [];
   return {
     rows: rows.map((row, at) => ({ ...row, ...contents[at] })),
     total,

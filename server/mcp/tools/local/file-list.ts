@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { mediaTypeOf } from '../../../brain/formats/file-kind.ts';
+import { mediaTypeOf } from '../../../brain/formats/table.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { limit, offset, slug, sourceId } from '../read/params.ts';
 import { listOf } from '../read/rows.ts';

@@ -1,0 +1,121 @@
+import { hiddenLinks } from '../../markdown/hidden-links.ts';
+import { oneLine } from '../../markdown/lines.ts';
+import { parsePage } from '../../markdown/parse-page.ts';
+import type { Link } from '../../markdown/parsed-page.ts';
+import { fileLink } from './canvas-links.ts';
+import { CARD, type Document, type Origin, plainDocument, UNNAMED } from './format.ts';
+
+export interface CanvasNode {
+  id: string;
+  isGroup: boolean;
+  /** A card's Markdown or address, or a group's label. */
+  text: string;
+  file: string;
+  box: { left: number; top: number; right: number; bottom: number };
+}
+
+export interface CanvasEdge {
+  from: string;
+  to: string;
+  arrow: string;
+  label: string;
+}
+
+const EXCERPT_CHARS = 40;
+const EMBED = /!\[\[[^[\]\r\n]{1,1000}\]\]/g;
+
+const areaOf = ({ box }: CanvasNode): number => (box.right - box.left) * (box.bottom - box.top);
+const inReadingOrder = (a: CanvasNode, b: CanvasNode): number =>
+  a.box.top - b.box.top || a.box.left - b.box.left;
+
+function holds({ box: outer }: CanvasNode, { box }: CanvasNode): boolean {
+  return (
+    outer.left <= box.left && outer.top <= box.top && box.right <= outer.right && box.bottom <= outer.bottom
+  );
+}
+
+/** Each group with the cards of which it is the smallest holder. The cards in no group come first. */
+function grouped(nodes: CanvasNode[]): Map<CanvasNode | undefined, CanvasNode[]> {
+  const sorted = nodes.toSorted(inReadingOrder);
+  const groups = sorted.filter(({ isGroup }) => isGroup);
+  const members = new Map([undefined, ...groups].map((group) => [group, [] as CanvasNode[]]));
+  const smallestFirst = groups.toSorted((a, b) => areaOf(a) - areaOf(b));
+  for (const card of sorted.filter(({ isGroup }) => !isGroup))
+    members.get(smallestFirst.find((group) => holds(group, card)))?.push(card);
+  return members;
+}
+
+/** The cards by group, and then the edges. The text names no file that the canvas shows: see `CARD`. */
+export function canvasDocument(nodes: CanvasNode[], edges: CanvasEdge[], origin: Origin): Document {
+  const document = plainDocument(origin.path, 'canvas', '');
+  const ends = new Map<string, { name: string; file: string }>();
+  const tags = new Set<string>();
+
+  function writeHeading(level: number, text: string): void {
+    if (document.text !== '') document.text += '\n';
+    const start = document.text.length;
+    document.text += `${'#'.repeat(level)} ${text}\n`;
+    document.headings.push({ start, end: document.text.length - 1, level, text });
+  }
+
+  function writeFile(link: Link): void {
+    const start = document.text.length;
+    document.text += UNNAMED;
+    document.links.push({ ...link, start, end: document.text.length, type: CARD });
+  }
+
+  /** Gives the start of the text, for an edge to quote. */
+  function writeMarkdown(written: string): string {
+    const page = parsePage(written, '', origin);
+    document.private ||= page.private;
+    for (const tag of page.tags) tags.add(tag);
+    for (const link of hiddenLinks(written, '')) document.hiddenLinks.push(link);
+    let copied = 0;
+    for (const link of page.links.toSorted((a, b) => a.start - b.start)) {
+      if (link.embed && link.syntax === 'wiki') {
+        document.text += page.text.slice(copied, page.text.lastIndexOf('![[', link.start));
+        copied = page.text.indexOf(']]', link.end) + ']]'.length;
+        writeFile(link);
+      } else {
+        const shift = document.text.length - copied;
+        document.links.push({ ...link, start: link.start + shift, end: link.end + shift });
+      }
+    }
+    document.text += `${page.text.slice(copied).trimEnd()}\n`;
+    return oneLine(page.text.replaceAll(EMBED, '')).slice(0, EXCERPT_CHARS).toWellFormed();
+  }
+
+  function writeEnd(id: string): void {
+    const { name, file } = ends.get(id) ?? { name: '', file: '' };
+    document.text += name;
+    if (file !== '') writeFile(fileLink(file));
+  }
+
+  const count = { Group: 0, Card: 0 };
+  function writeNode({ id, isGroup, text, file }: CanvasNode, level: number): void {
+    const kind = isGroup ? 'Group' : 'Card';
+    const name = `${kind} ${++count[kind]}`;
+    writeHeading(level, name);
+    if (file !== '') writeFile(fileLink(file));
+    if (file !== '' && text !== '') document.text += '\n';
+    const excerpt = writeMarkdown(text);
+    const isFileCard = !isGroup && file !== '';
+    ends.set(id, isFileCard ? { name: `${name} `, file } : { name: `${name} "${excerpt}"`, file: '' });
+  }
+
+  for (const [group, cards] of grouped(nodes)) {
+    if (group) writeNode(group, 2);
+    for (const card of cards) writeNode(card, group ? 3 : 2);
+  }
+
+  const drawn = edges.filter(({ from, to }) => ends.has(from) && ends.has(to));
+  if (drawn.length > 0) writeHeading(2, 'Edges');
+  for (const { from, to, arrow, label } of drawn) {
+    document.text += '- ';
+    writeEnd(from);
+    document.text += ` ${arrow} `;
+    writeEnd(to);
+    document.text += label.trim() === '' ? '\n' : `: ${oneLine(label)}\n`;
+  }
+  return { ...document, tags: [...tags] };
+}

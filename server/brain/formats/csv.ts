@@ -1,0 +1,60 @@
+import { KB } from '../../contract/limits.ts';
+import { anyText } from './decode.ts';
+import { type Format, plainDocument, Unreadable } from './format.ts';
+import { markdownTable } from './markdown-table.ts';
+import { hasPrivateMark } from './private-marks.ts';
+
+/** In this order on a tie: a comma is the likeliest of them to be part of a value. */
+const DELIMITERS = ['\t', ';', ',', '|'];
+/** Excel's way to name the delimiter. */
+const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
+const SAMPLE_CHARS = 16 * KB;
+const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true };
+
+const filledCells = (row: string[]): number => row.filter((cell) => cell.trim() !== '').length;
+
+/** How many of the rows have the commonest number of cells, of two or more. */
+function agreementOf(rows: string[][]): number {
+  const counts = new Map<number, number>();
+  for (const { length } of rows) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
+  return Math.max(0, ...counts.values());
+}
+
+async function rowsOf(text: string): Promise<string[][]> {
+  const { parse } = await import('csv-parse/sync');
+  const [separatorLine = '', named] = SEPARATOR_LINE.exec(text) ?? [];
+  const sample = text.slice(0, SAMPLE_CHARS);
+  const score = (delimiter: string): number =>
+    agreementOf(parse(sample, { ...LENIENT, delimiter, skip_records_with_error: true }));
+  const scores = DELIMITERS.map(score);
+  const best = Math.max(...scores);
+  const delimiter = named ?? (best > 0 ? DELIMITERS[scores.indexOf(best)] : undefined) ?? ',';
+  try {
+    return parse(text.slice(separatorLine.length), { ...LENIENT, delimiter, ltrim: true });
+  } catch (cause) {
+    throw new Unreadable(`It is not a valid table: ${(cause as Error).message}.`, { cause });
+  }
+}
+
+export const csv: Format = {
+  name: 'csv',
+  label: 'CSV tables',
+  extensions: ['csv', 'tsv'],
+  isFurther: true,
+  isAttachment: true,
+  isHeavy: true,
+
+  async read(bytes, { path }) {
+    const fileText = await anyText(bytes);
+    const rows = (await rowsOf(fileText)).filter((row) => filledCells(row) > 0);
+    // Spreadsheets put a title above the header, in a row of its own.
+    const header = Math.max(
+      0,
+      rows.findIndex((row) => filledCells(row) > 1),
+    );
+    const titles = rows.slice(0, header).map((row) => row.join(' ').trim());
+    const text = [...titles, markdownTable(rows.slice(header))].join('\n\n');
+    const isPrivate = hasPrivateMark(fileText) || hasPrivateMark(rows.flat().join('\n'));
+    return { ...plainDocument(path, 'csv', text), private: isPrivate };
+  },
+};

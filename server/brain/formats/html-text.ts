@@ -1,0 +1,130 @@
+import { oneLine } from '../../markdown/lines.ts';
+import type { Heading } from '../../markdown/parsed-page.ts';
+import { markdownTable } from './markdown-table.ts';
+
+export interface HtmlText {
+  /** Headings, lists, tables and web links are written as in Markdown. */
+  text: string;
+  headings: Heading[];
+  title: string;
+  /** Comments, and `<meta>` as `name:: content`, one on each line. */
+  unseen: string;
+  /** Every `href` and `src`. */
+  addresses: string[];
+}
+
+const SKIPPED = /^(?:script|style|template|svg|noscript)$/;
+const BLOCK =
+  /^(?:p|div|h[1-6]|li|[uod]l|d[td]|pre|blockquote|section|article|header|footer|nav|aside|main|figure|figcaption|hr|form|address|details|summary|caption|body)$/;
+const MAX_LIST_DEPTH = 10;
+
+/** One pass with no tree, so that any nesting is safe. A table inside a table becomes the text of its cell. */
+export async function htmlText(html: string): Promise<HtmlText> {
+  const { Parser } = await import('htmlparser2');
+  const page: HtmlText = { text: '', headings: [], title: '', unseen: '', addresses: [] };
+  const depth = { skipped: 0, title: 0, pre: 0, table: 0 };
+  /** For each open list, the number of its last item, or null if it has bullets. */
+  const lists: (number | null)[] = [];
+  let rows: string[][] = [];
+  let [words, prefix, href] = ['', '', ''];
+  let isInCell = false;
+  let wasItem = false;
+
+  function write(block: string): void {
+    if (block === '') return;
+    const isItem = lists.length > 0;
+    if (page.text !== '') page.text += isItem && wasItem ? '\n' : '\n\n';
+    const start = page.text.length;
+    page.text += prefix + block;
+    if (prefix.startsWith('#'))
+      page.headings.push({
+        start,
+        end: page.text.length,
+        level: prefix.length - 1,
+        text: block.slice(0, 300),
+      });
+    [prefix, wasItem] = ['', isItem];
+  }
+
+  function endBlock(): void {
+    if (isInCell) {
+      words += ' ';
+      return;
+    }
+    if (depth.pre > 0) write(words.replace(/^\n/, '').trimEnd());
+    else if (prefix.startsWith('#')) write(oneLine(words));
+    else write(words.split('\n').map(oneLine).join('\n').trim());
+    words = '';
+  }
+
+  function endCell(): void {
+    if (!isInCell) return;
+    rows.at(-1)?.push(words);
+    [words, isInCell] = ['', false];
+  }
+
+  function itemMarker(): string {
+    const number = lists.at(-1) ?? null;
+    if (number !== null) lists[lists.length - 1] = number + 1;
+    const indent = '  '.repeat(Math.min(Math.max(0, lists.length - 1), MAX_LIST_DEPTH));
+    return indent + (number === null ? '- ' : `${number + 1}. `);
+  }
+
+  function openInTable(name: string): void {
+    if (depth.table !== 1) {
+      words += ' ';
+      return;
+    }
+    endCell();
+    endBlock();
+    if (name === 'tr' || rows.length === 0) rows.push([]);
+    isInCell = name !== 'tr';
+  }
+
+  function onopentag(name: string, attributes: Record<string, string>): void {
+    if (SKIPPED.test(name)) depth.skipped++;
+    if (depth.skipped > 0) return;
+    const address = attributes.href ?? attributes.src;
+    if (address) page.addresses.push(address);
+    if (BLOCK.test(name) || name === 'table') endBlock();
+
+    if (name === 'title' || name === 'pre' || name === 'table') depth[name]++;
+    else if (name === 'meta') page.unseen += `${attributes.name}:: ${attributes.content}\n`;
+    else if (name === 'br') words += '\n';
+    else if (name === 'img' && attributes.alt) words += ` ${attributes.alt} `;
+    else if (name === 'a') href = /^https?:/i.test(address ?? '') ? (address ?? '') : '';
+    else if (name === 'ul' || name === 'ol') lists.push(name === 'ol' ? 0 : null);
+    else if (name === 'tr' || name === 'td' || name === 'th') openInTable(name);
+    else if (name === 'li' && !isInCell) prefix = itemMarker();
+    else if (/^h[1-6]$/.test(name) && !isInCell) prefix = `${'#'.repeat(Number(name[1]))} `;
+  }
+
+  function onclosetag(name: string): void {
+    if (SKIPPED.test(name)) depth.skipped--;
+    if (depth.skipped > 0) return;
+    if (BLOCK.test(name)) endBlock();
+    if (/^(?:h[1-6]|li)$/.test(name)) prefix = '';
+    if (name === 'ul' || name === 'ol') lists.pop();
+    if (name === 'a' && href !== '') words += ` (${href})`;
+    if (depth.table === 1 && /^(?:td|th|table)$/.test(name)) endCell();
+    if (depth.table === 1 && name === 'table') {
+      write(markdownTable(rows.filter((row) => row.some((cell) => cell.trim() !== ''))));
+      rows = [];
+    }
+    if (name === 'title' || name === 'pre' || name === 'table') depth[name]--;
+  }
+
+  function ontext(text: string): void {
+    if (depth.skipped > 0) return;
+    if (depth.title > 0) page.title += text;
+    else words += depth.pre > 0 ? text : text.replaceAll('\n', ' ');
+  }
+
+  function oncomment(comment: string): void {
+    page.unseen += `${comment}\n`;
+  }
+
+  new Parser({ onopentag, onclosetag, ontext, oncomment }).end(html);
+  endBlock();
+  return { ...page, title: oneLine(page.title).slice(0, 300) };
+}

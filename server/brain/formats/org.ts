@@ -1,0 +1,39 @@
+import { withoutHiddenRows } from '../../markdown/hidden-spans.ts';
+import type { Heading } from '../../markdown/parsed-page.ts';
+import { anyText } from './decode.ts';
+import { type Format, plainDocument } from './format.ts';
+import { hasPrivateMark } from './private-marks.ts';
+
+const HEADLINE = /^(\*+) +(.{1,300}).*/gm;
+const TITLE = /^#\+title: *(\S.{0,299})/im;
+const PRIVATE_TAG = /^\*+ .*:private:/im;
+/** `#+key: value`, or `:key: value` in a drawer. There, `:visibility:` only says how a headline is folded. */
+const SETTING = /^[ \t]*(?:#\+(?:file)?|:(?!visibility))(private|visibility|tags):(?!:)/gim;
+
+function headingsOf(text: string): Heading[] {
+  return Array.from(text.matchAll(HEADLINE), ({ index, 0: line, 1: stars = '', 2: name = '' }) => ({
+    start: index,
+    end: index + line.length,
+    level: Math.min(stars.length, 6),
+    text: name.trim(),
+  }));
+}
+
+export const org: Format = {
+  name: 'org',
+  label: 'Org files',
+  extensions: ['org'],
+  isFurther: true,
+  isAttachment: true,
+
+  async read(bytes, { path }) {
+    const fileText = await anyText(bytes);
+    const document = plainDocument(path, 'org', withoutHiddenRows(fileText));
+    return {
+      ...document,
+      title: TITLE.exec(document.text)?.[1]?.trim() ?? document.title,
+      headings: headingsOf(document.text),
+      private: PRIVATE_TAG.test(fileText) || hasPrivateMark(fileText.replaceAll(SETTING, '$1:: ')),
+    };
+  },
+};

@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { startBrain } from '../../support/brain.ts';
+import { canvasOf, startSharingAll } from '../../support/formats.ts';
+import { found } from '../sources/looks.ts';
+
+const BOARD =
+  '---\nkanban-plugin: board\n---\n\n## Done\n\n- [x] Logo\n\n%% kanban:settings\n```\n{"lane-width":300}\n```\n%%';
+const DRAWING =
+  '---\nexcalidraw-plugin: parsed\n---\n# Excalidraw Data\n## Text Elements\nPrimary DB ^a\n\n%%\n## Drawing\n```json\n{"backgroundColor":"transparent"}\n```\n%%';
+
+test('boards and drawings are read without their data, and keep it through every write', async () => {
+  const files = {
+    'Board.md': BOARD,
+    'Plan.excalidraw.md': DRAWING,
+    'Glass.md': 'It is transparent. ![[Board]]',
+  };
+  const { client, disk } = await startBrain(files);
+  expect(await found(client, 'transparent')).toEqual(['Glass']);
+  expect(await found(client, 'primary')).toEqual(['Plan.excalidraw']);
+
+  for (const [slug, text] of Object.entries(files)) {
+    const { content, revision } = await client.call('get_page', { slug });
+    expect(content).not.toMatch(/lane-width|backgroundColor/);
+    await client.call('put_page', { slug, content, expected_revision: revision });
+    expect(await disk.read(slug)).toBe(text);
+  }
+
+  const { revision } = await client.call('edit_page', {
+    slug: 'Board',
+    append: { heading: 'Done', text: '- [x] FAQ' },
+  });
+  expect(await disk.read('Board.md')).toBe(BOARD.replace('Logo', 'Logo\n- [x] FAQ'));
+  const replace_section = { heading: 'Done', text: '- [x] All' };
+  await client.call('edit_page', { slug: 'Board', replace_section, expected_revision: revision });
+  expect(await disk.read('Board.md')).toBe(BOARD.replace('Logo', 'All'));
+});
+
+test('a Logseq block keeps its id, and gets children', async () => {
+  const page = '## Beds\nid:: 64f1\n\t- carrots\n- ## Tools';
+  const { client, disk } = await startBrain({ 'logseq/config.edn': '{}', 'pages/a.md': page });
+  const { revision } = await client.call('edit_page', {
+    slug: 'pages/a',
+    append: { heading: 'Tools', text: 'hoe' },
+  });
+  const replace_section = { heading: 'Beds', text: 'leeks' };
+  await client.call('edit_page', { slug: 'pages/a', replace_section, expected_revision: revision });
+  expect(await disk.read('pages/a.md')).toBe(`${page.replace('carrots', 'leeks')}\n\t- hoe`);
+});
+
+test.each([startBrain, startSharingAll])(
+  'a write to a format that cannot be edited is refused, case %#',
+  async (start) => {
+    const { client, disk } = await start({ 'a.txt': 'Mine', 'Map.canvas': '{}', 'b.md': 'B' });
+    for (const slug of ['Movies.base', 'a.txt', 'Map.canvas', 'new.docx']) {
+      expect(JSON.stringify(await client.refusal('put_page', { slug, content: 'x' }))).toContain('Markdown');
+      await client.refusal('edit_page', { slug, append: { text: 'x' } });
+      await client.refusal('capture', { slug, content: 'x' });
+      await client.refusal('move_page', { slug: 'b', to: slug });
+      expect(existsSync(disk.path(`${slug}.md`))).toBe(false);
+    }
+    expect(await disk.read('a.txt')).toBe('Mine');
+  },
+);
+
+test.each([startBrain, startSharingAll])(
+  'a move rewrites canvases and bases, and can be undone, case %#',
+  async (start) => {
+    const files = {
+      'Map.canvas': canvasOf([
+        { file: 'inbox/seed.md' },
+        { text: 'See [[seed|it]]' },
+        { text: 'inbox/seed.md' },
+      ]),
+      'Seeds.base': `# mine\nfilters:\n  and:\n    - 'kind.contains(link("seed"))'\n    - file.path != "inbox/seed.md"\n`,
+      'Mine.canvas': canvasOf([{ file: 'inbox/seed.md' }, { text: '#private' }]),
+    };
+    const { client, disk, owner } = await start({ ...files, 'inbox/seed.md': 'Seed' });
+    const answer = await client.call('move_page', { slug: 'inbox/seed', to: "Garden/Ann's tree" });
+    expect(JSON.stringify(answer)).not.toMatch(start === startBrain ? /canvas|base/ : /Mine/);
+
+    const moved = (text: string) => text.replace('inbox/seed.md', "Garden/Ann's tree.md");
+    expect(await disk.read('Map.canvas')).toBe(moved(files['Map.canvas']).replace('[[seed', "[[Ann's tree"));
+    expect(await disk.read('Seeds.base')).toBe(moved(files['Seeds.base']).replace('"seed"', `"Ann''s tree"`));
+    expect(await disk.read('Mine.canvas')).toBe(files['Mine.canvas']);
+
+    const [change] = await owner.call('changes.list', {});
+    await owner.call('changes.fixLinks', { id: change.id });
+    expect(await disk.read('Mine.canvas')).toBe(moved(files['Mine.canvas']));
+
+    await owner.call('changes.undo', { id: change.id });
+    for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
+  },
+);

@@ -1,0 +1,137 @@
+import { describe, expect, test } from 'vitest';
+import { formatOf } from '../../server/brain/formats/table.ts';
+import { canvasOf, docxOf, paragraph } from '../support/formats.ts';
+
+const read = async (path: string, content: string | Buffer) =>
+  formatOf(path).read(Buffer.from(content), { path });
+const textOf = async (path: string, content: string | Buffer) => (await read(path, content)).text;
+
+describe('a table', () => {
+  const table = '| item | eur |\n| --- | --- |\n| Café, Müller | 1,5 |';
+
+  test.each([
+    'item,eur\n"Café, Müller","1,5"\n',
+    '\uFEFFitem;eur\r\nCafé, Müller;1,5\r\n;\r\n',
+    'sep=;\nitem;eur\nCafé, Müller;1,5',
+    'item, eur\r"Café,\rMüller", "1,5"\r',
+    Buffer.from('\uFEFFitem\teur\r\nCafé, Müller\t1,5\r\n', 'utf16le'),
+    Buffer.from('item;eur\nCafé, Müller;1,5\n', 'latin1'),
+  ])('reads the same however it was saved: %j', async (content) => {
+    expect(await textOf('a.CSV', content)).toBe(table);
+  });
+
+  test('keeps a title above its header, and a bar inside its cell', async () => {
+    expect(await textOf('a.csv', 'Costs\na,b\n1|2,3\n')).toBe(
+      'Costs\n\n| a | b |\n| --- | --- |\n| 1\\|2 | 3 |',
+    );
+  });
+});
+
+test('a web page gives its headings, lists and tables, and none of its code', async () => {
+  const page = await read(
+    'a.html',
+    `<title>Trip &amp; more</title><style>p{}</style><script>let a</script><h1>Plan</h1><p>One
+    <b>two</b><br>three <a href="https://a.example">here</a><ol><li>a<ul><li>b</ul><li><p>c</ol>
+    <table><tr><th>x<th>y<tr><td><p>1</p><p>2</p><td>3</table><pre> d\n  e</pre>`,
+  );
+  expect(page).toMatchObject({
+    title: 'Trip & more',
+    headings: [{ start: 0, end: 6, level: 1, text: 'Plan' }],
+  });
+  expect(page.text).toBe(
+    '# Plan\n\nOne two\nthree here (https://a.example)\n\n1. a\n  - b\n2. c\n\n| x | y |\n| --- | --- |\n| 1 2 | 3 |\n\n d\n  e',
+  );
+  expect(await textOf('a.htm', `${'<div>'.repeat(20_000)}deep`)).toBe('deep');
+  expect(await textOf('a.html', Buffer.from('<meta charset="koi8-r">\xcd\xc9\xd2', 'latin1'))).toBe('мир');
+});
+
+test('a Word document gives its headings and tables', async () => {
+  const row = (...cells: string[]) =>
+    `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(cell)}</w:tc>`).join('')}</w:tr>`;
+  const body = `${paragraph('Quote', 'Heading1')}${paragraph('For you')}<w:tbl>${row('a', 'b')}${row('1', '2')}</w:tbl>`;
+  expect(await textOf('a.docx', docxOf(body))).toBe(
+    '# Quote\n\nFor you\n\n| a | b |\n| --- | --- |\n| 1 | 2 |',
+  );
+});
+
+test('an Org file keeps its text, and gives its title and headlines', async () => {
+  const text = '#+TITLE: Garden\n* Beds\n:PROPERTIES:\n:VISIBILITY: folded\n:END:\n** Leeks\n';
+  expect(await read('a.org', text)).toMatchObject({
+    text,
+    title: 'Garden',
+    private: false,
+    headings: [{ text: 'Beds' }, { level: 2, text: 'Leeks' }],
+  });
+});
+
+test('a canvas gives its cards by group, and then its edges', async () => {
+  const canvas = canvasOf(
+    [
+      { text: 'Ask [[Ann]] #soon' },
+      { type: 'group', label: 'Later', height: 200 },
+      { type: 'link', url: 'https://a.example' },
+    ],
+    [
+      { fromNode: 'n0', toNode: 'n2', label: 'about', fromEnd: 'arrow' },
+      { fromNode: 'n0', toNode: 'gone' },
+    ],
+  );
+  expect(await read('a.canvas', canvas)).toMatchObject({
+    text: '## Card 1\nAsk [[Ann]] #soon\n\n## Group 1\nLater\n\n### Card 2\nhttps://a.example\n\n## Edges\n- Card 1 "Ask [[Ann]] #soon" ↔ Card 2 "https://a.example": about\n',
+    tags: ['soon'],
+    links: [{ target: 'Ann', start: 16 }],
+  });
+  expect(await textOf('new.canvas', '')).toBe('');
+});
+
+test('relinking a canvas changes only the paths, however its JSON is written', () => {
+  const canvas =
+    '\uFEFF{ "nodes":[{"file" :"caf\\u00e9\\/a.md","x":1.0},\r\n{"text":"\\u00e9 [[a|b]]"},{"label":"a"}]}';
+  const moves = { '/café/a.md': '/café/"b".md', a: 'c' };
+  expect(formatOf('a.canvas').relink(canvas, ({ target }) => moves[target], { path: 'a.canvas' })).toBe(
+    canvas.replace('/a.md', '/\\"b\\".md').replace('[[a', '[[c'),
+  );
+});
+
+test.each([
+  ['a.txt', 'Keys\n\n        #private\n'],
+  ['a.txt', '```\n#private\n```'],
+  ['a.txt', '---\nvisibility: private\n---\n'],
+  ['a.txt', Buffer.from('\uFEFFprivate:: true', 'utf16le')],
+  ['a.csv', 'a;b\n1;"#private"'],
+  ['a.org', '#+FILETAGS: :work:private:\n'],
+  ['a.org', '* Pay :private:\n'],
+  ['a.org', '* Pay\n:PROPERTIES:\n:private: true\n:END:\n'],
+  ['a.html', '<p>&#35;<b>private</b>'],
+  ['a.html', '<!-- #private -->'],
+  ['a.html', '<meta name="keywords" content="work, private">'],
+  ['a.html', '<meta name="visibility" content="private">'],
+  ['a.docx', docxOf(paragraph('#private'))],
+  ['a.docx', docxOf(paragraph('a'), { 'word/header1.xml': `<w:hdr>${paragraph('#private')}</w:hdr>` })],
+  ['a.docx', docxOf(paragraph('a'), { 'docProps/core.xml': '<cp:keywords>private</cp:keywords>' })],
+  ['a.canvas', canvasOf([{ text: '```' }, { text: '#private' }])],
+  ['a.canvas', canvasOf([{ type: 'group', label: '#private' }])],
+  ['a.canvas', canvasOf([], [{ label: '#private' }])],
+  ['a.canvas', '{"metadata":{"frontmatter":{"tags":["private"]}}}'],
+])('%s is private, case %#', async (path, content) => {
+  expect((await read(path, content)).private).toBe(true);
+});
+
+test.each([
+  ['a.txt', 'A private matter, and #private-equity'],
+  ['a.csv', 'name,private\nrepo,true'],
+  ['a.html', '<style>#private{}</style><a href="#private">Private</a>'],
+])('%s is not private for the word alone', async (path, content) => {
+  expect((await read(path, content)).private).toBe(false);
+});
+
+test.each([
+  ['a.docx', 'Not a zip', 'damaged'],
+  ['a.docx', docxOf(paragraph('a'.repeat(21 << 20))), '20 MB'],
+  ['a.txt', Buffer.of(1, 0, 2, 0), 'encoding'],
+  ['a.csv', 'a,b\n"1,2\n3,4\n', 'line 3'],
+  ['a.canvas', '{"nodes":[', 'JSON'],
+  ['a.canvas', canvasOf(Array.from({ length: 10_001 }, () => ({}))), '10,000 cards'],
+])('%s that cannot be read names the cause, case %#', async (path, content, cause) => {
+  await expect(read(path, content)).rejects.toThrow(cause);
+});

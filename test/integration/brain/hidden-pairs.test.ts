@@ -1,13 +1,12 @@
 // Two vaults that differ only in what is hidden or withheld must give a client the same answer to everything.
 // The calls are made from the tool table's own schemas, so a new tool or parameter joins by itself.
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { TOOLS } from '../../../server/mcp/tools/index.ts';
 import { startApp } from '../../support/brain.ts';
-import { makeDisk, scratchFolder } from '../../support/disk.ts';
 import { localAgent } from '../../support/local-agent.ts';
 import { factRow, factsTable } from '../../support/pages.ts';
 import { pdfSaying } from '../../support/pdf.ts';
@@ -160,42 +159,47 @@ const callsTo = (tools) =>
     )
     .map((calls) => calls.flat());
 
-async function answersFrom(open, hidden, calls) {
-  const disk = await makeDisk({ ...hidden, ...open });
-  const paths = [...Object.keys(open), ...Object.keys(hidden)];
-  paths.forEach((path, at) => utimesSync(disk.path(path), 1.7e9 + ((at * 7) % 31), 1.7e9 + ((at * 7) % 31)));
-  const home = join(scratchFolder(), 'home');
-  mkdirSync(home, { mode: 0o700 });
-  writeFileSync(join(home, 'citation-key'), 'the same key gives the same ids', { mode: 0o600 });
+const now = () => Date.parse('2027-01-02T12:00Z');
 
-  const now = () => Date.parse('2027-01-02T12:00Z');
-  const app = await startApp({}, { home, now, sources: [{ folder: disk.folder }] });
+/** One server, with one set of keys and clients, that is given each vault as if it had never seen another. */
+async function startAnswering() {
+  const app = await startApp({}, { now });
   await app.owner.call('sources.update', { id: 'default', hiddenFolders: ['Vault'] });
   await app.owner.call('settings.update', { writeLimitPages: 1000 });
   const remote = await app.connect({ profile: 'operator' });
-  const local = await localAgent(home);
 
-  const answers = [];
-  for (const [name, input] of calls) {
-    const { localOnly } = NOTES_TOOLS.find((tool) => tool.name === name);
-    const { result } = await (localOnly ? local : remote).attempt(name, input);
-    const text = JSON.stringify(result.content)
-      .replaceAll(app.server.localUrl, '')
-      .replaceAll(disk.folder, '')
-      .replaceAll(remote.clientId, '')
-      .replaceAll(/latency_ms\\":\d+/g, '');
-    answers.push({ name, input, failed: result.isError === true, text });
+  async function replaceVault(files) {
+    for (const name of readdirSync(app.home)) if (name.includes('.db')) rmSync(join(app.home, name));
+    for (const name of readdirSync(app.disk.folder)) rmSync(app.disk.path(name), { recursive: true });
+    for (const [at, [path, content]] of Object.entries(files).entries()) {
+      await app.disk.write(path, content);
+      const seconds = 1.7e9 + ((at * 7) % 31);
+      utimesSync(app.disk.path(path), seconds, seconds);
+    }
   }
-  await local.sdk.close();
-  await app.server.close();
-  return answers;
+
+  return async (files, calls) => {
+    await app.restart(() => replaceVault(files));
+    await app.indexed();
+    const local = await localAgent(app.home);
+    const answers = [];
+    for (const [name, input] of calls) {
+      const { localOnly } = NOTES_TOOLS.find((tool) => tool.name === name);
+      const { result, failed } = await (localOnly ? local : remote).attempt(name, input);
+      const texts = result.content.map((part) => part.text?.replace(/"latency_ms":\d+/, '') ?? part);
+      answers.push({ name, input, failed, texts });
+    }
+    await local.sdk.close();
+    return answers;
+  };
 }
 
 test(
   'vaults that differ only in what is hidden or withheld answer every call alike',
   { timeout: RUNS * 60_000 },
   async () => {
-    const succeeded = new Set();
+    const answersFrom = await startAnswering();
+const succeeded = new Set();
     const reads = callsTo(NOTES_TOOLS.filter(({ scope }) => scope !== 'write'));
     const writes = callsTo(NOTES_TOOLS.filter(({ scope }) => scope === 'write'));
     await fc.assert(
@@ -206,10 +210,9 @@ test(
         reads,
         writes,
         async (open, hidden, said, ...calls) => {
-          const without = await answersFrom(openFiles(open, 'Nothing much'), {}, calls.flat());
+          const without = await answersFrom(openFiles(open, 'Nothing much'), calls.flat());
           const withHidden = await answersFrom(
-            openFiles(open, said),
-            hiddenFiles(hidden, said),
+            { ...openFiles(open, said), ...hiddenFiles(hidden, said) },
             calls.flat(),
           );
           for (const [at, answer] of withHidden.entries()) expect(answer).toEqual(without[at]);

@@ -21,6 +21,13 @@ export function isGone({ sources }: Evidence, { source, path }: Place): boolean 
   return root === undefined || statOf(root, path) === null;
 }
 
+/** Whether a file or folder was made after a hidden file was first seen. */
+export function isNewerThan({ sources }: Evidence, { source, path }: Place, { firstSeenAt }: Original): boolean {
+  const stats = statOf(sources.get(source)?.folder ?? '', path);
+  // The disk's clock runs a few milliseconds behind ours.
+  return stats !== null && (stats.birthtimeMs || stats.ctimeMs) > firstSeenAt - 5;
+}
+
 function idsHolding({ sql }: Evidence, runs: number[]): number[] {
   const select = 'SELECT rowid FROM terms WHERE terms MATCH ? ORDER BY rowid DESC LIMIT ?';
   return runs.length === 0 ? [] : sql.column(select, runs.map(runTerm).join(' OR '), MOST_PEERS);
@@ -68,7 +75,9 @@ export function isCopyOf(evidence: Evidence, file: Traits, original: Original): 
   // A hidden file that has vanished may well have been renamed.
   const strongest =
     kinship === 'none' && isGone(evidence, original) && overlap.common.length >= 8 ? 'same' : kinship;
-  return isCopy(overlap, strongest) && isCopy(ownOverlap(evidence, file, original, overlap), strongest);
+  const isNewcomer = isNewerThan(evidence, file, original);
+  const isAlike = (shared: Overlap): boolean => isCopy(shared, strongest, isNewcomer);
+  return isAlike(overlap) && isAlike(ownOverlap(evidence, file, original, overlap));
 }
 
 /** The indexed files that share a name or some words with an original. */

@@ -17,29 +17,43 @@ export function beginningsOf(name: string): string[] {
 }
 
 /**
- * What the names of two files say. A program that makes a copy keeps the name, and adds to it if both lie in one
- * folder.
+ * What the names of two files say. A program that makes a copy keeps the name: it adds to its end, as in
+ * `diary 2`, or puts folders before it, as in `#recycle/diary`.
  */
 export type Kinship = 'extended' | 'same' | 'none';
 
+const endsIn = (path: string, tail: string): boolean => foldPath(path).endsWith(`/${foldPath(tail)}`);
+
 export function kinshipOf(one: string, other: string): Kinship {
   const [mine, theirs] = [stemOf(one), stemOf(other)];
-  if (mine === theirs) return 'same';
-  return beginningsOf(mine).includes(theirs) || beginningsOf(theirs).includes(mine) ? 'extended' : 'none';
+  if (mine === theirs) return endsIn(one, other) || endsIn(other, one) ? 'extended' : 'same';
+  if (!beginningsOf(mine).includes(theirs) && !beginningsOf(theirs).includes(mine)) return 'none';
+  return folderOf(one) === folderOf(other) ? 'extended' : 'same';
+}
+
+/** A share of each text that is in the other, or else a share of the shorter one. */
+interface Needed {
+  mutual: number;
+  contained: number;
 }
 
 /**
- * The less the names say, the more the texts must. Either `mutual` of each text is in the other, or `contained`
- * of one is, as when a copy is cut short. `runs` is the least that is more than a few shared words.
+ * The less the names say, the more the texts must. So must those of a file that was there before the hidden one was
+ * known, since notes on like subjects are alike too.
  */
-const NEEDED: Record<Kinship, { mutual: number; contained: number; runs: number }> = {
-  extended: { mutual: 0.4, contained: 0.6, runs: 1 },
-  same: { mutual: 0.5, contained: 0.8, runs: 1 },
-  none: { mutual: 0.7, contained: Infinity, runs: 12 },
+const NEEDED: Record<Kinship, { newcomer: Needed; resident: Needed }> = {
+  extended: { newcomer: { mutual: 0.4, contained: 0.6 }, resident: { mutual: 0.5, contained: 0.8 } },
+  same: { newcomer: { mutual: 0.5, contained: 0.8 }, resident: { mutual: 0.95, contained: 0.98 } },
+  none: { newcomer: { mutual: 0.6, contained: 0.95 }, resident: { mutual: 0.95, contained: 0.98 } },
 };
-const RUNS_IN_A_PART = 8;
 
-export function isCopy({ common, most, least }: Overlap, kinship: Kinship): boolean {
-  const { mutual, contained, runs } = NEEDED[kinship];
-  return (common.length >= runs && least >= mutual) || (common.length >= RUNS_IN_A_PART && most >= contained);
+/** Fewer runs than these are a few shared words. */
+const RUNS_IN_A_PART = 8;
+const RUNS_UNDER_ANOTHER_NAME = 12;
+
+export function isCopy({ common, most, least }: Overlap, kinship: Kinship, isNewcomer = true): boolean {
+  const { mutual, contained } = NEEDED[kinship][isNewcomer ? 'newcomer' : 'resident'];
+  // Under another name, a passage that was quoted from a long page is no copy of it.
+  if (kinship === 'none' && (common.length < RUNS_UNDER_ANOTHER_NAME || least < 0.5)) return false;
+  return least >= mutual || (common.length >= RUNS_IN_A_PART && most >= contained);
 }

@@ -4,7 +4,7 @@ import { foldPath } from '../../access/fence.ts';
 import type { Place } from '../catalog/config.ts';
 import { folderOf, foldersAbove, isOffLimits, nameOf, pathIn } from '../paths.ts';
 import { statOf } from '../sync/disk.ts';
-import { isGone } from './copies.ts';
+import { isGone, isNewerThan } from './copies.ts';
 import { beginningsOf } from './likeness.ts';
 import type { Original } from './originals.ts';
 import type { Evidence } from './parts.ts';
@@ -28,12 +28,6 @@ function shareOf({ sources }: Evidence, { source, path }: Place, passes: (name: 
 
 const shareOfNamesakes = (evidence: Evidence, folder: Place, hidden: Place): number =>
   shareOf(evidence, folder, (name) => evidence.originals.knows(childOf(hidden, name)));
-
-function isNewerThan({ sources }: Evidence, { source, path }: Place, { firstSeenAt }: Original): boolean {
-  const stats = statOf(sources.get(source)?.folder ?? '', path);
-  // The disk's clock runs a few milliseconds behind ours.
-  return stats !== null && (stats.birthtimeMs || stats.ctimeMs) > firstSeenAt - 5;
-}
 
 /** Whether a folder was made since a hidden one was known, and holds mostly the same names. */
 function isRemade(evidence: Evidence, folder: Place, hidden: Place, original: Original): boolean {

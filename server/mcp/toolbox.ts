@@ -11,6 +11,7 @@ import type { Context } from '../state/context.ts';
 import { parseArguments } from './arguments.ts';
 import { serverInstructions } from './instructions.ts';
 import { listingOf } from './listing.ts';
+import { runNamingMissing } from './missing-sources.ts';
 import { callerOfTool, refusalError, refusalOf } from './permission.ts';
 import type { Offer } from './protocol-server.ts';
 import { failure, success } from './results.ts';
@@ -74,7 +75,7 @@ export function toolboxFor(caller: Caller, { context, audit, brain, accounts }: 
           return { outcome: 'refused', error, result: failure(refusalError(error, caller), tool) };
         }
         try {
-          const result = await tool.run(parseArguments(tool, input), {
+          const result = await runNamingMissing(tool, parseArguments(tool, input), {
             caller,
             view,
             accounts,

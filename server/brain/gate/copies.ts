@@ -22,7 +22,11 @@ export function isGone({ sources }: Evidence, { source, path }: Place): boolean 
 }
 
 /** Whether a file or folder was made after a hidden file was first seen. */
-export function isNewerThan({ sources }: Evidence, { source, path }: Place, { firstSeenAt }: Original): boolean {
+export function isNewerThan(
+  { sources }: Evidence,
+  { source, path }: Place,
+  { firstSeenAt }: Original,
+): boolean {
   const stats = statOf(sources.get(source)?.folder ?? '', path);
   // The disk's clock runs a few milliseconds behind ours.
   return stats !== null && (stats.birthtimeMs || stats.ctimeMs) > firstSeenAt - 5;

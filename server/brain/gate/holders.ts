@@ -1,6 +1,7 @@
 import type { Catalog, FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { type Edge, everything, linksTo, resolveLink, type Shows } from '../catalog/link-graph.ts';
+import { backlinkTerms } from '../catalog/terms.ts';
 import { isAttachment } from '../formats/table.ts';
 import { folderOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
@@ -16,6 +17,8 @@ export interface Hold {
 export interface Holders {
   of(attachment: FileRow): Hold[];
   heldBy(page: FileRow): Hold[];
+  /** The pages that have a link with the name of one of these. */
+  mayHold(attachments: FileRow[]): FileRow[];
   /** The PDFs that a file was made from, as Logseq's page of highlights and its clipped images are. */
   madeFrom(file: Place & { id: number }): FileRow[];
   /** A link to the attachment may have come, gone or changed. */
@@ -54,6 +57,11 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
 
   return {
     heldBy,
+    mayHold(attachments) {
+      const paths = attachments.map(({ path }) => path);
+      const terms = [...new Set(backlinkTerms(paths, paths))];
+      return terms.length === 0 ? [] : catalog.byIds(catalog.idsMatching(terms.join(' OR ')));
+    },
     of(attachment) {
       const holds = kept.get(attachment.id) ?? edgesTo(attachment).map(holdOf);
       kept.set(attachment.id, holds);

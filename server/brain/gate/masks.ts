@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type Fence, foldPath } from '../../access/fence.ts';
+import { admits, type Fence, foldPath } from '../../access/fence.ts';
 import { atOrBelow, type FileRow, rangeBelow } from '../catalog/catalog.ts';
 import { IS_JUDGED } from '../catalog/tables.ts';
 import type { Mask } from '../search/engine.ts';
@@ -8,8 +8,8 @@ import { isOfSharedFormat, isOpen, isQuarantined } from './verdict.ts';
 
 const KEPT_MASKS = 48;
 
-/** Quarantined pages are listed, but not searched. The owner's count takes in withheld pages too. */
-export type Purpose = 'list' | 'search' | 'owner';
+/** Quarantined pages are listed, but not searched. `place` is every page inside the fence, withheld or not. */
+export type Purpose = 'list' | 'search' | 'place';
 
 /** The verdict on every page at once, for each fence that was lately used. */
 export interface Masks {
@@ -29,8 +29,7 @@ export function createMasks(evidence: Evidence): Masks {
 
   function belongs(file: FileRow, fence: Fence, purpose: Purpose): boolean {
     if (file.state !== 'page' && file.state !== 'quarantined') return false;
-    if (purpose === 'owner')
-      return isOfSharedFormat(evidence, file) && fence.some(({ source }) => source === file.source);
+    if (purpose === 'place') return isOfSharedFormat(evidence, file) && admits(fence, file.source, file.path);
     return (purpose === 'list' || !isQuarantined(evidence, file)) && isOpen(evidence, file, fence);
   }
 
@@ -64,7 +63,7 @@ export function createMasks(evidence: Evidence): Masks {
     of(fence, purpose) {
       // Attachments join a mask when their source has been read to its end.
       const caughtUp =
-        purpose === 'owner' ? [] : fence.map(({ source }) => scanners.get(source)?.hasCaughtUp());
+        purpose === 'place' ? [] : fence.map(({ source }) => scanners.get(source)?.hasCaughtUp());
       const key = JSON.stringify([purpose, fence, caughtUp]);
       const entry = kept.get(key) ?? { fence, purpose, mask: build(fence, purpose) };
       kept.set(key, entry);

@@ -1,5 +1,5 @@
 import { admits, type Fence } from '../../access/fence.ts';
-import { AppError } from '../../contract/errors.ts';
+import { sourceUnavailable } from './missing.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { realPathOf } from '../sync/disk.ts';
 import { tiesOn, withholds } from './verdict.ts';
@@ -27,13 +27,7 @@ export async function reaches(
   const { sources, updater, folders } = parts;
   const source = sources.get(id);
   if (!source || !admits(fence, id, path)) return false;
-  if (!updater.isAvailable(source)) {
-    throw new AppError(
-      'source_unavailable',
-      `The folder of the source "${id}" cannot be found.`,
-      'Its drive may be unplugged. Ask the owner to plug it in, then try again.',
-    );
-  }
+  if (!updater.isAvailable(source)) throw sourceUnavailable([id]);
   const real = realPathWithin(fence, source, path);
   if (real === null) return false;
   await folders.meet(source, foldersAbove(real));

@@ -115,7 +115,9 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
             if (!file && update.known) noteGone(update.known, moves);
             else if (file && wasMarked(update) && markOf(file) === null) untie(evidence, file, file);
           }
-          tieFiles(evidence, files, ({ path }) => (links.get(path) ?? []).some(isUnseen));
+          tieFiles(evidence, files, (page) =>
+            ((page.source === source && links.get(page.path)) || attachmentLinksOf(page)).some(isUnseen),
+          );
         });
       }
       return { written, failed: forgetVerdicts };

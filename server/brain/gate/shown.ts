@@ -53,7 +53,11 @@ export function shownPages(): ShownPages {
 }
 
 /** How a call ended, and the pages that passed the gate on the way. A refusal can name pages too. */
-export type Seen<Answer> = { shown: Shown[] } & ({ answer: Answer } | { failure: Failure });
+export type Seen<Answer> = {
+  shown: Shown[];
+  /** The granted sources whose folders cannot be found. */
+  missing: string[];
+} & ({ answer: Answer } | { failure: Failure });
 
 /** The answer, or else the refusal thrown. */
 export function answerIn<Answer>(seen: Seen<Answer>): Answer {

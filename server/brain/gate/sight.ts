@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Fence } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { Place } from '../catalog/config.ts';
@@ -30,7 +31,7 @@ export interface Sight {
   readonly fence: Fence;
   /** Whether the file exists for this caller, as far as the catalog knows. */
   shows: (file: FileRow) => boolean;
-  /** The pages to rank, count or page over. It must not be changed. */
+  /** The pages to rank, count or page over, or those of them inside a smaller fence. It must not be changed. */
   mask(purpose: Purpose, within?: Fence): Mask;
   /** Returns only if none of these files has changed on the disk. */
   assertCurrent(files: FileRow[]): Promise<void>;
@@ -143,10 +144,14 @@ function sightOf(
     shows,
     assertCurrent,
     confirm,
-    mask(purpose, within = fence) {
-      const shared = masks.of(within, purpose);
-      if (leftOut.size === 0) return shared;
-      const mask = shared.slice();
+    mask(purpose, within) {
+      const shared = masks.of(fence, purpose);
+      const isWhole = within === undefined || isDeepStrictEqual(within, fence);
+      if (isWhole && leftOut.size === 0) return shared;
+      // The verdict takes the whole fence: a page in another folder may be what opens an attachment.
+      const inside = isWhole ? shared : masks.of(within, 'place');
+      const mask = new Uint8Array(shared.length);
+      for (let id = 0; id < mask.length; id++) mask[id] = (shared[id] ?? 0) & (inside[id] ?? 0);
       for (const id of leftOut) mask[id] = 0;
       return mask;
     },
@@ -176,12 +181,16 @@ export async function withSight<Answer>(
   const corrections: Corrections = { updates: new Map(), leftOut: new Set() };
   for (;;) {
     const attempt: Attempt = { shown: shownPages(), isOutdated: false };
+    const sight = sightOf(parts, withEditorHidden(fence, parts.sources), attempt, corrections);
+    const missing = fence
+      .map(({ source }) => source)
+      .filter((id) => !sight.fence.some(({ source }) => source === id));
     try {
-      const answer = await look(sightOf(parts, withEditorHidden(fence, parts.sources), attempt, corrections));
-      if (!attempt.isOutdated) return { answer, shown: attempt.shown.all() };
+      const answer = await look(sight);
+      if (!attempt.isOutdated) return { answer, shown: attempt.shown.all(), missing };
     } catch (error) {
       if (attempt.isOutdated) continue;
-      if (error instanceof AppError) return { failure: error.toJSON(), shown: attempt.shown.all() };
+      if (error instanceof AppError) return { failure: error.toJSON(), shown: attempt.shown.all(), missing };
       throw error;
     }
   }

@@ -67,23 +67,26 @@ function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold):
   remember(evidence, attachment, to);
 }
 
-/** Looks at files that are new, changed or newly hidden. `hasHiddenLinks` tells the pages with links in private rows. */
+/** Looks at files that are new, changed or newly hidden. `hasHiddenLinks` tells a page with links in private rows. */
 export function tieFiles(
   evidence: Evidence,
   files: FileRow[],
   hasHiddenLinks: (file: FileRow) => boolean,
 ): void {
   const { originals, holders, ties, clientText } = evidence;
+  const isHidden = (file: FileRow): boolean => isHiddenFromAnyone(evidence, asHidden(file));
   const readable = files.filter(({ state }) => state !== 'problem');
   for (const file of readable) {
-    const isHidden = isHiddenFromAnyone(evidence, asHidden(file));
-    if (isHidden) remember(evidence, file, asHidden(file));
-    if (isHidden || hasHiddenLinks(file))
-      for (const hold of holders.heldBy(file)) tieIfHidden(evidence, hold);
-    if (isAttachment(file.path)) for (const hold of holders.of(file)) tieIfHidden(evidence, hold);
+    if (isHidden(file)) remember(evidence, file, asHidden(file));
     const conflict = conflictAbove(evidence, file);
     if (conflict && !clientText.hasNamed(file)) ties.add(conflict);
   }
+
+  const pages = [...readable, ...holders.mayHold(readable.filter(({ path }) => isAttachment(path)))];
+  for (const page of pages.filter((each) => isHidden(each) || hasHiddenLinks(each))) {
+    for (const hold of holders.heldBy(page)) tieIfHidden(evidence, hold);
+  }
+
   if (originals.isEmpty()) return;
   const unmarked = readable.filter(({ state }) => state !== 'private').map(({ id }) => id);
   for (const file of traitsOf(evidence.sql, unmarked)) {

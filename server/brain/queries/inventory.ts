@@ -30,7 +30,7 @@ function privateIds({ sql }: IndexParts, source: string): number[] {
 
 /** From a mask, which is kept up to date: this is asked after every change, and counting rows would take too long. */
 function pagesIn(parts: IndexParts, source: string): number {
-  const mask = parts.masks.of([{ source, allow: [''], deny: [] }], 'owner');
+  const mask = parts.masks.of([{ source, allow: [''], deny: [] }], 'place');
   return mask.reduce((sum, bit) => sum + bit, privateIds(parts, source).length);
 }
 

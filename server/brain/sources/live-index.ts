@@ -7,7 +7,7 @@ import type { IndexCalls } from '../index/calls.ts';
 import type { FolderMove, IndexConfig } from '../catalog/config.ts';
 import { type IndexThread, startIndexThread } from '../index/index-thread.ts';
 import type { Queries, QueryName } from '../queries/table.ts';
-import { answerIn, type Shown } from '../gate/shown.ts';
+import { answerIn, type Seen } from '../gate/shown.ts';
 import type { FileMove } from '../sync/parts.ts';
 import { fenceAfter, followMove, hiddenFromAnyone, isStillFollowed } from './hidden-folders.ts';
 import { hiddenNotice, problemsNotice, withheldNotice } from './notices.ts';
@@ -19,8 +19,8 @@ const STATUS_EVERY_MS = 250;
 export interface LiveIndex extends IndexThread {
   /** Asks from behind a fence, which is kept up with the hidden folders that move meanwhile. */
   fenced<Answer>(fence: Fence, call: (worker: IndexCalls, fence: Fence) => Promise<Answer>): Promise<Answer>;
-  /** `onShown` hears of each page that passes the gate. */
-  queries(fence: Fence, onShown?: (page: Shown) => void): Queries;
+  /** `onSeen` hears what passed the gate. */
+  queries(fence: Fence, onSeen?: (seen: Seen<unknown>) => void): Queries;
   /** Resolves when the worker has taken in the settings as they now are. */
   configured(): Promise<void>;
   setOnBattery: (onBattery: boolean) => void;
@@ -118,10 +118,10 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
   return {
     ask: thread.ask,
     fenced,
-    queries(fence, onShown) {
+    queries(fence, onSeen) {
       async function ask(name: QueryName, ...args: unknown[]): Promise<unknown> {
         const seen = await fenced(fence, (worker, current) => worker.runQuery(current, name, args));
-        if (onShown) seen.shown.forEach(onShown);
+        onSeen?.(seen);
         return answerIn(seen);
       }
       // A proxy, so that the main thread need not load the queries' code to learn their names.

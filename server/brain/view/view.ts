@@ -15,6 +15,8 @@ import { type WriteDeps, type WriteView, writeView } from './write-view.ts';
 export interface BrainView extends Omit<Queries, 'attachment'>, ReadView, WriteView {
   /** The pages that this call changed, or named or quoted in this answer. */
   touched(answer: string): PageKey[];
+  /** The sources that this call could not look in, because their folders cannot be found. */
+  missingSources(): string[];
   /** By path or bare name. Throws `not_found`. */
   attachment(name: string, source?: string): Promise<Attachment>;
   isIndexing(): Promise<boolean>;
@@ -30,11 +32,16 @@ export interface ViewDeps extends WriteDeps {
 export function brainView(deps: ViewDeps, caller: Caller): BrainView {
   const { context, sources, citations } = deps;
   const shown = shownPages();
-  const queries = sources.index.queries(readFence(caller.grant, context.store.state.sources), shown.add);
+  let missing: string[] = [];
+  const queries = sources.index.queries(readFence(caller.grant, context.store.state.sources), (seen) => {
+    seen.shown.forEach(shown.add);
+    missing = seen.missing;
+  });
 
   const own: Omit<BrainView, Exclude<QueryName, 'attachment'>> = {
     ...readView({ context, queries, citations, shown }, caller),
     ...writeView(deps, caller, shown.add),
+    missingSources: () => missing,
     touched: (answer) => shown.leftIn(answer).map(({ source, slug }) => ({ source, slug })),
     async attachment(name, source) {
       const found = await queries.attachment(name, source);

@@ -199,7 +199,7 @@ test(
   { timeout: RUNS * 60_000 },
   async () => {
     const answersFrom = await startAnswering();
-const succeeded = new Set();
+    const succeeded = new Set();
     const reads = callsTo(NOTES_TOOLS.filter(({ scope }) => scope !== 'write'));
     const writes = callsTo(NOTES_TOOLS.filter(({ scope }) => scope === 'write'));
     await fc.assert(

@@ -1,8 +1,9 @@
-import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test } from 'vitest';
-import { startBrain } from '../../support/brain.ts';
-import { makeDisk } from '../../support/disk.ts';
+import { startApp, startBrain } from '../../support/brain.ts';
+import { makeDisk, scratchFolder } from '../../support/disk.ts';
 import { fetchError, found, listed, manyPages, notices, problems } from './looks.ts';
 
 test('a page that is saved, saved by rename, or deleted is followed', async () => {
@@ -82,13 +83,17 @@ test('an id follows its page when the owner renames it or its folder, with the a
 test.each([
   ['is gone', () => {}],
   ['leaves an empty mount point', (folder) => mkdirSync(folder)],
+  [
+    'leaves a mount point with a dot-file',
+    (folder) => (mkdirSync(folder), writeFileSync(`${folder}/.DS_Store`, '')),
+  ],
 ])('a folder that %s is unplugged, not emptied, and comes back by itself', async (_, leave) => {
   const app = await startBrain({ 'a.md': 'zebra', 'b.md': 'two' });
   const { folder } = app.disk;
   renameSync(folder, `${folder}-away`);
   leave(folder);
-  expect(await found(app.client, 'zebra')).toEqual([]);
-  expect(await fetchError(app.client, 'a')).toBe('page_not_found');
+  expect((await app.client.refusal('search', { query: 'zebra' })).error).toBe('source_unavailable');
+  expect(await fetchError(app.client, 'a')).toBe('source_unavailable');
   expect((await app.client.refusal('capture', { content: 'Hi' })).error).toBe('source_unavailable');
   await app.owner.call('sources.rescan');
   await app.indexed();
@@ -100,6 +105,33 @@ test.each([
   await expect.poll(() => problems(app)).toEqual([]);
   await app.disk.write('c.md', 'zebra');
   await expect.poll(() => found(app.client, 'zebra')).toEqual(['a', 'c']);
+});
+
+test('a folder that is swapped for a restored copy is followed', async () => {
+  const { client, disk } = await startBrain({ 'a/old.md': 'zebra' });
+  cpSync(disk.folder, `${disk.folder}-restored`, { recursive: true });
+  renameSync(disk.folder, `${disk.folder}-broken`);
+  renameSync(`${disk.folder}-restored`, disk.folder);
+  await disk.write('a/new.md', 'zebra');
+  await expect.poll(() => found(client, 'zebra')).toEqual(['a/new', 'a/old']);
+  await disk.write('a/newer.md', 'zebra');
+  await expect.poll(() => found(client, 'zebra')).toHaveLength(3);
+});
+
+test('a source whose parent is renamed is named as missing to the owner, and beside the answers from another', async () => {
+  const app = await startApp({ 'a.md': 'zebra' });
+  const parent = join(scratchFolder(), 'Drive');
+  const second = await makeDisk({ 'b.md': 'zebra' }, join(parent, 'Work'));
+  await app.owner.call('sources.add', { id: 'work', folder: second.folder });
+  await app.indexed();
+  const client = await app.connect();
+  renameSync(parent, `${parent} 2`);
+  await expect.poll(() => problems(app)).toMatchObject([{ source: 'work', path: '' }]);
+  expect(await client.call('list_pages')).toMatchObject({
+    results: [{ slug: 'a' }],
+    warning: expect.stringContaining('"work"'),
+  });
+  expect(await client.call('list_pages', { source_id: 'default' })).not.toHaveProperty('warning');
 });
 
 test('a folder whose every page was deleted is empty, not unplugged', async () => {

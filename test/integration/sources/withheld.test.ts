@@ -359,6 +359,14 @@ describe('attachments', () => {
     expect(await found(app.client, 'lymphoma')).toEqual(['att/x.pdf', 'labs.pdf', 'pages/hls__labs']);
   });
 
+  test('one that only open pages use is listed in its own folder', async () => {
+    const { client } = await startBrain({
+      'Notes/a.md': '[[paper.pdf]]',
+      'Files/paper.pdf': pdfSaying('zebra'),
+    });
+    expect(await listed(client, { folder: 'Files' })).toEqual(['Files/paper.pdf']);
+  });
+
   test('an upload of the same name neither frees one nor tells of it', async () => {
     const app = await startBrain(FILES);
     const agent = await localAgent(app.home);

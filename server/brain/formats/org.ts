@@ -25,6 +25,7 @@ export const org: Format = {
   extensions: ['org'],
   isFurther: true,
   isAttachment: true,
+  isHeavy: true,
 
   async read(bytes, { path }) {
     const fileText = await anyText(bytes);

@@ -9,6 +9,7 @@ export const txt: Format = {
   extensions: ['txt'],
   isFurther: true,
   isAttachment: true,
+  isHeavy: true,
 
   async read(bytes, { path }) {
     const text = await anyText(bytes);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { formatOf } from '../../server/brain/formats/table.ts';
-import { canvasOf, docxOf, paragraph } from '../support/formats.ts';
+import { canvasOf, docxOf, paragraph } from '../support/format-samples.ts';
 
 const read = async (path: string, content: string | Buffer) =>
   formatOf(path).read(Buffer.from(content), { path });
@@ -112,6 +112,8 @@ test.each([
   ['a.canvas', canvasOf([{ text: '```' }, { text: '#private' }])],
   ['a.canvas', canvasOf([{ type: 'group', label: '#private' }])],
   ['a.canvas', canvasOf([], [{ label: '#private' }])],
+  ['a.base', '# #private\nviews: []'],
+  ['a.base', 'views: []\nprivate: true'],
   ['a.canvas', '{"metadata":{"frontmatter":{"tags":["private"]}}}'],
 ])('%s is private, case %#', async (path, content) => {
   expect((await read(path, content)).private).toBe(true);
@@ -119,6 +121,7 @@ test.each([
 
 test.each([
   ['a.txt', 'A private matter, and #private-equity'],
+  ['a.base', 'filters:\n  not:\n    - file.hasTag("#private")\n    - private == true'],
   ['a.csv', 'name,private\nrepo,true'],
   ['a.html', '<style>#private{}</style><a href="#private">Private</a>'],
 ])('%s is not private for the word alone', async (path, content) => {

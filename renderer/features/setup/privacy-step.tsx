@@ -46,7 +46,7 @@ export function PrivacyStep({ status, back, next }: StepProps): ReactNode {
               }
             >
               <NeverShared source={source} />
-              <h3>Which further formats are shared?</h3>
+              <h3>Further formats</h3>
               <FurtherFormats source={source} />
               <IndexProgress status={status} />
             </Section>

@@ -21,7 +21,7 @@ export function FurtherFormats({ source }: { source: Source }): ReactNode {
           formats.map(({ name, label, files }) => (
             <Checkbox
               key={name}
-              label={`${label} (.${name})`}
+              label={`Share ${label} (.${name})`}
               aside={<span className="muted small">{count(files, 'file')}</span>}
               checked={shared.includes(name)}
               onChange={(on) => save(on ? [...shared, name] : shared.filter((each) => each !== name))}

@@ -71,7 +71,7 @@ export function parseBase(yaml: string): ParsedBase {
 /** Its text is its definition. Its rows depend on who asks, so they are worked out at each read. */
 export const base: Format = {
   name: 'base',
-  label: 'Bases',
+  label: 'bases',
   extensions: ['base'],
   isFurther: true,
   holdsLinks: true,

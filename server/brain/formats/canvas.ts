@@ -44,7 +44,7 @@ function parsed(text: string): Json {
 
 export const canvas: Format = {
   name: 'canvas',
-  label: 'Canvases',
+  label: 'canvases',
   extensions: ['canvas'],
   isFurther: true,
   holdsLinks: true,

@@ -28,7 +28,7 @@ export type Retarget = (link: Link) => string | undefined;
 export interface Format {
   /** In lower case, as `sources formats` takes it. */
   name: string;
-  /** What a person calls such files. */
+  /** What a person calls such files, in the middle of a sentence. */
   label: string;
   /** In lower case, without the dot. */
   extensions: string[];

@@ -9,7 +9,7 @@ const CHARSET = /<meta[^<>]*charset=["']?(?!utf)([\w-]+)/i;
 
 export const html: Format = {
   name: 'html',
-  label: 'Web pages',
+  label: 'web pages',
   extensions: ['html', 'htm'],
   isFurther: true,
   isAttachment: true,

@@ -13,7 +13,7 @@ const mediaTypes = {
 
 export const image: Format = {
   name: 'image',
-  label: 'Images',
+  label: 'images',
   extensions: Object.keys(mediaTypes),
   mediaTypes,
   isAttachment: true,

@@ -5,7 +5,7 @@ import { hasPrivateMark } from './private-marks.ts';
 
 export const txt: Format = {
   name: 'txt',
-  label: 'Text files',
+  label: 'text files',
   extensions: ['txt'],
   isFurther: true,
   isAttachment: true,

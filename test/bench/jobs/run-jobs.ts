@@ -1,24 +1,27 @@
 import { join } from 'node:path';
 import { runCli, serve } from '../brainstem.ts';
 import { inScratch, writePage } from '../files.ts';
+import { FORMAT_FILES, FORMATS } from './formats.ts';
 import type { Job } from './job.ts';
 import { READING } from './reading.ts';
 import { personalVault } from './vault.ts';
 
 /** They run in this order on one vault, so those that write come last. */
-const JOBS: Job[] = [...READING];
+const JOBS: Job[] = [...READING, ...FORMATS];
 
 /** Each job's calls, the bytes of their answers, and what went wrong, if anything did. */
 export function runJobs() {
   return inScratch(async (scratch) => {
     const [home, folder, graph] = ['home', 'notes', 'graph'].map((name) => join(scratch, name));
     const vault = personalVault(Date.now());
-    for (const [path, content] of Object.entries(vault.files)) writePage(folder, path, content);
+    for (const [path, content] of Object.entries({ ...vault.files, ...FORMAT_FILES }))
+      writePage(folder, path, content);
     for (const [path, content] of Object.entries(vault.graph)) writePage(graph, path, content);
 
     const server = await serve(home, folder);
     try {
       await runCli(home, 'sources', 'add', 'graph', graph);
+      await runCli(home, 'sources', 'formats', 'default', 'all');
       await server.indexed();
       const mcp = await server.connect({ profile: 'memory-writer', sources: ['default', 'graph'] });
       const outcomes = [];

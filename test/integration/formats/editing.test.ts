@@ -92,3 +92,20 @@ test.each([startBrain, startSharingAll])(
     for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
   },
 );
+
+test('a canvas outside the folders that a client may write is left for Fix links', async () => {
+  const canvas = canvasOf([{ file: 'inbox/seed.md' }]);
+  const grant = { profile: 'memory-writer', writeFolders: [{ source: 'default', path: 'inbox' }] };
+  const { client, disk, owner } = await startBrain(
+    { 'Map.canvas': canvas, 'inbox/seed.md': 'Seed' },
+    { grant },
+  );
+  const answer = await client.call('move_page', { slug: 'inbox/seed', to: 'inbox/tree' });
+  expect(JSON.stringify(answer)).not.toContain('Map');
+  expect(await disk.read('Map.canvas')).toBe(canvas);
+
+  const [change] = await owner.call('changes.list', {});
+  expect(JSON.stringify(change.staleLinks)).toContain('Map.canvas');
+  await owner.call('changes.fixLinks', { id: change.id });
+  expect(await disk.read('Map.canvas')).toBe(canvas.replace('seed', 'tree'));
+});

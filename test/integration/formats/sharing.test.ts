@@ -17,7 +17,12 @@ const FURTHER = {
 const PNG = Buffer.from('89504e470d0a1a0a', 'hex');
 
 test('a further format exists for clients only while its source lists it', async () => {
-  const app = await startBrain({ ...FURTHER, 'a.md': 'zebra ![[a.txt]]', 'torn.docx': 'zebra', '~$a.docx': 'Ann' });
+  const app = await startBrain({
+    ...FURTHER,
+    'a.md': 'zebra ![[a.txt]]',
+    'torn.docx': 'zebra',
+    '~$a.docx': 'Ann',
+  });
   const { client, home } = app;
   const formats = async (...words: string[]) => {
     const { json } = await runCli(home, ['sources', 'formats', 'default', ...words, '--json']);

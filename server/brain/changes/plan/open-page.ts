@@ -104,7 +104,7 @@ async function pagesMeant(
 function notEditable(path: string): AppError {
   return new AppError(
     'invalid_params',
-    `Only Markdown pages can be written, and "${posix.basename(path)}" names another format. ${formatOf(path)?.label} can only be read.`,
+    `Only Markdown pages can be written, and "${posix.basename(path)}" names another format: ${formatOf(path)?.label} can only be read.`,
     'Write a Markdown page instead. For one with this very name, end the slug in ".md".',
   );
 }

@@ -82,3 +82,18 @@ test('a data folder of format version 2 knows which folder a delete removed', as
   await chatgpt.call('restore_page', { slug: 'Drafts/shed' });
   expect(readFileSync(join(notes, 'Drafts/shed.md'), 'utf8')).toBe('A shed.\n');
 });
+
+test('a page that was released from quarantine stays released, and from nothing else', async () => {
+  const { app, notes } = await startFrom('data-1');
+  const junk = '---\nquarantine: true\n---\nzebra';
+  await app.restart(() => {
+    const state = JSON.parse(readFileSync('test/fixtures/data-1/home/state.json', 'utf8'));
+    Object.assign(state.sources[0], { folder: notes, released: ['junk', 'both'] });
+    writeFileSync(join(app.home, 'state.json'), JSON.stringify({ ...state, port: null }));
+    writeFileSync(join(notes, 'junk.md'), junk);
+    writeFileSync(join(notes, 'both.md'), `${junk} #status/private`);
+  });
+  await app.indexed();
+  const { results } = await (await app.connect()).call('search', { query: 'zebra' });
+  expect(results.map(({ slug }) => slug)).toEqual(['junk']);
+});

@@ -4,7 +4,8 @@ import { briefing, factLine, threadLine } from './briefing.ts';
 import { budgetOf, type BudgetReport } from './budget.ts';
 import { entityCard, type EntityCard, type Thread } from './entity-card.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
-import { factAnswer, type FactAnswer, isActive } from './stored-fact.ts';
+import { isActive } from '../changes/fact-identity.ts';
+import { factAnswer, type FactAnswer } from './stored-fact.ts';
 
 export interface PackInput {
   entities: string[];

@@ -8,7 +8,8 @@ import { budgetOf, type BudgetReport } from './budget.ts';
 import { type Thread, threadsOf } from './entity-card.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
 import { recentFacts } from './recent-facts.ts';
-import { factAnswer, type FactAnswer, isActive, isRecordedSince } from './stored-fact.ts';
+import { isActive } from '../changes/fact-identity.ts';
+import { factAnswer, type FactAnswer, isRecordedSince } from './stored-fact.ts';
 
 /** Many pages can share one time, so `slug` names the last of them that was delivered. */
 export interface Cursor {

@@ -8,7 +8,7 @@ import type { Page } from '../queries/read.ts';
 import { localDay } from '../local-day.ts';
 import { timestamp } from '../timestamp.ts';
 import type { BrainView } from '../view/view.ts';
-import { isActive } from './stored-fact.ts';
+import { isActive } from '../changes/fact-identity.ts';
 
 export interface Thread {
   kind: 'commitment' | 'recent_event';

@@ -3,7 +3,8 @@ import type { FactRow } from '../queries/facts.ts';
 import type { Page } from '../queries/read.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { BrainView } from '../view/view.ts';
-import { entitySlugOf, isMemoryPage, MEMORY_PAGE, nameKey } from './stored-fact.ts';
+import { entitySlugOf, isMemoryPage, nameKey } from './stored-fact.ts';
+import { MEMORY_PAGE } from '../changes/fact-identity.ts';
 
 /** Someone or something that a client names. It need not have a page. */
 export interface Entity {

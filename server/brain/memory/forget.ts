@@ -1,7 +1,7 @@
 import { isPageId } from '../queries/page-id.ts';
 import type { BrainView } from '../view/view.ts';
 import type { Origin } from '../changes/client-writes.ts';
-import { factNotFound } from './stored-fact.ts';
+import { factNotFound } from '../changes/fact-identity.ts';
 
 export interface Forgotten {
   id: string;

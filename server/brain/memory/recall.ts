@@ -4,7 +4,8 @@ import type { BrainView } from '../view/view.ts';
 import { budgetOf, type BudgetReport } from './budget.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
 import { recentFacts } from './recent-facts.ts';
-import { factAnswer, type FactAnswer, isActive, isRecordedSince, nameKey } from './stored-fact.ts';
+import { isActive } from '../changes/fact-identity.ts';
+import { factAnswer, type FactAnswer, isRecordedSince, nameKey } from './stored-fact.ts';
 
 export interface RecallInput {
   entity: string | undefined;

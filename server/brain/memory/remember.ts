@@ -8,15 +8,8 @@ import { isEditable } from '../formats/table.ts';
 import type { BrainView } from '../view/view.ts';
 import type { Origin } from '../changes/client-writes.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
-import {
-  aboutContext,
-  entitySlugOf,
-  factId,
-  MEMORY_PAGE,
-  type Outcome,
-  outcomeOf,
-  repeats,
-} from './stored-fact.ts';
+import { MEMORY_PAGE, type Outcome, outcomeOf, repeats } from '../changes/fact-identity.ts';
+import { aboutContext, entitySlugOf, factId } from './stored-fact.ts';
 
 export interface RememberInput extends Pick<
   NewFact,

@@ -111,3 +111,21 @@ test.for(['2025-11-25', '2026-07-28'])('a call of the wrong shape is recorded (%
     { error: 'bad_mcp_request', clientName: 'Test client' },
   ]);
 });
+
+test.each([
+  ['get_backlinks', { slug: 'Ann' }, ['Ann', 'visit']],
+  ['list_pages', { sort: 'slug', limit: 2 }, ['Ann', 'other']],
+  ['query', { where: 'type == "person"' }, ['Ann']],
+  ['entity', { name: 'Ann' }, ['Ann', 'visit']],
+  ['delta', {}, ['Ann', 'other', 'visit']],
+  ['fetch', { id: 'Elsewhere/other' }, ['other']],
+])('%s records each page that its answer names, and no other', async (tool, input, slugs) => {
+  const { client, owner } = await startBrain({
+    'Ann.md': '---\ntype: person\n---\nA friend',
+    'visit.md': '---\nattendees: [Ann]\n---\nWe met [[Ann]] at noon.',
+    'other.md': 'Nothing',
+  });
+  await client.attempt(tool, input);
+  const [{ pages }] = await owner.call('activity.list', { limit: 1 });
+  expect(pages.map(({ slug }) => slug).sort()).toEqual(slugs);
+});

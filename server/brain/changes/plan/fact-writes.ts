@@ -7,14 +7,14 @@ import type { Job, Planned, Target, Written } from './job.ts';
 import { findPage, openOrPlace } from './open-page.ts';
 import { rewritePage, rewriteText } from './rewrite-page.ts';
 import {
+  MEMORY_PAGE,
   factKey,
   factNotFound,
   isActive,
-  MEMORY_PAGE,
   type Outcome,
   outcomeOf,
   repeats,
-} from '../../memory/stored-fact.ts';
+} from '../fact-identity.ts';
 
 /** A row is Markdown like any other: `#private` in one of its cells would hide the whole page. */
 function assertStaysOpen(cells: string[]): void {

@@ -126,6 +126,7 @@ test.each([
     'other.md': 'Nothing',
   });
   await client.attempt(tool, input);
-  const [{ pages }] = await owner.call('activity.list', { limit: 1 });
+  const [{ id }] = await owner.call('activity.list', { limit: 1 });
+  const pages = await owner.call('activity.pages', { id });
   expect(pages.map(({ slug }) => slug).sort()).toEqual(slugs);
 });

@@ -97,6 +97,8 @@ export async function timeOtherTools(
   for (const tool of ['whoami', 'get_overview', 'get_stats']) await time(tool, some, () => ({}));
   for (const tool of ['get_links', 'get_backlinks', 'get_timeline'])
     await time(tool, some, (slug) => ({ slug }));
+  await time('list_tasks', some, () => ({ due_after: '2022-01-01' }));
+  await time('grep', queries.slice(0, WRITES), (pattern) => ({ pattern }));
   await time('get_attachment', some, () => ({ path: attachment.path }));
   if ((await mcp.tools()).some(({ name }) => name === 'file_list')) {
     await time('file_list', some, () => ({}));

@@ -14,11 +14,13 @@ export type ListedTask = Omit<Task, 'start' | 'end'>;
 /** Found in a task's stored tags when it has this tag, or one below it. */
 export const tagKey = (tag: string): string => `\n${foldName(tag)}/`;
 
-/** The tags of a page as a whole, which count for each of its tasks: all but those that only tasks have. */
-export function wholePageTags({ tasks, tags, properties }: ParsedPage): string[] {
-  if (tasks.length === 0) return [];
-  const onTasks = new Set(tasks.flatMap(ownTags).map(tagKey));
-  return [...namesOf(properties, 'tags', 'tag'), ...tags.filter((tag) => !onTasks.has(tagKey(tag)))];
+const LIST_ITEM = /^[ \t>]*(?:[-+*]|\d{1,9}[.)])[ \t].*/gm;
+
+/** The tags of a page as a whole, which count for each of its tasks. A tag in a list is about its own item only. */
+export function wholePageTags({ text, tasks, tags, properties }: ParsedPage): string[] {
+  if (tasks.length === 0 || tags.length === 0) return [];
+  const outsideLists = new Set(scanInline(text.replaceAll(LIST_ITEM, '')).tags.map(tagKey));
+  return [...namesOf(properties, 'tags', 'tag'), ...tags.filter((tag) => outsideLists.has(tagKey(tag)))];
 }
 
 function ownTags({ text }: Pick<Task, 'text'>): string[] {

@@ -75,7 +75,8 @@ export async function findPages(
 ): Promise<FoundPage[]> {
   const exact = await read(parts, sight, given, options);
   if (exact.length > 0) return exact;
-  const named = namedPage(given);
+  // In Logseq a tag is a link.
+  const named = namedPage(options.byName ? given.replace(/^#/, '') : given);
   const pages = await pagesFor(parts, sight, named, options);
   return pages.map((page) => ({ ...page, anchor: named.anchor }));
 }

@@ -70,6 +70,7 @@ test('a day names its daily note, unless a page has that name', async () => {
   ]);
   await client.call('edit_page', { slug: 'Today', append: { text: 'More' } });
   expect(await content('today')).toContain('More');
+  expect((await client.refusal('get_page', { slug: '2020-02-03' })).suggestion).toContain('no daily note');
   await client.call('put_page', { slug: '2020-02-03', content: 'Then\n' });
   expect(await disk.read('Days/2020.02.03.md')).toBe('Then\n');
 });
@@ -108,7 +109,7 @@ test("Logseq's block references are read, expanded and backlinks, and a move lea
   });
   const { embeds } = await client.call('get_page', { slug: '[[Mar 1st, 2026]]' });
   expect(embeds.map(({ content }) => content)).toEqual([own, whole]);
-  expect(await linking('Beds')).toEqual(['journals/2026_03_01', 'pages/Other']);
+  expect(await linking('#beds')).toEqual(['journals/2026_03_01', 'pages/Other']);
   expect(await linking(`((${UUID}))`)).toEqual(['journals/2026_03_01']);
   expect(await linking('[[garden]]')).toEqual(['pages/Beds', 'pages/Other']);
   expect((await client.refusal('get_backlinks', { slug: 'shed' })).error).toBe('page_not_found');

@@ -14,7 +14,7 @@ describe('list_tasks', () => {
       {
         ...HIDDEN,
         'a.md':
-          '# Log\n- [ ] Call Zoë #work/phone ⏫ 📅 2027-01-05\n- [ ] Water\n- [x] Paid ✅ 2027-01-01\n- [-] Dropped\n',
+          '# Log\n- [ ] Call Zoë #work/phone ⏫ 📅 2027-01-05\n- [ ] Water\n- [x] Paid ✅ 2027-01-01\n- [-] Dropped\n- Met Bo #work\n',
         'p/b.md': '---\ntags: [work]\n---\n- WAIT Ann’s reply\n  DEADLINE: <2027-01-03 Sun>\n',
         'Templates/day.md': '- [ ] Stretch\n',
         '.obsidian/templates.json': '{"folder": "Templates"}',

@@ -41,7 +41,7 @@ export const getAttachment = defineTool({
   name: 'get_attachment',
   title: 'View an image or PDF',
   description:
-    'See an image that a page embeds or links to. A PDF, an SVG or another document comes as its text.',
+    'See an image that a page embeds or links to. A PDF or an SVG comes as its text.',
   scope: 'read',
   hints: READS,
   input: z.object({

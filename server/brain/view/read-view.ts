@@ -51,10 +51,18 @@ export function readView(
   async function notFound(name: string, source: string | undefined): Promise<AppError> {
     const { code, message } = pageNotFound();
     if (dailyNotesNamed(name, context.store.state.sources, context.now()).length > 0)
-      return new AppError(code, message, 'That day has no daily note. query with since and until finds the pages of a day.');
+      return new AppError(
+        code,
+        message,
+        'That day has no daily note. query with since and until finds the pages of a day.',
+      );
     const { total } = await queries.linksToName(name, source, { offset: 0, limit: 0 });
     if (total === 0) return pageNotFoundBy(name, queries.named);
-    return new AppError(code, message, 'No file has this name, but pages link to it: get_backlinks gives what they say.');
+    return new AppError(
+      code,
+      message,
+      'No file has this name, but pages link to it: get_backlinks gives what they say.',
+    );
   }
 
   return {

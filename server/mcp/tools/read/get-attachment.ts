@@ -40,8 +40,7 @@ async function textOf(view: BrainView, { path, source }: Attachment): Promise<ob
 export const getAttachment = defineTool({
   name: 'get_attachment',
   title: 'View an image or PDF',
-  description:
-    'See an image that a page embeds or links to. A PDF or an SVG comes as its text.',
+  description: 'See an image that a page embeds or links to. A PDF or an SVG comes as its text.',
   scope: 'read',
   hints: READS,
   input: z.object({

@@ -1,18 +1,29 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { BODY_BYTES, shrunk } from '../brain/answer-size.ts';
+import { shrunk } from '../brain/answer-size.ts';
 import type { AppError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { MEDIA, type Media, type Tool } from './tool.ts';
 
+const SPARE_BYTES = 100;
+
 const mendSurrogates = (_key: string, value: unknown): unknown =>
   typeof value === 'string' ? value.toWellFormed() : value;
 
+interface Paged {
+  results?: unknown[];
+  next_offset?: number;
+}
+
 /** Codex drops the middle of a longer answer. Tools page what they can; this cuts whatever is still over. */
-function withinLimit(result: object, tool: Tool | undefined): object {
+function withinLimit(text: string, tool: Tool | undefined): object {
   // A revision would let the client write the cut text back.
-  const { revision: _revision, ...rest } = result as { revision?: string };
+  const whole: Paged = JSON.parse(text, (key, value) =>
+    key === 'revision' ? undefined : mendSurrogates(key, value),
+  );
+  const cut = shrunk(whole, LIMITS.answerBytes - SPARE_BYTES) as Paged;
+  if (cut.next_offset) cut.next_offset -= (whole.results?.length ?? 0) - (cut.results?.length ?? 0);
   // A declared output has no room for another key.
-  return { ...(shrunk(rest, BODY_BYTES) as object), ...(!tool?.output && { truncated: true }) };
+  return tool?.output ? cut : { ...cut, truncated: true };
 }
 
 /** The same object twice: structured, and as JSON in a text block. */
@@ -22,8 +33,7 @@ function jsonAnswer(result: object, tool: Tool | undefined): CallToolResult {
   // JSON escapes only lone surrogates this way, and some clients drop an answer that holds one.
   if (!isOver && !text.includes('\\ud'))
     return { structuredContent: { ...result }, content: [{ type: 'text', text }] };
-  const mended = JSON.parse(text, mendSurrogates);
-  const structuredContent = isOver ? withinLimit(mended, tool) : mended;
+  const structuredContent = isOver ? withinLimit(text, tool) : JSON.parse(text, mendSurrogates);
   return { structuredContent, content: [{ type: 'text', text: JSON.stringify(structuredContent) }] };
 }
 

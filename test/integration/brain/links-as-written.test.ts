@@ -44,6 +44,9 @@ test('a link reads the page, section or block that it names', async () => {
     expect([slug, (await client.call('get_page', { slug })).content]).toEqual([slug, content]);
     expect((await client.call('fetch', { id: slug })).text).toBe(content);
   }
+  expect((await client.refusal('get_page', { slug: 'Atlas#^cost', section: 'Later' })).error).toBe(
+    'invalid_params',
+  );
   expect((await client.refusal('get_page', { slug: '[[Atlas#No]]' })).error).toBe('heading_not_found');
   expect((await client.refusal('get_page', { slug: '[[Atlas#^no]]' })).error).toBe('block_not_found');
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonBytes, shrunk } from '../../../server/brain/answer-size.ts';
+import { success } from '../../../server/mcp/results.ts';
 import { dayOf, timeOf } from '../../../server/mcp/tools/read/times.ts';
 import { startBrain } from '../../support/brain.ts';
 
@@ -78,4 +79,25 @@ test('any value can be cut down to a size', () => {
     ),
     { seed: 1, numRuns: 200 },
   );
+});
+
+test('search keeps to a folder or tag', async () => {
+  const { client } = await startBrain({ 'a/x.md': 'Pear\n', 'b/y.md': 'Pear #ripe\n' });
+  expect((await client.call('search', { query: 'pear', folder: 'a' })).results).toMatchObject([
+    { slug: 'a/x' },
+  ]);
+  expect((await client.call('search', { query: 'pear', tag: 'ripe' })).results).toMatchObject([
+    { slug: 'b/y' },
+  ]);
+});
+
+test('an answer that has to be cut gives no revision, and passes over no row', () => {
+  const long = 'x'.repeat(15_000);
+  const answer = { results: [long, long, long], next_offset: 13, metadata: { revision: 'abc' } };
+  expect(success(answer).structuredContent).toEqual({
+    results: [long, long],
+    next_offset: 12,
+    metadata: {},
+    truncated: true,
+  });
 });

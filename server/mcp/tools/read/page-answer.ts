@@ -4,6 +4,7 @@ import type { FoundPage } from '../../../brain/queries/find-pages.ts';
 import { partOf, revisionShown } from '../../../brain/queries/page-part.ts';
 import { timestamp } from '../../../brain/timestamp.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
+import { AppError } from '../../../contract/errors.ts';
 import { anchoredRange } from '../../../markdown/anchors.ts';
 import { isBase, mayEmbedBases } from '../../../markdown/embedded-bases.ts';
 import type { Range } from '../../../markdown/parsed-page.ts';
@@ -22,6 +23,12 @@ export interface Reading {
 }
 
 export function readingOf(page: FoundPage, section: string | undefined): Reading {
+  if (section && page.anchor && section !== page.anchor)
+    throw new AppError(
+      'invalid_params',
+      'section: the link already names a part of the page.',
+      'Leave one of them out.',
+    );
   if (page.quarantined && page.text === '') return { page, range: { start: 0, end: 0 }, text: '' };
   if (isBase(page.path))
     return {

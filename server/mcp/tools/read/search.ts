@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool, READS } from '../../tool.ts';
-import { limit, offset, queryText, snippetChars, sourceId, types } from './params.ts';
+import { folder, limit, offset, queryText, snippetChars, sourceId, tag, types } from './params.ts';
 import { HitRow, hitRow } from './rows.ts';
 
 export const search = defineTool({
@@ -17,14 +17,21 @@ export const search = defineTool({
     limit: limit(10, 100),
     offset,
     types,
+    folder,
+    tag,
     snippet_chars: snippetChars,
     source_id: sourceId,
   }),
   // ChatGPT's deep research wants `query` as the only parameter, and `results` as the only key.
-  unlisted: ['limit', 'offset', 'types', 'snippet_chars', 'source_id'],
+  unlisted: ['limit', 'offset', 'types', 'folder', 'tag', 'snippet_chars', 'source_id'],
   output: z.object({ results: z.array(HitRow) }),
-  async run({ query, limit, offset, types, snippet_chars, source_id }, { view }) {
-    const hits = await view.search(query, { types, source: source_id }, { offset, limit }, snippet_chars);
+  async run({ query, limit, offset, types, folder, tag, snippet_chars, source_id }, { view }) {
+    const hits = await view.search(
+      query,
+      { types, folder, tag, source: source_id },
+      { offset, limit },
+      snippet_chars,
+    );
     return { results: hits.map((hit) => hitRow(view, hit)) };
   },
 });

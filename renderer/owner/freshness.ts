@@ -23,6 +23,7 @@ export const STALE_AFTER: Record<Cause, CallName[]> = {
     'app.status',
     'sources.list',
     'sources.folders',
+    'sources.preview',
     'sources.withheld',
     'pages.abilities',
     'pages.preview',

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
-import { typedPath } from '../platform/typed-path.ts';
+import { typedPath, unquoted } from '../platform/typed-path.ts';
 import { type Common, onRun, repeated, subcommand } from './command.ts';
 import { withOwner } from './connect.ts';
 import { print, table, tell } from './output.ts';
 import { belowRoot, mayHold, noSuchFolder } from './typed-folder.ts';
 
 async function hiddenFolder(folder: string, typed: string): Promise<string> {
-  const path = (await belowRoot(folder, typed)) ?? typed;
+  const path = (await belowRoot(folder, typed)) ?? unquoted(typed);
   if (!(await mayHold(folder, path))) tell(noSuchFolder(typed));
-  return path;
+  return typed;
 }
 
 async function add(options: Common & { hideFolder?: string[] }, id: string, typed: string): Promise<void> {
@@ -19,11 +19,26 @@ async function add(options: Common & { hideFolder?: string[] }, id: string, type
   const source = await withOwner(options, (owner) =>
     owner.call('sources.add', { id, folder, hiddenFolders }),
   );
+  if (source.restored) {
+    const hidden = source.hiddenFolders.join(', ') || 'none';
+    tell(`These notes were a source before, and have their settings back. Never shared: ${hidden}.`);
+  }
   print(
     options,
     source,
     () =>
       `Added ${source.folder} as "${source.id}". Apps that are already connected do not get it until you rescope them.`,
+  );
+}
+
+async function move(options: Common, id: string, typed: string): Promise<void> {
+  const source = await withOwner(options, (owner) =>
+    owner.call('sources.move', { id, folder: typedPath(typed) }),
+  );
+  print(
+    options,
+    source,
+    () => `"${id}" is now ${source.folder}, with the same settings, grants and history.`,
   );
 }
 
@@ -43,7 +58,12 @@ async function list(options: Common): Promise<void> {
 
 async function remove(options: Common, id: string): Promise<void> {
   await withOwner(options, (owner) => owner.call('sources.remove', { id }));
-  print(options, { removed: id }, () => `Removed "${id}". Its files were not touched.`);
+  print(
+    options,
+    { removed: id },
+    () =>
+      `Removed "${id}". Its files were not touched. Every app has lost it, with the folders chosen for that app, and its changes cannot be undone unless it is added again under this id.`,
+  );
 }
 
 async function withheld(options: Common): Promise<void> {
@@ -60,7 +80,7 @@ async function release(options: Common, id: string, typed: string): Promise<void
   const released = await withOwner(options, async (owner) => {
     await owner.call('sources.indexed');
     const folder = (await owner.call('sources.list')).find((source) => source.id === id)?.folder;
-    const path = (folder && (await belowRoot(folder, typed))) ?? typed;
+    const path = (folder && (await belowRoot(folder, typed))) ?? unquoted(typed);
     return owner.call('sources.release', { id, path });
   });
   print(options, { released }, () =>
@@ -97,6 +117,15 @@ export function addSources(program: Command): void {
       repeated,
     ),
     add,
+  );
+  onRun(
+    subcommand(
+      sources,
+      'move <id> <folder>',
+      'Point a source at its new place',
+      'sources move work ~/Documents/Work',
+    ),
+    move,
   );
   onRun(
     subcommand(sources, 'withheld', 'List the files that may be private, and why', 'sources withheld --json'),

@@ -1,15 +1,15 @@
 import { readdir, realpath } from 'node:fs/promises';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { foldPath } from '../access/fence.ts';
 import { pathBelow } from '../platform/path-below.ts';
-import { typedPath } from '../platform/typed-path.ts';
+import { isFullPath, typedPath } from '../platform/typed-path.ts';
 
 /** A folder that is not there yet is taken as it was typed. */
 const realFolder = (path: string): Promise<string> => realpath(path).catch(() => path);
 
 /** A folder is named from its source down, but a shell completes full paths. Null unless it is one in `root`. */
 export async function belowRoot(root: string, typed: string): Promise<string | null> {
-  if (!isAbsolute(typed) && !typed.startsWith('~')) return null;
+  if (!isFullPath(typed)) return null;
   return pathBelow(await realFolder(root), await realFolder(typedPath(typed)));
 }
 

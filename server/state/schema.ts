@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Settings } from '../contract/settings.ts';
 import { clientState } from './clients.ts';
 import { StoredExposure } from './exposure.ts';
-import { StoredSource } from './sources.ts';
+import { FormerSource, StoredSource } from './sources.ts';
 
 export const STATE_VERSION = 2;
 
@@ -13,6 +13,8 @@ export const State = z.object({
   port: z.int().nullable().default(null),
   settings: Settings.prefault({}),
   sources: z.array(StoredSource).default([]),
+  /** The last removed comes last. */
+  formerSources: z.array(FormerSource).default([]),
   exposure: StoredExposure.prefault({}),
   ...clientState,
 });

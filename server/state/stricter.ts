@@ -94,7 +94,8 @@ export function stricterState(saved: State, unsaved: State): State {
   return {
     ...saved,
     settings: settings(saved.settings, unsaved.settings),
-    sources: inBoth(saved.sources, unsaved.sources, ({ id, folder }) => `${id} ${folder}`, source),
+    sources: inBoth(saved.sources, unsaved.sources, ({ id, key }) => `${id} ${key}`, source),
+    formerSources: unsaved.formerSources,
     exposure: exposure(saved.exposure, unsaved.exposure),
     clients: inBoth(saved.clients, unsaved.clients, ({ id }) => id, client),
     connections: inBoth(saved.connections, unsaved.connections, ({ id }) => id, connection),

@@ -1,15 +1,15 @@
-import { FolderOpen, Gem, Sprout } from 'lucide-react';
+import { Gem, Sprout } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Source } from '../../../server/contract/calls/sources.ts';
-import { desktop } from '../../desktop.ts';
+import { joined } from '../../format.ts';
 import { act, useCall } from '../../owner/calls.ts';
 import { Button } from '../../ui/button.tsx';
 import { FailureCallout } from '../../ui/callout.tsx';
-import { TextField } from '../../ui/fields.tsx';
-import { Form } from '../../ui/form.tsx';
 import { Card, Row } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { toast } from '../../ui/toast-store.ts';
 import { useInlineAction } from '../../ui/use-action.ts';
+import { FolderForm } from './folder-form.tsx';
 
 /** Offers the vaults found on this computer, any other folder, or a new one. */
 export function AddSource({ onAdded }: { onAdded: (source: Source) => unknown }): ReactNode {
@@ -17,37 +17,26 @@ export function AddSource({ onAdded }: { onAdded: (source: Source) => unknown })
   const taken = useCall('sources.list').data?.map(({ folder }) => folder) ?? [];
   const { busy, run, error } = useInlineAction();
 
-  const add = (folder: string, create = false): Promise<unknown> =>
-    act('sources.add', { folder, create }).then(onAdded);
-  async function pick(): Promise<void> {
-    const folder = await desktop?.pickFolder();
-    if (folder) await add(folder);
+  async function add(folder: string, create = false): Promise<void> {
+    const source = await act('sources.add', { folder, create });
+    const { name, restored, hiddenFolders } = source;
+    if (restored) {
+      const body = `It has its settings back. Never shared: ${joined(hiddenFolders) || 'none'}.`;
+      toast({ tone: 'info', title: `${name} was a source before`, body });
+    }
+    await onAdded(source);
   }
 
   return (
     <div className="stack">
       <FailureCallout error={error} />
       <Card>
-        {desktop ? (
-          <Row
-            icon={FolderOpen}
-            title="A folder of Markdown"
-            detail="An Obsidian vault, a Logseq graph or any other"
-          >
-            <Button look="primary" busy={busy} onClick={() => run(pick)}>
-              Choose a folder…
-            </Button>
-          </Row>
-        ) : (
-          <Form submit="Add this folder" onSubmit={(typed) => add(typed('folder'))}>
-            <TextField
-              label="Folder path"
-              name="folder"
-              required
-              hint="Any folder of Markdown on the computer that runs Brainstem."
-            />
-          </Form>
-        )}
+        <FolderForm
+          title="A folder of Markdown"
+          detail="An Obsidian vault, a Logseq graph or any other folder of notes"
+          submit="Add this folder"
+          onChosen={add}
+        />
         <Loaded query={suggestions}>
           {({ vaults, newFolder }) => (
             <>

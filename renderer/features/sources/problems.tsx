@@ -6,15 +6,11 @@ import { Callout } from '../../ui/callout.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { ShowMore } from '../../ui/show-more.tsx';
+import { FindFolder } from './find-folder.tsx';
 
 /** What could not be read in a source: first about the folder as a whole, then file by file. */
-export function Problems({
-  source: { available },
-  problems,
-}: {
-  source: Source;
-  problems: Problem[];
-}): ReactNode {
+export function Problems({ source, problems }: { source: Source; problems: Problem[] }): ReactNode {
+  const { available } = source;
   const inFiles = problems.filter(({ path }) => path !== '');
 
   const row = ({ path, reason }: Problem): ReactNode => (
@@ -30,6 +26,7 @@ export function Problems({
             key={reason}
             tone="warn"
             title={available ? 'This folder needs attention' : 'This folder cannot be found'}
+            actions={!available && <FindFolder source={source} />}
           >
             {reason}
           </Callout>

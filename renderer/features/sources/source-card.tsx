@@ -2,14 +2,13 @@ import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem, Source } from '../../../server/contract/calls/sources.ts';
 import { count, joined } from '../../format.ts';
-import { act } from '../../owner/calls.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { FurtherFormats } from './further-formats.tsx';
 import { NeverShared } from './never-shared.tsx';
 import { Problems } from './problems.tsx';
+import { RemoveSource } from './remove-source.tsx';
 import { SourceSettingsForm } from './source-settings-form.tsx';
 import { PrivatePages, Withheld } from './withheld.tsx';
 
@@ -33,15 +32,7 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
           </>
         }
       >
-        <ConfirmButton
-          look="quiet"
-          label="Remove"
-          title={`Remove ${name}?`}
-          confirm="Remove source"
-          action={() => act('sources.remove', { id })}
-        >
-          No app will be able to read it any more. The folder and its files are not touched.
-        </ConfirmButton>
+        <RemoveSource source={source} />
       </Row>
       <Problems source={source} problems={problems} />
       {withheldFiles > 0 && (
@@ -63,9 +54,7 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
         </p>
         <PrivatePages sourceId={id} />
       </Disclosure>
-      <Disclosure title="Inbox and daily notes" summary={source.inboxFolder}>
-        <SourceSettingsForm source={source} />
-      </Disclosure>
+      <SourceSettingsForm source={source} />
     </section>
   );
 }

@@ -2,6 +2,7 @@ import type { IndexParts } from '../queries/parts.ts';
 import { withheld } from '../gate/withheld.ts';
 import { scansEnded } from '../queries/filter.ts';
 import { counts, folders, privatePages, status } from '../queries/inventory.ts';
+import { landmarks } from '../queries/landmarks.ts';
 import { runQuery } from '../queries/table.ts';
 import type { OpenIndex } from './open-index.ts';
 import type { PlannerCalls } from '../changes/plan/calls.ts';
@@ -22,6 +23,7 @@ const CALLS = {
   folders,
   privatePages,
   withheld,
+  landmarks,
 };
 
 type Bound<Call> = Call extends (parts: IndexParts, ...args: infer Args) => infer Answer

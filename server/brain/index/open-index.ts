@@ -68,6 +68,15 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
     scanners.delete(id);
   }
 
+  /** The catalog and the known folders stay, so a hidden folder that was renamed on the way is recognised. */
+  function followFolder(id: string): void {
+    // What the old scanner was still reading may overwrite what the new one finds.
+    const stopped = Promise.allSettled([scanners.get(id)?.stop()]).then(() => scanners.get(id)?.rescan());
+    leaving.add(stopped);
+    void stopped.then(() => leaving.delete(stopped));
+    scanners.delete(id);
+  }
+
   return {
     parts,
     async configure(config) {
@@ -83,6 +92,8 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
         if (!isDeepStrictEqual(source, before.get(source.id))) masks.clear();
         if (!isDeepStrictEqual(source.formats, before.get(source.id)?.formats))
           scanners.get(source.id)?.rescan();
+        if (scanners.has(source.id) && source.folder !== before.get(source.id)?.folder)
+          followFolder(source.id);
         if (!scanners.has(source.id))
           scanners.set(source.id, startScanner(source, { ...parts, screening, host }));
       }

@@ -1,14 +1,14 @@
-import { readdir, realpath } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { AppError, parseInput } from '../../contract/errors.ts';
 import { SourceId } from '../../contract/grant.ts';
-import { errorCode } from '../../platform/files.ts';
-import { pathBelow } from '../../platform/path-below.ts';
-import { typedPath } from '../../platform/typed-path.ts';
+import { randomToken } from '../../platform/files.ts';
 import type { Context } from '../../state/context.ts';
-import type { StoredSource } from '../../state/sources.ts';
+import type { FormerSource, StoredSource } from '../../state/sources.ts';
+import { assertApart, chosenFolder, namesIn, realFolder } from './chosen-folder.ts';
 import { editorSettings } from './editor-settings.ts';
-import { createBrain } from './new-brain.ts';
+import { earlierSelf, hiddenBefore } from './former-sources.ts';
+import { hiddenFoldersIn } from './source-settings.ts';
 
 export interface NewSource {
   id?: string | undefined;
@@ -17,15 +17,6 @@ export interface NewSource {
   create?: boolean | undefined;
   hiddenFolders?: string[] | undefined;
 }
-
-/** With links resolved as far as the path exists. */
-async function realFolder(folder: string): Promise<string> {
-  return realpath(folder).catch(async () =>
-    dirname(folder) === folder ? folder : join(await realFolder(dirname(folder)), basename(folder)),
-  );
-}
-
-const overlaps = (a: string, b: string): boolean => pathBelow(a, b) !== null || pathBelow(b, a) !== null;
 
 function assertRoomFor(
   folder: string,
@@ -38,24 +29,10 @@ function assertRoomFor(
     throw new AppError(
       'source_exists',
       `The source "${id}" is already the folder ${namesake.folder}.`,
-      `Choose another id, or first run: brainstem sources remove ${id}`,
+      `Choose another id. If its notes have moved, run: brainstem sources move ${id} FOLDER`,
     );
   }
-  const other = sources.find((source) => overlaps(source.folder, folder));
-  if (other) {
-    throw new AppError(
-      'source_overlap',
-      `${folder} overlaps the source "${other.id}" (${other.folder}), and a page can belong to only one source.`,
-      'Choose a separate folder, or remove the other source first.',
-    );
-  }
-  if (overlaps(dataFolder, folder)) {
-    throw new AppError(
-      'source_overlap',
-      `${folder} overlaps Brainstem's data folder (${dataFolder}), which holds its keys.`,
-      'Choose the folder that holds only your notes, or move the data folder with --home.',
-    );
-  }
+  assertApart(folder, sources, dataFolder);
 }
 
 function freeId(folder: string, sources: StoredSource[]): string {
@@ -73,64 +50,53 @@ function freeId(folder: string, sources: StoredSource[]): string {
   }
 }
 
-async function namesIn(folder: string, create: boolean | undefined): Promise<string[]> {
-  try {
-    if (create) await createBrain(folder);
-    return await readdir(folder);
-  } catch (cause) {
-    const code = errorCode(cause);
-    if (code === 'ENOENT' && !create) {
-      throw new AppError(
-        'folder_not_found',
-        `The folder ${folder} does not exist.`,
-        'Check the path, and that its drive is plugged in.',
-        { cause },
-      );
-    }
-    if (code === 'ENOTDIR' || code === 'EEXIST') {
-      throw new AppError(
-        'not_a_folder',
-        `${folder} is not a folder.`,
-        'Choose the folder that holds your notes.',
-        { cause },
-      );
-    }
-    const message = `The folder ${folder} cannot be ${create ? 'made' : 'read'} (${code}).`;
-    throw new AppError('folder_unreadable', message, 'Check its permissions, or choose another.', { cause });
-  }
-}
-
-/** Saves a source and returns its id. Adding one that is already saved changes nothing, even while its folder is away. */
-export async function addSource({ store, home }: Context, request: NewSource): Promise<string> {
+/**
+ * Saves a source. Adding one that is already saved changes nothing, even while its folder is away.
+ * A folder that is one of the `absent` sources gets that source's settings, and is then said to be `restored`.
+ */
+export async function addSource(
+  { store, home }: Context,
+  request: NewSource,
+  absent: () => Promise<FormerSource[]>,
+): Promise<{ id: string; restored: boolean }> {
   const wantedId = parseInput(SourceId.optional(), request.id);
-  const folder = await realFolder(typedPath(request.folder));
+  const folder = await chosenFolder(request.folder);
   const dataFolder = await realFolder(home);
-  const hiddenFolders = request.hiddenFolders ?? [];
+  const hiddenFolders = await hiddenFoldersIn(folder, request.hiddenFolders ?? []);
   const isThisOne = (source: StoredSource): boolean =>
     source.folder === folder && source.id === (wantedId ?? source.id);
+  let restored = false;
 
   if (!store.state.sources.some(isThisOne)) {
     assertRoomFor(folder, wantedId, store.state.sources, dataFolder);
-    const settings = await editorSettings(folder, await namesIn(folder, request.create));
+    const found = await editorSettings(folder, await namesIn(folder, request.create));
+    const known = await absent();
+    const earlier = await earlierSelf(folder, known);
+    const inherited = await hiddenBefore(folder, earlier ? [earlier] : known);
+    const hidden = [...new Set([...(earlier?.hiddenFolders ?? []), ...inherited, ...hiddenFolders])];
+    const { landmarks: _landmarks, ...settings } = {
+      ...found,
+      released: [],
+      formats: [],
+      formatsOffered: true,
+      landmarks: null,
+      ...earlier,
+    };
+    // A copy gets the settings, but history and citations stay with the original.
+    const isCopy = earlier !== undefined && earlier.folder !== folder && existsSync(earlier.folder);
+    restored = earlier !== undefined || inherited.length > 0;
     await store.update(({ sources }) => {
       // Another may have been added while the disk was read.
       if (sources.some(isThisOne)) return;
       assertRoomFor(folder, wantedId, sources, dataFolder);
       const id = wantedId ?? freeId(folder, sources);
-      sources.push({
-        ...settings,
-        id,
-        folder,
-        hiddenFolders,
-        released: [],
-        formats: [],
-        formatsOffered: true,
-      });
+      const key = earlier?.id === id && !isCopy ? earlier.key : randomToken();
+      sources.push({ ...settings, id, key, folder, hiddenFolders: hidden });
     });
   }
   await store.update(({ sources }) => {
     const saved = sources.find(isThisOne)?.hiddenFolders;
     saved?.push(...hiddenFolders.filter((path) => !saved.includes(path)));
   });
-  return store.state.sources.find(isThisOne)?.id ?? '';
+  return { id: store.state.sources.find(isThisOne)?.id ?? '', restored };
 }

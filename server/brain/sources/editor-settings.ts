@@ -5,6 +5,7 @@ import { SourceSettings } from '../../contract/calls/sources.ts';
 import { FolderPath } from '../../contract/grant.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { StoredSource } from '../../state/sources.ts';
+import { toMomentFormat } from './daily-format.ts';
 
 type Found = Omit<SourceSettings, 'hiddenFolders' | 'formats'> & Pick<StoredSource, 'kind'>;
 
@@ -35,18 +36,6 @@ async function obsidianSettings(folder: string, usual: Found): Promise<Found> {
   };
 }
 
-const MOMENT_TOKENS: Record<string, string> = {
-  yyyy: 'YYYY',
-  yy: 'YY',
-  dd: 'DD',
-  d: 'D',
-  do: 'Do',
-  EEEE: 'dddd',
-  EEE: 'ddd',
-  EE: 'ddd',
-  E: 'ddd',
-};
-
 function logseqSettings(config: string, usual: Found): Found {
   const setting = (key: string): string | undefined =>
     new RegExp(`^[^;\\n]*:${key}\\s+"([^"\\n]*)"`, 'm').exec(config)?.[1];
@@ -55,7 +44,7 @@ function logseqSettings(config: string, usual: Found): Found {
     ...usual,
     kind: 'logseq',
     dailyFolder: folderIn(setting('journals-directory')) ?? 'journals',
-    dailyFormat: format.replaceAll(/do|y+|d+|E+/g, (token) => MOMENT_TOKENS[token] ?? token),
+    dailyFormat: toMomentFormat(format),
   };
 }
 

@@ -1,27 +1,34 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type {
+  AddedSource,
   FolderCount,
   FormatCount,
   IndexStatus,
+  Places,
+  SettingsPreview,
   Source,
   SourceSettings,
   PrivatePage,
   WithheldFile,
 } from '../../contract/calls/sources.ts';
-import { AppError } from '../../contract/errors.ts';
 import type { Context } from '../../state/context.ts';
-import type { State } from '../../state/schema.ts';
-import type { StoredSource } from '../../state/sources.ts';
+import { type FormerSource, type Landmarks, sourceIn, type StoredSource } from '../../state/sources.ts';
 import type { FileMove } from '../sync/parts.ts';
 import { addSource, type NewSource } from './add-source.ts';
 import { countFormats, formatNames, offerFormats } from './further-formats.ts';
 import { releasesFor } from '../gate/releases.ts';
 import type { Withheld } from '../gate/withheld.ts';
+import { followHistory } from './follow-history.ts';
+import { retire } from './former-sources.ts';
 import { type LiveIndex, startLiveIndex } from './live-index.ts';
+import { moveSource } from './move-source.ts';
+import { checkedSettings, previewSettings } from './source-settings.ts';
 
 export interface Sources {
   index: LiveIndex;
-  add(source: NewSource): Promise<Source>;
+  add(source: NewSource): Promise<AddedSource>;
+  move(id: string, folder: string): Promise<Source>;
+  preview(id: string, places: Partial<Places>): Promise<SettingsPreview>;
   update(id: string, settings: Partial<SourceSettings>): Promise<Source>;
   /** Its files stay as they are. */
   remove(id: string): Promise<void>;
@@ -45,27 +52,44 @@ export interface Sources {
   close(): Promise<void>;
 }
 
-function sourceIn({ sources }: State, id: string): StoredSource {
-  const source = sources.find((each) => each.id === id);
-  if (source) return source;
-  throw new AppError(
-    'source_not_found',
-    `There is no source "${id}".`,
-    'See the sources with: brainstem sources list',
-  );
+/** The folder's own name, and where it lies if another source's folder has that name too. */
+function nameOf({ folder }: StoredSource, sources: StoredSource[]): string {
+  const name = basename(folder);
+  const namesakes = sources.filter((each) => each.folder !== folder && basename(each.folder) === name);
+  if (namesakes.length === 0) return name;
+  const parent = basename(dirname(folder));
+  const isEnough = parent !== '' && namesakes.every((each) => basename(dirname(each.folder)) !== parent);
+  return `${name} in ${isEnough ? parent : dirname(folder)}`;
 }
 
 export async function openSources(context: Context): Promise<Sources> {
-  const { store } = context;
+  const { store, now } = context;
   const moveListeners: ((...move: FileMove) => void)[] = [];
   const live = startLiveIndex(context, (move) => moveListeners.forEach((listener) => listener(...move)));
   const closing = new AbortController();
   let offering = Promise.resolve();
+  const stopFollowing = followHistory(context);
 
   async function describe(id: string): Promise<Source> {
-    const { released: _released, formatsOffered: _offered, ...source } = sourceIn(store.state, id);
+    const stored = sourceIn(store.state, id);
+    const { released: _released, formatsOffered: _offered, key: _key, ...source } = stored;
+    const name = nameOf(stored, store.state.sources);
     await live.configured();
-    return { ...source, name: basename(source.folder), ...(await live.ask((worker) => worker.counts(id))) };
+    return { ...source, name, ...(await live.ask((worker) => worker.counts(id))) };
+  }
+
+  const landmarksOf = (id: string): Promise<Landmarks> =>
+    live.ask((worker) => worker.landmarks(id, sourceIn(store.state, id).hiddenFolders));
+
+  /** The sources that were removed, and then those whose folders cannot be found. */
+  async function absent(): Promise<FormerSource[]> {
+    const known = [...store.state.formerSources];
+    for (const source of store.state.sources) {
+      await live.configured();
+      const { available } = await live.ask((worker) => worker.counts(source.id));
+      if (!available) known.push({ ...source, landmarks: await landmarksOf(source.id) });
+    }
+    return known;
   }
 
   async function withheld(id: string): Promise<Withheld[]> {
@@ -75,14 +99,33 @@ export async function openSources(context: Context): Promise<Sources> {
 
   return {
     index: live,
-    add: async (source) => describe(await addSource(context, source)),
-    async update(id, settings) {
+    async add(source) {
+      const { id, restored } = await addSource(context, source, absent);
+      return { ...(await describe(id)), restored };
+    },
+    async move(id, folder) {
+      // A source that was only just added has no landmarks until it has been read.
+      await live.ask((worker) => worker.catchUp());
+      await moveSource(context, id, folder, await landmarksOf(id));
+      return describe(id);
+    },
+    preview: async (id, places) => previewSettings(sourceIn(store.state, id), places, now()),
+    async update(id, typed) {
+      const settings = await checkedSettings(sourceIn(store.state, id), typed, now());
       const formats = settings.formats && { formats: formatNames(settings.formats) };
       await store.update((draft) => Object.assign(sourceIn(draft, id), settings, formats));
       return describe(id);
     },
-    remove: (id) =>
-      store.update((draft) => draft.sources.splice(draft.sources.indexOf(sourceIn(draft, id)), 1)),
+    async remove(id) {
+      // Access must end even when the index cannot answer.
+      const landmarks = await landmarksOf(id).catch(() => ({
+        identity: null,
+        notes: [],
+        folders: [],
+        hidden: [],
+      }));
+      await store.update((draft) => retire(draft, sourceIn(draft, id), landmarks));
+    },
     list: () => Promise.all(store.state.sources.map(({ id }) => describe(id))),
     folders: async (id, parent) => live.ask((worker) => worker.folders(sourceIn(store.state, id).id, parent)),
     formats: async (id) => countFormats(sourceIn(store.state, id).folder),
@@ -103,6 +146,7 @@ export async function openSources(context: Context): Promise<Sources> {
     setOnBattery: live.setOnBattery,
     onMoved: (listener) => void moveListeners.push(listener),
     async close() {
+      stopFollowing();
       closing.abort();
       await offering;
       await live.close();

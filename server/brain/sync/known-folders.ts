@@ -28,6 +28,8 @@ export interface KnownFolders {
   /** Resolves once any of these that was hidden under another name is hidden again. Parents come first. */
   meet(source: IndexedSource, folders: Iterable<string>): Promise<void>;
   rootIdentity(source: string): string | undefined;
+  /** The paths of some of a source's folders. */
+  sampleOf(source: string, most: number): string[];
   metAllOf(source: IndexedSource): void;
   forgetRemovedSources(): void;
 }
@@ -113,6 +115,8 @@ export function openKnownFolders(
       if (met.length > 0) transaction(sql.db, () => met.forEach((each) => record(source.id, ...each)));
     },
     rootIdentity: (source) => roots.get(source),
+    sampleOf: (source, most) =>
+      sql.column('SELECT DISTINCT path FROM folders WHERE source = ? LIMIT ?', source, most),
     metAllOf({ id, folder }) {
       const identity = rootIdentityOf(folder);
       if (identity === null || identity === roots.get(id)) return;

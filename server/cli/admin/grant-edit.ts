@@ -5,6 +5,7 @@ import type { Source } from '../../contract/calls/sources.ts';
 import { AppError, parseInput } from '../../contract/errors.ts';
 import { type FolderRule, type Grant, GrantEdit, PROFILES, spellFolderRule } from '../../contract/grant.ts';
 import type { OwnerClient } from '../../contract/owner-client.ts';
+import { unquoted } from '../../platform/typed-path.ts';
 import { tell } from '../output.ts';
 import { belowRoot, mayHold, noSuchFolder } from '../typed-folder.ts';
 import type { GrantFlags } from './grant-flags.ts';
@@ -28,7 +29,7 @@ async function folderRule(typed: string, sources: Source[]): Promise<FolderRule>
 
 async function editOf(flags: GrantFlags, sources: Source[]): Promise<GrantEdit> {
   const rulesOf = async (typed?: string[]): Promise<FolderRule[] | undefined> =>
-    typed && Promise.all(typed.filter(Boolean).map((each) => folderRule(each, sources)));
+    typed && Promise.all(typed.filter(Boolean).map((each) => folderRule(unquoted(each), sources)));
   const edit = parseInput(GrantEdit, {
     profile: flags.profile,
     scopes: flags.scopes,

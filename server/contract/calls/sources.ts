@@ -15,9 +15,20 @@ export const SourceSettings = z.object({
 });
 export type SourceSettings = z.infer<typeof SourceSettings>;
 
+/** Where new pages go. */
+export type Places = Omit<SourceSettings, 'hiddenFolders' | 'formats'>;
+
+export interface SettingsPreview {
+  inboxFolder: string;
+  /** The path of today's note. */
+  dailyNote: string;
+  /** A sentence for each setting that cannot work. */
+  faults: string[];
+}
+
 export interface Source extends SourceSettings {
   id: string;
-  /** The folder's own name. */
+  /** The folder's own name, and where it lies if another source's folder has that name too. */
   name: string;
   folder: string;
   kind: 'obsidian' | 'logseq' | 'markdown';
@@ -28,6 +39,11 @@ export interface Source extends SourceSettings {
   quarantinedPages: number;
   /** Quarantined pages among them. */
   withheldFiles: number;
+}
+
+export interface AddedSource extends Source {
+  /** Its notes were a source before, and the settings from then are back. */
+  restored: boolean;
 }
 
 export interface Problem {
@@ -86,6 +102,17 @@ export interface WithheldFile {
 
 const OfSource = z.object({ id: SourceId });
 
+/** A folder of a source, as it was typed: from the source's top or in full, in quotes or with `~`. */
+const TypedFolder = z.string().max(1024);
+const TypedPlaces = z
+  .object({
+    inboxFolder: TypedFolder,
+    dailyFolder: TypedFolder,
+    dailyFormat: SourceSettings.shape.dailyFormat,
+    templateFolder: TypedFolder.nullable(),
+  })
+  .partial();
+
 export const sourceCalls = {
   'sources.list': takes(z.void()).gives<Source[]>(),
   /** `create` makes the folder, with a welcome page. Without an id the first is `default`. */
@@ -94,10 +121,20 @@ export const sourceCalls = {
       id: SourceId.optional(),
       folder: z.string().min(1),
       create: z.boolean().optional(),
-      hiddenFolders: z.array(FolderPath).optional(),
+      hiddenFolders: z.array(TypedFolder).optional(),
+    }),
+  ).gives<AddedSource>(),
+  /** Points a source at the folder where its notes now are. */
+  'sources.move': takes(OfSource.extend({ folder: z.string().min(1) })).gives<Source>(),
+  'sources.update': takes(
+    SourceSettings.partial().extend({
+      ...TypedPlaces.shape,
+      id: SourceId,
+      hiddenFolders: z.array(TypedFolder).optional(),
     }),
   ).gives<Source>(),
-  'sources.update': takes(SourceSettings.partial().extend(OfSource.shape)).gives<Source>(),
+  /** What `sources.update` would make of these settings. */
+  'sources.preview': takes(TypedPlaces.extend(OfSource.shape)).gives<SettingsPreview>(),
   'sources.remove': takes(OfSource).gives(),
   /** Answers when every change made so far has been indexed. */
   'sources.indexed': takes(z.void()).gives(),

@@ -38,7 +38,7 @@ async function checkSources({ context, sources }: Parts): Promise<Verdict> {
     if (unreadable) {
       return failed(
         `The folder of the source ${id} cannot be read: ${folder}`,
-        'Plug in its drive, or remove the source.',
+        `Plug in its drive. If it has moved, choose Find the folder under Sources, or run: brainstem sources move ${id} FOLDER`,
       );
     }
   }

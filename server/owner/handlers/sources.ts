@@ -8,6 +8,8 @@ export function sourceHandlers({ sources, context: { env, store } }: Parts): Han
     'sources.list': () => sources.list(),
     'sources.add': (source) => sources.add(source),
     'sources.update': ({ id, ...settings }) => sources.update(id, settings),
+    'sources.move': ({ id, folder }) => sources.move(id, folder),
+    'sources.preview': ({ id, ...places }) => sources.preview(id, places),
     'sources.remove': ({ id }) => sources.remove(id),
     'sources.indexed': () => sources.indexed(),
     'sources.rescan': () => sources.rescan(),

@@ -1,6 +1,6 @@
 import { cp, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { button, checkbox, region, textbox } from './support/by-role.ts';
+import { button, checkbox, link, region, textbox } from './support/by-role.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
 import { expectPresentable } from './support/look.ts';
 import { NOTES } from './support/notes.ts';
@@ -49,17 +49,83 @@ test('a folder that has gone is said to be missing, not empty', async ({ open })
   await expectPresentable(ui, 'sources-missing');
 });
 
-test('a copy of a hidden folder is hidden too, and the owner can keep it so', async ({ open }) => {
+test('a copy of a hidden folder is withheld, and the owner can hide it for good', async ({ open }) => {
   const { ui, owner, folder } = await open('sources');
   await button(ui, /^Never shared/).click();
   await checkbox(ui, 'Health').check();
   await expect(button(ui, 'Never shared Health')).toBeVisible();
   await cp(join(folder, 'Health'), join(folder, 'Backup'), { recursive: true });
-  await button(ui, /^Files with problems/).click();
-  await expect(checkbox(ui, 'Backup')).toBeChecked();
+  await button(ui, /^Withheld/).click();
+  await expect(button(ui, 'Release Backup/Checkup.md')).toBeVisible();
   await expectPresentable(ui, 'lookalike');
 
-  await button(ui, 'Keep hidden').click();
-  await expect(button(ui, /^Files with problems/)).toBeHidden();
+  await checkbox(ui, 'Backup').check();
+  await expect(button(ui, /^Withheld/)).toBeHidden();
   expect(await owner.call('sources.list')).toMatchObject([{ hiddenFolders: ['Health', 'Backup'] }]);
+});
+
+inBothShells((test) => {
+  test('a folder that has moved is found again, by keyboard alone', async ({ open, scratch }) => {
+    const { ui, owner, tray, folder } = await open('sources');
+    await owner.call('sources.update', { id: 'default', hiddenFolders: ['Health'] });
+    await owner.call('local.call', { agent: 'Codex', name: 'whoami' });
+    const moved = join(scratch, 'Archive');
+    await rename(folder, moved);
+    await button(ui, 'Rescan').press('Enter');
+
+    await expect(button(ui, 'Find the folder')).toBeVisible();
+    await button(ui, 'Remove').press('Enter');
+    await expect(ui.getByRole('dialog')).toContainText(/Codex will lose it.*Find the folder instead/);
+    await expectPresentable(ui, 'remove-source');
+    await ui.keyboard.press('Escape');
+    await ui.keyboard.press('Tab');
+    await expect(button(ui, 'Find the folder')).toBeFocused();
+    await ui.keyboard.press('Enter');
+
+    async function choose(path: string) {
+      if (tray) await tray.willPickFolder(path);
+      else await ui.keyboard.press('ControlOrMeta+A').then(() => ui.keyboard.type(`"${path}"`));
+      await ui.keyboard.press('Enter');
+    }
+    await choose(join(moved, 'Work'));
+    await expect(ui.getByRole('alert')).toContainText('at the same depth');
+    await expectPresentable(ui, 'find-folder');
+    await choose(moved);
+    await expect(button(region(ui, 'Archive (default)'), 'Never shared Health')).toBeVisible();
+    await expect(ui.getByText('This folder cannot be found')).toBeHidden();
+  });
+});
+
+test('the inbox and daily note are previewed as they are typed, and a draft outlives its screen', async ({
+  open,
+}) => {
+  const { ui } = await open('sources');
+  await button(ui, /^Inbox and daily notes/).click();
+  await textbox(ui, 'Daily note name').fill('yyyy-MM-dd');
+  await textbox(ui, 'Daily notes folder').fill('Days');
+  await expect(ui.getByText(`Days/${new Date().toLocaleDateString('sv')}.md`)).toBeVisible();
+  await expectPresentable(ui, 'places');
+  await textbox(ui, 'Inbox folder').fill('.inbox');
+  await expect(ui.getByText('starts with a dot')).toBeVisible();
+
+  await link(ui, 'Home').click();
+  await link(ui, 'Go back to it').click();
+  await expect(textbox(ui, 'Inbox folder')).toHaveValue('.inbox');
+  await textbox(ui, 'Inbox folder').fill('Inbox');
+  await ui.keyboard.press('Enter');
+  await expect(textbox(ui, 'Daily note name')).toHaveValue('YYYY-MM-DD');
+  await expect(button(ui, 'Discard')).toBeHidden();
+});
+
+test('a file with a problem is listed until it is mended', async ({ open }) => {
+  const { ui, folder } = await open('sources');
+  await writeFile(join(folder, 'Old export.md'), Buffer.from('caf\xe9\n', 'latin1'));
+  await writeFile(join(folder, 'Broken.md'), '---\ntitle: Fine\ntags: [a\n---\nText\n');
+  await button(ui, 'Files with problems 2').click();
+  await expect(ui.getByRole('main')).toContainText(/Broken\.md.*line \d/i);
+  await expectPresentable(ui, 'problems');
+  await writeFile(join(folder, 'Broken.md'), 'Text\n');
+  await expect(button(ui, 'Files with problems 1')).toBeVisible();
+  await writeFile(join(folder, 'Old export.md'), 'café\n');
+  await expect(button(ui, /^Files with problems/)).toBeHidden();
 });

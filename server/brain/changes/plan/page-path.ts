@@ -19,7 +19,7 @@ function isPlainPath(path: string): boolean {
 }
 
 /** Why a name cannot be given to a new file or folder. Notes are synced between systems, so all their rules hold. */
-function faultIn(name: string): string | undefined {
+export function faultInName(name: string): string | undefined {
   if (/[<>:"|?*\\\p{Cc}]/u.test(name)) return 'may not hold < > : " | ? * \\ or control characters';
   if (/^\s|[\s.]$/.test(name)) return 'may not start or end with a space, or end with a dot';
   if (DEVICE.test(name)) return 'may not be one that Windows reserves, such as CON or NUL';
@@ -38,7 +38,7 @@ export function assertPlainPath(path: string): void {
 
 /** Checks the names that a write would add to the disk. */
 export function assertPortableNames(names: string[]): void {
-  const fault = names.map(faultIn).find(Boolean);
+  const fault = names.map(faultInName).find(Boolean);
   if (fault)
     throw new AppError('invalid_params', `A new file or folder name ${fault}.`, 'Choose another slug.');
 }

@@ -69,6 +69,16 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
       expect(hub.requests).toHaveLength(2);
     });
 
+    test('it reads all of a long page, and chooses the sentence to quote', async () => {
+      const days = Array.from({ length: 300 }, (_, day) => `On day ${day} it rained, and we stayed indoors.`);
+      const vault = openEngine({ log: days.toSpliced(283, 0, PAGES['a.md']).join('\n\n'), b: PAGES['b.md'] });
+      vault.engine.configure(settings);
+      await ready(vault);
+      const [best] = await vault.search('vehicle repair', 10, { sharedBytes: 500 });
+      expect(best.slug).toBe('log');
+      expect(best.snippet).toContain(PAGES['a.md']);
+    });
+
     test('a hidden folder is not found by meaning', async () => {
       const brain = await startBrain(PAGES);
       await brain.owner.call('settings.update', { semantic: true, modelFolder });

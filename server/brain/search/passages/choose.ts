@@ -36,6 +36,7 @@ const LENGTH_COST = 0.3;
 const USUAL_SENTENCE_CHARS = 120;
 /** The room that each hit is sure of. A longer best sentence is clipped, unless it earns the rest. */
 const FIRST_QUOTE_SIZE = 140;
+const MAX_QUOTES_EACH = 100;
 const MIN_SHARE_OF_BEST = 0.02;
 /** The room counts as full when so many sentences have not fitted. */
 const MAX_MISFITS = 5;
@@ -55,7 +56,7 @@ export async function choosePassages<Hit extends HitToQuote>(
   for (const hit of hits)
     pages.push({ hit, lines: await readPage(hit, clues, likeness.get(hit.id) ?? [], pause) });
 
-  const candidates = valued(pages, clues);
+  const candidates = await valued(pages, clues, pause);
   const quotes =
     'sharedBytes' in room
       ? fill(candidates, room.sharedBytes, bytesInJson, clues)
@@ -73,18 +74,25 @@ function most<Item>(items: Item[], numberOf: (item: Item) => number): number {
   return items.reduce((top, item) => Math.max(top, numberOf(item)), Number.EPSILON);
 }
 
-/** Each hit's sentences, best first. */
-function valued(read: { hit: HitToQuote; lines: Line[] }[], clues: Clues): Candidate[][] {
-  const weights = weightsAmong(
-    read.map(({ lines }) => lines),
-    clues.weights,
-  );
-  const pages = read.map(({ hit, lines }) => ({ hit, lines, worths: worthOfEach(lines, hit.text, weights) }));
+/** Each hit's best sentences, best first. */
+async function valued(
+  read: { hit: HitToQuote; lines: Line[] }[],
+  clues: Clues,
+  pause: Pause,
+): Promise<Candidate[][]> {
+  const weights = weightsAmong(read.map(({ lines }) => lines), clues.weights);
+  const pages = [];
+  for (const { hit, lines } of read) {
+    await pause();
+    pages.push({ hit, lines, worths: worthOfEach(lines, hit.text, weights) });
+  }
   const topWorth = most(pages, ({ worths }) => most(worths, (worth) => worth));
   const topLikeness = most(pages, ({ lines }) => most(lines, ({ likeness }) => likeness));
   const topScore = most(pages, ({ hit }) => hit.score);
 
-  return pages.map(({ hit, lines, worths }) => {
+  const lists: Candidate[][] = [];
+  for (const { hit, lines, worths } of pages) {
+    await pause();
     const likelihood = Math.max(MIN_LIKELIHOOD, (hit.score / topScore) ** PAGE_EMPHASIS);
     const candidates: Candidate[] = [];
     lines.forEach((line, place) => {
@@ -94,8 +102,9 @@ function valued(read: { hit: HitToQuote; lines: Line[] }[], clues: Clues): Candi
       const length = Math.max(1, (line.end - line.start) / USUAL_SENTENCE_CHARS);
       candidates.push({ hit, line, place, value: (likelihood * fit) / length ** LENGTH_COST });
     });
-    return candidates.sort((a, b) => b.value - a.value);
-  });
+    lists.push(candidates.sort((a, b) => b.value - a.value).slice(0, MAX_QUOTES_EACH));
+  }
+  return lists;
 }
 
 /** Takes the hits' sentences out of their lists, best first, while they are worth quoting. */

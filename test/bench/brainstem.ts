@@ -30,7 +30,9 @@ export async function serve(home: string, folder: string, moreEnv = {}) {
   const exited = once(child, 'exit');
   const said = text(child.stderr);
   child.once('exit', async (code) => code && console.error(await said));
-  process.once('exit', () => child.kill());
+  const kill = () => child.kill();
+  process.once('exit', kill);
+  child.once('exit', () => process.off('exit', kill));
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
   const { localUrl, adminUrl } = JSON.parse(line);
   if (!localUrl) throw new Error(`Brainstem did not start: ${line}`);

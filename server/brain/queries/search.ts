@@ -20,7 +20,7 @@ export interface Hit extends PageSummary, Passage {
 const BYTES_PER_HIT = 548;
 const USUAL_HITS = 10;
 /** What a row's keys, id and url take, with a tunnel's name in the url. */
-const ROW_FRAME_BYTES = 180;
+const ROW_FRAME_BYTES = 165;
 /** However long the titles are, each hit has this much for its snippet. */
 const MIN_SNIPPET_BYTES = 80;
 

@@ -70,8 +70,10 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
     });
 
     test('it reads all of a long page, and chooses the sentence to quote', async () => {
-      const days = Array.from({ length: 300 }, (_, day) => `On day ${day} it rained, and we stayed indoors.`);
-      const vault = openEngine({ log: days.toSpliced(283, 0, PAGES['a.md']).join('\n\n'), b: PAGES['b.md'] });
+      const rainy = (day: number) => `On day ${day} it rained, and we stayed indoors with a book. `.repeat(5);
+      const days = Array.from({ length: 60 }, (_, day) => rainy(day));
+      const garage = `${PAGES['a.md']} He also changed the oil, and found a leak in the exhaust.`;
+      const vault = openEngine({ log: days.toSpliced(57, 0, garage).join('\n\n'), b: PAGES['b.md'] });
       vault.engine.configure(settings);
       await ready(vault);
       const [best] = await vault.search('vehicle repair', 10, { sharedBytes: 500 });

@@ -35,22 +35,23 @@ export function addMeaning(
 ): void {
   const byKeywords = new Set(candidates.ids);
   const ids = [...new Set([...byKeywords, ...vectors.near(query, mask, NEAREST_PAGES)])];
-  const similarities = new Map(
-    Array.from(vectors.nearness(query, ids), ([id, nearness]) => [id, similarityOf(nearness)]),
-  );
-  const nearest = Math.max(MIN_SIMILARITY, ...similarities.values());
+  const nearness = vectors.nearness(query, ids);
+  const nearest = Math.max(MIN_SIMILARITY, ...Array.from(nearness.values(), similarityOf));
   const scale = Math.max(candidates.topScore, fullMatch) / Math.sqrt(nearest * FAIR_SIMILARITY);
 
   for (const id of ids) {
-    const similarity = similarities.get(id);
+    const page = nearness.get(id);
     // A page in another language, or not yet embedded, is taken to be as near as its keywords say.
-    if (similarity === undefined) candidates.add(id, candidates.scoreOf(id));
-    else if (byKeywords.has(id) || similarity >= MIN_SIMILARITY)
-      candidates.add(id, scale * Math.max(0, similarity));
+    if (!page) candidates.add(id, candidates.scoreOf(id));
+    else if (byKeywords.has(id) || nearestChunk(page) >= MIN_SIMILARITY)
+      candidates.add(id, scale * similarityOf(page));
   }
 }
 
-function similarityOf({ whole, chunks }: Nearness): number {
-  const best = chunks.reduce((most, { cosine }) => Math.max(most, cosine), -1);
-  return (1 - WHOLE_PAGE_SHARE) * best + WHOLE_PAGE_SHARE * whole;
+function nearestChunk({ chunks }: Nearness): number {
+  return chunks.reduce((most, { cosine }) => Math.max(most, cosine), 0);
+}
+
+function similarityOf(page: Nearness): number {
+  return (1 - WHOLE_PAGE_SHARE) * nearestChunk(page) + WHOLE_PAGE_SHARE * Math.max(0, page.whole);
 }

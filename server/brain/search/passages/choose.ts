@@ -122,6 +122,13 @@ function wordsOf({ hit, line }: Candidate): string {
   return plainText(hit.text.slice(line.start, line.end), line.isCode);
 }
 
+/** The most that quoting a sentence adds before its words. */
+function leadOf({ hit, line }: Candidate, chosen: Quote[]): string {
+  if (chosen.some((quote) => quote.line.blockStart === line.blockStart)) return GAP;
+  const isNewSection = chosen.every((quote) => quote.line.heading !== line.heading);
+  return GAP + (isNewSection ? `${sectionOf(line, hit)}\n` : '') + leadInOf(line);
+}
+
 /** Gives each hit its best sentence, and what room is left to the best of all the others. */
 function fill(
   candidates: Candidate[][],
@@ -152,9 +159,7 @@ function fill(
     const clipped = chosen.find((quote) => quote.place === place);
     if (words === '' || chosen.some((quote) => quote.words === words && quote.line.heading === line.heading))
       continue;
-    const isNewSection = chosen.every((quote) => quote.line.heading !== line.heading);
-    const lead = GAP + (isNewSection ? `${sectionOf(line, hit)}\n` : '') + leadInOf(line);
-    const cost = clipped ? sizeOf(words) - sizeOf(clipped.words) : sizeOf(lead + words);
+    const cost = clipped ? sizeOf(words) - sizeOf(clipped.words) : sizeOf(leadOf(candidate, chosen) + words);
     if (cost > room) {
       misfits++;
       if (misfits === MAX_MISFITS) break;

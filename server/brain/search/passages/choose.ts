@@ -80,7 +80,10 @@ async function valued(
   clues: Clues,
   pause: Pause,
 ): Promise<Candidate[][]> {
-  const weights = weightsAmong(read.map(({ lines }) => lines), clues.weights);
+  const weights = weightsAmong(
+    read.map(({ lines }) => lines),
+    clues.weights,
+  );
   const pages = [];
   for (const { hit, lines } of read) {
     await pause();

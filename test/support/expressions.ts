@@ -35,6 +35,7 @@ export function evaluatorFor({ files, now, formulas = {}, resolve = (_, target) 
     propertyNames: (id) => Object.keys(files[id].properties ?? {}),
     tags: (id) => files[id].tags ?? [],
     links: (id) => linksIn(id, files[id].links),
+    isBroken: ({ from, target }) => vault.resolve(from, target) === undefined,
     embeds: (id) => linksIn(id, files[id].embeds),
     backlinks: (id) =>
       [...files.keys()].filter((from) =>

@@ -5,7 +5,8 @@ import type { CacheDb } from './cache-db.ts';
 const BLOCK_BITS = 8;
 const BLOCK_FILES = 2 ** BLOCK_BITS;
 const KEPT_COLUMNS = 48;
-const KEPT_MS = 30 * MINUTE_MS;
+/** What no query has asked for in this long is dropped, so that an idle brain stays small. */
+export const KEPT_MS = 30 * MINUTE_MS;
 const MOST_SHARED = 50_000;
 
 /** One thing that is known of every file. */

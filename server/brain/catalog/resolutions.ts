@@ -3,6 +3,7 @@ import { slugOf } from '../formats/file-kind.ts';
 import { folderOf, nameOf } from '../paths.ts';
 import type { Catalog } from './catalog.ts';
 import type { Place } from './config.ts';
+import { KEPT_MS } from './facets.ts';
 import { resolveLink, type Shows } from './link-graph.ts';
 
 const MOST_KEPT = 400_000;
@@ -37,6 +38,7 @@ export function createResolutions(catalog: Catalog): Resolutions {
   const namesByCandidate = new Map<number, Set<string>>();
   const changed = new Set<number>();
   let count = 0;
+  let expiry: NodeJS.Timeout | undefined;
 
   function forget(name: string): void {
     for (const resolution of byName.get(name)?.values() ?? []) resolution.isOutdated = true;
@@ -78,6 +80,8 @@ export function createResolutions(catalog: Catalog): Resolutions {
       return resolution;
     },
     catchUp() {
+      clearTimeout(expiry);
+      expiry = setTimeout(forgetAll, KEPT_MS).unref();
       for (const id of changed) {
         const names = [...(namesByCandidate.get(id) ?? []), ...catalog.namesOf(id).map(lastNameIn)];
         names.forEach(forget);

@@ -2,10 +2,10 @@ import { foldPath } from '../../access/fence.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../contract/limits.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { nameOf } from '../paths.ts';
-import { fileIn, linkToFile, weigh } from './convert.ts';
+import { linkToFile, weigh } from './convert.ts';
 import type { Run } from './run.ts';
 import { dateAt, lengthMs, MONTH_MS, parseDate } from './time.ts';
-import { fileValue, is, type Link, type ObjectValue, tagValue, typeOf, type Value } from './values.ts';
+import { fileValue, is, type ObjectValue, tagValue, typeOf, type Value } from './values.ts';
 
 const fullName = (id: number, run: Run): string => nameOf(run.nameOf(id, 'path'));
 const basename = (id: number, run: Run): string => fullName(id, run).replace(/\.[^.]*$/, '');
@@ -18,8 +18,7 @@ export function propertiesOf(id: number, run: Run): ObjectValue {
 
 /** The targets that lead nowhere, each once. */
 function unresolved(id: number, run: Run): string[] {
-  const isBroken = (link: Link): boolean => fileIn(link, run) === undefined;
-  const broken = weigh(run.vault.links(id), run).filter(isBroken);
+  const broken = weigh(run.vault.links(id), run).filter((link) => run.vault.isBroken(link));
   return [...new Map(broken.map(({ target }) => [foldPath(target), target])).values()];
 }
 

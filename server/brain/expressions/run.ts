@@ -29,6 +29,8 @@ export interface Vault {
   tags(file: number): string[];
   links(file: number): Link[];
   embeds(file: number): Link[];
+  /** Whether the link is known to lead nowhere. */
+  isBroken(link: Link): boolean;
   /** The files that link to this one, each once. */
   backlinks(file: number): number[];
   /** Quick when many files are asked about one `to`. */

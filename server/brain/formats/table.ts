@@ -40,6 +40,14 @@ export function isShared(path: string, listed: readonly string[]): boolean {
   return format !== undefined && (!format.isFurther || listed.includes(format.name));
 }
 
+/** What notes often link to, and Brainstem never reads. */
+const OTHER_FILE = /\.(?:3gp|flac|m4a|mkv|mov|mp[34]|og[gv]|wav|webm|doc|pptx?|xlsx?|epub|zip)$/i;
+
+/** No client can tell whether a file of such a kind exists, so a link to one is never called broken. */
+export function isUnsharedKind(target: string, listed: readonly string[]): boolean {
+  return formatOf(target) ? !isShared(target, listed) : OTHER_FILE.test(target);
+}
+
 /** Whether the index reads such a file's bytes, or keeps only its name. */
 export function isParsed(path: string, listed: readonly string[]): boolean {
   return holdsLinks(path) || (isPage(path) && isShared(path, listed));

@@ -3,7 +3,7 @@ import type { Mask } from '../search/engine.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import type { Column, Facet, Facets } from '../catalog/facets.ts';
 import { FILE_FACETS } from '../catalog/file-facets.ts';
-import { idsIn } from './select/each-page.ts';
+import { eachPage, idsIn } from './select/each-page.ts';
 import type { Purpose } from '../gate/masks.ts';
 import type { PageFilter } from '../catalog/page-filter.ts';
 import type { IndexParts } from './parts.ts';
@@ -69,6 +69,18 @@ function dated(facets: Facets, mask: Mask, filter: PageFilter): Mask {
     const mtime = mtimeOf(id) ?? 0;
     return start <= mtime && mtime <= end;
   });
+}
+
+/** Reads in, taking turns, what `filteredMask` would otherwise read all at once the first time. */
+export async function readyToFilter({ facets }: IndexParts, sight: Sight, filter: PageFilter): Promise<void> {
+  const isDated = (filter.since ?? filter.until) !== undefined;
+  const columns = [
+    filter.types?.length && facets.column(FOLDED_TYPE),
+    isDated && facets.column(FILE_FACETS.date),
+    (isDated || filter.updatedAfter !== undefined) && facets.column(FILE_FACETS.mtime),
+  ];
+  for (const column of columns)
+    if (column) await eachPage(sight.mask('list', narrowed(sight.fence, filter)), column);
 }
 
 /** The pages in sight that pass a filter. */

@@ -9,6 +9,7 @@ import type { Slice } from '../catalog/page-filter.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
 import { pathsOf } from '../formats/file-kind.ts';
 import { CARD } from '../formats/format.ts';
+import { isUnsharedKind } from '../formats/table.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Sight } from '../gate/sight.ts';
 import { folderOf } from '../paths.ts';
@@ -79,7 +80,7 @@ function isWrittenAsLink(text: string, [, start, type]: StoredLink): boolean {
 
 /** The pages that a page links to, and the names that lead nowhere. To a caller, a hidden page is nowhere. */
 export async function links(
-  { catalog }: IndexParts,
+  { catalog, sources }: IndexParts,
   sight: Sight,
   key: PageKey,
   { offset, limit }: Slice,
@@ -93,13 +94,14 @@ export async function links(
   const resolved = new Map<string, FileRow | undefined>();
   const distinct = new Map<string, Found>();
   const unresolved = new Set<string>();
+  const formats = sources.get(key.source)?.formats ?? [];
   for (const link of catalog.linksOf(own.file.id)) {
     const [target, start, type] = link;
     if (start === null) continue;
     await turn();
     if (!resolved.has(target)) resolved.set(target, resolveLink(catalog, sight.shows, own.file, target));
     const to = resolved.get(target);
-    if (!to && isWrittenAsLink(own.text, link)) unresolved.add(target);
+    if (!to && isWrittenAsLink(own.text, link) && !isUnsharedKind(target, formats)) unresolved.add(target);
     if (!to || to.id === own.file.id || to.state === 'attachment' || distinct.has(`${to.id} ${type}`))
       continue;
     distinct.set(`${to.id} ${type}`, { from: own.file, to, link });

@@ -83,6 +83,7 @@ test('a mistake is refused with its place, and an empty answer says what to try'
   expect(await hint('mtime < now()')).toContain('Did you mean file.mtime?');
   expect(await hint('rating.lower()')).toContain('a number has no lower()');
   expect(await hint('rating > 10')).toMatch(/^No page passes/);
+  expect((await client.refusal('query', { sort: ['rating'], offset: 20_001 })).error).toBe('too_large');
   expect(await hint('rating > 9')).toBeUndefined();
   expect(await client.refusal('query', { fields: ['rating +'] })).toMatchObject({
     error: 'invalid_params',

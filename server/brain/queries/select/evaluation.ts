@@ -10,6 +10,7 @@ import { takingTurns } from '../../sync/walk.ts';
 import type { IndexParts } from '../parts.ts';
 import { confirmAll } from './counting.ts';
 import { eachPage } from './each-page.ts';
+import { firstInOrder } from './first-in-order.ts';
 import { type Group, groupCounter } from './groups.ts';
 import { propertyHints } from './property-hints.ts';
 import { type SightedVault, vaultIn } from './vault.ts';
@@ -91,27 +92,16 @@ export class Evaluation {
       const [first, second] = [vault.fact(a.id, 'path'), vault.fact(b.id, 'path')];
       return first === second ? a.id - b.id : first < second ? -1 : 1;
     };
-    let best: Keyed[] = [];
-    let worst: Keyed | undefined;
-    await this.visit(mask, (id) => {
-      const page = { id, keys: sort.map(({ key }) => sortKeyOf(key(run), run)) };
-      if (worst && compare(page, worst) > 0) return;
-      best.push(page);
-      if (best.length < 2 * count) return;
-      best = best.sort(compare).slice(0, count);
-      worst = best.at(-1);
-    });
-    return best
-      .sort(compare)
-      .slice(0, count)
-      .map(({ id }) => id);
+    const first = firstInOrder(count, compare);
+    await this.visit(mask, (id) => first.add({ id, keys: sort.map(({ key }) => sortKeyOf(key(run), run)) }));
+    return first.all().map(({ id }) => id);
   }
 
   /** The largest groups, and how many there are in all. */
   async groups(mask: Mask, key: Evaluate): Promise<{ groups: Group[]; total: number }> {
     const counter = groupCounter(this.run, key);
     await this.visit(mask, counter.add);
-    const { groups, total, witnesses, drawnOn } = counter.largest(MOST_GROUPS);
+    const { groups, total, witnesses, drawnOn } = await counter.largest(MOST_GROUPS);
     await confirmAll(this.parts, this.sight, witnesses);
     await this.record(drawnOn);
     return { groups, total };

@@ -2,6 +2,8 @@ import { compareKeys, type SortKey, sortKeyOf } from '../../expressions/compare.
 import { textOf, toJson } from '../../expressions/convert.ts';
 import type { Evaluate, Run } from '../../expressions/run.ts';
 import { is, isEmpty, listOf, type Value } from '../../expressions/values.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import { firstInOrder } from './first-in-order.ts';
 
 export interface Group {
   key: unknown;
@@ -20,7 +22,7 @@ interface Counting {
 interface GroupCounter {
   /** Counts the run's row. */
   add: (id: number) => void;
-  largest(most: number): { groups: Group[]; total: number; witnesses: number[]; drawnOn: number[] };
+  largest(most: number): Promise<{ groups: Group[]; total: number; witnesses: number[]; drawnOn: number[] }>;
 }
 
 /** Links to one target are one group, whatever their labels. */
@@ -63,19 +65,18 @@ export function groupCounter(run: Run, key: Evaluate): GroupCounter {
       const value = key(run);
       for (const item of isEmpty(value) ? [null] : listOf(value)) count(id, item);
     },
-    largest(most) {
-      const least =
-        Uint32Array.from(groups.values(), ({ count }) => count)
-          .sort()
-          .at(-most) ?? 0;
-      const keyed = [...groups.values()]
-        .filter(({ count }) => count >= least)
-        .map((group): [Counting, SortKey] => {
-          run.moveTo(group.witness);
-          return [group, sortKeyOf(group.value, run)];
-        });
-      keyed.sort(([a, first], [b, second]) => b.count - a.count || compareKeys(first, second));
-      const shown = keyed.slice(0, most).map(([group]) => group);
+    async largest(most) {
+      const first = firstInOrder<[Counting, SortKey]>(
+        most,
+        ([a, one], [b, other]) => b.count - a.count || compareKeys(one, other),
+      );
+      const pause = takingTurns();
+      for (const group of groups.values()) {
+        run.moveTo(group.witness);
+        first.add([group, sortKeyOf(group.value, run)]);
+        await pause();
+      }
+      const shown = first.all().map(([group]) => group);
 
       const named = new Set(shown.flatMap((group) => group.drawnOn));
       const rows = shown.map(({ value, count, witness }) => {

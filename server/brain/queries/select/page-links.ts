@@ -1,5 +1,6 @@
 import { foldPath } from '../../../access/fence.ts';
 import { isBlockRef } from '../../../markdown/block-refs.ts';
+import { isBase } from '../../../markdown/embedded-bases.ts';
 import { linkAsWritten } from '../../../markdown/link-as-written.ts';
 import type { StoredLink } from '../../catalog/content.ts';
 import type { Place } from '../../catalog/config.ts';
@@ -10,6 +11,7 @@ import type { Resolution } from '../../catalog/resolutions.ts';
 import type { Vault } from '../../expressions/run.ts';
 import type { Link } from '../../expressions/values.ts';
 import { CARD } from '../../formats/format.ts';
+import { isUnsharedKind } from '../../formats/table.ts';
 import { textOf } from '../../gate/page-text.ts';
 import type { Sight } from '../../gate/sight.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -24,11 +26,11 @@ interface KeptLink {
   resolution: Resolution | undefined;
 }
 
-/** The links in a page's visible text. Obsidian lists embeds last. */
+/** The links in a page's visible text. Obsidian lists embeds last, and takes nothing in a base for a link. */
 const LINKS: Facet<StoredLink[], KeptLink[]> = {
   name: 'links',
   table: 'contents',
-  select: 'json(links)',
+  select: "json(iif((SELECT folded GLOB '*.BASE' FROM files WHERE files.id = contents.id), '[]', links))",
   parse: (links) =>
     links
       .flatMap(([target, start, type, isEmbed]) =>
@@ -39,7 +41,10 @@ const LINKS: Facet<StoredLink[], KeptLink[]> = {
 
 const LINKS_AT_ONCE = 200;
 
-export interface PageLinks extends Pick<Vault, 'links' | 'embeds' | 'backlinks' | 'isBacklink' | 'resolve'> {
+export interface PageLinks extends Pick<
+  Vault,
+  'links' | 'embeds' | 'isBroken' | 'backlinks' | 'isBacklink' | 'resolve'
+> {
   /** Follows every link in sight once, which is far quicker than finding the backlinks of each page in turn. */
   findAllBacklinks(): Promise<void>;
 }
@@ -122,7 +127,9 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
   function findBacklinks(id: number): number[] {
     const inSight = (ids: number[]): number[] => ids.filter((from) => searchable[from] && from !== id);
     const edges = catalog.byIds([id]).flatMap((file) => [...linksTo(catalog, sight.shows, file, inSight)]);
-    const pages = edges.filter(isInVisibleText).map(({ from }) => from);
+    const pages = edges
+      .filter((edge) => isInVisibleText(edge) && !isBase(edge.from.path))
+      .map(({ from }) => from);
     pages.sort((a, b) => (foldPath(a.path) < foldPath(b.path) ? -1 : 1));
     return [...new Set(pages.map((page) => page.id))];
   }
@@ -140,6 +147,8 @@ export function pageLinks(parts: IndexParts, sight: Sight, property: Vault['prop
         id,
       ),
     resolve,
+    isBroken: ({ from, target, to }) =>
+      to === null && !isUnsharedKind(target, parts.sources.get(sourceOf(from) ?? '')?.formats ?? []),
     backlinks: backlinksOf,
     isBacklink(from, to) {
       if (!backlinkSets.has(to)) backlinkSets.set(to, new Set(backlinksOf(to)));

@@ -6,7 +6,7 @@ import type { PageSummary } from '../../gate/shown.ts';
 import type { Sight } from '../../gate/sight.ts';
 import type { Mask } from '../../search/engine.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { filteredMask, withoutTemplates } from '../filter.ts';
+import { filteredMask, readyToFilter, withoutTemplates } from '../filter.ts';
 import { withCardsNamed } from '../cards.ts';
 import type { IndexParts } from '../parts.ts';
 import { type Hit, hitsOf } from '../search.ts';
@@ -103,6 +103,7 @@ export async function select(parts: IndexParts, sight: Sight, asked: Selection):
     ? (asked.fields ?? []).map((each) => [each, evaluation.compile(each)])
     : [];
 
+  await readyToFilter(parts, sight, filter);
   let mask: Mask = filteredMask(parts, sight, filter, wordings.length > 0 ? 'search' : 'list');
   if (!wantsTemplates(asked)) mask = withoutTemplates(parts, sight, mask, filter);
   if (evaluation && where) mask = await evaluation.passing(mask, where);

@@ -15,6 +15,7 @@ import { selectedList } from './selected.ts';
 
 const FACTS_CONSIDERED = 200;
 const FACTS_SHOWN = 5;
+const MOST_SORTED = 20_000;
 const GROUP_BYTES = 12_000;
 /** The rows of a table are short, so more of them are given. */
 const ROWS = { usual: 20, most: 100 };
@@ -125,6 +126,10 @@ export const query = defineTool({
   async run(input, { view, caller }) {
     const { where, fields, sort, group_by: groupBy, include_content: includeContent } = input;
     if (includeContent) assertMayRead(caller);
+    if (sort?.length && input.offset > MOST_SORTED) {
+      const message = `With sort, offset may be ${MOST_SORTED.toLocaleString('en')} at most.`;
+      throw new AppError('too_large', message, 'Sort the other way, or narrow the pages with where.');
+    }
     const wordings = [input.query, ...(input.queries ?? [])].filter(Boolean);
     const isTable = wordings.length === 0 && Boolean(where || fields?.length || sort?.length || groupBy);
     const { usual, most } = isTable && !includeContent && !groupBy ? TABLE_ROWS : ROWS;

@@ -11,7 +11,7 @@ export const LIMITS = {
   oauthBodyBytes: 64 * KB,
   mcpBodyBytes: 8 * MB,
   pageIndexedBytes: 10 * MB,
-  unpackedBytes: 20 * MB,
+  unpackedBytes: 8 * MB,
   pageWrittenBytes: 5 * MB,
   answerBytes: 40_000,
   queryChars: 2000,

@@ -41,7 +41,8 @@ test('a web page gives its headings, lists and tables, and none of its code', as
   expect(page.text).toBe(
     '# Plan\n\nOne two\nthree here (https://a.example)\n\n1. a\n  - b\n2. c\n\n| x | y |\n| --- | --- |\n| 1 2 | 3 |\n\n d\n  e',
   );
-  expect(await textOf('a.htm', `${'<div>'.repeat(20_000)}deep`)).toBe('deep');
+  expect(await textOf('a.html', 'a<br><img src=b><p>'.repeat(6000))).toContain('a');
+  expect(await textOf('a.htm', `${'<div>'.repeat(4000)}deep`)).toBe('deep');
   expect(await textOf('a.html', Buffer.from('<meta charset="koi8-r">\xcd\xc9\xd2', 'latin1'))).toBe('мир');
 });
 
@@ -130,7 +131,8 @@ test.each([
 
 test.each([
   ['a.docx', 'Not a zip', 'damaged'],
-  ['a.docx', docxOf(paragraph('a'.repeat(21 << 20))), '20 MB'],
+  ['a.docx', docxOf(paragraph('a'.repeat(9 << 20))), '8 MB'],
+  ['a.html', '<div>'.repeat(5001), '5,000 deep'],
   ['a.txt', Buffer.of(1, 0, 2, 0), 'encoding'],
   ['a.csv', 'a,b\n"1,2\n3,4\n', 'line 3'],
   ['a.canvas', '{"nodes":[', 'JSON'],

@@ -1,5 +1,6 @@
 import { oneLine } from '../../markdown/lines.ts';
 import type { Heading } from '../../markdown/parsed-page.ts';
+import { Unreadable } from './format.ts';
 import { markdownTable } from './markdown-table.ts';
 
 export interface HtmlText {
@@ -17,12 +18,15 @@ const SKIPPED = /^(?:script|style|template|svg|noscript)$/;
 const BLOCK =
   /^(?:p|div|h[1-6]|li|[uod]l|d[td]|pre|blockquote|section|article|header|footer|nav|aside|main|figure|figcaption|hr|form|address|details|summary|caption|body)$/;
 const MAX_LIST_DEPTH = 10;
+/** The parser's time for each element grows with its depth. */
+const MAX_DEPTH = 5000;
+const TOO_DEEP = 'Its elements are nested more than 5,000 deep. Save it again from a browser.';
 
-/** One pass with no tree, so that any nesting is safe. A table inside a table becomes the text of its cell. */
+/** One pass, with no tree. A table inside a table becomes the text of its cell. */
 export async function htmlText(html: string): Promise<HtmlText> {
   const { Parser } = await import('htmlparser2');
   const page: HtmlText = { text: '', headings: [], title: '', unseen: '', addresses: [] };
-  const depth = { skipped: 0, title: 0, pre: 0, table: 0 };
+  const depth = { all: 0, skipped: 0, title: 0, pre: 0, table: 0 };
   /** For each open list, the number of its last item, or null if it has bullets. */
   const lists: (number | null)[] = [];
   let rows: string[][] = [];
@@ -82,6 +86,8 @@ export async function htmlText(html: string): Promise<HtmlText> {
   }
 
   function onopentag(name: string, attributes: Record<string, string>): void {
+    depth.all++;
+    if (depth.all > MAX_DEPTH) throw new Unreadable(TOO_DEEP);
     if (SKIPPED.test(name)) depth.skipped++;
     if (depth.skipped > 0) return;
     const address = attributes.href ?? attributes.src;
@@ -100,6 +106,7 @@ export async function htmlText(html: string): Promise<HtmlText> {
   }
 
   function onclosetag(name: string): void {
+    depth.all--;
     if (SKIPPED.test(name)) depth.skipped--;
     if (depth.skipped > 0) return;
     if (BLOCK.test(name)) endBlock();

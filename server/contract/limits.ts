@@ -13,6 +13,8 @@ export const LIMITS = {
   pageIndexedBytes: 10 * MB,
   unpackedBytes: 8 * MB,
   pageWrittenBytes: 5 * MB,
+  filesInChange: 10_000,
+  changeBytes: 100 * MB,
   answerBytes: 40_000,
   queryChars: 2000,
   callsInFlight: 64,

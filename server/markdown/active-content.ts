@@ -26,6 +26,9 @@ export function assertNoActiveContentWoken(fileBefore: string, fileAfter: string
   throw activeContent('It would become active beside the facts or takes table.');
 }
 
+export const addsActiveContent = (before: string, after: string): boolean =>
+  firstAdded(before, after) !== undefined;
+
 function firstAdded(before: string, after: string): Finding | undefined {
   let known: Set<string> | undefined;
   for (const finding of findings(after)) {

@@ -1,5 +1,5 @@
 import { htmlComments, htmlTags } from './html-markup.ts';
-import type { Link } from './parsed-page.ts';
+import type { Link, Range } from './parsed-page.ts';
 import { isPrivateTag } from './privacy.ts';
 import { coveredBy } from './ranges.ts';
 
@@ -31,10 +31,18 @@ const MEDIA_FILE = /\.(?:png|jpe?g|gif|webp|avif|svg|bmp|pdf)$/i;
 const OTHER_FILE = /\.(?!mdx?$)[a-z]\w{1,5}$/i;
 const LABEL_CHARS = 1000;
 
+interface Inline {
+  links: Link[];
+  tags: string[];
+  /** Where the name of each `#tag` is written. */
+  tagNames: Range[];
+}
+
 /** The links and tags in text whose code is blanked out. `offset` is where that text lies in the page. */
-export function scanInline(prose: string, offset = 0, type = 'mentions'): { links: Link[]; tags: string[] } {
+export function scanInline(prose: string, offset = 0, type = 'mentions'): Inline {
   const links: Link[] = [];
   const tags = new Set<string>();
+  const tagNames: Range[] = [];
   const isInComment = coveredBy(htmlComments(prose));
   const isInHtmlTag = coveredBy(htmlTags(prose));
   for (const match of prose.matchAll(MARKUP)) {
@@ -49,9 +57,11 @@ export function scanInline(prose: string, offset = 0, type = 'mentions'): { link
       const standsAlone = BEFORE_TAG.test(prose.slice(Math.max(0, match.index - 4), match.index));
       const isTag = standsAlone && !isCommented && !isInHtmlTag(match.index);
       if (isTag ? /\D/.test(tag) : isPrivateTag(tag)) tags.add(tag);
+      if (isTag && tags.has(tag)) tagNames.push({ start: end - tag.length, end });
     } else if (wiki !== undefined) {
       if (wikiMark === '#' && (!isCommented || isPrivateTag(wiki.trim()))) tags.add(wiki.trim());
       const target = wikiTarget(wiki, end - ']]'.length - wiki.length);
+      if (wikiMark === '#' && target && !isCommented) tagNames.push(target);
       if (counts(target)) links.push(linkTo(target, 'wiki', wikiMark === '!', type));
     } else if (destination !== undefined) {
       const target = markdownTarget(destination, end - destination.length);
@@ -60,7 +70,7 @@ export function scanInline(prose: string, offset = 0, type = 'mentions'): { link
       links.push(linkTo(target, 'markdown', embed, type));
     }
   }
-  return { links, tags: [...tags] };
+  return { links, tags: [...tags], tagNames };
 }
 
 type Target = Pick<Link, 'start' | 'end' | 'target'>;

@@ -2,7 +2,7 @@ import { dayOf } from './page-date.ts';
 import type { Range } from './parsed-page.ts';
 
 export type Priority = 'highest' | 'high' | 'medium' | 'low' | 'lowest';
-type DateName = 'due' | 'scheduled' | 'start' | 'created' | 'done' | 'cancelled';
+export type DateName = 'due' | 'scheduled' | 'start' | 'created' | 'done' | 'cancelled';
 
 /** Dates are YYYY-MM-DD. */
 export type TaskFields = Partial<Record<DateName | 'recurrence', string>> & { priority?: Priority };

@@ -78,7 +78,8 @@ function isLeftOut(name: string, value: unknown, owner: Schema): boolean {
   const schema = owner.properties?.[name];
   if (!schema) return value === null || value === '' || (value === false && ALWAYS_OFF.has(name));
   if (choiceFor(schema, 'null')) return false;
-  return value === null || (value === '' && !owner.required?.includes(name));
+  // `.min(0)` says that an empty text means something.
+  return value === null || (value === '' && !owner.required?.includes(name) && schema.minLength !== 0);
 }
 
 function decodeFields(given: Fields, schema: Schema, path: string, unknown: string[]): Fields {

@@ -12,6 +12,7 @@ export type Schema = {
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;
   required?: string[];
+  minLength?: number;
 };
 
 function jsonSchema(schema: z.ZodObject, io: 'input' | 'output'): Schema {

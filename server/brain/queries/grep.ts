@@ -37,7 +37,7 @@ const STEPS_AT_ONCE = 1_000_000;
 const OVERLAP_CHARS = 1000;
 
 /** A very long line is searched in pieces that overlap. A NUL at each cut keeps `^` and `$` from matching there. */
-function* piecesOf(line: string, pattern: RE2JS): Generator<string> {
+export function* piecesOf(line: string, pattern: RE2JS): Generator<string> {
   const length = Math.max(2 * OVERLAP_CHARS, Math.floor(STEPS_AT_ONCE / pattern.programSize()));
   for (let start = 0; ; start += length - OVERLAP_CHARS) {
     const isLast = start + length >= line.length;
@@ -56,7 +56,7 @@ function shownOf(piece: string, pattern: RE2JS): string {
 }
 
 /** As `takingTurns`, but it throws once the search has had its time. */
-function timedTurns(): () => Promise<void> | undefined {
+export function timedTurns(): () => Promise<void> | undefined {
   const turn = takingTurns();
   const deadline = performance.now() + MOST_MS;
   return () =>

@@ -1,28 +1,18 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { z } from 'zod';
 import { SourceSettings } from '../../contract/calls/sources.ts';
 import { FolderPath } from '../../contract/grant.ts';
-import { parseJson } from '../../platform/json.ts';
 import type { StoredSource } from '../../state/sources.ts';
-import { toMomentFormat } from './daily-format.ts';
+import { logseqConfig, logseqSetting, obsidianConfig, toMomentFormat } from '../editor-config.ts';
 
 type Found = Omit<SourceSettings, 'hiddenFolders' | 'formats'> & Pick<StoredSource, 'kind'>;
 
-/** These files are another program's: whatever is missing or malformed leaves the default. */
-const textIn = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
 const folderIn = (value: unknown): string | undefined => FolderPath.safeParse(value).data || undefined;
 const formatIn = (value: unknown): string | undefined =>
   SourceSettings.shape.dailyFormat.safeParse(value).data;
 
-export async function jsonIn(file: string): Promise<Record<string, unknown> | null> {
-  return z.record(z.string(), z.unknown()).safeParse(parseJson(await textIn(file))).data ?? null;
-}
-
 async function obsidianSettings(folder: string, usual: Found): Promise<Found> {
   const [app, daily, templates, templater] = await Promise.all(
     ['app', 'daily-notes', 'templates', 'plugins/templater-obsidian/data'].map((name) =>
-      jsonIn(join(folder, '.obsidian', `${name}.json`)),
+      obsidianConfig(folder, name),
     ),
   );
   return {
@@ -37,8 +27,7 @@ async function obsidianSettings(folder: string, usual: Found): Promise<Found> {
 }
 
 function logseqSettings(config: string, usual: Found): Found {
-  const setting = (key: string): string | undefined =>
-    new RegExp(`^[^;\\n]*:${key}\\s+"([^"\\n]*)"`, 'm').exec(config)?.[1];
+  const setting = (key: string): string | undefined => logseqSetting(config, key);
   const format = formatIn(setting('journal/file-name-format')) ?? 'yyyy_MM_dd';
   return {
     ...usual,
@@ -59,7 +48,7 @@ export async function editorSettings(folder: string, names: string[]): Promise<F
     templateFolder: existing(/^_?templates$/i) ?? null,
   };
   if (names.includes('.obsidian')) return obsidianSettings(folder, usual);
-  const config = await textIn(join(folder, 'logseq', 'config.edn'));
+  const config = await logseqConfig(folder);
   const isLogseq = config !== '' || (names.includes('journals') && names.includes('pages'));
   return isLogseq ? logseqSettings(config, usual) : usual;
 }

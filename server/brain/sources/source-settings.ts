@@ -11,7 +11,8 @@ import { dailyNotePath } from '../changes/daily-note.ts';
 import { faultInName } from '../changes/plan/page-path.ts';
 import { foldersAbove, isOffLimits, nameOf, pathIn } from '../paths.ts';
 import { realFolder } from './chosen-folder.ts';
-import { namesEachDay, toMomentFormat } from './daily-format.ts';
+import { toMomentFormat } from '../editor-config.ts';
+import { namesEachDay } from './daily-format.ts';
 
 const refused = (message: string, remedy: string): AppError =>
   new AppError('invalid_params', message, remedy);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { jsonIn } from './editor-settings.ts';
+import { jsonIn } from '../editor-config.ts';
 
 const VaultList = z.object({
   vaults: z.record(z.string(), z.object({ path: z.string(), ts: z.number().default(0) })),

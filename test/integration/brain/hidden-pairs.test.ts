@@ -110,6 +110,7 @@ function valuesByName(writes) {
       '2020-01-01',
       '2027-01-03',
     ]),
+    'pattern|with': oneOf(['a', 'topic', 'Notes', 'secret']),
     ttl: oneOf(['2099-01-01']),
     source_id: oneOf(['default']),
     content_base64: oneOf(['AAAA']),

@@ -5,13 +5,15 @@ import { addTimelineEntry, type NewTimelineEntry } from '../../../markdown/add-t
 import { headingAt, namesBlock } from '../../../markdown/anchors.ts';
 import { appendText } from '../../../markdown/append.ts';
 import { applyEdits, type LiteralEdit, replaceWhole } from '../../../markdown/literal-edits.ts';
+import { appendUnder, mergeInto } from '../../../markdown/merge-into.ts';
 import { replaceSection } from '../../../markdown/replace-section.ts';
 import { setProperties } from '../../../markdown/set-properties.ts';
 import { slugOf } from '../../formats/file-kind.ts';
 import { localDay } from '../../local-day.ts';
 import { parseRevision } from '../../queries/page-part.ts';
 import { dailyNotePath } from '../daily-note.ts';
-import type { Job, Planned, Target } from './job.ts';
+import type { Job, Planned, Target, Written } from './job.ts';
+import { fromTemplate, type Templated } from './templates.ts';
 import {
   assertNamesMarkdown,
   assertWritable,
@@ -34,6 +36,7 @@ export interface Revised extends Target {
 
 interface Put extends Revised {
   content: string;
+  template?: string | undefined;
   allowEmpty?: boolean | undefined;
 }
 
@@ -66,7 +69,9 @@ function assertReplaceable(page: OpenPage, { content, expectedRevision, allowEmp
   }
 }
 
-export async function put(job: Job, input: Put): Promise<Planned> {
+type MaybeTemplated = Planned<Written<Templated | undefined>>;
+
+export async function put(job: Job, input: Put): Promise<MaybeTemplated> {
   const place = await (input.expectedRevision === undefined ? openOrPlace : findPage)(job, input);
   if (!place || !isOpen(place)) assertNamesMarkdown(input.slug);
   // A revision means that the page was read. If it is gone since, it must not come back unasked.
@@ -76,6 +81,18 @@ export async function put(job: Job, input: Put): Promise<Planned> {
       'There is no such page.',
       'To create it, leave out expected_revision.',
     );
+  if (input.template && isOpen(place)) {
+    throw new AppError(
+      'page_exists',
+      'A page already has this slug, and a template is only for a new one.',
+      'Choose another slug, or use edit_page.',
+    );
+  }
+  const bullet = place.source.kind === 'logseq';
+  const templated = await fromTemplate(job, place, input.template, (text) =>
+    mergeInto(text, input.content, { bullet }),
+  );
+  if (templated) return templated;
   const { answer, ...plan } = await rewriteText(job, place, (text, page) => {
     const replaced = replaceWhole(text, input.content);
     if (!page || replaced === text) return replaced;
@@ -140,6 +157,9 @@ export async function edit(job: Job, input: Edit): Promise<Planned> {
 interface Capture {
   content: string;
   to: 'inbox' | 'daily';
+  /** YYYY-MM-DD. */
+  date?: string | undefined;
+  heading?: string | undefined;
   title?: string | undefined;
   slug?: string | undefined;
   source?: string | undefined;
@@ -160,17 +180,23 @@ function nameFor(title: string): string {
 /** Never replaces: where the page exists, the text goes below what is there. */
 export async function capture(
   job: Job,
-  { content, to, title, slug, source: named, type }: Capture,
-): Promise<Planned> {
+  { content, to, date, heading, title, slug, source: named, type }: Capture,
+): Promise<MaybeTemplated> {
   const { now } = job.actor;
   const source = inboxSource(job.actor, named);
   const name = nameFor(title ?? '') || `${localDay(now)}-${hash('sha256', content).slice(0, 8)}`;
-  const path = to === 'daily' ? dailyNotePath(source, now) : pathFor(posix.join(source.inboxFolder, name));
+  const day = date ? Date.parse(`${date}T12:00`) : now;
+  const path = to === 'daily' ? dailyNotePath(source, day) : pathFor(posix.join(source.inboxFolder, name));
   const place = await openOrPlace(job, slug ? { slug, source: named } : { slug: path, source: source.id });
   if (slug && !isOpen(place)) assertNamesMarkdown(slug);
   const logseq = place.source.kind === 'logseq';
+  const options = { bullet: logseq };
+  const added = (text: string): string =>
+    heading ? appendUnder(text, heading, content, options) : appendText(text, content, options);
+  const templated = await fromTemplate(job, place, undefined, added);
+  if (templated) return templated;
   const plan = await rewriteText(job, place, (text, page) => {
-    if (to === 'daily') return appendText(text, content, { bullet: logseq });
+    if (to === 'daily' || heading) return added(text);
     const note = content.endsWith('\n') ? content : `${content}\n`;
     const fresh = type ? setProperties(note, { type }, { logseq }) : note;
     return page && text !== fresh ? appendText(text, content) : fresh;

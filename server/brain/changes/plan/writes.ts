@@ -4,9 +4,11 @@ import { withSight } from '../../gate/sight.ts';
 import type { ClientPlan } from '../policy.ts';
 import { isBlocked, isReadOnly } from '../source-folder.ts';
 import type { Step } from '../step.ts';
+import { editMany } from './edit-many.ts';
 import { retireFact, storeFact } from './fact-writes.ts';
 import type { Actor, Job, Planned, Workspace } from './job.ts';
 import { move } from './move-page.ts';
+import { changeTask } from './task-writes.ts';
 import { addToTimeline, capture, edit, put } from './text-writes.ts';
 import { restore, trash } from './trash.ts';
 import { upload } from './upload.ts';
@@ -17,7 +19,9 @@ import { filledLines } from './merge.ts';
 const WRITES = {
   addToTimeline,
   capture,
+  changeTask,
   edit,
+  editMany,
   move,
   put,
   restore,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { TaskRow } from '../../../brain/queries/tasks.ts';
+import type { ListedTask } from '../../../brain/catalog/stored-tasks.ts';
+import type { PageSummary } from '../../../brain/gate/shown.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { defineTool, READS } from '../../tool.ts';
@@ -10,7 +11,11 @@ const MOST_WORDS = 20;
 /** These say no more than the status does. */
 const USUAL_MARKS = new Set(['[ ]', '[x]', '[X]', '[-]', 'TODO', 'DONE']);
 
-function taskRow(view: BrainView, { page, key, line, text, status, mark, fields, heading }: TaskRow): object {
+export function taskRow(
+  view: BrainView,
+  task: ListedTask & { page: Pick<PageSummary, 'source' | 'path' | 'slug'> },
+): object {
+  const { page, key, line, text, status, mark, fields, heading } = task;
   return {
     // The page's id comes first, so that it still works after the page has moved.
     task_id: `${view.cite(page).id}#${key}`,

@@ -3,10 +3,9 @@ import { AppError } from '../../../contract/errors.ts';
 import { ALTERS, defineTool } from '../../tool.ts';
 import { optionalText, slug } from '../read/params.ts';
 import { answerOf, originOf } from './answer.ts';
-import { writeInput } from './params.ts';
+import { properties, writeInput } from './params.ts';
 
 const MOST_EDITS = 50;
-const MOST_PROPERTIES = 50;
 
 export const editPage = defineTool({
   name: 'edit_page',
@@ -37,14 +36,7 @@ export const editPage = defineTool({
         .object({ heading: z.string(), text: z.string() })
         .optional()
         .describe('Replaces all under a heading, subsections too. Needs expected_revision'),
-      properties: z
-        .record(z.string(), z.unknown())
-        .refine(
-          (all) => Object.keys(all).length <= MOST_PROPERTIES,
-          `the limit is ${MOST_PROPERTIES} in one call`,
-        )
-        .optional()
-        .describe('Frontmatter to set; null removes a key'),
+      properties,
       expected_revision: optionalText,
     },
     {

@@ -3,6 +3,14 @@ import { sourceId } from '../read/params.ts';
 
 export const requestId = z.string().max(200).optional().describe('Any unique string; makes a retry safe');
 
+const MOST_PROPERTIES = 50;
+
+export const properties = z
+  .record(z.string(), z.unknown())
+  .refine((all) => Object.keys(all).length <= MOST_PROPERTIES, `the limit is ${MOST_PROPERTIES} in one call`)
+  .optional()
+  .describe('Frontmatter to set; null removes a key');
+
 const writeParams = { source_id: sourceId, request_id: requestId };
 
 /** Parameters that other servers have, each with what to do instead. Ignoring one would do damage. */
@@ -21,7 +29,7 @@ export function writeInput<Shape extends z.ZodRawShape>(
   const refused = Object.entries({
     dry_run: 'Every write is real, and the user can undo it.',
     ...unsupported,
-  });
+  }).filter(([name]) => !(name in shape));
   const schema = z
     .looseObject({ ...shape, ...writeParams })
     .superRefine((input: Record<string, unknown>, context) => {

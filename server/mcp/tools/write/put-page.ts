@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { AppError } from '../../../contract/errors.ts';
 import { ALTERS, defineTool } from '../../tool.ts';
 import { optionalText, slug } from '../read/params.ts';
-import { answerOf, originOf } from './answer.ts';
+import { answerOf, originOf, templateNotes } from './answer.ts';
 import { PRIVACY_PARAMS, writeInput } from './params.ts';
 
 const USE_APPEND = 'put_page replaces the whole page; edit_page can append.';
@@ -18,7 +19,10 @@ export const putPage = defineTool({
   input: writeInput(
     {
       slug,
-      content: z.string().describe('The whole Markdown, with any frontmatter'),
+      content: z.string().min(0).optional().describe('The whole Markdown, with any frontmatter'),
+      template: optionalText.describe(
+        "Name of a template for a new page; content's properties and sections go into it",
+      ),
       expected_revision: optionalText,
       allow_empty: z.boolean().optional(),
     },
@@ -26,8 +30,22 @@ export const putPage = defineTool({
   ),
   unlisted: ['allow_empty'],
   async run(input, { view }) {
-    const { slug, source_id: source, content, expected_revision, allow_empty: allowEmpty } = input;
-    const put = { slug, source, content, allowEmpty, expectedRevision: expected_revision };
-    return answerOf(view, await view.write('put', put, originOf('put_page', input)), 'created_or_updated');
+    const { slug, source_id: source, content, template, expected_revision, allow_empty: allowEmpty } = input;
+    if (content === undefined && !template)
+      throw new AppError(
+        'invalid_params',
+        'content is required.',
+        'Pass content, or a template for a new page.',
+      );
+    const put = {
+      slug,
+      source,
+      content: content ?? '',
+      template,
+      allowEmpty,
+      expectedRevision: expected_revision,
+    };
+    const page = await view.write('put', put, originOf('put_page', input));
+    return { ...answerOf(view, page, 'created_or_updated'), ...templateNotes(page.result) };
   },
 });

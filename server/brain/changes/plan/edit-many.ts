@@ -1,0 +1,191 @@
+import type { PageKey } from '../../../contract/calls/activity.ts';
+import { AppError } from '../../../contract/errors.ts';
+import { LIMITS, MB } from '../../../contract/limits.ts';
+import { nearMissIn } from '../../../markdown/near-misses.ts';
+import { type Dialect, parseText } from '../../../markdown/parse-page.ts';
+import { isPrivateTag } from '../../../markdown/privacy.ts';
+import type { Properties } from '../../../markdown/property-values.ts';
+import { isTagOrBelow, renameTag, type TagRename } from '../../../markdown/rename-tag.ts';
+import { setProperties } from '../../../markdown/set-properties.ts';
+import type { FileRow } from '../../catalog/catalog.ts';
+import type { PageFilter } from '../../catalog/page-filter.ts';
+import { mayHold, type Need } from '../../catalog/text-signatures.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { withoutTemplates } from '../../queries/filter.ts';
+import { choosePages } from '../../queries/select/select.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import { bytesWritten, type Step } from '../step.ts';
+import { guardedFileText } from './guard-text.ts';
+import { hiddenPages } from './hidden-pages.ts';
+import type { Job, Planned } from './job.ts';
+import { dialectOf } from './link-targets.ts';
+import { assertWritable, type OpenPage, openPages, stepFor } from './open-page.ts';
+import type { Replacement } from './replace-text.ts';
+
+export type ManyEdit = { replace: Replacement } | { renameTag: TagRename } | { properties: Properties };
+
+export interface EditMany {
+  filter: Pick<PageFilter, 'source' | 'folder' | 'tag'>;
+  where?: string | undefined;
+  edit: ManyEdit;
+  dryRun?: boolean | undefined;
+}
+
+export interface EditedMany {
+  total: number;
+  /** The first of them. */
+  pages: PageKey[];
+}
+
+/** One of the three edits, ready to run on any page. */
+interface Editor {
+  summary: string;
+  /** What a page must hold to be changed at all. */
+  need: Need;
+  apply(text: string, dialect: Dialect): string | Promise<string>;
+}
+
+const LISTED_PAGES = 100;
+const MOST_UNSEEN = 1000;
+const QUOTED_CHARS = 60;
+
+const quoted = (text: string): string =>
+  `"${text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text}"`;
+
+function privacyRefusal(message: string): AppError {
+  return new AppError(
+    'protected_text',
+    message,
+    'Choose another name. To hide pages, set the property "private" to true.',
+  );
+}
+
+async function editorFor(edit: ManyEdit): Promise<Editor> {
+  if ('replace' in edit) {
+    const { replace } = edit;
+    const [{ replacer }, { needOf }] = await Promise.all([
+      import('./replace-text.ts'),
+      import('../../pattern.ts'),
+    ]);
+    return {
+      summary: `Replaced ${quoted(replace.pattern)} with ${quoted(replace.with)}`,
+      apply: replacer(replace),
+      need: needOf(replace.pattern.normalize(), replace),
+    };
+  }
+  if ('renameTag' in edit) {
+    const { from, to } = edit.renameTag;
+    if (isPrivateTag(from) || isPrivateTag(to))
+      throw privacyRefusal('The tag #private hides pages, so no tag is renamed to it or from it.');
+    return {
+      summary: `Renamed #${from} to #${to}`,
+      apply: (text, dialect) => renameTag(text, edit.renameTag, dialect),
+      need: from.normalize(),
+    };
+  }
+  const { properties } = edit;
+  const changes = Object.entries(properties).map(([key, value]) =>
+    value === null
+      ? `${key} removed`
+      : `${key}: ${quoted(String(JSON.stringify(value)).replaceAll('"', ''))}`,
+  );
+  return {
+    summary: `Set properties (${changes.join(', ')})`,
+    apply: (text, dialect) => setProperties(text, properties, dialect),
+    need: { all: [] },
+  };
+}
+
+async function candidates(job: Job, { filter, where, edit }: EditMany, need: Need): Promise<FileRow[]> {
+  const { parts, sight, actor } = job;
+  // A page that the index has not met yet would be left out.
+  for (const { source } of sight.fence) await parts.scanners.get(source)?.catchUp();
+  const chosen = await choosePages(parts, sight, { filter, where, now: actor.now });
+  const readable = sight.mask('search');
+  // A template has the properties of the pages made from it, and would pass for one of them, as it does not in `query`.
+  const likely =
+    'properties' in edit
+      ? withoutTemplates(parts, sight, readable, filter)
+      : await mayHold(parts.sql, readable, need, takingTurns());
+  return chosen.filter(({ id }) => likely[id]).sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** Nobody reads each page of a replacement or a rename, so neither may do more than it seems to. */
+function assertNoSideEffect({ parsed, path }: OpenPage, text: string): void {
+  const after = parseText(text, path);
+  if (after.private || nearMissIn(after) !== nearMissIn(parsed))
+    throw privacyRefusal('This edit would change whether the page is hidden.');
+  if (after.problem && !parsed.problem)
+    throw new AppError(
+      'invalid_frontmatter',
+      'This edit would break the frontmatter.',
+      'Use a narrower pattern.',
+    );
+}
+
+async function stepOf(job: Job, page: OpenPage, edit: ManyEdit, editor: Editor): Promise<Step | undefined> {
+  try {
+    const text = await editor.apply(page.parsed.text, dialectOf(page.source));
+    if (text === page.parsed.text) return undefined;
+    await assertWritable(job, page);
+    if (!('properties' in edit)) assertNoSideEffect(page, text);
+    return stepFor(page, guardedFileText(job.actor, page, text));
+  } catch (error) {
+    if (!(error instanceof AppError)) throw error;
+    throw new AppError(
+      error.code,
+      `Nothing was changed, because of "${slugOf(page.path)}". ${error.message}`,
+      `${error.code === 'permission_denied' ? '' : `${error.remedy} `}To leave that page out, pass folder, tag or where.`,
+      { cause: error },
+    );
+  }
+}
+
+/** The hidden pages that the edit would have changed. `where` cannot be asked of them, so it is passed over. */
+async function unseenPages(job: Job, { filter, where, edit }: EditMany): Promise<PageKey[]> {
+  if (where && 'properties' in edit) return [];
+  const editor = await editorFor(edit);
+  const { tag, folder = '' } = filter;
+  const unseen: PageKey[] = [];
+  for (const source of job.actor.sources.filter(({ id }) => id === (filter.source ?? id))) {
+    for await (const { file, text } of hiddenPages(job, source, folder, editor.need)) {
+      if (unseen.length === MOST_UNSEEN) return unseen;
+      if (tag && !parseText(text, file.path).tags.some((each) => isTagOrBelow(tag, each))) continue;
+      // A failure here must not tell the client of the page.
+      const edited = await (async () => editor.apply(text, dialectOf(source)))().catch(() => undefined);
+      if (edited !== text) unseen.push({ source: source.id, slug: slugOf(file.path) });
+    }
+  }
+  return unseen;
+}
+
+export function assertOneChange(files: number, bytes: number): void {
+  if (files <= LIMITS.filesInChange && bytes <= LIMITS.changeBytes) return;
+  throw new AppError(
+    'too_much_work',
+    `One change may take in ${LIMITS.filesInChange.toLocaleString('en')} files and ${LIMITS.changeBytes / MB} MB of text. Nothing was changed.`,
+    'Do it one folder at a time.',
+  );
+}
+
+/** One edit on every chosen page that it changes. */
+export async function editMany(job: Job, input: EditMany): Promise<Planned<EditedMany>> {
+  const editor = await editorFor(input.edit);
+  const files = await candidates(job, input, editor.need);
+  const steps: Step[] = [];
+  let bytes = 0;
+  for await (const page of openPages(job, files)) {
+    const step = await stepOf(job, page, input.edit, editor);
+    if (!step) continue;
+    steps.push(step);
+    bytes += bytesWritten([step]);
+    assertOneChange(steps.length, bytes);
+  }
+  const listed = steps
+    .slice(0, LISTED_PAGES)
+    .flatMap(({ source, to }) => job.parts.catalog.at(source, to ?? '') ?? []);
+  const pages = listed.map((file) => job.sight.summary(file)).map(({ source, slug }) => ({ source, slug }));
+  const answer = { total: steps.length, pages };
+  if (input.dryRun || steps.length === 0) return { kind: 'edit', steps: [], answer };
+  return { kind: 'edit', steps, answer, summary: editor.summary, unseen: await unseenPages(job, input) };
+}

@@ -1,0 +1,93 @@
+import { AppError } from '../../../contract/errors.ts';
+import { parseText } from '../../../markdown/parse-page.ts';
+import { datesWritten, spellingOf } from '../../../markdown/task-dates.ts';
+import type { Task } from '../../../markdown/tasks.ts';
+import type { TaskChange, TaskHabits } from '../../../markdown/update-task.ts';
+import { obsidianConfig } from '../../editor-config.ts';
+import { tasks } from '../../queries/tasks.ts';
+import type { Job, Planned, Written } from './job.ts';
+import { dialectOf } from './link-targets.ts';
+import { type OpenPage, openPage } from './open-page.ts';
+import { rewritePage } from './rewrite-page.ts';
+
+export interface TaskUpdate extends TaskChange {
+  pageId: string;
+  key: string;
+}
+
+/** The task as it is now, and its next occurrence if one was added. */
+export interface TaskAnswer {
+  task: Task | undefined;
+  next: Task | undefined;
+}
+
+const TASKS_PLUGIN = 'plugins/obsidian-tasks-plugin';
+const SAMPLED_TASKS = 200;
+/** A vault has the habit when this share of its done tasks have a date. Checklists seldom have any. */
+const DATED_SHARE = 0.25;
+
+/** The Tasks plugin's settings, with its own defaults. */
+async function pluginHabits(folder: string): Promise<TaskHabits | undefined> {
+  const [manifest, saved] = await Promise.all(
+    ['manifest', 'data'].map((name) => obsidianConfig(folder, `${TASKS_PLUGIN}/${name}`)),
+  );
+  if (!manifest && !saved) return undefined;
+  const {
+    setDoneDate = true,
+    setCancelledDate = true,
+    setCreatedDate,
+    taskFormat,
+    recurrenceOnNextLine,
+  } = saved ?? {};
+  const isSet = { done: setDoneDate, cancelled: setCancelledDate, created: setCreatedDate };
+  return {
+    spelling: taskFormat === 'dataview' ? 'dataview' : 'emoji',
+    stamps: (['done', 'cancelled', 'created'] as const).filter((name) => isSet[name]),
+    isNextBelow: recurrenceOnNextLine === true,
+  };
+}
+
+/** What the page shows, else the done tasks that the caller can see. */
+async function observedHabits({ parts, sight }: Job, { source, parsed }: OpenPage): Promise<TaskHabits> {
+  const filter = { source: source.id, status: 'done' as const, words: [] };
+  const { rows } = await tasks(parts, sight, filter, { offset: 0, limit: SAMPLED_TASKS });
+  const dated = rows.filter(({ fields }) => fields.done);
+  const file = dated[0] && parts.catalog.at(source.id, dated[0].page.path);
+  const [example] = file ? await sight.read([file]) : [];
+  const [date] = example ? datesWritten(example.text, parseText(example.text, '').tasks) : [];
+  const isStamped =
+    parsed.tasks.some(({ fields }) => fields.done) ||
+    (dated.length > 0 && dated.length >= rows.length * DATED_SHARE);
+  return {
+    spelling: spellingOf(date?.written ?? ''),
+    stamps: isStamped ? ['done', 'cancelled'] : [],
+    isNextBelow: false,
+  };
+}
+
+export async function changeTask(
+  job: Job,
+  { pageId, key, ...change }: TaskUpdate,
+): Promise<Planned<Written<TaskAnswer>>> {
+  const page = await openPage(job, { slug: pageId });
+  const habits = (await pluginHabits(page.source.folder)) ?? (await observedHabits(job, page));
+  // The library for recurrence rules is large.
+  const { updateTask } = await import('../../../markdown/update-task.ts');
+  return rewritePage(job, page, () => {
+    const old = page.parsed.tasks.find((task) => task.key === key);
+    if (!old) {
+      throw new AppError(
+        'revision_conflict',
+        'This task has changed since it was listed, or is gone. Nothing was written.',
+        'Call list_tasks again, with status "all", and use the new task_id.',
+      );
+    }
+    const { text, line, nextLine } = updateTask(page.parsed.text, old.line, change, {
+      habits,
+      now: job.actor.now,
+    });
+    const now = parseText(text, page.path, dialectOf(page.source)).tasks;
+    const [task, next] = [line, nextLine].map((at) => now.find((each) => each.line === at));
+    return { text, result: { task, next } };
+  });
+}

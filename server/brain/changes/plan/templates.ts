@@ -1,0 +1,167 @@
+import moment from 'moment';
+import { AppError } from '../../../contract/errors.ts';
+import { visibleText } from '../../../markdown/hidden-spans.ts';
+import { logseqTemplate } from '../../../markdown/logseq-template.ts';
+import { pageNameOf } from '../../../markdown/logseq.ts';
+import { mergeInto } from '../../../markdown/merge-into.ts';
+import { namedPage } from '../../../markdown/named-page.ts';
+import { parsePage } from '../../../markdown/parse-page.ts';
+import { type Blanks, fillTemplate, unfilledIn } from '../../../markdown/template.ts';
+import type { StoredSource } from '../../../state/sources.ts';
+import { everything, resolveLink } from '../../catalog/link-graph.ts';
+import { mayHold } from '../../catalog/text-signatures.ts';
+import { logseqConfig, logseqSetting, toMomentFormat, obsidianConfig } from '../../editor-config.ts';
+import { isEditable } from '../../formats/table.ts';
+import { pathIn } from '../../paths.ts';
+import { filteredMask } from '../../queries/filter.ts';
+import { list } from '../../queries/list.ts';
+import { idsIn } from '../../queries/select/each-page.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import { dayOfDailyNote } from '../daily-note.ts';
+import { guardedFileText } from './guard-text.ts';
+import { hiddenPages } from './hidden-pages.ts';
+import type { Job, Planned, Written } from './job.ts';
+import { findPage, isOpen, type OpenPage, openPages, type Place, stepFor } from './open-page.ts';
+import { written } from './rewrite-page.ts';
+
+/** What a client is told of the template of its new page. */
+export interface Templated {
+  unfilled: string[];
+  isPrivate: boolean;
+}
+
+const LISTED_TEMPLATES = 30;
+const LISTED_UNFILLED = 20;
+const UNFILLED_CHARS = 100;
+const LOGSEQ_MARK = 'template::';
+
+const textIn = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
+
+async function visibleBlock(job: Job, source: StoredSource, name: string): Promise<string | undefined> {
+  const { parts, sight } = job;
+  const inSight = filteredMask(parts, sight, { source: source.id }, 'search');
+  const files = parts.catalog.byIds(idsIn(await mayHold(parts.sql, inSight, LOGSEQ_MARK, takingTurns())));
+  for await (const page of openPages(job, files)) {
+    const block = logseqTemplate(page.parsed.text, name);
+    if (block !== undefined) return block;
+  }
+  return undefined;
+}
+
+/** Hidden pages come first, so that no block of a client's can take the place of one with a private mark. */
+async function anyBlock(job: Job, source: StoredSource, name: string): Promise<string | undefined> {
+  for await (const { text } of hiddenPages(job, source, '', LOGSEQ_MARK)) {
+    const block = logseqTemplate(text, name);
+    if (block !== undefined) return block;
+  }
+  return visibleBlock(job, source, name);
+}
+
+/** The owner chose it for every daily note, so it applies whether or not the caller may read it. */
+async function dailyTemplate(job: Job, source: StoredSource): Promise<string | undefined> {
+  const { parts, saves } = job;
+  const { id, kind, folder } = source;
+  const name =
+    kind === 'logseq'
+      ? logseqSetting(await logseqConfig(folder), 'journals')
+      : textIn((await obsidianConfig(folder, 'daily-notes'))?.template);
+  if (!name) return undefined;
+  await parts.scanners.get(id)?.catchUp();
+  if (kind === 'logseq') return anyBlock(job, source, name);
+  const file = resolveLink(parts.catalog, everything, { source: id, path: '' }, name.trim());
+  return file?.source === id && isEditable(file.path) ? saves.read(folder, file.path)?.text : undefined;
+}
+
+async function namedTemplate(job: Job, source: StoredSource, name: string): Promise<string> {
+  const { id, kind, templateFolder: folder } = source;
+  const block = kind === 'logseq' ? await visibleBlock(job, source, name) : undefined;
+  if (block !== undefined) return block;
+  for (const slug of folder ? [pathIn(folder, namedPage(name).target), name] : [name]) {
+    const page = await findPage(job, { slug, source: id });
+    if (page && !page.quarantined) return page.fileText;
+  }
+  const slice = { offset: 0, limit: LISTED_TEMPLATES };
+  const known = folder ? await list(job.parts, job.sight, { source: id, folder }, 'slug', slice) : [];
+  throw new AppError(
+    'page_not_found',
+    'There is no such template.',
+    known.length > 0
+      ? `Use one of: ${known.map(({ slug }) => slug).join(', ')}.`
+      : 'Pass the slug of a page.',
+  );
+}
+
+async function blanksFor({ source, path }: Place, now: number, day: string | undefined): Promise<Blanks> {
+  const time = day ? moment(`${day}T${moment(now).format('HH:mm:ss')}`).valueOf() : now;
+  if (source.kind === 'logseq') {
+    const format = logseqSetting(await logseqConfig(source.folder), 'journal/page-title-format');
+    const dateFormat = toMomentFormat(format ?? 'MMM do, yyyy');
+    const title = day ? moment(day).format(dateFormat) : pageNameOf(path);
+    return { title, time, dateFormat, timeFormat: 'HH:mm', logseq: true };
+  }
+  const settings = await obsidianConfig(source.folder, 'templates');
+  return {
+    title: pageNameOf(path),
+    time,
+    dateFormat: textIn(settings?.dateFormat) ?? 'YYYY-MM-DD',
+    timeFormat: textIn(settings?.timeFormat) ?? 'HH:mm',
+    logseq: false,
+  };
+}
+
+/** A refusal may quote the template, which the caller must not read if it is private. */
+function withClientText({ parsed }: OpenPage, add: (text: string) => string): string {
+  try {
+    return add(parsed.text);
+  } catch (error) {
+    if (!parsed.private || !(error instanceof AppError)) throw error;
+    throw new AppError(
+      error.code,
+      "This does not fit the note's template.",
+      'Send plain text, with no heading.',
+    );
+  }
+}
+
+/**
+ * Plans a new page that starts as its template: the daily one if it is a daily note, and the one that is named.
+ * `add` puts the client's text into that. Undefined when the page exists, or no template applies.
+ */
+export async function fromTemplate(
+  job: Job,
+  place: Place,
+  name: string | undefined,
+  add: (text: string) => string,
+): Promise<Planned<Written<Templated>> | undefined> {
+  if (isOpen(place)) return undefined;
+  const { source, path } = place;
+  const day = dayOfDailyNote(source, path);
+  const templates = [
+    day && (await dailyTemplate(job, source)),
+    name && (await namedTemplate(job, source, name)),
+  ];
+  const found = [...new Set(templates)].filter((text) => typeof text === 'string');
+  if (found.length === 0) return undefined;
+
+  const blanks = await blanksFor(place, job.actor.now, day);
+  const [first = '', second] = found.map((text) => fillTemplate(text, blanks));
+  const fileText =
+    second === undefined ? first : mergeInto(first, visibleText(second), { bullet: blanks.logseq });
+  const parsed = parsePage(fileText, path);
+  const template = {
+    ...place,
+    fileText,
+    parsed,
+    entryPath: path,
+    quarantined: false,
+    savedAt: 0,
+    isInEditor: false,
+  };
+  // The client's text is judged as an edit of the template: the owner's code may stay, and a private mark must.
+  const after = guardedFileText(job.actor, template, withClientText(template, add));
+  const unfilled = (parsed.private ? [] : unfilledIn(parsed.text, blanks.logseq))
+    .slice(0, LISTED_UNFILLED)
+    .map((each) => each.slice(0, UNFILLED_CHARS));
+  const answer = written(place, parsed.private ? '' : after, { unfilled, isPrivate: parsed.private });
+  return { kind: 'create', steps: [stepFor(place, after)], answer };
+}

@@ -1,0 +1,44 @@
+// These files are another program's: whatever is missing or malformed leaves the default.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { parseJson } from '../platform/json.ts';
+
+type Settings = Record<string, unknown>;
+
+const textIn = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
+
+export async function jsonIn(file: string): Promise<Settings | null> {
+  return z.record(z.string(), z.unknown()).safeParse(parseJson(await textIn(file))).data ?? null;
+}
+
+/** One of a vault's settings files, such as `daily-notes`. */
+export function obsidianConfig(folder: string, name: string): Promise<Settings | null> {
+  return jsonIn(join(folder, '.obsidian', `${name}.json`));
+}
+
+/** Empty for a folder that has none. */
+export function logseqConfig(folder: string): Promise<string> {
+  return textIn(join(folder, 'logseq', 'config.edn'));
+}
+
+export function logseqSetting(config: string, key: string): string | undefined {
+  return new RegExp(`^[^;\\n]*:${key}\\s+"([^"\\n]*)"`, 'm').exec(config)?.[1];
+}
+
+const MOMENT_TOKENS: Record<string, string> = {
+  yyyy: 'YYYY',
+  yy: 'YY',
+  dd: 'DD',
+  d: 'D',
+  do: 'Do',
+  EEEE: 'dddd',
+  EEE: 'ddd',
+  EE: 'ddd',
+  E: 'ddd',
+};
+
+/** Translates a pattern as Logseq and most programs spell it, `yyyy-MM-dd`. Text in brackets stays. */
+export function toMomentFormat(format: string): string {
+  return format.replaceAll(/\[[^\]]*\]|do|y+|d+|E+/g, (token) => MOMENT_TOKENS[token] ?? token);
+}

@@ -1,0 +1,95 @@
+import { expect, test } from 'vitest';
+import { startBrain } from '../../support/brain.ts';
+
+const RENAME = { rename_tag: { from: '#work', to: 'job' } };
+
+test('a rename is one change with one undo, and only the owner hears of hidden pages', async () => {
+  const files = {
+    'a.md': '---\ntags: [work]\n---\n`#work` #workshop\n',
+    'b/c.md': '#work/x\r\n',
+    'secret.md': '#private #work\n',
+    'Vault/d.md': '#work\n',
+    'Vault/e.md': '#other\n',
+  };
+  const { client, disk, owner } = await startBrain(files, {
+    grant: { profile: 'memory-writer', hiddenFolders: [{ source: 'default', path: 'Vault' }] },
+  });
+  const results = [{ slug: 'a' }, { slug: 'b/c' }];
+  expect(await client.call('edit_many', { ...RENAME, dry_run: true })).toMatchObject({
+    status: 'dry_run',
+    total: 2,
+    results,
+  });
+  expect(await disk.read('a.md')).toBe(files['a.md']);
+
+  expect(await client.call('edit_many', RENAME)).toMatchObject({ status: 'updated', total: 2, results });
+  expect(await disk.read('a.md')).toBe('---\ntags: [job]\n---\n`#work` #workshop\n');
+  expect(await disk.read('secret.md')).toBe(files['secret.md']);
+  expect((await client.call('list_pages', { tag: 'job' })).total).toBe(2);
+  expect((await client.call('edit_many', RENAME)).status).toBe('skipped');
+
+  const changes = await owner.call('changes.list', {});
+  expect(changes).toMatchObject([
+    { summary: 'Renamed #work to #job', unseen: [{ slug: 'secret' }, { slug: 'Vault/d' }] },
+  ]);
+  await owner.call('changes.undo', { id: changes[0].id });
+  for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
+});
+
+test('replace takes its text literally unless told otherwise, and keeps every other byte', async () => {
+  const { client, disk } = await startBrain({
+    'a.md': 'Acme acme a.c\r\ncafe\u0301 INV-12 ne\u0301e\r\n',
+    'b/b.md': 'Acme\n',
+  });
+  const replace = (replace, more = {}) => client.call('edit_many', { replace, ...more });
+  await replace({ pattern: 'Acme', with: 'B' }, { folder: 'b' });
+  expect(await disk.read('b/b.md')).toBe('B\n');
+  await replace({ pattern: 'Acme', with: '$1' });
+  await replace({ pattern: 'a.c', with: 'x\ny' });
+  await replace({ pattern: 'caf\u00e9 INV-(\\d+)', with: '$$$1', regex: true });
+  expect(await disk.read('a.md')).toBe('$1 acme x\r\ny\r\n$12 ne\u0301e\r\n');
+});
+
+test('properties go to the pages that where chooses, and not to their template', async () => {
+  const book = (rating) => `---\ntype: book\nrating: ${rating}\n---\n`;
+  const { client, disk } = await startBrain({
+    'a.md': book(9),
+    'b.md': book(2),
+    'Templates/Book.md': book(9),
+  });
+  const answer = await client.call('edit_many', {
+    where: 'rating > 7',
+    properties: { good: true, type: null },
+  });
+  expect(answer.total).toBe(1);
+  expect(await disk.read('a.md')).toBe('---\nrating: 9\ngood: true\n---\n');
+});
+
+test('an edit that one page cannot take changes none', async () => {
+  const files = {
+    'In/a.md': '#work x\n',
+    'In/b.md': '---\nk: x\n---\n#work `#private`\n',
+    'out.md': 'only out\n',
+  };
+  const { client, disk } = await startBrain(files, {
+    grant: { profile: 'memory-writer', writeFolders: [{ source: 'default', path: 'In' }] },
+  });
+  const refusals = [
+    [{ rename_tag: { from: 'work', to: 'Private/x' } }, 'protected_text', '#private'],
+    [{ rename_tag: { from: 'private', to: 'open' } }, 'protected_text', '#private'],
+    [{ rename_tag: { from: 'work', to: 'work/confidential' } }, 'protected_text', 'In/a'],
+    [{ replace: { pattern: '`', with: ' ' } }, 'protected_text', 'In/b'],
+    [{ replace: { pattern: 'x', with: '[x' } }, 'invalid_frontmatter', 'In/b'],
+    [{ replace: { pattern: 'x', with: '<% x %>' } }, 'active_content', 'In/a'],
+    [{ replace: { pattern: 'o', with: '0' } }, 'permission_denied', 'out'],
+    [{ replace: { pattern: 'x*', with: '', regex: true } }, 'invalid_params', 'no text'],
+    [{ replace: { pattern: 'x', with: '$2', regex: true } }, 'invalid_params', '$2'],
+    [{ ...RENAME, properties: { a: 1 } }, 'invalid_params', '2 edits'],
+  ];
+  for (const [input, error, cause] of refusals)
+    expect(await client.refusal('edit_many', input)).toMatchObject({
+      error,
+      message: expect.stringContaining(cause),
+    });
+  for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
+});

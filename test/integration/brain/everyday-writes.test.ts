@@ -1,0 +1,118 @@
+import { expect, test } from 'vitest';
+import { startBrain } from '../../support/brain.ts';
+
+const startedAt = Date.now();
+const now = () => Date.parse('2027-01-02T09:30') + Date.now() - startedAt;
+const DAILY = { '.obsidian/daily-notes.json': '{"folder": "Daily", "template": "Templates/Day"}' };
+const TEMPLATES = { '.obsidian/templates.json': '{"folder": "Templates"}' };
+
+async function update(client, query, change) {
+  const [{ task_id }] = (await client.call('list_tasks', { query, status: 'all' })).results;
+  return client.call('update_task', { task_id, ...change });
+}
+
+test('a task is changed by its id, which then gives way to a new one', async () => {
+  const { client, disk } = await startBrain({ 'a.md': '- [ ] Pay 🔁 every month 📅 2027-01-01\n' }, { now });
+  const [{ task_id }] = (await client.call('list_tasks')).results;
+  await disk.wrote('a.md', `# New\n${await disk.read('a.md')}`);
+  const { task, next } = await client.call('update_task', { task_id, status: 'done' });
+  expect([task, next]).toMatchObject([
+    { status: 'done', line: 3 },
+    { status: 'open', due: '2027-02-01' },
+  ]);
+  expect((await client.refusal('update_task', { task_id, status: 'done' })).error).toBe('revision_conflict');
+  await client.call('update_task', { task_id: next.task_id, due: 'tomorrow' });
+  expect(await disk.read('a.md')).toBe(
+    '# New\n- [ ] Pay 🔁 every month 📅 2027-01-03\n- [x] Pay 🔁 every month 📅 2027-01-01\n',
+  );
+});
+
+test.each([
+  ['other pages', { 'b.md': '- [x] Old [completion:: 2026-01-01]\n' }, '  [completion:: 2027-01-02]'],
+  ['the Tasks plugin', { '.obsidian/plugins/obsidian-tasks-plugin/manifest.json': '{}' }, ' ✅ 2027-01-02'],
+  ['its settings', { '.obsidian/plugins/obsidian-tasks-plugin/data.json': '{"setDoneDate": false}' }, ''],
+  ['no hidden page', { 'b.md': '#private\n- [x] Old ✅ 2026-01-01\n' }, ''],
+])('the done date follows %s', async (_, files, date) => {
+  const { client, disk } = await startBrain({ 'a.md': '- [ ] Call\n', ...files }, { now });
+  await update(client, 'Call', { status: 'done' });
+  expect(await disk.read('a.md')).toBe(`- [x] Call${date}\n`);
+});
+
+test("a new daily note gets its template, for that note's day, and no code is run", async () => {
+  const template = '# {{date:dddd}} {{title}}\n<% tp.date.now() %> {{mood}}\n\n## Log\n\n## End\n';
+  const { client, disk } = await startBrain({ ...DAILY, 'Templates/Day.md': template }, { now });
+  const answer = await client.call('capture', {
+    content: '- ran {{date}}',
+    date: 'yesterday',
+    heading: 'Log',
+  });
+  expect(answer.unfilled).toEqual(['<% tp.date.now() %>', '{{mood}}']);
+  await client.call('capture', { content: 'idea', date: '2027-01-01', heading: 'Ideas' });
+  expect(await disk.read('Daily/2027-01-01.md')).toBe(
+    '# Friday 2027-01-01\n<% tp.date.now() %> {{mood}}\n\n## Log\n- ran {{date}}\n\n## End\n\n## Ideas\nidea\n',
+  );
+});
+
+test('a private daily template applies, tells nothing, and cannot be named or overruled', async () => {
+  const template = '---\nprivate: true\n---\n{{diary}}\n';
+  const { client, disk } = await startBrain(
+    { ...DAILY, ...TEMPLATES, 'Templates/Day.md': template },
+    { now },
+  );
+  const answer = await client.call('capture', { content: 'hello', to: 'daily' });
+  expect(JSON.stringify(answer)).not.toContain('diary');
+  expect(await disk.read('Daily/2027-01-02.md')).toBe(`${template}hello\n`);
+  expect((await client.refusal('get_page', { slug: 'today' })).error).toBe('page_not_found');
+  const lifting = { slug: 'Daily/2027-01-03', content: '---\nprivate: false\n---\n' };
+  expect((await client.refusal('put_page', lifting)).error).toBe('protected_text');
+  expect(await client.refusal('put_page', { slug: 'x', template: 'Day' })).toEqual(
+    await client.refusal('put_page', { slug: 'x', template: 'Absent' }),
+  );
+});
+
+test('put_page puts properties and sections into a template', async () => {
+  const template = '---\ndate: {{date}}\ntags: [meeting]\n---\n# {{title}}\n\n## Notes\n\n## Actions\n';
+  const { client, disk } = await startBrain({ ...TEMPLATES, 'Templates/Meeting.md': template }, { now });
+  const content = '---\ntags: [acme]\n---\n## Notes\nFine.\n';
+  await client.call('put_page', { slug: 'Kickoff', template: 'meeting', content });
+  expect(await disk.read('Kickoff.md')).toBe(
+    '---\ndate: 2027-01-02\ntags: [meeting, acme]\n---\n# Kickoff\n\n## Notes\nFine.\n\n## Actions\n',
+  );
+  expect((await client.refusal('put_page', { slug: 'Kickoff', template: 'Meeting' })).error).toBe(
+    'page_exists',
+  );
+  expect((await client.refusal('put_page', { slug: 'x', template: 'no' })).suggestion).toContain(
+    'Templates/Meeting',
+  );
+});
+
+test("a client's words get into no script through a template", async () => {
+  const template = '# {{title}}\n```dataviewjs\ndv.span({{title}}, "{{date}}")\n```\n';
+  const { client, disk } = await startBrain({ 'Script.md': template }, { now });
+  await client.call('put_page', { slug: 'alert(1)', template: 'Script' });
+  expect(await disk.read('alert(1).md')).toBe(
+    '# alert(1)\n```dataviewjs\ndv.span({{title}}, "2027-01-02")\n```\n',
+  );
+  await client.call('put_page', { slug: 'Sly', content: '{{date:[<]}}% 1 %>' });
+  await client.call('put_page', { slug: 'made', template: 'Sly' });
+  expect(await disk.read('made.md')).not.toContain('<%');
+});
+
+test("Logseq's journal gets the block that its settings name, even from a private page", async () => {
+  const { client, disk } = await startBrain(
+    {
+      'logseq/config.edn': '{:default-templates\n {:journals "day"}}',
+      'pages/mine.md':
+        'private:: true\n\n- Day\n  template:: Day\n  template-including-parent:: false\n\t- ## Log\n\t- After <% yesterday %>\n- Other\n',
+      'pages/forms.md': '- Call with <% current page %>\n  template:: call\n  id:: 1\n\t- Notes\n',
+    },
+    { now },
+  );
+  await client.call('capture', { content: 'ran', heading: 'Log' });
+  expect(await disk.read('journals/2027_01_02.md')).toBe('- ## Log\n\t- ran\n- After [[Jan 1st, 2027]]\n');
+  await client.call('put_page', { slug: 'pages/Ann', template: 'call' });
+  expect(await disk.read('pages/Ann.md')).toBe('- Call with [[Ann]]\n\t- Notes\n');
+  expect((await client.refusal('put_page', { slug: 'pages/x', template: 'day' })).error).toBe(
+    'page_not_found',
+  );
+});

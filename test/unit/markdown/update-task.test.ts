@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { updateTask } from '../../../server/markdown/update-task.ts';
+
+const now = Date.parse('2027-01-02T09:30');
+const update = (text, change, habits = {}) =>
+  updateTask(text, 1, change, {
+    now,
+    habits: { spelling: 'emoji', stamps: [], isNextBelow: false, ...habits },
+  }).text;
+const STAMPED = { stamps: ['done', 'cancelled'] };
+
+test.each([
+  ['- [ ] a ^id\r\n', 'done', '- [x] a ✅ 2027-01-02 ^id\r\n'],
+  ['> 1. [/] a [due:: 2027-01-05]', 'done', '> 1. [x] a [due:: 2027-01-05]  [completion:: 2027-01-02]'],
+  [
+    '- [ ] a\n- [x] b (completed:: 2026-12-01)',
+    'done',
+    '- [x] a (completed:: 2027-01-02)\n- [x] b (completed:: 2026-12-01)',
+  ],
+  ['- [x] a ✅ 2026-12-01 #t', 'open', '- [ ] a #t'],
+  ['- [x] a ✅ 2026-12-01', 'cancelled', '- [-] a ❌ 2027-01-02'],
+  ['- [x] a ✅ 2026-12-01', 'done', '- [x] a ✅ 2026-12-01'],
+  ['- [x] a `✅ 2026-12-01`', 'open', '- [ ] a `✅ 2026-12-01`'],
+  ['- DOING a', 'done', '- DONE a'],
+  ['- TODO a', 'cancelled', '- CANCELED a'],
+  ['- DONE a\n- NOW b', 'open', '- LATER a\n- NOW b'],
+])('%j becomes %s', (before, status, after) => {
+  expect(update(before, { status }, STAMPED)).toBe(after);
+});
+
+test.each([
+  ['- [ ] a 📆 2027-01-05 #t', '- [ ] a 📆 2027-02-01 #t'],
+  ['- [ ] a', '- [ ] a 📅 2027-02-01'],
+  ['- [ ] a [due:: [[Jan 5th, 2027]]]', '- [ ] a [due:: [[Feb 1st, 2027]]]'],
+  ['- [ ] a\n- [ ] b @{2027-01-05}', '- [ ] a @{2027-02-01}\n- [ ] b @{2027-01-05}'],
+  ['- TODO a\n  DEADLINE: <2027-01-05 Tue 7:00 .+1d>', '- TODO a\n  DEADLINE: <2027-02-01 Mon 7:00 .+1d>'],
+  ['- TODO a\r\n- b', '- TODO a\r\n  DEADLINE: <2027-02-01 Mon>\r\n- b'],
+])('reschedules %j', (before, after) => {
+  expect(update(before, { due: '2027-02-01' })).toBe(after);
+});
+
+test('takes a due date away', () => {
+  expect(update('- [ ] a 📅 2027-01-05 #t', { due: null })).toBe('- [ ] a #t');
+  expect(update('- TODO a\n  DEADLINE: <2027-01-05 Tue>\n- b', { due: null })).toBe('- TODO a\n- b');
+});
+
+test.each([
+  ['every week', '2026-12-20', '2026-12-27'],
+  ['every week when done', '2026-12-20', '2027-01-09'],
+  ['every weekday', '2027-01-01', '2027-01-04'],
+  ['every month', '2027-01-31', '2027-02-28'],
+  ['every month on the 31st', '2027-01-31', '2027-03-31'],
+  ['every month on the last Friday', '2027-01-29', '2027-02-26'],
+  ['every 2 years', '2028-02-29', '2030-02-28'],
+])('%s from %s comes again on %s', (rule, due, next) => {
+  const task = (mark, day) => `- [${mark}] a 🔁 ${rule} 📅 ${day}`;
+  expect(update(task(' ', due), { status: 'done' })).toBe(`${task(' ', next)}\n${task('x', due)}`);
+});
+
+test.each(['every blue moon', 'every February on the 30th', 'every 0 days'])(
+  '%s gives no next one',
+  (rule) => {
+    expect(update(`- [ ] a 🔁 ${rule}`, { status: 'done' })).toBe(`- [x] a 🔁 ${rule}`);
+  },
+);
+
+test('the next occurrence keeps its dates apart, and has no ids', () => {
+  const task = '- [ ] a 🆔 x1 🔁 every day ➕ 2026-01-01 🛫 2027-01-01 📅 2027-01-05';
+  expect(update(`${task} ^b`, { status: 'done' }, { ...STAMPED, isNextBelow: true }).split('\n')).toEqual([
+    `${task.replace('[ ]', '[x]')} ✅ 2027-01-02 ^b`,
+    '- [ ] a 🔁 every day 🛫 2027-01-02 📅 2027-01-06',
+  ]);
+});
+
+test.each([
+  ['+1w', '2026-12-21 Mon'],
+  ['++1w', '2027-01-04 Mon'],
+  ['.+1w', '2027-01-09 Sat'],
+])("Logseq's %s leaves the task open, with a line in its logbook", (repeater, next) => {
+  const entry = (from) => `  * State "DONE" from "${from}" [2027-01-02 Sat 09:30]\n`;
+  const once = update(`- DOING a\n  SCHEDULED: <2026-12-14 Mon ${repeater}>\n- b`, { status: 'done' });
+  expect(once).toBe(
+    `- TODO a\n  SCHEDULED: <${next} ${repeater}>\n  :LOGBOOK:\n${entry('DOING')}  :END:\n- b`,
+  );
+  expect(update(once, { status: 'done' })).toContain(
+    `:LOGBOOK:\n${entry('DOING')}${entry('TODO')}  :END:\n- b`,
+  );
+});

@@ -5,10 +5,10 @@ import type { ServiceLink } from './service-link.ts';
 
 // Indexing, or a flood of sign-ins, reports changes far faster than a menu needs them.
 const REST_MS = 250;
-const TOPICS: Topic[] = ['consent', 'exposure', 'settings', 'sources'];
+const TOPICS: Topic[] = ['consent', 'exposure', 'proposals', 'settings', 'sources'];
 
 /** All that the tray and the power blocker go by. */
-export interface Snapshot extends Pick<Status, 'exposure' | 'pending' | 'sources'> {
+export interface Snapshot extends Pick<Status, 'exposure' | 'pending' | 'proposals' | 'sources'> {
   keepAwake: boolean;
   /** The names of sources whose folder cannot be found. */
   missing: string[];
@@ -21,13 +21,13 @@ export function followSnapshots(link: ServiceLink, show: (snapshot: Snapshot | n
 
   async function read(): Promise<void> {
     const { owner } = link.service();
-    const [{ exposure, pending, sources }, { keepAwake }, all] = await Promise.all([
+    const [{ exposure, pending, proposals, sources }, { keepAwake }, all] = await Promise.all([
       owner.call('app.status'),
       owner.call('settings.get'),
       owner.call('sources.list'),
     ]);
     const missing = all.filter(({ available }) => !available).map(({ name }) => name);
-    if (link.service().owner === owner) show({ exposure, pending, sources, keepAwake, missing });
+    if (link.service().owner === owner) show({ exposure, pending, proposals, sources, keepAwake, missing });
   }
 
   async function refresh(): Promise<void> {

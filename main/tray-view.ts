@@ -63,7 +63,7 @@ function trouble(exposure: Exposure): Item[] {
 }
 
 export function routeOfNotice({ kind, connectionId }: Notice): Route {
-  if (kind === 'writes_paused') return '/changes';
+  if (kind === 'writes_paused' || kind === 'proposal') return '/changes';
   if (kind === 'token_reused') return '/activity';
   if (connectionId) return `/connections/${encodeURIComponent(connectionId)}`;
   return kind === 'source' ? '/sources' : '/home';
@@ -85,11 +85,12 @@ function noticeItem(notice: Notice): Item {
   };
 }
 
-function waiting({ sources, missing, pending, exposure }: Snapshot): Item[] {
+function waiting({ sources, missing, pending, proposals, exposure }: Snapshot): Item[] {
   return [
     ...(sources === 0 ? [opens('Choose a folder of notes…', '/setup')] : []),
     ...missing.map((name) => opens(`The folder ${name} cannot be found…`, '/sources')),
     ...(pending > 0 ? [opens(`${pending} waiting for approval…`, '/consent')] : []),
+    ...(proposals > 0 ? [opens(`${proposals} proposed ${proposals === 1 ? 'change' : 'changes'} to review…`, '/changes')] : []),
     ...(exposure.urlChange ? [opens('The MCP URL has changed…', '/home')] : []),
   ];
 }
@@ -118,11 +119,11 @@ export function trayView(snapshot: Snapshot | null, notices: Notice[]): TrayView
     const start: Item = { label: 'Run Brainstem here', action: { do: 'start_server' } };
     return { icon: 'attention', summary, groups: [[{ label: summary }], [start, QUIT]] };
   }
-  const { exposure, pending, missing } = snapshot;
+  const { exposure, pending, proposals, missing } = snapshot;
   const { icon, summary } = exposure.paused
     ? ({ icon: 'paused', summary: 'Paused: no app can use your pages' } as const)
     : STATES[exposure.state];
-  const wanted = !exposure.paused && (pending > 0 || missing.length > 0 || exposure.urlChange !== null);
+  const wanted = !exposure.paused && (pending > 0 || proposals > 0 || missing.length > 0 || exposure.urlChange !== null);
   const url = publishedUrl(exposure);
   const address = url ? [url, exposure.warning ?? ''].flatMap(lines) : [];
   return {

@@ -18,6 +18,7 @@ export const STALE_AFTER: Record<Cause, CallName[]> = {
     'pages.abilities',
     'pages.preview',
   ],
+  proposals: ['app.status', 'proposals.list'],
   settings: ['app.status', 'settings.get'],
   sources: [
     'app.status',

@@ -9,6 +9,7 @@ const SHOWN_ON: Partial<Record<Notice['kind'], string[]>> = {
   source: ['sources'],
   exposure: ['home'],
   writes_paused: ['home', 'connections', 'changes'],
+  proposal: ['changes'],
   ending_soon: ['home', 'connections'],
 };
 
@@ -17,6 +18,7 @@ function actionFor({ kind, connectionId }: Notice): Toast['action'] {
   if (kind === 'exposure') return { label: 'Show', run: () => go('home') };
   // A reused token has ended its connection, so only the record is left to look at.
   if (kind === 'token_reused') return { label: 'Show', run: () => go('activity') };
+  if (kind === 'proposal') return { label: 'Show', run: () => go('changes') };
   if (!connectionId) return undefined;
   if (kind === 'connected')
     return { label: 'Revoke', run: () => act('connections.revoke', { id: connectionId }) };
@@ -28,7 +30,7 @@ function showNotice(notice: Notice): void {
   const { screen, id } = parseRoute(location.hash);
   if (id === undefined && SHOWN_ON[kind]?.includes(screen)) return;
   toast({
-    tone: kind === 'connected' ? 'info' : 'warn',
+    tone: kind === 'connected' || kind === 'proposal' ? 'info' : 'warn',
     title,
     body,
     about: connectionId,

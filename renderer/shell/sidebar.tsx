@@ -45,6 +45,7 @@ export function Sidebar({ status, current }: { status: Status; current: string }
         >
           <Icon />
           <span className="sidebar-label">{label}</span>
+          {screen === 'changes' && status.proposals > 0 && <Badge tone="warn">{status.proposals}</Badge>}
         </a>
       ))}
       <span className="grow" />

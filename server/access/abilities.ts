@@ -1,5 +1,5 @@
 import type { Abilities, Verb } from '../contract/calls/pages.ts';
-import type { FolderRule, Grant } from '../contract/grant.ts';
+import { asks, type FolderRule, type Grant } from '../contract/grant.ts';
 import { type Holder, type ToolNeeds, usableTools } from '../contract/permission.ts';
 import type { StoredSource } from '../state/sources.ts';
 import { admits, type Fence, foldPath, isWithin, readFence, writeFence } from './fence.ts';
@@ -74,6 +74,7 @@ export function abilitiesOf(
           folders: writing.length > 0 ? everywhere(both) : [],
           verbs: VERB_ORDER.filter((verb) => verbs.includes(verb)),
         },
+    asks: asks(grant) && writing.length > 0,
     accounts: grant.accounts.filter((account) => usable.some((tool) => tool.account === account)),
   };
 }

@@ -7,7 +7,7 @@ export interface Known {
   tools: readonly string[];
 }
 
-/** Read, and add to the inbox, in the given sources. */
+/** Read, add to the inbox, and ask before any other change, in the given sources. */
 export function defaultGrant(sources: readonly string[]): Grant {
   return {
     ...PROFILES['inbox-writer'],
@@ -18,6 +18,9 @@ export function defaultGrant(sources: readonly string[]): Grant {
     tools: null,
     accounts: [],
     activeContent: false,
+    ask: true,
+    ticksTasks: false,
+    editFolders: [],
   };
 }
 
@@ -39,7 +42,7 @@ export function editGrant(base: Grant, { profile, ...fields }: GrantEdit, known:
   const preset = profile ?? (fields.scopes?.includes('admin') ? 'operator' : undefined);
   const grant: Grant = { ...base, ...(preset && PROFILES[preset]), ...given };
 
-  const rules = [fields.readFolders, fields.writeFolders, fields.hiddenFolders].flatMap((each) => each ?? []);
+  const rules = [fields.readFolders, fields.writeFolders, fields.hiddenFolders, fields.editFolders].flatMap((each) => each ?? []);
   const sources = [...(fields.sources ?? []), ...rules.flatMap(({ source }) => source ?? [])];
   assertKnown('source', sources, known.sources);
   assertKnown('tool', fields.tools ?? [], known.tools);

@@ -55,6 +55,11 @@ export function writeFence(grant: Grant, sources: readonly FencedSource[]): Fenc
   return fenceOf(grant, grant.writeFolders, sources);
 }
 
+/** Where a grant that asks may edit without asking. Unlike the other lists, an empty one means nowhere. */
+export function editFence(grant: Grant, sources: readonly FencedSource[]): Fence {
+  return grant.editFolders.length === 0 ? [] : fenceOf(grant, grant.editFolders, sources);
+}
+
 export function admits(fence: Fence, source: string, path: string): boolean {
   const folded = foldPath(path);
   const contains = (folder: string): boolean => isWithin(folder, folded);

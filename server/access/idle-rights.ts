@@ -21,6 +21,7 @@ export interface Edited extends Holder {
 
 const LET_IT_WRITE = 'Let it write (--profile), or leave that out.';
 const NO_WRITE: Cause = ['it may not write', LET_IT_WRITE];
+const NO_ASK: Cause = ['that is an exception to asking, and it does not ask', 'Let it ask (--ask).'];
 
 /** What lies in both lists of folded folders. */
 function overlap(folders: string[], others: string[]): string[] {
@@ -79,9 +80,10 @@ function whyUnusable(tool: ToolNeeds, holder: Holder): Cause | undefined {
 /** The first right that an edit adds and that allows nothing. What the grant held before is not judged. */
 function idleRight(edited: Edited, { sources, tools }: Setting): AppError | undefined {
   const { before, grant } = edited;
-  const added = (list: 'readFolders' | 'writeFolders'): FolderRule[] =>
+  const added = (list: 'readFolders' | 'writeFolders' | 'editFolders'): FolderRule[] =>
     grant[list].filter((rule) => !before[list].map(spellFolderRule).includes(spellFolderRule(rule)));
   const unlessWrites = hasScope(grant, 'write') ? undefined : NO_WRITE;
+  const unlessAsks = unlessWrites ?? (grant.ask ? undefined : NO_ASK);
   const judged = [
     ...added('readFolders').map((rule) => ({
       right: `The read folder ${spellFolderRule(rule)}`,
@@ -94,6 +96,14 @@ function idleRight(edited: Edited, { sources, tools }: Setting): AppError | unde
     ...tools
       .filter(({ name }) => grant.tools?.includes(name) && !before.tools?.includes(name))
       .map((tool) => ({ right: `The tool ${tool.name}`, cause: whyUnusable(tool, edited) })),
+    ...added('editFolders').map((rule) => ({
+      right: `The edit folder ${spellFolderRule(rule)}`,
+      cause: unlessAsks ?? whyUnreached(rule, grant, sources, false),
+    })),
+    {
+      right: 'Updating tasks (--tick-tasks)',
+      cause: grant.ticksTasks && !before.ticksTasks ? unlessAsks : undefined,
+    },
     {
       right: 'Active content (--active-content)',
       cause: grant.activeContent && !before.activeContent ? unlessWrites : undefined,

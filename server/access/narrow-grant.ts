@@ -24,6 +24,8 @@ export function widens(before: Grant, after: Grant): boolean {
   const adds = (held: string[], wanted: string[]): boolean => wanted.some((each) => !held.includes(each));
   const widensWrites =
     (before.inboxOnly && !after.inboxOnly) ||
+    (after.ask && (!before.ask || (after.ticksTasks && !before.ticksTasks))) ||
+    (after.ask && !covers(before.editFolders, after.editFolders, after.sources)) ||
     (!before.activeContent && after.activeContent) ||
     !covers(speltOut(before.writeFolders), speltOut(after.writeFolders), after.sources);
   return (
@@ -77,6 +79,11 @@ export function intersect(one: Grant, other: Grant): Grant {
       tools: one.tools && other.tools ? common(one.tools, other.tools) : (one.tools ?? other.tools),
       accounts: common(one.accounts, other.accounts),
       activeContent: one.activeContent && other.activeContent,
+      ask: one.ask && other.ask,
+      ticksTasks: one.ticksTasks && other.ticksTasks,
+      editFolders: [one, other].every(({ editFolders }) => editFolders.length > 0)
+        ? (commonFolders(one.editFolders, other.editFolders, sources) ?? [])
+        : [],
     },
     commonFolders(one.readFolders, other.readFolders, sources),
     commonFolders(one.writeFolders, other.writeFolders, sources),
@@ -93,6 +100,7 @@ export function withoutSource(grant: Grant, removed: string): Grant {
       ...grant,
       sources: grant.sources.filter((source) => source !== removed),
       hiddenFolders: elsewhere(grant.hiddenFolders),
+      editFolders: elsewhere(grant.editFolders),
     },
     left(grant.readFolders),
     left(grant.writeFolders),

@@ -9,6 +9,7 @@ import { citedPage } from './view/cited-page.ts';
 import type { Sources } from './sources/sources.ts';
 import { type BrainView, brainView } from './view/view.ts';
 import { clientWrites } from './changes/client-writes.ts';
+import { openProposals, type Proposals } from './changes/proposals.ts';
 import { openPipeline } from './changes/pipeline.ts';
 import { untilIndexed } from './view/until-indexed.ts';
 import { clockCheck } from '../state/clock-check.ts';
@@ -16,6 +17,7 @@ import { clockCheck } from '../state/clock-check.ts';
 export interface Brain {
   view(caller: Caller): BrainView;
   changes: Changes;
+  proposals: Proposals;
   cited(ref: string): Promise<CitedPage>;
   close(): Promise<void>;
 }
@@ -28,15 +30,18 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   const { db, log, refs } = history;
   const citations = openCitations(history, store);
   const pipeline = openPipeline(context, place, history, index);
-  const deps = { context, history, planner: index, pipeline };
-  const write = clientWrites(deps);
+  const deps = { context, history, planner: index, pipeline, caughtUp: () => untilIndexed(sources) };
+  const proposals = openProposals(deps);
+  const write = clientWrites(deps, proposals);
   sources.onMoved(citations.follow);
 
   // A failure here must not stop reads. The next write meets it too, and reports it.
   await pipeline.recover().catch(() => undefined);
   const isClockSound = clockCheck(db);
   async function prune(): Promise<void> {
-    if (isClockSound(now()) && log.hasExpired(now()))
+    if (!isClockSound(now())) return;
+    proposals.prune();
+    if (log.hasExpired(now()))
       await pipeline.writer.use((calls) => calls.prune(now()));
   }
   const expire = (): void => void prune().catch(() => undefined);
@@ -44,11 +49,13 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   const hourly = setInterval(expire, HOUR_MS).unref();
 
   return {
-    view: (caller) => brainView({ context, sources, citations, write }, caller),
-    changes: ownerChanges({ ...deps, caughtUp: () => untilIndexed(sources) }),
+    view: (caller) => brainView({ context, sources, citations, write, proposals }, caller),
+    changes: ownerChanges(deps),
+    proposals,
     cited: (ref) => citedPage({ store, refs, index }, ref),
     async close() {
       clearInterval(hourly);
+      proposals.close();
       await pipeline.close();
       citations.save();
       db.close();

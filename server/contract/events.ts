@@ -1,7 +1,7 @@
 import type { ActivityRow } from './calls/activity.ts';
 
 /** What may have changed, so that a screen knows what to ask for again. */
-export type Topic = 'accounts' | 'changes' | 'connections' | 'consent' | 'exposure' | 'settings' | 'sources';
+export type Topic = 'accounts' | 'changes' | 'connections' | 'consent' | 'exposure' | 'proposals' | 'settings' | 'sources';
 
 /** Something the owner should hear of, even with the window closed. */
 export interface Notice {
@@ -10,6 +10,7 @@ export interface Notice {
     | 'token_reused'
     | 'ending_soon'
     | 'writes_paused'
+    | 'proposal'
     | 'source'
     | 'exposure'
     | 'storage'

@@ -46,6 +46,12 @@ export const Grant = z.object({
   accounts: z.array(Account),
   /** Writes may add what the owner's editor would load or run. */
   activeContent: z.boolean(),
+  /** A write beyond the inbox limit, the write folders or the write limit waits for the owner, and is not refused. */
+  ask: z.boolean(),
+  /** While it asks, it need not ask to update a task. */
+  ticksTasks: z.boolean(),
+  /** While it asks, it need not ask to create or edit a page in these. Empty means nowhere. */
+  editFolders: z.array(FolderRule),
 });
 export type Grant = z.infer<typeof Grant>;
 
@@ -65,6 +71,11 @@ export const PROFILES: Record<Profile, Pick<Grant, 'scopes' | 'inboxOnly'>> = {
 /** Write includes read, and admin includes both. */
 export function hasScope({ scopes }: Pick<Grant, 'scopes'>, needed: Scope): boolean {
   return scopes.some((held) => Scope.options.indexOf(held) >= Scope.options.indexOf(needed));
+}
+
+/** A grant that cannot write never asks. */
+export function asks(grant: Grant): boolean {
+  return grant.ask && hasScope(grant, 'write');
 }
 
 /** The profile that describes a grant best, or null when it holds no scope. */

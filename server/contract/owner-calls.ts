@@ -9,6 +9,7 @@ import { consentCalls } from './calls/consent.ts';
 import { exposureCalls } from './calls/exposure.ts';
 import { pageCalls } from './calls/pages.ts';
 import { sourceCalls } from './calls/sources.ts';
+import { proposalCalls } from './calls/proposals.ts';
 
 /** Everything the window, the tray and the CLI can ask of the server. */
 export const ownerCalls = {
@@ -16,6 +17,7 @@ export const ownerCalls = {
   ...activityCalls,
   ...appCalls,
   ...changeCalls,
+  ...proposalCalls,
   ...clientCalls,
   ...consentCalls,
   ...exposureCalls,

@@ -25,7 +25,7 @@ export function obstacleTo(tool: ToolNeeds, { transport, grant }: Holder): Obsta
   if (tool.account && !grant.accounts.includes(tool.account)) return 'account';
   if (tool.scope === null) return null;
   if (!hasScope(grant, tool.scope)) return 'scope';
-  if (tool.scope === 'write' && grant.inboxOnly && !tool.forInbox) return 'inbox_only';
+  if (tool.scope === 'write' && grant.inboxOnly && !grant.ask && !tool.forInbox) return 'inbox_only';
   if (grant.tools && !grant.tools.includes(tool.name)) return 'tool_list';
   return null;
 }

@@ -4,6 +4,7 @@ import type { Accounts } from '../accounts/accounts.ts';
 import type { Audit } from '../audit/audit.ts';
 import { failureFacts } from '../audit/failure-facts.ts';
 import type { Brain } from '../brain/brain.ts';
+import { Proposed } from '../brain/changes/proposed.ts';
 import type { UseEvent } from '../contract/calls/activity.ts';
 import { AppError } from '../contract/errors.ts';
 import { usableTools } from '../contract/permission.ts';
@@ -41,7 +42,9 @@ function countOf(tool: Tool, result: object): number {
   );
 }
 
-function failed(thrown: unknown, tool: Tool): Ending {
+function cutShort(thrown: unknown, tool: Tool): Ending {
+  if (thrown instanceof Proposed)
+    return { outcome: 'ok', facts: { proposed: true }, result: success(thrown.answer, tool) };
   if (thrown instanceof AppError)
     return { outcome: 'refused', error: thrown.code, result: failure(thrown, tool) };
   const error = new AppError(
@@ -84,7 +87,7 @@ export function toolboxFor(caller: Caller, { context, audit, brain, accounts }: 
           });
           return { outcome: 'ok', count: countOf(tool, result), result: success(result, tool) };
         } catch (thrown) {
-          return failed(thrown, tool);
+          return cutShort(thrown, tool);
         }
       }
 

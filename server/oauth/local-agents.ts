@@ -19,7 +19,7 @@ async function addAgent(name: string, authority: Authority): Promise<StoredClien
     redirectUris: [],
     authMethods: ['none'],
     grantTypes: [],
-    grant: { ...startingGrant(store.state), ...PROFILES['memory-writer'] },
+    grant: { ...startingGrant(store.state), ...PROFILES['memory-writer'], ask: false },
     createdAt: now(),
   };
   const connection = standingConnection(client, now());

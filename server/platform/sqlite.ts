@@ -19,6 +19,16 @@ export function readOnce(db: Database, select: string): unknown {
   return found;
 }
 
+/** A transaction that is synced before it returns, on a connection whose others are not. */
+export function durably<T>(db: Database, work: () => T): T {
+  db.exec('PRAGMA synchronous = FULL');
+  try {
+    return transaction(db, work);
+  } finally {
+    db.exec('PRAGMA synchronous = NORMAL');
+  }
+}
+
 export function transaction<T>(db: Database, work: () => T): T {
   db.exec('BEGIN IMMEDIATE');
   try {

@@ -72,3 +72,28 @@ export const MANY_PAGE_COLUMNS = `
   ALTER TABLE change_steps ADD COLUMN other_folder TEXT;
   ALTER TABLE change_steps ADD COLUMN identity TEXT;
 `;
+
+/**
+ * Plans that wait for the owner. `outcome` is null until one is decided, and then its `plan` goes.
+ * The change that accepting makes names its proposal, so that a crash cannot part the two.
+ */
+export const PROPOSAL_TABLE = `
+  CREATE TABLE proposals (
+    id TEXT PRIMARY KEY,
+    at INTEGER NOT NULL,
+    connection_id TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    request_id TEXT,
+    request_hash TEXT NOT NULL,
+    bytes INTEGER NOT NULL,
+    about TEXT NOT NULL,
+    outcome TEXT,
+    change_id INTEGER,
+    plan BLOB
+  );
+  CREATE INDEX proposals_undecided ON proposals (outcome) WHERE outcome IS NULL;
+  CREATE INDEX proposals_by_request ON proposals (connection_id, request_id);
+  ALTER TABLE changes ADD COLUMN proposal TEXT;
+  DROP INDEX changes_by_connection;
+  CREATE INDEX changes_by_connection ON changes (connection_id, at, parent, proposal, kind, bytes);
+`;

@@ -1,7 +1,7 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Change } from '../../../server/contract/calls/changes.ts';
-import { ago, count, dateTime, joined } from '../../format.ts';
+import { ago, count, dateTime } from '../../format.ts';
 import { act } from '../../owner/calls.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { ActionButton, Button } from '../../ui/button.tsx';
@@ -11,8 +11,8 @@ import { Disclosure } from '../../ui/disclosure.tsx';
 import { toast } from '../../ui/toast-store.ts';
 import { useInlineAction } from '../../ui/use-action.ts';
 import { useNow } from '../../ui/use-now.ts';
-import { PageName } from '../sources/page-name.tsx';
 import { Diffs } from './diffs.tsx';
+import { MOST_NAMED, someOf, Subject, Unseen } from './subject.tsx';
 
 const VERBS: Record<Change['kind'], string> = {
   create: 'Created',
@@ -21,7 +21,6 @@ const VERBS: Record<Change['kind'], string> = {
   delete: 'Deleted',
   restore: 'Restored',
 };
-const MOST_NAMED = 5;
 
 async function undoSince(id: string): Promise<void> {
   const { undone, refused } = await act('changes.undoSince', { id });
@@ -35,20 +34,24 @@ async function undoSince(id: string): Promise<void> {
   });
 }
 
-function Undoing({ change: { id, clientName, at, staleLinks } }: { change: Change }): ReactNode {
+function StaleLinks({ change: { id, clientName, undoneAt, staleLinks } }: { change: Change }): ReactNode {
+  if (staleLinks.length === 0) return null;
+  const isUndone = undoneAt !== null;
+  return (
+    <Callout
+      tone="warn"
+      title={`Links to the ${isUndone ? 'new' : 'old'} name remain in ${count(staleLinks.length, 'page')}`}
+      actions={<ActionButton action={() => act('changes.fixLinks', { id })}>Fix links</ActionButton>}
+    >
+      {isUndone ? 'They were written after the move, in' : `${clientName} may not change`} {someOf(staleLinks)}.
+    </Callout>
+  );
+}
+
+function Undoing({ change: { id, clientName, at } }: { change: Change }): ReactNode {
   const { busy, run, error } = useInlineAction();
   return (
     <>
-      {staleLinks.length > 0 && (
-        <Callout
-          tone="warn"
-          title={`Links to the old name remain in ${count(staleLinks.length, 'page')}`}
-          actions={<ActionButton action={() => act('changes.fixLinks', { id })}>Fix links</ActionButton>}
-        >
-          {clientName} may not change {joined(staleLinks.slice(0, MOST_NAMED))}
-          {staleLinks.length > MOST_NAMED && ', among others'}.
-        </Callout>
-      )}
       <FailureCallout error={error} />
       <div className="inline">
         <Button icon={Undo2} busy={busy} onClick={() => run(() => act('changes.undo', { id }))}>
@@ -69,20 +72,21 @@ function Undoing({ change: { id, clientName, at, staleLinks } }: { change: Chang
 }
 
 export function ChangeRow({ change }: { change: Change }): ReactNode {
-  const { id, kind, slug, to, clientName, at, undoneAt, staleLinks } = change;
+  const { id, kind, clientName, at, undoneAt, staleLinks } = change;
   const undone = undoneAt !== null;
   return (
     <Disclosure
       title={
         <>
-          <span className="muted">{VERBS[kind]}</span> <PageName source={change.source} slug={slug} />
-          {to && ` → ${to}`}{' '}
-          {undone ? <Badge>Undone</Badge> : staleLinks.length > 0 && <Badge tone="warn">Links to fix</Badge>}
+          <Subject verb={VERBS[kind]} about={change} /> {undone && <Badge>Undone</Badge>}{' '}
+          {staleLinks.length > 0 && <Badge tone="warn">Links to fix</Badge>}
         </>
       }
       summary={`${ago(at, useNow())} · ${clientName}`}
     >
+      <Unseen about={change} />
       <Diffs id={id} />
+      <StaleLinks change={change} />
       {!undone && <Undoing change={change} />}
     </Disclosure>
   );

@@ -9,6 +9,7 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { ConnectionAlerts } from '../connections/alerts.tsx';
 import { ConnectionFilter } from '../connections/connection-filter.tsx';
 import { ChangeRow } from './change-row.tsx';
+import { Proposals } from './proposals.tsx';
 
 const PAGE_CHANGES = 50;
 
@@ -24,6 +25,7 @@ export function Changes({ connectionId }: { connectionId: string | undefined }):
   return (
     <Screen title="Changes" actions={<ConnectionFilter screen="changes" connectionId={connectionId} />}>
       <ConnectionAlerts only={connectionId} />
+      <Proposals connectionId={connectionId} />
       <Loaded query={changes}>
         {(all) =>
           all.length === 0 ? (

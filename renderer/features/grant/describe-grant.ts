@@ -31,6 +31,15 @@ function describeWriting({ reads, writes }: Abilities, nameOf: (rule: FolderRule
   return `${anyOf(writes.verbs)} pages ${sameAsRead ? 'there' : `in ${named(folders)}`}`;
 }
 
+function describeAsking({ ticksTasks, editFolders }: Grant, nameOf: (rule: FolderRule) => string): string {
+  const allowed = [
+    ...(ticksTasks ? ['tick tasks'] : []),
+    ...(editFolders.length > 0 ? [`create and edit pages in ${named(editFolders.map(nameOf))}`] : []),
+  ];
+  const also = allowed.length > 0 ? `It can also ${joined(allowed)}. ` : '';
+  return `${also}It asks you before any other change.`;
+}
+
 /** What a grant allows, in plain words: "ChatGPT can read 1,204 pages in Work, and add to Inbox." */
 export function describeGrant(name: string, grant: Grant, abilities: Abilities, all: Source[]): string {
   const { tools, reads, pages, accounts } = abilities;
@@ -46,6 +55,7 @@ export function describeGrant(name: string, grant: Grant, abilities: Abilities, 
   );
   return [
     `${name} can ${reading}, and ${describeWriting(abilities, nameOf) ?? 'change nothing'}.`,
+    abilities.asks && describeAsking(grant, nameOf),
     hidden.length > 0 && `It cannot see ${named(hidden.map(nameOf))}.`,
     accounts.length > 0 && `It can read your ${joined(accounts.map((account) => ACCOUNT_NAMES[account]))}.`,
     grant.tools && `It may use only ${count(tools.length, 'tool')}.`,

@@ -13,6 +13,7 @@ import { Disclosure } from '../../ui/disclosure.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { AccountChoice } from './account-choice.tsx';
+import { AskChoice } from './ask-choice.tsx';
 import type { EditorProps } from './editor-props.ts';
 import { levelOf, LEVELS } from './levels.ts';
 import { PlaceChoices } from './place-choices.tsx';
@@ -24,9 +25,9 @@ interface Props extends EditorProps {
   transport?: Transport;
 }
 
-/** A change of level or accounts, with the tool list and active content brought into line with it. */
+/** A change of level, accounts or asking, with the tool list and active content brought into line with it. */
 function withWhatFollows(change: Partial<Grant>, holder: Holder, all: ToolSummary[]): Partial<Grant> {
-  if (!change.scopes && !change.accounts) return change;
+  if (!change.scopes && !change.accounts && change.ask === undefined) return change;
   const grant = { ...holder.grant, ...change };
   const choosable = choosableTools(all, { ...holder, grant }).map(({ name }) => name);
   const tools = toolsAfter(all, holder, change)?.filter((name) => choosable.includes(name));
@@ -72,6 +73,7 @@ function Choices({
       />
       <Card>
         <PlaceChoices {...editor} />
+        {hasScope(grant, 'write') && <AskChoice {...editor} />}
         <ToolChoice {...editor} all={all} transport={transport} />
         <AccountChoice {...editor} />
         {hasScope(grant, 'write') && <ActiveContentChoice {...editor} />}

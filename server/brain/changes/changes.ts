@@ -1,10 +1,9 @@
 import type { Change, FileDiff, UndoReport } from '../../contract/calls/changes.ts';
 import { AppError } from '../../contract/errors.ts';
-import type { Context } from '../../state/context.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import type { ChangeLog, Entry } from './history/change-log.ts';
-import type { History } from './history/history.ts';
-import { OUTDATED, type Pipeline, type Planner } from './pipeline.ts';
+import { type ChangeDeps, OUTDATED } from './pipeline.ts';
+import { headlineOf } from './headline.ts';
 
 /** What the owner can do with the changes that clients made. */
 export interface Changes {
@@ -17,50 +16,16 @@ export interface Changes {
   allowMore(connectionId: string): void;
 }
 
-interface Deps {
-  context: Context;
-  history: History;
-  planner: Planner;
-  pipeline: Pipeline;
-  /** Resolves when the index knows of the owner's latest renames, or after as long as a call can wait. */
-  caughtUp: () => Promise<unknown>;
-}
-
-export function ownerChanges({ context, history, planner, pipeline, caughtUp }: Deps): Changes {
+export function ownerChanges({ context, history, planner, pipeline, caughtUp }: ChangeDeps): Changes {
   const { store, now, emit } = context;
   const { log, refs, limit } = history;
 
-  function describe({
-    id,
-    at,
-    connectionId,
-    clientName,
-    tool,
-    kind,
-    source,
-    files,
-    summary,
-    unseen,
-    undoneAt,
-    ...entry
-  }: Entry): Change {
+  function describe(entry: Entry): Change {
+    const { id, at, connectionId, clientName, tool, source, files, summary, unseen, undoneAt } = entry;
     const stalePaths = entry.staleLinks.flatMap(({ page }) => refs.locate(page)?.path ?? []);
-    return {
-      id: String(id),
-      at,
-      connectionId,
-      clientName,
-      tool,
-      kind: kind as Change['kind'],
-      source,
-      slug: slugOf((kind === 'create' || kind === 'restore' ? entry.to : entry.from) ?? ''),
-      to: kind === 'move' ? slugOf(entry.to ?? '') : null,
-      files,
-      summary,
-      unseen,
-      undoneAt,
-      staleLinks: [...new Set(stalePaths)].map(slugOf),
-    };
+    const staleLinks = [...new Set(stalePaths)].map(slugOf);
+    const about = { source, ...headlineOf(entry.kind, entry), files, summary, unseen };
+    return { id: String(id), at, connectionId, clientName, tool, ...about, undoneAt, staleLinks };
   }
 
   /** Plans and commits an undo or a fix, which is recorded below the change that it belongs to. */

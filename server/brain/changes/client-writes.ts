@@ -2,21 +2,22 @@ import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Caller } from '../../access/caller.ts';
 import { AppError } from '../../contract/errors.ts';
-import type { Context } from '../../state/context.ts';
+import { asks } from '../../contract/grant.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { answerIn, type Shown } from '../gate/shown.ts';
 import { rightsOf } from './grant-rights.ts';
 import { explainDiskError } from './disk-errors.ts';
-import type { Receipt } from './history/change-log.ts';
-import type { History } from './history/history.ts';
 import { describeLimit, writesPaused } from './history/write-limit.ts';
 import { createLocks } from './locks.ts';
-import { OUTDATED, type Pipeline, type Planner } from './pipeline.ts';
+import { type ChangeDeps, OUTDATED } from './pipeline.ts';
 import type { WriteName } from './plan/writes.ts';
 import { assertNothingInTheWay, beyondGrant, type ClientPlan } from './policy.ts';
 import type { Rights } from './rights.ts';
 import { isInTrash } from './source-folder.ts';
 import { pathsOf } from './step.ts';
+import type { Proposal } from '../../contract/calls/proposals.ts';
+import type { Proposals } from './proposals.ts';
+import { Proposed } from './proposed.ts';
 
 /** The tool call that a write comes from. */
 export interface Origin {
@@ -34,15 +35,8 @@ export interface WriteRequest extends Origin {
   onShown: (page: Shown) => void;
 }
 
-/** Carries out one client's write, and gives its answer. */
+/** Carries out one client's write, and gives its answer. Throws `Proposed` when the write waits for the owner. */
 export type ClientWrite = (request: WriteRequest) => Promise<unknown>;
-
-interface Deps {
-  context: Context;
-  history: History;
-  planner: Planner;
-  pipeline: Pipeline;
-}
 
 type Planned = ClientPlan & { rights: Rights; at: number };
 
@@ -51,24 +45,43 @@ function hashOf({ tool, request }: Origin): string {
   return hash('sha256', JSON.stringify([tool, sorted]));
 }
 
-export function clientWrites({ context, history, planner, pipeline }: Deps): ClientWrite {
+function requestIdReused(): AppError {
+  return new AppError(
+    'request_id_reused',
+    'This request_id was already used for a different write. Nothing was written.',
+    'Use a new request_id for each write, and the same one only to retry it.',
+  );
+}
+
+function rejected(): AppError {
+  return new AppError(
+    'proposal_rejected',
+    'The owner rejected this write when it was proposed. Nothing was written.',
+    'Do not retry, unless the user asks for it again.',
+  );
+}
+
+export function clientWrites({ context, history, planner, pipeline }: ChangeDeps, proposals: Proposals): ClientWrite {
   const { store, now, emit } = context;
-  const { log, limit } = history;
+  const { log, limit, held } = history;
   const takeTurn = createLocks();
 
+  const isPaused = ({ connectionId }: Caller): boolean => limit.paused().includes(connectionId);
   const liveRights = (caller: Caller): Rights => rightsOf(caller.current().grant, store.state);
 
-  /** What the same request was told before. */
-  function receiptFor(request: WriteRequest): Receipt | undefined {
-    const receipt = request.requestId
-      ? log.receipt(request.caller.connectionId, request.requestId)
-      : undefined;
-    if (!receipt || receipt.hash === hashOf(request)) return receipt;
-    throw new AppError(
-      'request_id_reused',
-      'This request_id was already used for a different write. Nothing was written.',
-      'Use a new request_id for each write, and the same one only to retry it.',
-    );
+  /** What the same request was told before, or would be told of its proposal by now. */
+  function earlierAnswer(request: WriteRequest): { answer: unknown } | undefined {
+    const { caller, requestId } = request;
+    if (!requestId) return undefined;
+    const receipt = log.receipt(caller.connectionId, requestId);
+    const asked = held.byRequest(caller.connectionId, requestId);
+    const earlierHash = receipt?.hash ?? asked?.requestHash;
+    if (earlierHash !== undefined && earlierHash !== hashOf(request)) throw requestIdReused();
+    if (receipt || !asked) return receipt;
+    const { id, status, reason } = proposals.describe(asked);
+    if (status === 'pending') throw new Proposed(id, reason);
+    if (status === 'rejected') throw rejected();
+    return undefined;
   }
 
   async function makePlan({ caller, name, input, onShown }: WriteRequest): Promise<Planned> {
@@ -115,14 +128,30 @@ export function clientWrites({ context, history, planner, pipeline }: Deps): Cli
     return id === OUTDATED ? id : answer;
   }
 
+  async function propose(request: WriteRequest, planned: Planned, reason: Proposal['reason']): Promise<Proposed> {
+    const { caller, tool, requestId = null } = request;
+    const { connectionId, clientName } = caller;
+    const { rights, at, ...plan } = planned;
+    // Models that retry often make up a new request_id. The page is part of it, since "yesterday" moves on.
+    const { source, from, to } = plan.steps[0] ?? {};
+    const page = [source, from ?? to];
+    const fingerprint = hashOf({ tool, request: { ...(request.request ?? request.input), request_id: null, page } });
+    const asking = { plan, at, connectionId, clientName, tool, reason, fingerprint, requestId, requestHash: hashOf(request) };
+    const proposal = await proposals.hold(asking, () => assertNothingInTheWay(rights, plan));
+    return new Proposed(proposal.id, proposal.reason);
+  }
+
   async function decide(request: WriteRequest, plan: Planned): Promise<unknown> {
-    const { caller, onShown } = request;
+    const { caller, tool, onShown } = request;
     const { rights, at } = plan;
     if (!stillHolds(request, rights)) return OUTDATED;
     if (plan.steps.length === 0) return plan.answer;
-    const refusal = beyondGrant(rights, plan, at);
-    if (refusal) throw refusal;
-    if (limit.isPassedBy(caller.connectionId, plan, at, store.state.settings)) throw pause(caller);
+    const beyond = beyondGrant(rights, plan, tool, at);
+    const isPastLimit =
+      isPaused(caller) || limit.isPassedBy(caller.connectionId, plan, at, store.state.settings);
+    if (rights.ask && (beyond || isPastLimit)) throw await propose(request, plan, beyond?.reason ?? 'limit');
+    if (beyond) throw beyond.refusal;
+    if (isPastLimit) throw pause(caller);
     assertNothingInTheWay(rights, plan);
     const answer = await commit(request, plan);
     for (const step of answer === OUTDATED ? [] : plan.steps) {
@@ -138,9 +167,9 @@ export function clientWrites({ context, history, planner, pipeline }: Deps): Cli
     const turn = await takeTurn([connectionId]);
     try {
       await pipeline.recover();
-      const receipt = receiptFor(request);
-      if (receipt) return receipt.answer;
-      if (limit.paused().includes(connectionId)) throw writesPaused(store.state.settings);
+      const earlier = earlierAnswer(request);
+      if (earlier) return earlier.answer;
+      if (isPaused(request.caller) && !asks(request.caller.grant)) throw writesPaused(store.state.settings);
       return await pipeline.withPlan(
         () => makePlan(request),
         (plan) => decide(request, plan),

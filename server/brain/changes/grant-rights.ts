@@ -1,5 +1,5 @@
-import { type Fence, readFence, writeFence } from '../../access/fence.ts';
-import type { Grant } from '../../contract/grant.ts';
+import { editFence, type Fence, readFence, writeFence } from '../../access/fence.ts';
+import { asks, type Grant } from '../../contract/grant.ts';
 import type { State } from '../../state/schema.ts';
 import type { Rights } from './rights.ts';
 
@@ -21,7 +21,9 @@ export function rightsOf(grant: Grant, state: State): Rights {
     write: writeFence(grant, state.sources),
     inboxOnly: grant.inboxOnly,
     activeContent: grant.activeContent,
-    ask: false,
+    ask: asks(grant),
+    ticksTasks: grant.ticksTasks,
+    edit: editFence(grant, state.sources),
     sources: state.sources.filter(({ id }) => grant.sources.includes(id)),
     audiences: audiences.get(state) ?? [],
   };

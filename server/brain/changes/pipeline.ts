@@ -42,6 +42,15 @@ export interface Pipeline {
   close(): Promise<void>;
 }
 
+export interface ChangeDeps {
+  context: Context;
+  history: History;
+  planner: Planner;
+  pipeline: Pipeline;
+  /** Resolves when the index knows of the owner's latest renames, or after as long as a call can wait. */
+  caughtUp: () => Promise<unknown>;
+}
+
 function keysOf({ steps }: Plan): string[] {
   return steps.flatMap((step) => pathsOf([step]).map((path) => `${step.source}/${foldPath(path)}`));
 }

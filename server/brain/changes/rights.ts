@@ -13,6 +13,9 @@ export interface Rights {
   activeContent: boolean;
   /** A write beyond `write`, the inbox limit or the write limit waits for the owner, and is not refused. */
   ask: boolean;
+  /** What a client that asks may do without asking: update tasks, and create and edit within this fence. */
+  ticksTasks: boolean;
+  edit: Fence;
   /** Those of the grant. */
   sources: StoredSource[];
   /** What each connection, and each client that may yet connect, can read. A move must show them nothing new. */

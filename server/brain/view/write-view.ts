@@ -12,6 +12,8 @@ import { inboxSource, mayWrite, type Rights } from '../changes/rights.ts';
 import { answerIn, type Shown } from '../gate/shown.ts';
 import type { Sources } from '../sources/sources.ts';
 import { untilIndexed } from './until-indexed.ts';
+import type { Proposal } from '../../contract/calls/proposals.ts';
+import type { Proposals } from '../changes/proposals.ts';
 
 export interface WriteView {
   write<Name extends WriteName>(
@@ -22,6 +24,8 @@ export interface WriteView {
   /** Comes before a write that must know every page, such as a move. Throws `still_indexing`. */
   awaitIndex(): Promise<void>;
   versions(target: Target, slice: Slice): Promise<Versions>;
+  /** This connection's latest proposals, newest first. */
+  proposals(limit: number): Proposal[];
   mayWrite(file: FileKey): boolean;
   /** The source that new pages go to, and its inbox. */
   inbox(source?: string): { source: string; folder: string };
@@ -31,6 +35,7 @@ export interface WriteDeps {
   context: Context;
   sources: Sources;
   write: ClientWrite;
+  proposals: Proposals;
 }
 
 export function writeView(deps: WriteDeps, caller: Caller, onShown: (page: Shown) => void): WriteView {
@@ -54,6 +59,7 @@ export function writeView(deps: WriteDeps, caller: Caller, onShown: (page: Shown
       );
       return answerIn(await ask);
     },
+    proposals: (limit) => deps.proposals.latest(caller.connectionId, limit),
     mayWrite: (file) => mayWrite(rights(), file),
     inbox(named) {
       const { id, inboxFolder } = inboxSource(rights(), named);

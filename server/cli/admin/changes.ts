@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { FileDiff } from '../../contract/calls/changes.ts';
+import type { Change, FileDiff } from '../../contract/calls/changes.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { OwnerClient } from '../../contract/owner-client.ts';
 import { onRun, subcommand, wholeNumber } from '../command.ts';
@@ -16,6 +16,10 @@ async function assertIsConnection(owner: OwnerClient, id: string): Promise<void>
   );
 }
 
+export function subjectOf({ source, slug, to, summary }: Pick<Change, 'source' | 'slug' | 'to' | 'summary'>): string {
+  return summary ?? `${source}:${slug}${to === null ? '' : ` -> ${to}`}`;
+}
+
 async function list(options: Target & { connection?: string; limit: number }): Promise<void> {
   const { connection: connectionId, limit } = options;
   const changes = await withOwner(options, async (owner) => {
@@ -24,23 +28,23 @@ async function list(options: Target & { connection?: string; limit: number }): P
     if (found.length === 0 && connectionId !== undefined) await assertIsConnection(owner, connectionId);
     return found;
   });
-  const rows = changes.map(({ id, at, clientName, kind, source, slug, to, undoneAt }) => ({
+  const rows = changes.map(({ id, at, clientName, kind, undoneAt, ...about }) => ({
     id,
     when: when(at),
     client: clientName,
     change: undoneAt === null ? kind : `${kind} (undone)`,
-    page: `${source}:${slug}${to === null ? '' : ` -> ${to}`}`,
+    page: subjectOf(about),
   }));
   print(options, changes, () => table(rows, 'No client has changed anything.'));
 }
 
-function diffInWords({ path, hunks, cutShort }: FileDiff): string {
+function diffInWords({ path, movedFrom, hunks, cutShort }: FileDiff): string {
   const lines = hunks.flatMap(({ oldStart, newStart, lines: changed }) => [
     `@@ -${oldStart} +${newStart} @@`,
     ...changed,
   ]);
   return [
-    `=== ${path}`,
+    `=== ${movedFrom ? `${movedFrom} -> ` : ''}${path}`,
     ...lines.map((text) => text.replace(/\r$/, '')),
     ...(cutShort ? ['(cut short)'] : []),
   ].join('\n');
@@ -54,7 +58,7 @@ async function diff(options: Target, id: string): Promise<void> {
 async function undo(options: Target & { since?: boolean }, id: string): Promise<void> {
   if (!options.since) {
     const change = await withOwner(options, (owner) => owner.call('changes.undo', { id }));
-    return print(options, change, () => `Undid the ${change.kind} of ${change.source}:${change.slug}.`);
+    return print(options, change, () => change.summary ? `Undid: ${change.summary}` : `Undid the ${change.kind} of ${change.source}:${change.slug}.`);
   }
   const report = await withOwner(options, (owner) => owner.call('changes.undoSince', { id }));
   if (report.refused.length > 0) {
@@ -80,7 +84,7 @@ export function addChanges(admin: Command): void {
       .option('--limit <n>', 'how many', wholeNumber(1, 1000), 1000),
     list,
   );
-  onRun(subcommand(admin, 'diff <change-id>', 'Show what one change did', 'mcp admin diff CHANGE_ID'), diff);
+  onRun(subcommand(admin, 'diff <change-id>', 'Show what a change did, or a proposal would', 'mcp admin diff CHANGE_ID'), diff);
   onRun(
     subcommand(
       admin,

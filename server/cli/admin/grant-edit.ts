@@ -40,6 +40,9 @@ async function editOf(flags: GrantFlags, sources: Source[]): Promise<GrantEdit> 
     tools: flags.tools?.includes('all') ? null : flags.tools,
     accounts: flags.accounts?.filter((account) => account !== 'none'),
     activeContent: flags.activeContent,
+    ask: flags.ask,
+    ticksTasks: flags.tickTasks,
+    editFolders: await rulesOf(flags.editFolder),
   });
   const { profile, scopes, accounts = [] } = edit;
   if (profile && scopes && withIncluded(scopes).join() !== PROFILES[profile].scopes.join())

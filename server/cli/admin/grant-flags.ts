@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import {
   type Account,
+  asks,
   type FolderRule,
   type Grant,
   Profile,
@@ -21,6 +22,9 @@ export interface GrantFlags {
   tools?: string[];
   accounts?: (Account | 'none')[];
   activeContent?: boolean;
+  ask?: boolean;
+  tickTasks?: boolean;
+  editFolder?: string[];
 }
 
 export const profileOption = (help: string): Option =>
@@ -41,7 +45,12 @@ export function withGrantFlags(command: Command): Command {
     .option('--tools <list>', 'only these tools, or "all"', commaList)
     .option('--accounts <list>', 'gmail, calendar, github, or "none"', commaList)
     .option('--active-content', 'let it write remote images and scripts')
-    .option('--no-active-content', 'refuse remote images and scripts, as by default');
+    .option('--no-active-content', 'refuse remote images and scripts, as by default')
+    .option('--ask', 'hold a write beyond its rights as a proposal, as by default for an app that you approve')
+    .option('--no-ask', 'refuse such a write, as by default for a machine client or local agent')
+    .option('--tick-tasks', 'with --ask: let it update tasks without asking')
+    .option('--no-tick-tasks', 'make it ask for that again')
+    .option('--edit-folder <[source:]folder>', 'with --ask: let it edit here without asking; "" for nowhere', repeated);
 }
 
 const spell = (rules: FolderRule[]): string => rules.map(spellFolderRule).join(', ');
@@ -56,6 +65,8 @@ export function grantFields(grant: Grant): Record<string, string | undefined> {
     Sources: grant.sources.join(', ') || 'none',
     'Reads only': spell(grant.readFolders),
     'Writes only': spell(grant.writeFolders),
+    'Beyond that': asks(grant) ? 'asks you' : undefined,
+    'Without asking': asks(grant) ? [grant.ticksTasks && 'tasks', spell(grant.editFolders)].filter(Boolean).join(', ') : undefined,
     Hidden: spell(grant.hiddenFolders),
     Tools: grant.tools?.join(', '),
     Accounts: grant.accounts.join(', '),

@@ -8,6 +8,7 @@ import { addLog } from './log.ts';
 import { addRegister } from './register.ts';
 import { addSetup } from './setup.ts';
 import { addSignIn } from './sign-in.ts';
+import { addProposals } from './proposals.ts';
 
 export function addAdmin(mcp: Command): void {
   const admin = subcommand(mcp, 'admin', 'Manage clients, connections and changes', 'mcp admin connections')
@@ -26,6 +27,7 @@ export function addAdmin(mcp: Command): void {
     addSignIn,
     addLog,
     addChanges,
+    addProposals,
   ])
     add(admin);
 }

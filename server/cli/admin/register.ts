@@ -47,7 +47,7 @@ async function register(options: Options, name: string): Promise<void> {
   const authMethod = options.tokenEndpointAuthMethod ?? (isMachine ? 'client_secret_post' : 'none');
 
   const client = await withOwner(options, async (owner): Promise<Client & { secret_file?: string }> => {
-    const base = defaultGrant((await owner.call('sources.list')).map(({ id }) => id));
+    const base = { ...defaultGrant((await owner.call('sources.list')).map(({ id }) => id)), ask: !isMachine };
     const grant = await grantEditOf(options, owner, [base]);
     for (const pasted of redirectUris ?? []) {
       const { meant } = await owner.call('clients.checkRedirect', { pasted });

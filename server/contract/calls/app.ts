@@ -15,6 +15,8 @@ export interface Status extends IndexStatus {
   sources: number;
   connections: number;
   pending: number;
+  /** How many wait for the owner. */
+  proposals: number;
   registrationOpen: boolean;
   exposure: Exposure;
 }

@@ -26,6 +26,7 @@ export interface Change {
 
 export interface FileDiff {
   path: string;
+  movedFrom?: string;
   /** Each line starts with `+`, `-` or a space, as in a unified diff. */
   hunks: { oldStart: number; newStart: number; lines: string[] }[];
   cutShort: boolean;

@@ -33,6 +33,8 @@ export interface Abilities {
   writes:
     | { kind: 'inbox'; folders: FolderRule[]; dailyNote: boolean }
     | { kind: 'pages'; folders: FolderRule[]; verbs: Verb[] };
+  /** Whether a write beyond that waits for the owner. */
+  asks: boolean;
   accounts: Account[];
 }
 

@@ -71,6 +71,11 @@ export const TOOL_EXPLANATIONS: Record<string, { message: string; remedy: string
     message: 'The connection met its write limit.',
     remedy: 'Review its changes on the Changes screen, then allow more or undo them.',
   },
+  too_many_proposals: {
+    message: 'The write needed your approval, and too many proposals, or too large ones, were waiting.',
+    remedy: 'Accept or reject those on the Changes screen.',
+  },
+  proposal_rejected: slip('The client repeated a request that you had rejected.'),
   still_indexing: {
     message: 'The client tried to move a page before all links were indexed.',
     remedy: 'It can retry once indexing is done.',

@@ -63,7 +63,8 @@ export async function registerByHand(
     authMethods: [form.authMethod],
     grantTypes: [...new Set(form.grantTypes)],
     secretHash: secret && sha256(secret),
-    grant: newGrant(startingGrant(store.state), form.grant, store.state),
+    // Scripts rely on their refusals.
+    grant: newGrant({ ...startingGrant(store.state), ask: !isMachine }, form.grant, store.state),
     createdAt: now(),
   };
   if (form.dryRun) return { client, secret };

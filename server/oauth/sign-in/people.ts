@@ -42,7 +42,7 @@ export function personFor(identity: Identity, state: State, trace: Trace): Store
 
 /** The client's grant, cut to the person's profile. With no profile it leaves `whoami`, and names no source. */
 export function grantFor({ profile }: Pick<StoredPerson, 'profile'>, client: StoredClient): Grant {
-  const grant = { ...client.grant, accounts: [], activeContent: false };
+  const grant = { ...client.grant, accounts: [], activeContent: false, ticksTasks: false, editFolders: [] };
   if (profile === null)
     return { ...grant, scopes: [], sources: [], readFolders: [], writeFolders: [], hiddenFolders: [] };
   const { scopes, inboxOnly } = PROFILES[profile];

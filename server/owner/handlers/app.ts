@@ -15,7 +15,7 @@ export interface Dashboard {
 }
 
 export function appHandlers(parts: Parts, { access, adminUrl }: Dashboard): Handlers<typeof appCalls> {
-  const { context, audit, sources, tunnel, oauth, mcp, cli } = parts;
+  const { context, audit, brain, sources, tunnel, oauth, mcp, cli } = parts;
   const { store, home } = context;
 
   async function offerTo(agent: string): Promise<Offer> {
@@ -39,6 +39,7 @@ export function appHandlers(parts: Parts, { access, adminUrl }: Dashboard): Hand
       sources: store.state.sources.length,
       connections: store.state.connections.length,
       pending: oauth.pendingCount(),
+      proposals: brain.proposals.waiting().length,
       registrationOpen: oauth.registrationOpen(),
       exposure: tunnel.status(),
     }),

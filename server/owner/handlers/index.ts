@@ -9,6 +9,7 @@ import { consentHandlers } from './consent.ts';
 import { exposureHandlers } from './exposure.ts';
 import { pageHandlers } from './pages.ts';
 import { sourceHandlers } from './sources.ts';
+import { proposalHandlers } from './proposals.ts';
 
 export function ownerHandlers(parts: Parts, dashboard: Dashboard): Handlers {
   return {
@@ -16,6 +17,7 @@ export function ownerHandlers(parts: Parts, dashboard: Dashboard): Handlers {
     ...activityHandlers(parts),
     ...appHandlers(parts, dashboard),
     ...changeHandlers(parts),
+    ...proposalHandlers(parts),
     ...clientHandlers(parts),
     ...consentHandlers(parts),
     ...exposureHandlers(parts),

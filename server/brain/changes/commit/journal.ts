@@ -12,9 +12,10 @@ import type { History } from '../history/history.ts';
 import { entryAt, isFolder, isInTrash, readText } from '../source-folder.ts';
 import { foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
 import { applySteps, resumeSteps } from './apply-steps.ts';
+import type { NewHeldPlan, PlanWithAnswer } from '../history/held-plans.ts';
 
 /** A plan that was decided on, and whose change it is. */
-export interface Order extends Plan, Pick<Entry, 'parent' | 'at' | 'connectionId' | 'clientName' | 'tool'> {
+export interface Order extends Plan, Pick<Entry, 'parent' | 'at' | 'connectionId' | 'clientName' | 'tool' | 'proposal'> {
   receipt?: Receipt | undefined;
   /** Shared with the main thread, which sets its one byte when the change is no longer allowed. */
   calledOff?: Uint8Array;
@@ -28,7 +29,7 @@ export interface Committed {
   saves: string[];
 }
 
-type Made = Pick<Entry, 'id' | 'kind' | 'parent' | 'at' | 'folder' | 'staleLinks'> & {
+type Made = Pick<Entry, 'id' | 'kind' | 'parent' | 'at' | 'folder' | 'staleLinks' | 'proposal'> & {
   steps: KeptStep[];
   newFolders: string[];
 };
@@ -49,13 +50,24 @@ async function staleLinksOf(history: History, source: string, links: WrittenLink
   return stale;
 }
 
+/** Keeps a plan for the owner, with a ref for each page, since the page may move before they decide. */
+export async function hold(history: History, held: NewHeldPlan, plan: PlanWithAnswer): Promise<void> {
+  const pause = takingTurns();
+  const steps: Step[] = [];
+  for (const { savedAt: _savedAt, isInEditor: _isInEditor, ...step } of plan.steps) {
+    await pause();
+    steps.push(step.from === null ? step : { ref: keptRef(history, step.source, step.from), ...step });
+  }
+  history.held.add(held, { ...plan, steps });
+}
+
 export async function addStaleLinks(history: History, id: number, links: WrittenLink[]): Promise<void> {
   const { source, staleLinks } = history.log.get(String(id));
   history.log.setStaleLinks(id, [...staleLinks, ...(await staleLinksOf(history, source, links))]);
 }
 
 function conclude(
-  { log, refs, folders }: History,
+  { log, refs, folders, held }: History,
   made: Made,
   missed: KeptStep[],
   saves: string[],
@@ -64,9 +76,11 @@ function conclude(
   const mended = new Set(steps.filter((step) => step.after !== step.before).map(({ ref }) => ref));
   for (const { ref } of missed) mended.delete(ref);
   try {
+    const displaced = steps.filter(({ ref, from, to }) => from !== to || (parent && refs.locate(ref)?.path !== to));
     log.finish(made, () => {
       folders.settle(made);
-      for (const { ref, source, from, to } of steps) if (from !== to || parent) refs.place(ref, source, to);
+      for (const { ref, source, to } of displaced) refs.place(ref, source, to);
+      if (made.proposal) held.settle(made.proposal, 'accepted', id);
       if (staleLinks.length > 0)
         log.setStaleLinks(
           id,
@@ -107,7 +121,7 @@ export async function commit(history: History, order: Order): Promise<Committed 
   const arriving = steps.filter(({ from, to }) => from !== to);
   const newFolders = foldersOf(arriving).filter((path) => !isFolder(folder, path));
   const entry = { ...order, source, folder, steps, staleLinks };
-  const id = log.begin(entry, (begun) => folders.note(begun, newFolders));
+  const id = await log.begin(entry, (begun) => folders.note(begun, newFolders));
 
   const made = { ...entry, id, newFolders };
   const isCalledOff = (): boolean => order.calledOff !== undefined && Atomics.load(order.calledOff, 0) === 1;

@@ -5,6 +5,7 @@ import type { HistoryPlace } from '../history/history.ts';
 import type { FileDiff } from '../../../contract/calls/changes.ts';
 import type { WrittenLink } from '../step.ts';
 import type { Committed, Order } from './journal.ts';
+import type { NewHeldPlan, PlanWithAnswer } from '../history/held-plans.ts';
 
 const IDLE_MS = 10 * MINUTE_MS;
 
@@ -12,8 +13,10 @@ export interface WriterCalls {
   commit(order: Order): Promise<Committed | null>;
   recover(): Promise<Committed[]>;
   addStaleLinks(id: number, links: WrittenLink[]): Promise<void>;
+  hold(held: NewHeldPlan, plan: PlanWithAnswer): Promise<void>;
   prune(now: number): void;
-  diff(id: string): FileDiff[];
+  /** Of a change or a proposal. */
+  diff(id: string): Promise<FileDiff[]>;
 }
 
 type Handle = WorkerHandle<WriterCalls>;

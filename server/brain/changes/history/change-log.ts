@@ -1,11 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import type { Change } from '../../../contract/calls/changes.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { DAY_MS } from '../../../contract/limits.ts';
-import { type Database, transaction } from '../../../platform/sqlite.ts';
+import { type Database, durably, transaction } from '../../../platform/sqlite.ts';
 import { bytesWritten, type Plan, type Step } from '../step.ts';
 
 export const KEPT_MS = 90 * DAY_MS;
+/** A transaction holds up every other thread that writes to the file, so a large change is recorded in several. */
+const STEPS_AT_ONCE = 250;
+const BETWEEN_STEPS_MS = 5;
 
 /** A link that a move left pointing at the old place. Both pages are named by their refs. */
 export interface StaleLink {
@@ -31,6 +35,8 @@ export interface Entry extends Pick<
   parent: number | null;
   /** Where the source was, since its id may later be given to another folder. */
   folder: string;
+  /** The proposal that the owner accepted to make it. */
+  proposal?: string | null;
   /** The paths of its first step, which is the page that it is about. */
   from: string | null;
   to: string | null;
@@ -65,8 +71,8 @@ export interface NewEntry
 }
 
 export interface ChangeLog {
-  /** Records a change as pending, in one transaction with `alongside`. It is on disk when this returns. */
-  begin(entry: NewEntry, alongside: (id: number) => void): number;
+  /** Records a change as pending, with all that `alongside` writes. It is on disk when this resolves. */
+  begin(entry: NewEntry, alongside: (id: number) => void): Promise<number>;
   /** Marks it done, in one transaction with `alongside`. */
   finish(entry: Pick<Entry, 'id' | 'kind' | 'parent' | 'at'>, alongside: () => void): void;
   drop(id: number): void;
@@ -91,7 +97,7 @@ export interface ChangeLog {
 }
 
 const ENTRIES = `SELECT id, parent, at, connection_id AS connectionId, client_name AS clientName, tool, kind, source,
-  folder, undone_at AS undoneAt, stale_links AS staleLinks, from_path AS "from", to_path AS "to", summary, unseen,
+  folder, undone_at AS undoneAt, stale_links AS staleLinks, from_path AS "from", to_path AS "to", summary, unseen, proposal,
   (SELECT max(step) + 1 FROM change_steps WHERE change_id = id) AS files
   FROM changes JOIN change_steps ON change_id = id AND step = 0`;
 const LISTED = 'parent IS NULL AND pending = 0';
@@ -135,7 +141,7 @@ export function changeLog(db: Database): ChangeLog {
     const { lastInsertRowid } =
       sql(`INSERT INTO changes VALUES (NULL, :parent, 1, :at, :connectionId, :clientName,
       :tool, :kind, :source, :folder, :ref, :bytes, NULL, :staleLinks, :requestId, :requestHash, :answer,
-      :summary, :unseen)`).run({
+      :summary, :unseen, :proposal)`).run({
         parent,
         at,
         connectionId,
@@ -150,42 +156,45 @@ export function changeLog(db: Database): ChangeLog {
         requestId: receipt?.id ?? null,
         requestHash: receipt?.hash ?? null,
         answer: receipt ? JSON.stringify(receipt.answer) : null,
-        summary: entry.summary ?? null,
+        proposal: entry.proposal ?? null,
+      summary: entry.summary ?? null,
         unseen: JSON.stringify(entry.unseen ?? []),
       });
-    const insertStep = sql('INSERT INTO change_steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    for (const [index, step] of steps.entries()) {
-      const elsewhere = step.source === source ? [null, null] : [step.source, step.folder];
-      insertStep.run(
-        lastInsertRowid,
-        index,
-        step.ref,
-        step.from,
-        step.to,
-        step.texts,
-        ...elsewhere,
-        step.identity,
-      );
-    }
     return Number(lastInsertRowid);
   }
 
+  function insertSteps(id: number, { source, steps }: NewEntry, start: number): void {
+    const insertStep = sql('INSERT INTO change_steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    for (const [at, step] of steps.slice(start, start + STEPS_AT_ONCE).entries()) {
+      const elsewhere = step.source === source ? [null, null] : [step.source, step.folder];
+      insertStep.run(id, start + at, step.ref, step.from, step.to, step.texts, ...elsewhere, step.identity);
+    }
+  }
+
+  const drop = (id: number): void => void sql('DELETE FROM changes WHERE id = ?').run(id);
   const setUndone = (id: number, at: number): void =>
     void sql("UPDATE changes SET undone_at = ?, stale_links = '[]' WHERE id = ?").run(at, id);
 
   return {
     setUndone,
-    begin(entry, alongside) {
-      // Only this commit needs a sync: recovery works out the rest from the pages themselves.
-      db.exec('PRAGMA synchronous = FULL');
+    async begin(entry, alongside) {
+      let id = 0;
       try {
-        return transaction(db, () => {
-          const id = insert(entry);
-          alongside(id);
-          return id;
-        });
-      } finally {
-        db.exec('PRAGMA synchronous = NORMAL');
+        for (let start = 0; start < entry.steps.length; start += STEPS_AT_ONCE) {
+          if (start > 0) await sleep(BETWEEN_STEPS_MS);
+          // Only the last commit needs a sync: recovery works out the rest from the pages themselves.
+          const isLast = start + STEPS_AT_ONCE >= entry.steps.length;
+          id = (isLast ? durably : transaction)(db, () => {
+            const begun = id || insert(entry);
+            insertSteps(begun, entry, start);
+            if (isLast) alongside(begun);
+            return begun;
+          });
+        }
+        return id;
+      } catch (error) {
+        if (id) drop(id);
+        throw error;
       }
     },
     finish: ({ id, kind, parent, at }, alongside) =>
@@ -195,7 +204,7 @@ export function changeLog(db: Database): ChangeLog {
         if (kind === 'fix') sql("UPDATE changes SET stale_links = '[]' WHERE id = ?").run(parent);
         alongside();
       }),
-    drop: (id) => void sql('DELETE FROM changes WHERE id = ?').run(id),
+    drop,
     setStaleLinks: (id, links) =>
       void sql('UPDATE changes SET stale_links = ? WHERE id = ?').run(JSON.stringify(links), id),
     get(id) {

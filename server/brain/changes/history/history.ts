@@ -3,6 +3,7 @@ import { readOrMakeKey } from '../../../platform/files.ts';
 import type { Database } from '../../../platform/sqlite.ts';
 import { openActivityDb } from '../../../state/activity-db.ts';
 import { type ChangeLog, changeLog } from './change-log.ts';
+import { type HeldPlans, heldPlans } from './held-plans.ts';
 import { type MadeFolders, madeFolders } from './made-folders.ts';
 import { type PageRefs, pageRefs } from './page-refs.ts';
 import { type WriteLimit, writeLimit } from './write-limit.ts';
@@ -19,6 +20,7 @@ export interface History {
   refs: PageRefs;
   folders: MadeFolders;
   limit: WriteLimit;
+  held: HeldPlans;
 }
 
 export async function historyPlace(home: string): Promise<HistoryPlace> {
@@ -36,5 +38,6 @@ export function openHistory({ home, refKey }: HistoryPlace): History {
     refs,
     folders: madeFolders(db),
     limit: writeLimit(db, refs),
+    held: heldPlans(db),
   };
 }

@@ -31,7 +31,7 @@ export function writesPaused(allowance: Allowance): AppError {
   );
 }
 
-const RECENT = `connection_id = :connectionId AND at BETWEEN :since AND :now AND parent IS NULL
+const RECENT = `connection_id = :connectionId AND at BETWEEN :since AND :now AND parent IS NULL AND proposal IS NULL
   AND id > coalesce((SELECT after_change FROM write_limits WHERE connection_id = :connectionId), 0)`;
 
 export function writeLimit(db: Database, refs: PageRefs): WriteLimit {

@@ -14,10 +14,12 @@ import type { Owner } from './undo.ts';
 import type { Versions } from './versions.ts';
 import type { WriteName } from './writes.ts';
 import { straysAmong } from './written-links.ts';
+import type { PlanWithAnswer } from '../history/held-plans.ts';
 
 /** What the index worker does for changes. */
 export interface PlannerCalls {
   planWrite(actor: Actor, name: WriteName, input: object): Promise<Seen<ClientPlan>>;
+  planAccept(actor: Actor, id: string): Promise<Seen<PlanWithAnswer>>;
   planUndo(owner: Owner, id: string): Promise<Plan>;
   planFix(owner: Owner, id: string): Promise<Plan>;
   versions(actor: Actor, input: Target & Slice): Promise<Seen<Versions>>;
@@ -44,6 +46,8 @@ export function openPlanner(parts: IndexParts, home: string): { calls: PlannerCa
 
   const calls: PlannerCalls = {
     planWrite: (...args) => using(({ planWrite }, workspace) => planWrite(workspace, ...args)),
+    planAccept: (actor, id) =>
+      using(({ asClient, planAccept }, workspace) => asClient(workspace, actor, (job) => planAccept(job, id))),
     planUndo: (...args) =>
       using(({ planUndo }, workspace) => saves.whenSaved(() => planUndo(workspace, ...args))),
     planFix: (...args) =>

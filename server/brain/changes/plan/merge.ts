@@ -44,13 +44,19 @@ function savedLike(model: string, text: string): string {
 
 const filled = ({ lines }: Hunk): string => `\n${lines.filter((line) => line.trim() !== '').join('\n')}\n`;
 
-/** What is left to do of a hunk, since the other edit may have done the same, or have added its lines elsewhere. */
-function stillToDo(hunk: Hunk, done: Hunk[], addedLines: string): Hunk[] {
+/** Where lines that are to be inserted count as there already. An owner who puts a line back may put it anywhere. */
+type Already = 'here' | 'anywhere';
+
+/** What is left to do of a hunk, since the other edit may have done some or all of it. */
+function stillToDo(hunk: Hunk, done: Hunk[], already: Already): Hunk[] {
   const { start, end, lines } = hunk;
-  if (done.some((each) => isDeepStrictEqual(each, hunk))) return [];
+  const near = done.filter((each) => each.start <= end && each.end >= start);
+  if (near.some((each) => isDeepStrictEqual(each, hunk))) return [];
+  const searched = already === 'anywhere' && start === end ? done : near;
+  const wanted = filled(hunk);
   const hasText = lines.some((line) => line.trim() !== '');
-  if (!hasText || !addedLines.includes(filled(hunk))) return [hunk];
-  const isCovered = start === end || done.some((each) => each.start <= start && each.end >= end);
+  if (!hasText || !searched.some((each) => filled(each).includes(wanted))) return [hunk];
+  const isCovered = start === end || near.some((each) => each.start <= start && each.end >= end);
   return isCovered ? [] : [{ start, end, lines: [] }];
 }
 
@@ -59,15 +65,14 @@ function stillToDo(hunk: Hunk, done: Hunk[], addedLines: string): Hunk[] {
  * edit of the same lines. Edits that only lie next to each other do combine: the owner's line often follows the one
  * that a client appended.
  */
-export function merge(from: string, to: string, current: string): string | null {
+export function merge(from: string, to: string, current: string, already: Already = 'here'): string | null {
   if (current === from) return to;
   if (to === from || to === current) return current;
   const [base = [], wanted = []] = [from, to].map((text) => savedLike(current, text).split('\n'));
   const done = hunksBetween(base, current.split('\n'));
-  const addedLines = done.map(filled).join('');
-  const hunks = hunksBetween(base, wanted)
-    .flatMap((hunk) => stillToDo(hunk, done, addedLines))
-    .concat(done)
+  const toDo = hunksBetween(base, wanted).flatMap((hunk) => stillToDo(hunk, done, already));
+  // Of two insertions at one place, the one that is there already comes first.
+  const hunks = [...done, ...toDo]
     .sort((a, b) => a.start - b.start || a.end - b.end);
   const merged: string[][] = [];
   let line = 0;

@@ -25,7 +25,7 @@ import type { PastStep } from '../history/change-log.ts';
 import type { Step } from '../step.ts';
 import type { SavedFile } from './saves.ts';
 
-const CONFIRMED_AT_ONCE = 1000;
+const CONFIRMED_AT_ONCE = 500;
 
 export interface Place {
   source: StoredSource;
@@ -164,16 +164,23 @@ export async function openPage(job: Job, target: Target | FoundPage): Promise<Op
   throw pageNotFound();
 }
 
+/** Comes before any of many files is read, since one that the catalog had wrong starts the whole plan again. */
+export async function confirmAll({ sight }: Job, files: FileRow[]): Promise<void> {
+  const pause = takingTurns();
+  for (let at = 0; at < files.length; at += CONFIRMED_AT_ONCE) {
+    await pause();
+    const some = files.slice(at, at + CONFIRMED_AT_ONCE);
+    await sight.assertCurrent(some.filter((file) => !sight.shows(file)));
+    await sight.confirm(some.filter(sight.shows));
+  }
+}
+
 /** The Markdown pages among these files that the caller can see. Other calls get their turn between them. */
 export async function* openPages(job: Job, files: FileRow[]): AsyncGenerator<OpenPage> {
   const { sight, actor } = job;
   const pause = takingTurns();
   const shown = files.filter((file) => isEditable(file.path) && sight.shows(file));
-  // All before any is read, since one that the catalog had wrong starts the whole plan again.
-  for (let at = 0; at < shown.length; at += CONFIRMED_AT_ONCE) {
-    await pause();
-    await sight.confirm(shown.slice(at, at + CONFIRMED_AT_ONCE));
-  }
+  await confirmAll(job, shown);
   for (const file of shown) {
     await pause();
     const source = actor.sources.find(({ id }) => id === file.source);

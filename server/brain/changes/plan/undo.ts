@@ -8,12 +8,12 @@ import { formatOf } from '../../formats/table.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Entry, KeptStep } from '../history/change-log.ts';
 import { encodingOf, entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
-import { groupBy, type Plan, type Step, type WrittenLink } from '../step.ts';
+import { groupBy, type Plan, type Step } from '../step.ts';
 import type { Workspace } from './job.ts';
 import { dialectOf, exactTarget, isByName } from './link-targets.ts';
 import { merge } from './merge.ts';
 import { type PagePast, pastOf, type Present, presentOf, textWithoutChange } from './page-past.ts';
-import { linksInto } from './written-links.ts';
+import { linksToFollow } from './written-links.ts';
 
 /** The sources as they are set up now. */
 export interface Owner {
@@ -52,7 +52,7 @@ function textWithout(
   const known = textWithoutChange(past, entry.id, current);
   if (known !== undefined) return known;
   const text = done.reduceRight<string | null>(
-    (later, { before, after }) => (later === null ? null : merge(after ?? '', before ?? '', later)),
+    (later, { before, after }) => (later === null ? null : merge(after ?? '', before ?? '', later, 'anywhere')),
     current,
   );
   if (text === null) throw conflict(`The same lines of "${slugOf(path)}" were edited again since.`);
@@ -122,18 +122,6 @@ function reverse(
   return { ...seen, ref, source, folder, from: path, to: after === null ? null : to, before, after };
 }
 
-/** Links that were written since a move will still name the place that its page now leaves. */
-async function linksToFollow({ parts }: Workspace, steps: Step[]): Promise<WrittenLink[]> {
-  const movedTo = new Map(steps.map(({ from, to }) => [from, to]));
-  const links: WrittenLink[][] = [];
-  for (const { source, from, to } of steps) {
-    if (from === null || to === null || from === to) continue;
-    const into = await linksInto(parts, source, from);
-    links.push(into.map(({ path, target }) => ({ path: movedTo.get(path) ?? path, target, leadsTo: to })));
-  }
-  return links.flat();
-}
-
 /** Takes a change back, whole or not at all. Later edits are merged in, and never discarded. */
 export async function planUndo(workspace: Workspace, owner: Owner, id: string): Promise<Plan> {
   const { log } = workspace.history;
@@ -166,7 +154,7 @@ export async function planUndo(workspace: Workspace, owner: Owner, id: string): 
   return {
     kind: 'undo',
     steps,
-    expected: entry.kind === 'move' ? await linksToFollow(workspace, steps) : [],
+    expected: entry.kind === 'move' ? await linksToFollow(workspace.parts, steps) : [],
   };
 }
 

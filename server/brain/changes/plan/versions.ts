@@ -35,7 +35,7 @@ async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
     const texts = step.texts();
     const [before, after] = [visibleText(texts.before ?? ''), visibleText(texts.after ?? '')];
     if (before === after || step.undoneAt !== null) continue;
-    const earlier = merge(after, before, text);
+    const earlier = merge(after, before, text, 'anywhere');
     // If the owner took this change back by hand, an older version may hold the lines that they deleted.
     if (earlier === null || earlier === text || !(await wasReadable(job, step, step.from))) return;
     text = earlier;

@@ -2,7 +2,7 @@ import type { FileRow } from '../../catalog/catalog.ts';
 import { everything, linksTo, resolveLink } from '../../catalog/link-graph.ts';
 import type { IndexParts } from '../../queries/parts.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { groupBy, type WrittenLink } from '../step.ts';
+import { groupBy, type Step, type WrittenLink } from '../step.ts';
 import { isBlockRef } from '../../../markdown/block-refs.ts';
 
 // These look past the gate, since a move must know what it does to hidden pages' links too. No client is told.
@@ -23,6 +23,20 @@ export async function linksInto(
       links.set(`${from.path}\0${target}`, { path: from.path, target, leadsTo: path });
   }
   return [...links.values()];
+}
+
+/** The links to the files that these steps move, and where they will have to lead. */
+export async function linksToFollow(parts: IndexParts, steps: Step[]): Promise<WrittenLink[]> {
+  const movedTo = new Map(steps.map(({ from, to }) => [from, to]));
+  const pause = takingTurns();
+  const links: WrittenLink[][] = [];
+  for (const { source, from, to } of steps) {
+    if (from === null || to === null || from === to) continue;
+    await pause();
+    const into = await linksInto(parts, source, from);
+    links.push(into.map(({ path, target }) => ({ path: movedTo.get(path) ?? path, target, leadsTo: to })));
+  }
+  return links.flat();
 }
 
 /** The file that each target would lead to from `path`. */

@@ -1,0 +1,108 @@
+import { admits } from '../../../access/fence.ts';
+import { AppError } from '../../../contract/errors.ts';
+import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
+import { visibleText } from '../../../markdown/hidden-spans.ts';
+import { slugOf } from '../../formats/file-kind.ts';
+import { isEditable, isPage } from '../../formats/table.ts';
+import { reaches } from '../../gate/reach.ts';
+import { isOpenByItself } from '../../gate/verdict.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import type { PlanWithAnswer } from '../history/held-plans.ts';
+import { entryAt, isBlocked, isInTrash, realPath, trashPath } from '../source-folder.ts';
+import type { Step } from '../step.ts';
+import type { Job } from './job.ts';
+import { merge } from './merge.ts';
+import { confirmAll } from './open-page.ts';
+import { linksToFollow } from './written-links.ts';
+
+function inTheWay(path: string, why: string): AppError {
+  return new AppError(
+    'proposal_conflict',
+    `"${slugOf(path)}" ${why}. Nothing was changed.`,
+    'Reject this proposal, and ask the app to make it again.',
+  );
+}
+
+/** The step with its source's folder and its page's path as they are now. */
+function located({ actor, history }: Job, step: Step): Step {
+  const { ref, source, from, to } = step;
+  const folder = actor.sources.find(({ id }) => id === source)?.folder;
+  if (folder === undefined) throw inTheWay(from ?? to ?? '', 'is in a source that this app no longer has');
+  if (from === null || ref === undefined) return { ...step, folder };
+  const path = history.refs.locate(ref)?.path;
+  if (path === undefined || !entryAt(folder, path) || (path !== from && isInTrash(path)))
+    throw inTheWay(from, 'has been deleted since');
+  if (path !== from && from !== to) throw inTheWay(from, `has been moved since, to "${slugOf(path)}"`);
+  return { ...step, folder, from: path, to: from === to ? path : to };
+}
+
+async function assertInSight({ parts, sight }: Job, { source, folder, from, to }: Step): Promise<void> {
+  for (const path of new Set([from, to])) {
+    if (path === null || isInTrash(path) || (await reaches(parts, sight, source, path))) continue;
+    throw inTheWay(path, 'is in a folder that is now hidden from this app');
+  }
+  if (from === null || isInTrash(from)) return;
+  const file = parts.catalog.at(source, from) ?? parts.catalog.at(source, realPath(folder, from) ?? from);
+  // A canvas follows a move whether or not its format is shared.
+  const isSeen = file && (sight.shows(file) || (!isEditable(from) && from === to && isOpenByItself(parts, file, sight.fence)));
+  if (file ? !isSeen : isPage(from)) throw inTheWay(from, 'is now hidden from this app');
+}
+
+/** The step, or for a delete one with a free place in the trash. */
+function withFreeWay({ parts, actor, sight }: Job, step: Step): Step {
+  const { source, folder, from, to } = step;
+  if (to === null || to === from) return step;
+  if (from !== null && isInTrash(to)) return { ...step, to: trashPath(folder, from) };
+  const twins = parts.catalog.spelledLike(source, [to]).filter((file) => file.path !== from && sight.shows(file));
+  if (twins.length > 0 || isBlocked(folder, step)) throw inTheWay(to, 'has been taken by another page since');
+  const isWider = (path: string): boolean =>
+    actor.audiences.some((fence) => admits(fence, source, to) && !admits(fence, source, path));
+  if (from !== null && !isInTrash(from) && isWider(from))
+    throw inTheWay(from, 'would be shown to an app that cannot see it now');
+  return step;
+}
+
+/** What only the owner may touch: the private rows, told by how much text they hold. */
+const hiddenLength = (text: string): number => text.length - visibleText(text).length;
+
+/** The step's lines, applied to the text that the file has today. */
+function onTodaysText({ saves }: Job, step: Step): Step {
+  const { folder, from, to, before, after } = step;
+  if (from === null || before === null || after === null) return step;
+  const saved = saves.read(folder, from);
+  if (!saved) throw inTheWay(from, 'has been deleted since');
+  const { text: current, ...seen } = saved;
+  if (current === before) return { ...step, ...seen };
+  if (isInTrash(from) || isInTrash(to ?? '')) throw inTheWay(from, 'has been edited since');
+  const merged = merge(before, after, current);
+  const bothAddProperties = bodyStartOf(before) <= 1 && [after, current].every((text) => bodyStartOf(text) > 1);
+  if (merged === null || (bothAddProperties && merged !== current))
+    throw inTheWay(from, 'has been edited in the same lines since');
+  if (hiddenLength(merged) !== hiddenLength(current) + hiddenLength(after) - hiddenLength(before))
+    throw inTheWay(from, 'has been edited since, and its private rows would be disturbed');
+  return { ...step, ...seen, before: current, after: merged };
+}
+
+/** A held plan, made to fit the disk as it is now and checked against what its client may see now. */
+export async function planAccept(job: Job, id: string): Promise<PlanWithAnswer> {
+  const { parts, history } = job;
+  const plan = history.held.planOf(id);
+  const pause = takingTurns();
+  const places: Step[] = [];
+  for (const step of plan.steps) {
+    await pause();
+    places.push(located(job, step));
+  }
+  await confirmAll(job, places.flatMap(({ source, from }) => parts.catalog.at(source, from ?? '') ?? []));
+
+  const steps: Step[] = [];
+  for (const place of places) {
+    await pause();
+    await assertInSight(job, place);
+    const step = onTodaysText(job, withFreeWay(job, place));
+    if (step.from !== step.to || step.before !== step.after) steps.push(step);
+  }
+  parts.clientText.note(steps);
+  const since = plan.kind === 'move' ? await linksToFollow(parts, steps) : [];
+  return { ...plan, steps, expected: [...(plan.expected ?? []), ...since] };
+}

@@ -79,3 +79,20 @@ test('every change of 0.2.0 is listed, and undoing them all gives back the first
   for (const made of ['Garden/beds.md', 'Garden/hut.md', 'inbox/Seeds.md', 'mistake.md'])
     expect(existsSync(join(copy, 'notes', made))).toBe(false);
 });
+
+test('connections of 0.2.0 that a person approved now ask, and scripts keep their refusals', async () => {
+  const { app } = await upgrade();
+  for (const { approvedBy, grant } of await app.owner.call('connections.list'))
+    expect(grant).toMatchObject({ ask: !['machine', 'local'].includes(approvedBy), ticksTasks: false, editFolders: [] });
+
+  const clientOf = (name: string) => connectMcp(`${app.server.localUrl}/mcp`, was.apps[name].access_token);
+  const [chatgpt, script] = [await clientOf('ChatGPT'), await clientOf('Script')];
+  expect(await script.call('whoami')).toMatchObject({ asks_owner: false });
+  const [source_id, slug] = was.apps.ChatGPT.pages[0].split(':');
+  const { proposal_id: id } = await chatgpt.call('delete_page', { source_id, slug });
+  await app.restart();
+  const { changeId } = await app.owner.call('proposals.accept', { id });
+  expect(await chatgpt.refusal('get_page', { source_id, slug })).toMatchObject({ error: 'page_not_found' });
+  await app.owner.call('changes.undo', { id: changeId });
+  expect(await chatgpt.call('get_page', { source_id, slug })).toMatchObject({ slug });
+});

@@ -5,7 +5,7 @@ import { chmod } from 'node:fs/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
-import { serveCli } from '../../support/cli.ts';
+import { admin, adminWords, runCli, serveCli } from '../../support/cli.ts';
 import { lacks, onPath } from '../../support/needs.ts';
 import { snapshot } from '../../support/pages.ts';
 import { postMcp } from '../../support/raw-mcp.ts';
@@ -82,6 +82,43 @@ test(
     const changes = await owner.call('changes.list', { limit: 1000 });
     expect(changes).toHaveLength(Math.min(1000, done.appends + done.moves));
     expect(changes.flatMap(({ staleLinks }) => staleLinks)).toEqual([]);
+  },
+);
+
+test(
+  'kill -9 while a proposal of many pages is accepted leaves it either waiting, or accepted and whole',
+  { timeout: 60_000 + ROUNDS * 15_000 },
+  async () => {
+    const linkers = Array.from({ length: 300 }, (_, n) => `from/${n}.md`);
+    const expected = (moves: number) => ({
+      [`hub ${moves}.md`]: 'hub\n',
+      ...Object.fromEntries(linkers.map((path) => [path, `[[hub ${moves}]]\n`])),
+    });
+    const { client, disk, home, ...app } = await startBrain(expected(0), { grant: { ask: true } });
+
+    await app.restart(async () => {
+      const fatals = fc.sample(fc.integer({ min: 1, max: 1500 }), { seed: 3, numRuns: Math.ceil(ROUNDS / 2) });
+      for (const [moves, fatal] of fatals.entries()) {
+        const doomed = await serveCli(home);
+        const move = { slug: `hub ${moves}`, to: `hub ${moves + 1}` };
+        const { proposal_id: id } = await callRaw(doomed, client.token, 'move_page', move);
+        let seen = 0;
+        const watcher = watch(disk.path('from'), () => ++seen === fatal && doomed.child.kill('SIGKILL'));
+        await runCli(home, adminWords(`accept ${id}`));
+        watcher.close();
+        doomed.child.kill('SIGKILL');
+        await doomed.exited;
+
+        const server = await serveCli(home);
+        const [{ status }] = (await callRaw(server, client.token, 'whoami', {})).proposals;
+        expect(snapshot(disk.folder)).toEqual(expected(status === 'accepted' ? moves + 1 : moves));
+        if (status !== 'accepted') await admin({ home }, `accept ${id}`);
+        expect(snapshot(disk.folder)).toEqual(expected(moves + 1));
+        expect(await admin({ home }, 'changes')).toHaveLength(moves + 1);
+        server.child.kill();
+        await server.exited;
+      }
+    });
   },
 );
 

@@ -15,11 +15,13 @@ const action = fc.oneof(
   { weight: 6, arbitrary: fc.record({ do: fc.constantFrom('save in place', 'save by rename'), page }) },
   { weight: 1, arbitrary: fc.record({ do: fc.constant('save slowly'), page, write, cut: fc.nat(20) }) },
   { weight: 3, arbitrary: fc.record({ do: fc.constant('rename'), page }) },
+  { weight: 4, arbitrary: fc.record({ do: fc.constant('propose'), page, write }) },
+  { weight: 4, arbitrary: fc.record({ do: fc.constant('accept'), pick: fc.nat() }) },
   { weight: 6, arbitrary: fc.record({ do: fc.constant('undo'), pick: fc.nat() }) },
 );
 
 /** One run, in a folder of its own. `alone` is what the owner's actions would have made of it by themselves. */
-async function play({ client, disk, owner }, folder: string, actions, order: number[]) {
+async function play({ client, asker, disk, owner }, folder: string, actions, order: number[]) {
   const alone = PAGES.map((n) => ({
     path: `${folder} page ${n}.md`,
     text: `# ${folder} title ${n}\n\nfirst words\n\n[[${folder} page ${(n + 1) % PAGES.length}]]\n`,
@@ -29,17 +31,16 @@ async function play({ client, disk, owner }, folder: string, actions, order: num
   const files = () => Object.entries(snapshot(disk.folder)).filter(inFolder);
   const find = (n: number) => files().find(([, text]) => text.includes(`# ${folder} title ${n}\n`));
   const backdate = (file: string) => utimesSync(file, Date.now() / 1000 - 5, Date.now() / 1000 - 5);
-  const standing = async () =>
-    (await owner.call('changes.list', { connectionId: client.connectionId })).filter(
-      ({ undoneAt }) => undoneAt === null,
-    );
+  const ofBoth = async (call: string) =>
+    (await Promise.all([client, asker].map(({ connectionId }) => owner.call(call, { connectionId })))).flat();
+  const standing = async () => (await ofBoth('changes.list')).filter(({ undoneAt }) => undoneAt === null);
   const undo = (change) =>
     owner.call('changes.undo', change).then(
       () => true,
       (error) => (expect(error.code).toBe('undo_conflict'), false),
     );
 
-  async function clientWrites(kind: string, path: string, step: number) {
+  async function clientWrites(kind: string, path: string, step: number, writer = client) {
     const slug = path.replace(/^\.trash\//, '').replace(/\.md$/, '');
     const [tool, input] = {
       append: ['edit_page', { slug, append: { text: `client ${step}` } }],
@@ -50,7 +51,7 @@ async function play({ client, disk, owner }, folder: string, actions, order: num
       delete: ['delete_page', { slug }],
       restore: ['restore_page', { slug }],
     }[kind];
-    expect([undefined, 'page_not_found']).toContain((await client.attempt(tool, input)).json.error);
+    expect([undefined, 'page_not_found']).toContain((await writer.attempt(tool, input)).json.error);
   }
 
   for (const [step, act] of actions.entries()) {
@@ -59,10 +60,18 @@ async function play({ client, disk, owner }, folder: string, actions, order: num
       if (changes.length > 0) await undo(changes[act.pick % changes.length]);
       continue;
     }
+    if (act.do === 'accept') {
+      const waiting = await ofBoth('proposals.list');
+      if (waiting.length === 0) continue;
+      const accepting = owner.call('proposals.accept', waiting[act.pick % waiting.length]);
+      await accepting.catch((error) => expect(error.code).toBe('proposal_conflict'));
+      continue;
+    }
     const [path, text] = find(act.page);
     const file = disk.path(path);
     const edited = (old: string) => old.replace('\n', `\nowner ${step}\n`);
     if (act.do === 'write') await clientWrites(act.write, path, step);
+    else if (act.do === 'propose') await clientWrites(act.write, path, step, asker);
     else if (path.startsWith('.trash/')) continue;
     else if (act.do === 'rename') {
       // An editor shows a page before it renames it, which gives the index time to see it.
@@ -103,14 +112,16 @@ test(
   async () => {
     const app = await startBrain();
     let runs = 0;
-    const actions = fc.array(action, { minLength: 6, maxLength: 14 });
+    const actions = fc.array(action, { minLength: 8, size: 'max', maxLength: 20 });
     await fc.assert(
       fc.asyncProperty(actions, fc.array(fc.nat(), { minLength: 5 }), async (drawn, order) =>
-        play({ ...app, client: await app.connect() }, `run${runs++}x`, drawn, order),
+        play({ ...app, client: await app.connect(), asker: await app.connect({ ask: true }) }, `run${runs++}x`, drawn, order),
       ),
       { seed: 13, numRuns: RUNS, endOnFailure: true },
     );
     const changes = await app.owner.call('changes.list', { limit: 1000 });
     expect(changes.filter(({ undoneAt }) => undoneAt !== null).length).toBeGreaterThan(RUNS * 2);
+    const proposals = await app.owner.call('proposals.list', { all: true });
+    expect(proposals.filter(({ changeId }) => changeId !== null).length).toBeGreaterThan(RUNS / 5);
   },
 );

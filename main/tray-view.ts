@@ -90,7 +90,9 @@ function waiting({ sources, missing, pending, proposals, exposure }: Snapshot): 
     ...(sources === 0 ? [opens('Choose a folder of notes…', '/setup')] : []),
     ...missing.map((name) => opens(`The folder ${name} cannot be found…`, '/sources')),
     ...(pending > 0 ? [opens(`${pending} waiting for approval…`, '/consent')] : []),
-    ...(proposals > 0 ? [opens(`${proposals} proposed ${proposals === 1 ? 'change' : 'changes'} to review…`, '/changes')] : []),
+    ...(proposals > 0
+      ? [opens(`${proposals} proposed ${proposals === 1 ? 'change' : 'changes'} to review…`, '/changes')]
+      : []),
     ...(exposure.urlChange ? [opens('The MCP URL has changed…', '/home')] : []),
   ];
 }
@@ -123,7 +125,8 @@ export function trayView(snapshot: Snapshot | null, notices: Notice[]): TrayView
   const { icon, summary } = exposure.paused
     ? ({ icon: 'paused', summary: 'Paused: no app can use your pages' } as const)
     : STATES[exposure.state];
-  const wanted = !exposure.paused && (pending > 0 || proposals > 0 || missing.length > 0 || exposure.urlChange !== null);
+  const wanted =
+    !exposure.paused && (pending > 0 || proposals > 0 || missing.length > 0 || exposure.urlChange !== null);
   const url = publishedUrl(exposure);
   const address = url ? [url, exposure.warning ?? ''].flatMap(lines) : [];
   return {

@@ -74,7 +74,7 @@ export function abilitiesOf(
           folders: writing.length > 0 ? everywhere(both) : [],
           verbs: VERB_ORDER.filter((verb) => verbs.includes(verb)),
         },
-    asks: asks(grant) && writing.length > 0,
+    asks: asks(grant) && writing.length > 0 && everywhere([read]).length > 0,
     accounts: grant.accounts.filter((account) => usable.some((tool) => tool.account === account)),
   };
 }

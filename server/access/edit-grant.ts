@@ -42,7 +42,9 @@ export function editGrant(base: Grant, { profile, ...fields }: GrantEdit, known:
   const preset = profile ?? (fields.scopes?.includes('admin') ? 'operator' : undefined);
   const grant: Grant = { ...base, ...(preset && PROFILES[preset]), ...given };
 
-  const rules = [fields.readFolders, fields.writeFolders, fields.hiddenFolders, fields.editFolders].flatMap((each) => each ?? []);
+  const rules = [fields.readFolders, fields.writeFolders, fields.hiddenFolders, fields.editFolders].flatMap(
+    (each) => each ?? [],
+  );
   const sources = [...(fields.sources ?? []), ...rules.flatMap(({ source }) => source ?? [])];
   assertKnown('source', sources, known.sources);
   assertKnown('tool', fields.tools ?? [], known.tools);

@@ -41,8 +41,7 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   async function prune(): Promise<void> {
     if (!isClockSound(now())) return;
     proposals.prune();
-    if (log.hasExpired(now()))
-      await pipeline.writer.use((calls) => calls.prune(now()));
+    if (log.hasExpired(now())) await pipeline.writer.use((calls) => calls.prune(now()));
   }
   const expire = (): void => void prune().catch(() => undefined);
   expire();

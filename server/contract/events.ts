@@ -1,7 +1,15 @@
 import type { ActivityRow } from './calls/activity.ts';
 
 /** What may have changed, so that a screen knows what to ask for again. */
-export type Topic = 'accounts' | 'changes' | 'connections' | 'consent' | 'exposure' | 'proposals' | 'settings' | 'sources';
+export type Topic =
+  | 'accounts'
+  | 'changes'
+  | 'connections'
+  | 'consent'
+  | 'exposure'
+  | 'proposals'
+  | 'settings'
+  | 'sources';
 
 /** Something the owner should hear of, even with the window closed. */
 export interface Notice {

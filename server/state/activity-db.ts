@@ -7,7 +7,11 @@ import { EVENT_TABLES } from './event-tables.ts';
 import { newerFormat } from './newer-format.ts';
 
 /** Step N takes the file from format version N to N + 1. */
-const MIGRATIONS = [EVENT_TABLES + CHANGE_TABLES, FOLDER_TABLE, MANY_PAGE_COLUMNS + CLOCK_TABLE + PROPOSAL_TABLE];
+const MIGRATIONS = [
+  EVENT_TABLES + CHANGE_TABLES,
+  FOLDER_TABLE,
+  MANY_PAGE_COLUMNS + CLOCK_TABLE + PROPOSAL_TABLE,
+];
 
 /** By the message, since not every method gives SQLite's code. */
 const DAMAGE = /disk image is malformed|^malformed|not a database/;

@@ -5,7 +5,9 @@ const HoldsGrant = z.looseObject({ grant: z.looseObject({}) });
 const Version1 = z.looseObject({
   version: z.literal(1),
   sources: z.array(z.looseObject({ released: z.array(z.string()) })).default([]),
-  clients: z.array(HoldsGrant.extend({ registration: z.string(), grantTypes: z.array(z.string()) })).default([]),
+  clients: z
+    .array(HoldsGrant.extend({ registration: z.string(), grantTypes: z.array(z.string()) }))
+    .default([]),
   connections: z.array(HoldsGrant.extend({ approvedBy: z.string() })).default([]),
 });
 
@@ -26,6 +28,8 @@ export function migrate(saved: unknown): unknown {
   const clients = old.clients.map((client) =>
     asking(client, client.registration !== 'local' && !client.grantTypes.includes('client_credentials')),
   );
-  const connections = old.connections.map((each) => asking(each, !['machine', 'local'].includes(each.approvedBy)));
+  const connections = old.connections.map((each) =>
+    asking(each, !['machine', 'local'].includes(each.approvedBy)),
+  );
   return { ...old, version: 2, clients, connections, sources };
 }

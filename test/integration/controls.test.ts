@@ -14,7 +14,7 @@ import { registerClient, signIn } from '../support/oauth.ts';
 
 const FOLDERS = ['inbox', 'Work', 'Health'];
 const folders = (...paths: string[]) => paths.map((path) => ({ source: 'default', path }));
-const EDITOR = { ...defaultGrant(['default']), ...PROFILES['memory-writer'] };
+const EDITOR = { ...defaultGrant(['default']), ...PROFILES['memory-writer'], ask: false };
 const allBut = (...names: string[]) =>
   TOOLS.filter((tool) => ['read', 'write'].includes(tool.scope) && !tool.localOnly && !tool.account)
     .map(({ name }) => name)
@@ -208,7 +208,8 @@ test('an account that is given later brings its tools into a tool list', async (
 
 test.for([
   { writeFolders: folders('Work') },
-  { tools: ['delete_page'] },
+  { tools: ['delete_page'], ask: false },
+  { ticksTasks: true, ask: false },
   { tools: ['sync_brain'] },
   { ...PROFILES['memory-reader'], activeContent: true },
 ])('the owner API refuses %j for an inbox writer, as the commands do', async (grant) => {

@@ -83,11 +83,16 @@ test('every change of 0.2.0 is listed, and undoing them all gives back the first
 test('connections of 0.2.0 that a person approved now ask, and scripts keep their refusals', async () => {
   const { app } = await upgrade();
   for (const { approvedBy, grant } of await app.owner.call('connections.list'))
-    expect(grant).toMatchObject({ ask: !['machine', 'local'].includes(approvedBy), ticksTasks: false, editFolders: [] });
+    expect(grant).toMatchObject({
+      ask: !['machine', 'local'].includes(approvedBy),
+      ticksTasks: false,
+      editFolders: [],
+    });
 
   const clientOf = (name: string) => connectMcp(`${app.server.localUrl}/mcp`, was.apps[name].access_token);
   const [chatgpt, script] = [await clientOf('ChatGPT'), await clientOf('Script')];
   expect(await script.call('whoami')).toMatchObject({ asks_owner: false });
+  await app.owner.call('connections.rescope', { id: was.apps.ChatGPT.client_id, grant: { inboxOnly: true } });
   const [source_id, slug] = was.apps.ChatGPT.pages[0].split(':');
   const { proposal_id: id } = await chatgpt.call('delete_page', { source_id, slug });
   await app.restart();

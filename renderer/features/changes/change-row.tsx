@@ -43,7 +43,8 @@ function StaleLinks({ change: { id, clientName, undoneAt, staleLinks } }: { chan
       title={`Links to the ${isUndone ? 'new' : 'old'} name remain in ${count(staleLinks.length, 'page')}`}
       actions={<ActionButton action={() => act('changes.fixLinks', { id })}>Fix links</ActionButton>}
     >
-      {isUndone ? 'They were written after the move, in' : `${clientName} may not change`} {someOf(staleLinks)}.
+      {isUndone ? 'They were written after the move, in' : `${clientName} may not change`}{' '}
+      {someOf(staleLinks)}.
     </Callout>
   );
 }

@@ -48,7 +48,12 @@ function Deciding({ proposal }: { proposal: Proposal }): ReactNode {
       ))}
       <FailureCallout error={error} />
       <div className="inline">
-        <Button look="primary" icon={Check} busy={busy} onClick={() => run(() => act('proposals.accept', { id, allow }))}>
+        <Button
+          look="primary"
+          icon={Check}
+          busy={busy}
+          onClick={() => run(() => act('proposals.accept', { id, allow }))}
+        >
           Accept
         </Button>
         <Button disabled={busy} onClick={() => run(() => act('proposals.reject', { id }))}>
@@ -59,7 +64,13 @@ function Deciding({ proposal }: { proposal: Proposal }): ReactNode {
   );
 }
 
-export function ProposalRow({ proposal, startsOpen }: { proposal: Proposal; startsOpen: boolean }): ReactNode {
+export function ProposalRow({
+  proposal,
+  startsOpen,
+}: {
+  proposal: Proposal;
+  startsOpen: boolean;
+}): ReactNode {
   const { id, kind, clientName, at, reason, files, expiresAt } = proposal;
   return (
     <Disclosure

@@ -20,10 +20,22 @@ async function decideAll(proposals: Proposal[], verb: Verb): Promise<void> {
     await act(decision, { id }).catch((error: Error) => refusals.push(error.message));
   const title = `${verb}ed ${count(proposals.length - refusals.length, 'proposal')}`;
   if (refusals.length === 0) return toast({ tone: 'good', title });
-  toast({ tone: 'warn', title: `${title}, and left ${refusals.length}`, body: refusals.slice(0, MOST_NAMED).join('\n') });
+  toast({
+    tone: 'warn',
+    title: `${title}, and left ${refusals.length}`,
+    body: refusals.slice(0, MOST_NAMED).join('\n'),
+  });
 }
 
-function DecidingAll({ verb, close, ...props }: { proposals: Proposal[]; verb: Verb; close: () => void }): ReactNode {
+function DecidingAll({
+  verb,
+  close,
+  ...props
+}: {
+  proposals: Proposal[];
+  verb: Verb;
+  close: () => void;
+}): ReactNode {
   // One that arrives while the dialog is open has not been seen, and is left out.
   const [proposals] = useState(props.proposals);
   return (
@@ -52,11 +64,14 @@ export function Proposals({ connectionId }: { connectionId: string | undefined }
     <Section
       title="Waiting for you"
       hint="Nothing changes until you accept."
-      actions={proposals.length > 1 && (['Accept', 'Reject'] as const).map((verb) => (
-        <DialogButton key={verb} narrow label={`${verb} all…`} title={`${verb} all of these?`}>
-          {(close) => <DecidingAll proposals={proposals} verb={verb} close={close} />}
-        </DialogButton>
-      ))}
+      actions={
+        proposals.length > 1 &&
+        (['Accept', 'Reject'] as const).map((verb) => (
+          <DialogButton key={verb} narrow label={`${verb} all…`} title={`${verb} all of these?`}>
+            {(close) => <DecidingAll proposals={proposals} verb={verb} close={close} />}
+          </DialogButton>
+        ))
+      }
     >
       <Card>
         {proposals.map((proposal, at) => (

@@ -29,7 +29,10 @@ export function Subject({ verb, about }: { verb: string; about: About }): ReactN
 export function Unseen({ about: { unseen, clientName } }: { about: About }): ReactNode {
   if (unseen.length === 0) return null;
   return (
-    <Callout tone="warn" title={`This leaves out ${count(unseen.length, 'page')} that ${clientName} cannot see`}>
+    <Callout
+      tone="warn"
+      title={`This leaves out ${count(unseen.length, 'page')} that ${clientName} cannot see`}
+    >
       <ShowMore items={unseen} step={MOST_NAMED}>
         {(shown) =>
           shown.map((page) => (

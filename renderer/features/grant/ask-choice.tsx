@@ -13,7 +13,10 @@ const EDIT_FOLDERS = 'Folders where it may create and edit without asking';
 export function AskChoice({ grant, edit }: EditorProps): ReactNode {
   const { ask, ticksTasks, editFolders } = grant;
   const sources = useCall('sources.list').data?.filter(({ id }) => grant.sources.includes(id)) ?? [];
-  const exceptions = [...(ticksTasks ? ['tasks'] : []), ...editFolders.map((rule) => folderName(rule, sources))];
+  const exceptions = [
+    ...(ticksTasks ? ['tasks'] : []),
+    ...editFolders.map((rule) => folderName(rule, sources)),
+  ];
   const asking = exceptions.length > 0 ? `Asks you, except for ${joined(exceptions)}` : 'Asks you';
   return (
     <Disclosure title="Other changes" summary={ask ? asking : 'Refused'}>

@@ -29,7 +29,8 @@ async function describe(name: string, trial: Trial): Promise<Described> {
   return {
     sentence: describeGrant(name, trial.grant, abilities, sources),
     stopped,
-    cannotWrite: hasScope(trial.grant, 'write') && trial.grant.sources.length > 0 && !writesSomewhere && !abilities.asks,
+    cannotWrite:
+      hasScope(trial.grant, 'write') && trial.grant.sources.length > 0 && !writesSomewhere && !abilities.asks,
   };
 }
 

@@ -31,12 +31,14 @@ function describeWriting({ reads, writes }: Abilities, nameOf: (rule: FolderRule
   return `${anyOf(writes.verbs)} pages ${sameAsRead ? 'there' : `in ${named(folders)}`}`;
 }
 
-function describeAsking({ ticksTasks, editFolders }: Grant, nameOf: (rule: FolderRule) => string): string {
+function describeAsking(grant: Grant, nameOf: (rule: FolderRule) => string): string {
+  const { inboxOnly, writeFolders, ticksTasks, editFolders } = grant;
+  if (!inboxOnly && writeFolders.length === 0) return 'It asks you before it passes the write limit.';
   const allowed = [
     ...(ticksTasks ? ['tick tasks'] : []),
     ...(editFolders.length > 0 ? [`create and edit pages in ${named(editFolders.map(nameOf))}`] : []),
   ];
-  const also = allowed.length > 0 ? `It can also ${joined(allowed)}. ` : '';
+  const also = allowed.length > 0 ? `It can also ${allowed.join(', and ')}. ` : '';
   return `${also}It asks you before any other change.`;
 }
 

@@ -5,7 +5,11 @@ export type Level = Exclude<Profile, 'coding-agent'>;
 
 export const LEVELS: { value: Level; label: string; detail: string }[] = [
   { value: 'memory-reader', label: 'Read only', detail: 'Changes nothing.' },
-  { value: 'inbox-writer', label: 'Read and add to the inbox', detail: 'Cannot edit what you wrote by itself.' },
+  {
+    value: 'inbox-writer',
+    label: 'Read and add to the inbox',
+    detail: 'Cannot edit what you wrote by itself.',
+  },
   { value: 'memory-writer', label: 'Read and edit', detail: 'You can undo it all.' },
   { value: 'operator', label: 'Admin', detail: 'Also sees quarantined pages.' },
 ];

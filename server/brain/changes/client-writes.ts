@@ -61,7 +61,10 @@ function rejected(): AppError {
   );
 }
 
-export function clientWrites({ context, history, planner, pipeline }: ChangeDeps, proposals: Proposals): ClientWrite {
+export function clientWrites(
+  { context, history, planner, pipeline }: ChangeDeps,
+  proposals: Proposals,
+): ClientWrite {
   const { store, now, emit } = context;
   const { log, limit, held } = history;
   const takeTurn = createLocks();
@@ -128,15 +131,32 @@ export function clientWrites({ context, history, planner, pipeline }: ChangeDeps
     return id === OUTDATED ? id : answer;
   }
 
-  async function propose(request: WriteRequest, planned: Planned, reason: Proposal['reason']): Promise<Proposed> {
+  async function propose(
+    request: WriteRequest,
+    planned: Planned,
+    reason: Proposal['reason'],
+  ): Promise<Proposed> {
     const { caller, tool, requestId = null } = request;
     const { connectionId, clientName } = caller;
     const { rights, at, ...plan } = planned;
     // Models that retry often make up a new request_id. The page is part of it, since "yesterday" moves on.
     const { source, from, to } = plan.steps[0] ?? {};
     const page = [source, from ?? to];
-    const fingerprint = hashOf({ tool, request: { ...(request.request ?? request.input), request_id: null, page } });
-    const asking = { plan, at, connectionId, clientName, tool, reason, fingerprint, requestId, requestHash: hashOf(request) };
+    const fingerprint = hashOf({
+      tool,
+      request: { ...(request.request ?? request.input), request_id: null, page },
+    });
+    const asking = {
+      plan,
+      at,
+      connectionId,
+      clientName,
+      tool,
+      reason,
+      fingerprint,
+      requestId,
+      requestHash: hashOf(request),
+    };
     const proposal = await proposals.hold(asking, () => assertNothingInTheWay(rights, plan));
     return new Proposed(proposal.id, proposal.reason);
   }

@@ -56,7 +56,10 @@ function commonFolder({ kind, steps }: Plan): string | null {
 function aboutOf({ plan, clientName, tool, reason }: Asking): HeldPlan['about'] {
   const [first] = plan.steps as [Step];
   const folder = commonFolder(plan);
-  const lasting: Allow[] = [...(tool === TASK_TOOL ? ['tasks' as const] : []), ...(folder ? ['folder' as const] : [])];
+  const lasting: Allow[] = [
+    ...(tool === TASK_TOOL ? ['tasks' as const] : []),
+    ...(folder ? ['folder' as const] : []),
+  ];
   return {
     clientName,
     tool,
@@ -100,17 +103,34 @@ export function openProposals({ context, history, planner, pipeline, caughtUp }:
   function describe(held: HeldPlan): Proposal {
     const { id, at, connectionId, about, outcome, changeId } = held;
     const status = outcome ?? (waits(held) ? 'pending' : 'expired');
-    return { id, at, connectionId, ...about, status, expiresAt: at + WAITS_MS, changeId: changeId ? String(changeId) : null };
+    return {
+      id,
+      at,
+      connectionId,
+      ...about,
+      status,
+      expiresAt: at + WAITS_MS,
+      changeId: changeId ? String(changeId) : null,
+    };
   }
 
   const waitingOf = (connectionId?: string): HeldPlan[] =>
-    plans.undecided().filter((each) => waits(each) && each.connectionId === (connectionId ?? each.connectionId));
+    plans
+      .undecided()
+      .filter((each) => waits(each) && each.connectionId === (connectionId ?? each.connectionId));
 
   function stillWaiting(id: string): HeldPlan {
     const held = plans.get(id);
     if (waits(held)) return held;
-    const what = held.outcome && held.outcome !== 'expired' ? `was already ${held.outcome}` : 'has expired, or its connection has ended';
-    throw new AppError('proposal_settled', `This proposal ${what}.`, 'Choose one from the list of proposals.');
+    const what =
+      held.outcome && held.outcome !== 'expired'
+        ? `was already ${held.outcome}`
+        : 'has expired, or its connection has ended';
+    throw new AppError(
+      'proposal_settled',
+      `This proposal ${what}.`,
+      'Choose one from the list of proposals.',
+    );
   }
 
   function notify({ connectionId, clientName, summary, kind, slug }: Proposal, isFirst: boolean): void {
@@ -124,7 +144,11 @@ export function openProposals({ context, history, planner, pipeline, caughtUp }:
   function rightsFor(id: string): Rights {
     const grant = connectionOf(stillWaiting(id))?.grant;
     if (grant && hasScope(grant, 'write')) return rightsOf(grant, store.state);
-    throw new AppError('proposal_conflict', 'Its connection may no longer write. Nothing was changed.', 'Reject it.');
+    throw new AppError(
+      'proposal_conflict',
+      'Its connection may no longer write. Nothing was changed.',
+      'Reject it.',
+    );
   }
 
   async function apply(id: string): Promise<void> {
@@ -143,7 +167,16 @@ export function openProposals({ context, history, planner, pipeline, caughtUp }:
         if (plan.steps.length === 0) return plans.settle(id, 'accepted');
         const { clientName, tool } = about;
         const receipt = requestId ? { id: requestId, hash: requestHash, answer } : undefined;
-        return pipeline.commit({ ...plan, parent: null, at: now(), connectionId, clientName, tool, receipt, proposal: id });
+        return pipeline.commit({
+          ...plan,
+          parent: null,
+          at: now(),
+          connectionId,
+          clientName,
+          tool,
+          receipt,
+          proposal: id,
+        });
       },
     );
   }
@@ -175,7 +208,16 @@ export function openProposals({ context, history, planner, pipeline, caughtUp }:
       assertHasRoom(waiting, bytes);
       lastCheck();
       const id = `proposal_${randomBytes(6).toString('hex')}`;
-      const held = { id, at, connectionId, fingerprint, requestId, requestHash, bytes, about: aboutOf(asking) };
+      const held = {
+        id,
+        at,
+        connectionId,
+        fingerprint,
+        requestId,
+        requestHash,
+        bytes,
+        about: aboutOf(asking),
+      };
       await pipeline.writer.use((calls) => calls.hold(held, plan));
       const proposal = describe(plans.get(id));
       notify(proposal, waiting.length === 0);

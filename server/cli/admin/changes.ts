@@ -16,7 +16,12 @@ async function assertIsConnection(owner: OwnerClient, id: string): Promise<void>
   );
 }
 
-export function subjectOf({ source, slug, to, summary }: Pick<Change, 'source' | 'slug' | 'to' | 'summary'>): string {
+export function subjectOf({
+  source,
+  slug,
+  to,
+  summary,
+}: Pick<Change, 'source' | 'slug' | 'to' | 'summary'>): string {
   return summary ?? `${source}:${slug}${to === null ? '' : ` -> ${to}`}`;
 }
 
@@ -58,7 +63,11 @@ async function diff(options: Target, id: string): Promise<void> {
 async function undo(options: Target & { since?: boolean }, id: string): Promise<void> {
   if (!options.since) {
     const change = await withOwner(options, (owner) => owner.call('changes.undo', { id }));
-    return print(options, change, () => change.summary ? `Undid: ${change.summary}` : `Undid the ${change.kind} of ${change.source}:${change.slug}.`);
+    return print(options, change, () =>
+      change.summary
+        ? `Undid: ${change.summary}`
+        : `Undid the ${change.kind} of ${change.source}:${change.slug}.`,
+    );
   }
   const report = await withOwner(options, (owner) => owner.call('changes.undoSince', { id }));
   if (report.refused.length > 0) {
@@ -84,7 +93,15 @@ export function addChanges(admin: Command): void {
       .option('--limit <n>', 'how many', wholeNumber(1, 1000), 1000),
     list,
   );
-  onRun(subcommand(admin, 'diff <change-id>', 'Show what a change did, or a proposal would', 'mcp admin diff CHANGE_ID'), diff);
+  onRun(
+    subcommand(
+      admin,
+      'diff <change-id>',
+      'Show what a change did, or a proposal would',
+      'mcp admin diff CHANGE_ID',
+    ),
+    diff,
+  );
   onRun(
     subcommand(
       admin,

@@ -46,11 +46,18 @@ export function withGrantFlags(command: Command): Command {
     .option('--accounts <list>', 'gmail, calendar, github, or "none"', commaList)
     .option('--active-content', 'let it write remote images and scripts')
     .option('--no-active-content', 'refuse remote images and scripts, as by default')
-    .option('--ask', 'hold a write beyond its rights as a proposal, as by default for an app that you approve')
+    .option(
+      '--ask',
+      'hold a write beyond its rights as a proposal, as by default for an app that you approve',
+    )
     .option('--no-ask', 'refuse such a write, as by default for a machine client or local agent')
     .option('--tick-tasks', 'with --ask: let it update tasks without asking')
     .option('--no-tick-tasks', 'make it ask for that again')
-    .option('--edit-folder <[source:]folder>', 'with --ask: let it edit here without asking; "" for nowhere', repeated);
+    .option(
+      '--edit-folder <[source:]folder>',
+      'with --ask: let it edit here without asking; "" for nowhere',
+      repeated,
+    );
 }
 
 const spell = (rules: FolderRule[]): string => rules.map(spellFolderRule).join(', ');
@@ -66,7 +73,9 @@ export function grantFields(grant: Grant): Record<string, string | undefined> {
     'Reads only': spell(grant.readFolders),
     'Writes only': spell(grant.writeFolders),
     'Beyond that': asks(grant) ? 'asks you' : undefined,
-    'Without asking': asks(grant) ? [grant.ticksTasks && 'tasks', spell(grant.editFolders)].filter(Boolean).join(', ') : undefined,
+    'Without asking': asks(grant)
+      ? [grant.ticksTasks && 'tasks', spell(grant.editFolders)].filter(Boolean).join(', ')
+      : undefined,
     Hidden: spell(grant.hiddenFolders),
     Tools: grant.tools?.join(', '),
     Accounts: grant.accounts.join(', '),

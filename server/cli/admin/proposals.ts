@@ -19,7 +19,9 @@ async function list(options: Target & { all?: boolean }): Promise<void> {
 }
 
 async function accept(options: Target & { allow?: Allow }, id: string): Promise<void> {
-  const proposal = await withOwner(options, (owner) => owner.call('proposals.accept', { id, allow: options.allow }));
+  const proposal = await withOwner(options, (owner) =>
+    owner.call('proposals.accept', { id, allow: options.allow }),
+  );
   print(options, proposal, () =>
     proposal.changeId === null
       ? 'Accepted. The pages were as proposed already.'
@@ -34,8 +36,12 @@ async function reject(options: Target, id: string): Promise<void> {
 
 export function addProposals(admin: Command): void {
   onRun(
-    subcommand(admin, 'proposals', 'List the changes that wait for you, newest first', 'mcp admin proposals --json')
-      .option('--all', 'also those that were accepted or rejected, or have expired'),
+    subcommand(
+      admin,
+      'proposals',
+      'List the changes that wait for you, newest first',
+      'mcp admin proposals --json',
+    ).option('--all', 'also those that were accepted or rejected, or have expired'),
     list,
   );
   const allow = new Option(
@@ -43,8 +49,16 @@ export function addProposals(admin: Command): void {
     'from now on allow updating tasks, or editing in this folder; or allow more writes now',
   ).choices(Allow.options);
   onRun(
-    subcommand(admin, 'accept <proposal-id>', 'Make a proposed change', 'mcp admin accept PROPOSAL_ID').addOption(allow),
+    subcommand(
+      admin,
+      'accept <proposal-id>',
+      'Make a proposed change',
+      'mcp admin accept PROPOSAL_ID',
+    ).addOption(allow),
     accept,
   );
-  onRun(subcommand(admin, 'reject <proposal-id>', 'Drop a proposed change', 'mcp admin reject PROPOSAL_ID'), reject);
+  onRun(
+    subcommand(admin, 'reject <proposal-id>', 'Drop a proposed change', 'mcp admin reject PROPOSAL_ID'),
+    reject,
+  );
 }

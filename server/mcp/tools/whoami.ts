@@ -10,7 +10,8 @@ const iso = (time: number | null): string | null => (time === null ? null : time
 export const whoami = defineTool({
   name: 'whoami',
   title: 'Who am I',
-  description: "This connection's client, scopes, sources, folder limits and expiry, and what became of its proposals.",
+  description:
+    "This connection's client, scopes, sources, folder limits and expiry, and what became of its proposals.",
   scope: null,
   hints: READS,
   input: z.object({}),

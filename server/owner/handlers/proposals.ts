@@ -12,11 +12,16 @@ export function proposalHandlers({ brain, oauth, context }: Parts): Handlers<typ
     const held = findConnection(context.store.state, connectionId)?.grant.editFolders ?? [];
     const others = held.filter((rule) => rule.source !== source || rule.path !== folder);
     const editFolders = [...others, { source, path: folder ?? '' }];
-    await rescope(connectionId, { ask: true, ...(allow === 'tasks' ? { ticksTasks: true } : { editFolders }) }, oauth);
+    await rescope(
+      connectionId,
+      { ask: true, ...(allow === 'tasks' ? { ticksTasks: true } : { editFolders }) },
+      oauth,
+    );
   }
 
   return {
-    'proposals.list': ({ connectionId, all }) => (all ? proposals.latest(connectionId) : proposals.waiting(connectionId)),
+    'proposals.list': ({ connectionId, all }) =>
+      all ? proposals.latest(connectionId) : proposals.waiting(connectionId),
     async 'proposals.accept'({ id, allow }) {
       if (allow) proposals.assertAllowable(id, allow);
       const accepted = await proposals.accept(id);

@@ -97,7 +97,10 @@ test(
     const { client, disk, home, ...app } = await startBrain(expected(0), { grant: { ask: true } });
 
     await app.restart(async () => {
-      const fatals = fc.sample(fc.integer({ min: 1, max: 1500 }), { seed: 3, numRuns: Math.ceil(ROUNDS / 2) });
+      const fatals = fc.sample(fc.integer({ min: 1, max: 1500 }), {
+        seed: 3,
+        numRuns: Math.ceil(ROUNDS / 2),
+      });
       for (const [moves, fatal] of fatals.entries()) {
         const doomed = await serveCli(home);
         const move = { slug: `hub ${moves}`, to: `hub ${moves + 1}` };

@@ -115,7 +115,12 @@ test(
     const actions = fc.array(action, { minLength: 8, size: 'max', maxLength: 20 });
     await fc.assert(
       fc.asyncProperty(actions, fc.array(fc.nat(), { minLength: 5 }), async (drawn, order) =>
-        play({ ...app, client: await app.connect(), asker: await app.connect({ ask: true }) }, `run${runs++}x`, drawn, order),
+        play(
+          { ...app, client: await app.connect(), asker: await app.connect({ ask: true }) },
+          `run${runs++}x`,
+          drawn,
+          order,
+        ),
       ),
       { seed: 13, numRuns: RUNS, endOnFailure: true },
     );

@@ -30,7 +30,10 @@ async function start(files = FILES, grant = {}) {
 test('an app approved with the defaults asks; the owner sees the diff, accepts it and undoes it', async () => {
   const app = await startApp(FILES);
   const { owner, disk } = app;
-  const client = await connectMcp(`${app.server.localUrl}/mcp`, (await signIn(app, { client: await registerClient(app, { grant: {} }) })).token);
+  const client = await connectMcp(
+    `${app.server.localUrl}/mcp`,
+    (await signIn(app, { client: await registerClient(app, { grant: {} }) })).token,
+  );
   const answer = await client.call('edit_page', EDIT);
   expect(answer).toEqual({
     status: 'proposed',
@@ -44,7 +47,9 @@ test('an app approved with the defaults asks; the owner sees the diff, accepts i
   expect(await owner.call('app.status')).toMatchObject({ proposals: 1 });
 
   await app.restart();
-  expect(await admin(app, 'proposals')).toMatchObject([{ id, kind: 'edit', slug: 'Work/plan', reason: 'inbox' }]);
+  expect(await admin(app, 'proposals')).toMatchObject([
+    { id, kind: 'edit', slug: 'Work/plan', reason: 'inbox' },
+  ]);
   expect((await runCli(app.home, adminWords(`diff ${id}`))).stdout).toContain('-two\n+2\n');
   const { changeId } = await admin(app, `accept ${id}`);
   expect(await disk.read('Work/plan.md')).toBe('one\n2\nthree\nfour\n');
@@ -77,7 +82,8 @@ test('machine clients and local agents keep their refusals until they are given 
     await admin(app, `rescope ${id} --no-ask`);
     expect(await outcome()).toBe('permission_denied');
     await admin(app, `rescope ${id} --ask --profile memory-reader`);
-    expect(await outcome()).toBe('insufficient_scope');
+    expect(await client.toolNames()).not.toContain('delete_page');
+    expect(await client.call('whoami')).toMatchObject({ asks_owner: false });
   }
 });
 
@@ -94,7 +100,11 @@ test('every other refusal stays a refusal, and what is allowed is simply done', 
     ['permission_denied', 'move_page', { slug: 'Work/plan', to: 'Health/' }],
     ['revision_required', 'put_page', { slug: 'Work/plan', content: 'x' }],
     ['edit_no_match', 'edit_page', { slug: 'Work/plan', edits: [{ old_text: 'five', new_text: '5' }] }],
-    ['active_content', 'edit_page', { slug: 'Work/plan', append: { text: '![](https://example.com/a.png)' } }],
+    [
+      'active_content',
+      'edit_page',
+      { slug: 'Work/plan', append: { text: '![](https://example.com/a.png)' } },
+    ],
   ] as const)
     expect(await client.refusal(tool, input)).toMatchObject({ error });
   expect(await client.call('capture', { content: 'x' })).toMatchObject({ status: 'created_or_updated' });
@@ -135,36 +145,59 @@ describe('accepting', () => {
     expect(await disk.read('moved.md')).toBe('owner\r\none\r\n2\r\nthree\r\nfour\r\nfirst\r\nsecond\r\n');
   });
 
-  const saves = (text: string, path = 'Work/plan.md') => ({ disk }) => disk.wrote(path, text);
-  const rescopes = (grant) => ({ owner, client }) =>
-    owner.call('connections.rescope', { id: client.connectionId, grant });
-  const [edit, remove] = [['edit_page', EDIT], ['delete_page', { slug: 'Work/plan' }]];
+  const saves =
+    (text: string, path = 'Work/plan.md') =>
+    ({ disk }) =>
+      disk.wrote(path, text);
+  const rescopes =
+    (grant) =>
+    ({ owner, client }) =>
+      owner.call('connections.rescope', { id: client.connectionId, grant });
+  const [edit, remove] = [
+    ['edit_page', EDIT],
+    ['delete_page', { slug: 'Work/plan' }],
+  ];
   const create = ['put_page', { slug: 'Work/new', content: 'x' }];
 
   test.each([
     ['edited in the same lines', edit, saves('one\nTWO\nthree\nfour\n')],
-    ['edited in the same lines', ['edit_page', { slug: 'Work/plan', properties: { a: 1 } }], saves(`---\nb: 2\n---\n${PLAN}`)],
+    [
+      'edited in the same lines',
+      ['edit_page', { slug: 'Work/plan', properties: { a: 1 } }],
+      saves(`---\nb: 2\n---\n${PLAN}`),
+    ],
     ['hidden from this app', edit, saves(`${PLAN}#private\n`)],
     ['hidden from this app', edit, rescopes({ hiddenFolders: folders('Work') })],
     ['hidden from this app', create, rescopes({ hiddenFolders: folders('Work') })],
-    ['hidden from this app', ['move_page', { slug: 'Work/plan', to: 'b' }], saves('[[plan]]\n#private\n', 'Work/links.md')],
+    [
+      'hidden from this app',
+      ['move_page', { slug: 'Work/plan', to: 'b' }],
+      saves('[[plan]]\n#private\n', 'Work/links.md'),
+    ],
     ['may no longer write', edit, rescopes({ profile: 'memory-reader' })],
     ['deleted since', edit, ({ disk }) => rm(disk.path('Work/plan.md'))],
     ['edited since', remove, saves(`${PLAN}five\n`)],
     ['taken by another page', create, saves('mine', 'Work/new.md')],
-    ['shown to an app', ['move_page', { slug: 'Work/plan', to: 'Open/' }], (app) => app.connect({ hiddenFolders: folders('Work') })],
-  ])('is refused with the reason "%s" (%#), and the proposal still waits', async (why, [tool, input], meanwhile) => {
-    const app = await start();
-    const proposal = await app.propose(tool, input);
-    await meanwhile(app);
-    const before = snapshot(app.disk.folder);
-    await expect(app.accept(proposal)).rejects.toMatchObject({
-      code: 'proposal_conflict',
-      message: expect.stringContaining(why),
-    });
-    expect(snapshot(app.disk.folder)).toEqual(before);
-    expect(await app.waiting()).toHaveLength(1);
-  });
+    [
+      'shown to an app',
+      ['move_page', { slug: 'Work/plan', to: 'Open/' }],
+      (app) => app.connect({ hiddenFolders: folders('Work') }),
+    ],
+  ])(
+    'is refused with the reason "%s" (%#), and the proposal still waits',
+    async (why, [tool, input], meanwhile) => {
+      const app = await start();
+      const proposal = await app.propose(tool, input);
+      await meanwhile(app);
+      const before = snapshot(app.disk.folder);
+      await expect(app.accept(proposal)).rejects.toMatchObject({
+        code: 'proposal_conflict',
+        message: expect.stringContaining(why),
+      });
+      expect(snapshot(app.disk.folder)).toEqual(before);
+      expect(await app.waiting()).toHaveLength(1);
+    },
+  );
 
   test('keeps private rows, also one that came since', async () => {
     const rows = [factRow(1, 'open'), factRow(2, 'shut', 'private')];
@@ -229,14 +262,19 @@ test('write folders and the write limit lead to proposals too, and pause nothing
   const app = await start(files, { profile: 'coding-agent', writeFolders: folders('Work') });
   const { client, owner, waiting, accept } = app;
   await owner.call('settings.update', { writeLimitPages: 1 });
-  const append = async (slug: string) => (await client.call('edit_page', { slug, append: { text: 'x' } })).status;
+  const append = async (slug: string) =>
+    (await client.call('edit_page', { slug, append: { text: 'x' } })).status;
   expect([await append('Work/a'), await append('Work/b'), await append('Other/d')]).toEqual([
     'updated',
     'proposed',
     'proposed',
   ]);
   const [outside, limited] = await waiting();
-  expect([outside.reason, limited.reason, await owner.call('changes.paused')]).toEqual(['folders', 'limit', []]);
+  expect([outside.reason, limited.reason, await owner.call('changes.paused')]).toEqual([
+    'folders',
+    'limit',
+    [],
+  ]);
   await accept(outside);
   expect(await append('Work/a')).toBe('updated');
   await accept({ id: limited.id, allow: 'more' });
@@ -271,7 +309,10 @@ test('a proposal ends with its connection, or after a week, and no other connect
   expect(await waiting()).toEqual([]);
   for (const proposal of [revoked, old])
     await expect(accept(proposal)).rejects.toMatchObject({ code: 'proposal_settled' });
-  expect(await owner.call('proposals.list', { all: true })).toMatchObject([{ status: 'expired' }, { status: 'expired' }]);
+  expect(await owner.call('proposals.list', { all: true })).toMatchObject([
+    { status: 'expired' },
+    { status: 'expired' },
+  ]);
   expect(snapshot(disk.folder)).toEqual(FILES);
 });
 

@@ -5,7 +5,7 @@ const KNOWN = { sources: ['a', 'b'], tools: ['search'] };
 const edited = (edit, known = KNOWN) => editGrant(defaultGrant(['a']), edit, known);
 const refusal = (fields) => expect.objectContaining(fields);
 
-test('a new grant reads its sources and adds to the inbox, and no more', () => {
+test('a new grant reads its sources and adds to the inbox, and asks for anything more', () => {
   expect(defaultGrant(['a'])).toEqual({
     scopes: ['read', 'write'],
     inboxOnly: true,
@@ -16,6 +16,9 @@ test('a new grant reads its sources and adds to the inbox, and no more', () => {
     tools: null,
     accounts: [],
     activeContent: false,
+    ask: true,
+    ticksTasks: false,
+    editFolders: [],
   });
 });
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { admits, readFence, writeFence } from '../../../server/access/fence.ts';
+import { admits, editFence, readFence, writeFence } from '../../../server/access/fence.ts';
 import { intersect, widens, withoutSource } from '../../../server/access/narrow-grant.ts';
-import { type Grant, hasScope } from '../../../server/contract/grant.ts';
+import { asks, type Grant, hasScope } from '../../../server/contract/grant.ts';
 
 const SEEDED = { seed: 26, numRuns: 1000 };
 const SOURCES = ['a', 'b'].map((id) => ({ id, hiddenFolders: [] }));
@@ -27,6 +27,9 @@ const grants = fc.record({
   tools: fc.option(fc.subarray(['search', 'fetch'])),
   accounts: fc.subarray(['gmail', 'github']),
   activeContent: fc.boolean(),
+  ask: fc.boolean(),
+  ticksTasks: fc.boolean(),
+  editFolders: rules,
 });
 
 /** All that a grant allows, by the fences that the tools use. */
@@ -38,7 +41,14 @@ function rightsOf(grant: Grant) {
     ([source, path]) => hasScope(grant, 'write') && admits(writeFence(grant, SOURCES), source, path),
   );
   const ways = ['add', !grant.inboxOnly && 'change', grant.activeContent && 'embed'].filter(Boolean);
+  // What it may do by asking, and without, is counted where it may write: an intersection with no such place reads only.
+  const asking = (asks(grant) ? writes : []).flatMap(([source, path]) =>
+    ['ask', grant.ticksTasks && 'tick', admits(editFence(grant, SOURCES), source, path) && 'edit']
+      .filter(Boolean)
+      .map((way) => `${way} ${source}:${path}`),
+  );
   return [
+    ...asking,
     ...reads.map((page) => `read ${page.join(':')}`),
     ...writes.flatMap((page) => ways.map((way) => `${way} ${page.join(':')}`)),
     ...(grant.tools ?? ['search', 'fetch', 'other']),

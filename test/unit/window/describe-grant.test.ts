@@ -48,9 +48,22 @@ test.each([
     { accounts: ['gmail'], tools: ['capture'] },
     'App can read none of your pages, and add to Inbox and today’s daily note. It may use only 1 tool.',
   ],
+  [
+    { ask: true },
+    'App can read 12 pages in Work, and add to Inbox and today’s daily note. It asks you before any other change.',
+  ],
+  [
+    { ask: true, ticksTasks: true, editFolders: inWork('Code'), writeFolders: inWork('Inbox') },
+    'App can read 12 pages in Work, and add to Inbox. It can also tick tasks, and create and edit pages in Code. It asks you before any other change.',
+  ],
+  [
+    { ask: true, ...PROFILES['memory-writer'] },
+    'App can read 12 pages in Work, and add, edit, move or delete pages there. It asks you before it passes the write limit.',
+  ],
+  [{ ask: true, ...PROFILES['memory-reader'] }, 'App can read 12 pages in Work, and change nothing.'],
   [{ scopes: [] }, 'App can neither read nor change anything.'],
 ])('the grant %j is put in plain words', (change, words) => {
-  const grant = { ...defaultGrant(['work']), ...change };
+  const grant = { ...defaultGrant(['work']), ask: false, ...change };
   const setting = { sources: SOURCES, tools: TOOLS, dailyNoteOf: () => 'Daily/today.md' };
   const abilities = { ...abilitiesOf({ transport: 'oauth', grant }, setting), pages: 12 };
   expect(describeGrant('App', grant, abilities, SOURCES)).toBe(words);

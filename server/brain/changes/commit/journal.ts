@@ -15,7 +15,8 @@ import { applySteps, resumeSteps } from './apply-steps.ts';
 import type { NewHeldPlan, PlanWithAnswer } from '../history/held-plans.ts';
 
 /** A plan that was decided on, and whose change it is. */
-export interface Order extends Plan, Pick<Entry, 'parent' | 'at' | 'connectionId' | 'clientName' | 'tool' | 'proposal'> {
+export interface Order
+  extends Plan, Pick<Entry, 'parent' | 'at' | 'connectionId' | 'clientName' | 'tool' | 'proposal'> {
   receipt?: Receipt | undefined;
   /** Shared with the main thread, which sets its one byte when the change is no longer allowed. */
   calledOff?: Uint8Array;
@@ -76,7 +77,9 @@ function conclude(
   const mended = new Set(steps.filter((step) => step.after !== step.before).map(({ ref }) => ref));
   for (const { ref } of missed) mended.delete(ref);
   try {
-    const displaced = steps.filter(({ ref, from, to }) => from !== to || (parent && refs.locate(ref)?.path !== to));
+    const displaced = steps.filter(
+      ({ ref, from, to }) => from !== to || (parent && refs.locate(ref)?.path !== to),
+    );
     log.finish(made, () => {
       folders.settle(made);
       for (const { ref, source, to } of displaced) refs.place(ref, source, to);

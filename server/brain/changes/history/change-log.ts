@@ -157,7 +157,7 @@ export function changeLog(db: Database): ChangeLog {
         requestHash: receipt?.hash ?? null,
         answer: receipt ? JSON.stringify(receipt.answer) : null,
         proposal: entry.proposal ?? null,
-      summary: entry.summary ?? null,
+        summary: entry.summary ?? null,
         unseen: JSON.stringify(entry.unseen ?? []),
       });
     return Number(lastInsertRowid);

@@ -44,7 +44,9 @@ async function assertInSight({ parts, sight }: Job, { source, folder, from, to }
   if (from === null || isInTrash(from)) return;
   const file = parts.catalog.at(source, from) ?? parts.catalog.at(source, realPath(folder, from) ?? from);
   // A canvas follows a move whether or not its format is shared.
-  const isSeen = file && (sight.shows(file) || (!isEditable(from) && from === to && isOpenByItself(parts, file, sight.fence)));
+  const isSeen =
+    file &&
+    (sight.shows(file) || (!isEditable(from) && from === to && isOpenByItself(parts, file, sight.fence)));
   if (file ? !isSeen : isPage(from)) throw inTheWay(from, 'is now hidden from this app');
 }
 
@@ -53,7 +55,9 @@ function withFreeWay({ parts, actor, sight }: Job, step: Step): Step {
   const { source, folder, from, to } = step;
   if (to === null || to === from) return step;
   if (from !== null && isInTrash(to)) return { ...step, to: trashPath(folder, from) };
-  const twins = parts.catalog.spelledLike(source, [to]).filter((file) => file.path !== from && sight.shows(file));
+  const twins = parts.catalog
+    .spelledLike(source, [to])
+    .filter((file) => file.path !== from && sight.shows(file));
   if (twins.length > 0 || isBlocked(folder, step)) throw inTheWay(to, 'has been taken by another page since');
   const isWider = (path: string): boolean =>
     actor.audiences.some((fence) => admits(fence, source, to) && !admits(fence, source, path));
@@ -75,7 +79,8 @@ function onTodaysText({ saves }: Job, step: Step): Step {
   if (current === before) return { ...step, ...seen };
   if (isInTrash(from) || isInTrash(to ?? '')) throw inTheWay(from, 'has been edited since');
   const merged = merge(before, after, current);
-  const bothAddProperties = bodyStartOf(before) <= 1 && [after, current].every((text) => bodyStartOf(text) > 1);
+  const bothAddProperties =
+    bodyStartOf(before) <= 1 && [after, current].every((text) => bodyStartOf(text) > 1);
   if (merged === null || (bothAddProperties && merged !== current))
     throw inTheWay(from, 'has been edited in the same lines since');
   if (hiddenLength(merged) !== hiddenLength(current) + hiddenLength(after) - hiddenLength(before))
@@ -93,7 +98,10 @@ export async function planAccept(job: Job, id: string): Promise<PlanWithAnswer> 
     await pause();
     places.push(located(job, step));
   }
-  await confirmAll(job, places.flatMap(({ source, from }) => parts.catalog.at(source, from ?? '') ?? []));
+  await confirmAll(
+    job,
+    places.flatMap(({ source, from }) => parts.catalog.at(source, from ?? '') ?? []),
+  );
 
   const steps: Step[] = [];
   for (const place of places) {

@@ -47,7 +47,9 @@ export function openPlanner(parts: IndexParts, home: string): { calls: PlannerCa
   const calls: PlannerCalls = {
     planWrite: (...args) => using(({ planWrite }, workspace) => planWrite(workspace, ...args)),
     planAccept: (actor, id) =>
-      using(({ asClient, planAccept }, workspace) => asClient(workspace, actor, (job) => planAccept(job, id))),
+      using(({ asClient, planAccept }, workspace) =>
+        asClient(workspace, actor, (job) => planAccept(job, id)),
+      ),
     planUndo: (...args) =>
       using(({ planUndo }, workspace) => saves.whenSaved(() => planUndo(workspace, ...args))),
     planFix: (...args) =>

@@ -72,8 +72,7 @@ export function merge(from: string, to: string, current: string, already: Alread
   const done = hunksBetween(base, current.split('\n'));
   const toDo = hunksBetween(base, wanted).flatMap((hunk) => stillToDo(hunk, done, already));
   // Of two insertions at one place, the one that is there already comes first.
-  const hunks = [...done, ...toDo]
-    .sort((a, b) => a.start - b.start || a.end - b.end);
+  const hunks = [...done, ...toDo].sort((a, b) => a.start - b.start || a.end - b.end);
   const merged: string[][] = [];
   let line = 0;
   for (const hunk of hunks) {

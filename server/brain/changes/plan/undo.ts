@@ -52,7 +52,8 @@ function textWithout(
   const known = textWithoutChange(past, entry.id, current);
   if (known !== undefined) return known;
   const text = done.reduceRight<string | null>(
-    (later, { before, after }) => (later === null ? null : merge(after ?? '', before ?? '', later, 'anywhere')),
+    (later, { before, after }) =>
+      later === null ? null : merge(after ?? '', before ?? '', later, 'anywhere'),
     current,
   );
   if (text === null) throw conflict(`The same lines of "${slugOf(path)}" were edited again since.`);

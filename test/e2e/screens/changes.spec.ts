@@ -63,7 +63,7 @@ test('proposals are accepted alone, with a right from now on, or together; one i
 }) => {
   const linkers = Array.from({ length: 1000 }, (_, n) => [`Log/${n}.md`, `# Day ${n}\n\nSee [[Hub]].\n`]);
   const app = await open('changes', {
-    notes: { ...NOTES, 'Hub.md': 'Hub\n', ...Object.fromEntries(linkers) },
+    pages: { ...NOTES, 'Hub.md': 'Hub\n', ...Object.fromEntries(linkers) },
   });
   const { ui, folder } = app;
   const onDisk = (path: string) => readFile(join(folder, path), 'utf8');

@@ -16,7 +16,7 @@ async function start(files = FILES, grant = {}) {
   const app = await startBrain(files, { grant: { profile: 'inbox-writer', ask: true, ...grant } });
   const { client, owner } = app;
   return Object.assign(app, {
-    async propose(tool: string, input: object) {
+    propose: async (tool: string, input: object) => {
       const answer = await client.call(tool, input);
       expect(answer.status).toBe('proposed');
       return { id: answer.proposal_id };
@@ -298,8 +298,8 @@ test('proposals are bounded in number and size, and a full queue says nothing of
 });
 
 test('a proposal ends with its connection, or after a week, and no other connection hears of it', async () => {
-  const { propose, accept, waiting, client, owner, clock, disk, connect } = await start();
-  const other = await connect({ ask: true });
+  const { propose, accept, waiting, client, owner, clock, disk, ...app } = await start();
+  const other = await app.connect({ ask: true });
   const revoked = { id: (await other.call('edit_page', EDIT)).proposal_id };
   expect((await client.call('whoami')).proposals).toEqual([]);
   const old = await propose('edit_page', EDIT);

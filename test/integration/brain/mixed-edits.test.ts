@@ -64,7 +64,7 @@ async function play({ client, asker, disk, owner }, folder: string, actions, ord
       const waiting = await ofBoth('proposals.list');
       if (waiting.length === 0) continue;
       const accepting = owner.call('proposals.accept', waiting[act.pick % waiting.length]);
-      await accepting.catch((error) => expect(error.code).toBe('proposal_conflict'));
+      await accepting.catch((error) => error.code === 'proposal_conflict' || Promise.reject(error));
       continue;
     }
     const [path, text] = find(act.page);

@@ -1,9 +1,8 @@
 import { access, constants, lstat, mkdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Desktop } from '../server/contract/desktop.ts';
-import { unlessMissing } from '../server/platform/files.ts';
+import { replaceFile, unlessMissing } from '../server/platform/files.ts';
 import type { Command } from '../server/platform/own-command.ts';
 import { batchWord, shellWord } from './quoting.ts';
 
@@ -43,7 +42,7 @@ export async function installCommand(cli: Command): ReturnType<Desktop['installC
       message: `${path} is there already, and was left alone. Remove it to install this one.`,
     };
   await mkdir(folder, { recursive: true });
-  await writeFileAtomic(path, script(cli), { mode: 0o755 });
+  await replaceFile(path, script(cli), 0o755);
   const onPath = folder === MAC_FOLDER || process.env.PATH?.split(delimiter).includes(folder);
   const advice = onPath ? '' : ` If your terminal cannot find it, add ${folder} to your PATH.`;
   return { ok: true, message: `The command is installed at ${path}.${advice}` };

@@ -6,7 +6,7 @@ import { AppError } from '../server/contract/errors.ts';
 import { dataFolder } from '../server/platform/data-folder.ts';
 import type { Launch } from './launch.ts';
 import { appCommand, type Command } from '../server/platform/own-command.ts';
-import { desktopEntryWord, windowsWord } from './quoting.ts';
+import { desktopEntryWord } from './quoting.ts';
 
 export interface LoginItem {
   isOn(): boolean;
@@ -27,7 +27,8 @@ function autostartEntry({ command, args }: Command): LoginItem {
 }
 
 function windowsRunKey({ command, args }: Command): LoginItem {
-  const settings = { path: command, args: args.map(windowsWord) };
+  // Electron quotes each word itself, whatever its docs say (FormatCommandLineString in browser_win.cc).
+  const settings = { path: command, args };
   return {
     isOn: () => app.getLoginItemSettings(settings).openAtLogin,
     set: async (openAtLogin) => app.setLoginItemSettings({ ...settings, openAtLogin }),

@@ -1,11 +1,8 @@
 /** One word of a POSIX shell command. */
 export const shellWord = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
-/** One word of a Windows command. A path there cannot hold a double quote. */
-export const windowsWord = (word: string): string => `"${word}"`;
-
-/** One word of a Windows batch file, where a percent sign starts a variable. */
-export const batchWord = (word: string): string => windowsWord(word.replaceAll('%', '%%'));
+/** One word of a Windows batch file, where a percent sign starts a variable. A path there holds no double quote. */
+export const batchWord = (word: string): string => `"${word.replaceAll('%', '%%')}"`;
 
 /**
  * One word of a desktop entry's Exec key. The word is quoted, and the result is then escaped as a value.

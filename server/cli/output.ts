@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { AppError } from '../contract/errors.ts';
+import { standardInput } from '../platform/standard-input.ts';
 import type { Common } from './command.ts';
 
 type Cell = string | number | null | undefined;
@@ -69,7 +70,7 @@ export async function confirm(options: Common & { yes?: boolean }, question: str
     'Answer y, or add --yes.',
   );
   if (options.json) throw unconfirmed;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const terminal = createInterface({ input: standardInput(), output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
     terminal.once('line', resolve).once('close', () => resolve(''));
     terminal.setPrompt(`${inert(question)} [y/N] `);

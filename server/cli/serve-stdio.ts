@@ -5,6 +5,7 @@ import { AppError } from '../contract/errors.ts';
 import { type Offer, protocolServer } from '../mcp/protocol-server.ts';
 import { failure } from '../mcp/results.ts';
 import { dataFolder } from '../platform/data-folder.ts';
+import { standardInput } from '../platform/standard-input.ts';
 import type { Common } from './command.ts';
 import { tell } from './output.ts';
 import { type Relay, relayTo } from './relay.ts';
@@ -44,12 +45,13 @@ export async function serveStdio(
   options: Common & { agent: string; sources: { id: string | undefined; folder: string }[] },
 ): Promise<void> {
   const relay = relayTo(dataFolder(options.home));
+  const input = standardInput();
   try {
     for (const source of options.sources) await relay.ask((owner) => owner.call('sources.add', source));
     const offer = await relayedOffer(relay, options.agent);
     // The SDK drops the answers that it still owes when its input ends, so it is not shown the end.
-    const transport = new Wire(process.stdin.pipe(new PassThrough(), { end: false }));
-    const ended = new Promise<void>((resolve) => process.stdin.once('end', (transport.onEnd = resolve)));
+    const transport = new Wire(input.pipe(new PassThrough(), { end: false }));
+    const ended = new Promise<void>((resolve) => input.once('end', (transport.onEnd = resolve)));
     const serving = serveOverStdio(() => protocolServer(offer), {
       transport,
       onerror: ({ message }) => tell(message),
@@ -58,7 +60,7 @@ export async function serveStdio(
     await relay.idle();
     await serving.close();
   } finally {
-    process.stdin.destroy();
+    input.destroy();
     await relay.close();
   }
 }

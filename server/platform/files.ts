@@ -1,7 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { open, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
+
+/** About five seconds in all. */
+const HELD_WAITS_MS = [10, 20, 50, 100, 200, 400, 800, 1500, 2000];
 
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
@@ -17,6 +21,29 @@ export async function unlessMissing<T>(attempt: Promise<T>): Promise<T | null> {
   }
 }
 
+/** Windows refuses to rename, replace or remove a file while a virus scanner or a sync program has it open. */
+export function mayBeHeld(error: unknown): boolean {
+  return process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '');
+}
+
+/** Tries again for as long as another program may be about to let go of the file. */
+export async function whenLetGo<T>(attempt: () => T | Promise<T>): Promise<T> {
+  for (const waitMs of HELD_WAITS_MS) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!mayBeHeld(error)) throw error;
+    }
+    await delay(waitMs);
+  }
+  return attempt();
+}
+
+/** Replaces a file whole or not at all. */
+export function replaceFile(path: string, content: string | Buffer, mode?: number): Promise<void> {
+  return whenLetGo(() => writeFileAtomic(path, content, { mode }));
+}
+
 /** A rename is durable only once its folder is synced. Windows cannot open a folder to do so. */
 export async function syncFolder(folder: string): Promise<void> {
   if (process.platform === 'win32') return;
@@ -26,7 +53,7 @@ export async function syncFolder(folder: string): Promise<void> {
 
 /** Replaces a file that only the owner may read, whole or not at all. It is on disk when this resolves. */
 export async function writePrivateFile(path: string, text: string): Promise<void> {
-  await writeFileAtomic(path, text, { mode: 0o600 });
+  await replaceFile(path, text, 0o600);
   await syncFolder(dirname(path));
 }
 

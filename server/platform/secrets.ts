@@ -2,7 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { AppError } from '../contract/errors.ts';
-import { unlessMissing, writePrivateFile } from './files.ts';
+import { unlessMissing, whenLetGo, writePrivateFile } from './files.ts';
 
 /** A value that shows nothing when it is printed or serialised. */
 export class Secret {
@@ -69,6 +69,6 @@ export function openSecrets(home: string, sealer?: Sealer): Secrets {
       const sealed = await sealer?.seal(value);
       await writePrivateFile(pathOf(name), sealed ? SEALED + sealed.toString('base64') : PLAIN + value);
     },
-    delete: (name) => rm(pathOf(name), { force: true }),
+    delete: (name) => whenLetGo(() => rm(pathOf(name), { force: true })),
   };
 }

@@ -3,7 +3,7 @@ import { readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Adapter } from 'lowdb';
 import { AppError } from '../contract/errors.ts';
-import { errorCode, unlessMissing, writePrivateFile } from '../platform/files.ts';
+import { errorCode, unlessMissing, whenLetGo, writePrivateFile } from '../platform/files.ts';
 import { parseJson } from '../platform/json.ts';
 import { endSessions } from './clients.ts';
 import { migrate } from './migrate.ts';
@@ -85,7 +85,8 @@ export async function restoreLastGoodState(home: string): Promise<void> {
       `${copyPath(home)} is damaged too.`,
       'Repair either file, or move both away to start afresh.',
     );
-  if (text !== null) await rename(statePath(home), join(home, `state.damaged-${Date.now()}.json`));
+  if (text !== null)
+    await whenLetGo(() => rename(statePath(home), join(home, `state.damaged-${Date.now()}.json`)));
   // The copy may predate a revocation, so no session outlives the restore.
   endSessions(copy);
   await stateFile(home).write(copy);

@@ -19,6 +19,10 @@ for (const [backend, savedAs] of [
     await app.electron.evaluate(({ safeStorage }, name) => {
       safeStorage.setUsePlainTextEncryption(true);
       safeStorage.getSelectedStorageBackend = () => name;
+      // The Electron that `.ci/electron-dist` supplies is older than these calls.
+      if ('encryptStringAsync' in safeStorage) return;
+      safeStorage.encryptStringAsync = async (plain) => safeStorage.encryptString(plain);
+      safeStorage.decryptStringAsync = async (sealed) => ({ result: safeStorage.decryptString(sealed) });
     }, backend);
 
     await owner.call('exposure.start', { mode: 'ngrok', token: tunnels.ngrok.token });

@@ -1,5 +1,5 @@
 import { AppError } from '../../contract/errors.ts';
-import { errorCode } from '../../platform/files.ts';
+import { errorCode, mayBeHeld } from '../../platform/files.ts';
 
 const SQLITE_FULL = 13;
 const SQLITE_IOERR = 10;
@@ -49,6 +49,11 @@ export function explainDiskError(error: unknown): unknown {
   if (!('syscall' in error)) return error;
   const code = errorCode(error) ?? '';
   if (['ENOSPC', 'EDQUOT', 'EFBIG'].includes(code)) return diskFull('the notes', error);
+  if (mayBeHeld(error))
+    return writeFailed(
+      'Another program holds the page open, or Windows does not let Brainstem change it.',
+      error,
+    );
   if (['EROFS', 'EACCES', 'EPERM'].includes(code)) return readOnly(error);
   return writeFailed(`The disk refused the write (${code}).`, error);
 }

@@ -105,10 +105,10 @@ describe("the owner's editor wins", () => {
     const disk = await makeDisk();
     const paths = { file: disk.path('a.md'), aside: disk.path('.old'), draft: disk.path('.tmp') };
     await Promise.all([disk.write('a.md', 'saved before'), disk.write('.tmp', 'client')]);
-    expect(swapUnlessSaved(paths, () => false)).toBe(false);
+    expect(await swapUnlessSaved(paths, () => false)).toBe(false);
     expect(snapshot(disk.folder)).toEqual({ 'a.md': 'saved before', '.tmp': 'client' });
     const saveAfter = () => (writeFileSync(paths.file, 'saved after'), true);
-    expect(swapUnlessSaved(paths, saveAfter)).toBe(false);
+    expect(await swapUnlessSaved(paths, saveAfter)).toBe(false);
     expect(snapshot(disk.folder)).toEqual({ 'a.md': 'saved after', '.tmp': 'client' });
   });
 });

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { promisify } from 'node:util';
-import { errorCode, syncFolder } from '../../../platform/files.ts';
+import { errorCode, syncFolder, whenLetGo } from '../../../platform/files.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { readOnly } from '../disk-errors.ts';
 import type { KeptStep } from '../history/change-log.ts';
@@ -17,7 +17,7 @@ import {
   saveIdOf,
 } from '../source-folder.ts';
 import { pathsOf } from '../step.ts';
-import { putBack, renameIfFree, swapUnlessSaved } from './put-in-place.ts';
+import { discard, putBack, renameIfFree, swapUnlessSaved } from './put-in-place.ts';
 
 /** A disk syncs several files in little more time than one. Many more would keep other writes waiting. */
 const DRAFTS_AT_ONCE = 16;
@@ -113,8 +113,11 @@ function isDue(step: KeptStep): boolean {
   return (step.from === null || isUnchanged(step, step.from)) && !isBlocked(step.folder, step);
 }
 
-/** False when the disk is no longer as the step expects. The owner's editor takes no lock of ours. */
-function perform(work: Work, atom: KeptStep): boolean {
+/**
+ * False when the disk is no longer as the step expects. The owner's editor takes no lock of ours. So to wait for a
+ * held file is to run all of this again: whoever held it may have saved it.
+ */
+async function perform(work: Work, atom: KeptStep): Promise<boolean> {
   if (!isDue(atom)) return false;
   const file = join(atom.folder, atom.from ?? atom.to ?? '');
   const draft = rewrites(atom) ? draftOf(work, atom) : null;
@@ -142,7 +145,7 @@ function wasPerformed(work: Work, atom: KeptStep): boolean {
 
 async function removeDrafts(work: Work, steps: KeptStep[]): Promise<void> {
   const drafts = steps.filter(rewrites).map((step) => draftOf(work, step));
-  await Promise.allSettled(drafts.filter(fs.existsSync).map((draft) => fs.promises.rm(draft)));
+  await Promise.all(drafts.filter(fs.existsSync).map(discard));
 }
 
 /** Takes away what was prepared for a change that touched no page. */
@@ -159,7 +162,8 @@ async function performRest(work: Work, atoms: KeptStep[]): Promise<KeptStep[]> {
   for (const atom of atoms) {
     await pause();
     try {
-      if (!perform(work, atom) && !wasPerformed(work, atom)) missed.push(atom);
+      const isDone = await whenLetGo(() => perform(work, atom));
+      if (!isDone && !wasPerformed(work, atom)) missed.push(atom);
     } catch {
       missed.push(atom);
     }
@@ -192,8 +196,10 @@ export async function applySteps(
   let saves: string[];
   try {
     saves = await prepareAll(work);
-    const isOn = first && (await areAllDue(work.steps.slice(1))) && !isCalledOff();
-    if (!isOn || !perform(work, first)) return await abandon(work);
+    const hasBegun = await whenLetGo(
+      async () => first && (await areAllDue(work.steps.slice(1))) && !isCalledOff() && perform(work, first),
+    );
+    if (!hasBegun) return await abandon(work);
   } catch (error) {
     await abandon(work);
     // A file or a folder has gone since the plan was made.
@@ -208,7 +214,7 @@ export async function resumeSteps(work: Work): Promise<KeptStep[] | null> {
   const atoms = atomsOf(work);
   for (const atom of atoms) {
     if (atom.from === null || moves(atom)) continue;
-    putBack(join(atom.folder, scratchPath(work, atom, 'old')), join(atom.folder, atom.from));
+    await putBack(join(atom.folder, scratchPath(work, atom, 'old')), join(atom.folder, atom.from));
   }
   const [first, ...rest] = atoms;
   if (!first || !wasPerformed(work, first)) return abandon(work);

@@ -1,8 +1,13 @@
 import { existsSync, linkSync, renameSync, rmSync } from 'node:fs';
-import { errorCode } from '../../../platform/files.ts';
+import { errorCode, whenLetGo } from '../../../platform/files.ts';
+
+/** A scratch file that stays is no reason to say that a write failed, when the page has changed. */
+export function discard(scratch: string): Promise<void> {
+  return whenLetGo(() => rmSync(scratch)).catch(() => undefined);
+}
 
 /** As a rename, but false where the name is taken. */
-export function renameIfFree(from: string, to: string): boolean {
+export async function renameIfFree(from: string, to: string): Promise<boolean> {
   try {
     linkSync(from, to);
   } catch (error) {
@@ -11,13 +16,15 @@ export function renameIfFree(from: string, to: string): boolean {
     renameSync(from, to);
     return true;
   }
-  rmSync(from);
+  await discard(from);
   return true;
 }
 
 /** Puts back a file that `swapUnlessSaved` had set aside, unless there is a newer one. */
-export function putBack(aside: string, file: string): void {
-  if (existsSync(aside) && !renameIfFree(aside, file)) rmSync(aside);
+export async function putBack(aside: string, file: string): Promise<void> {
+  if (!existsSync(aside)) return;
+  const isBack = await whenLetGo(() => renameIfFree(aside, file));
+  if (!isBack) await discard(aside);
 }
 
 /**
@@ -25,16 +32,16 @@ export function putBack(aside: string, file: string): void {
  * a check and a plain rename would be lost. So the file is set aside and checked there, and the draft takes the
  * name only if no save has.
  */
-export function swapUnlessSaved(
+export async function swapUnlessSaved(
   { file, aside, draft }: { file: string; aside: string; draft: string | null },
   isUnchanged: () => boolean,
-): boolean {
+): Promise<boolean> {
   renameSync(file, aside);
+  let isSwapped = false;
   try {
-    const isSwapped = isUnchanged() && (draft === null || renameIfFree(draft, file));
-    if (isSwapped) rmSync(aside);
+    isSwapped = isUnchanged() && (draft === null || (await renameIfFree(draft, file)));
     return isSwapped;
   } finally {
-    putBack(aside, file);
+    await (isSwapped ? discard(aside) : putBack(aside, file));
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../../../platform/files.ts';
 import type { Progress } from '../../../contract/calls/sources.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { unlessMissing } from '../../../platform/files.ts';
@@ -37,7 +37,7 @@ export async function downloadModel(
         throw new AppError('model_damaged', `${url} is not the expected file: its hash differs.`, REMEDY);
       }
       await mkdir(dirname(path), { recursive: true });
-      await writeFileAtomic(path, content);
+      await replaceFile(path, content);
     }
     done += file.bytes;
   }

@@ -54,14 +54,23 @@ export async function openEmbedder(folder: string): Promise<Embedder> {
   }
 }
 
+/** What the runtime's own binaries need. */
+function runtimeRemedy(): string {
+  if (process.platform === 'darwin')
+    return 'It needs macOS 14 or later, on Apple silicon. On any other Mac, only keyword search is available.';
+  if (process.platform === 'win32')
+    return 'Install the latest Microsoft Visual C++ Redistributable, which it needs, and restart Brainstem.';
+  return 'Install Brainstem again with ONNXRUNTIME_NODE_INSTALL=skip set.';
+}
+
 async function importRuntime(): Promise<typeof Runtime> {
   try {
     return (await import('onnxruntime-node')).default;
   } catch (cause) {
     throw new AppError(
       'model_runtime_missing',
-      'Search by meaning needs ONNX Runtime, which is not installed or has no build for this computer.',
-      'Install Brainstem again with ONNXRUNTIME_NODE_INSTALL=skip set. On an Intel Mac, only keyword search is available.',
+      'Search by meaning needs ONNX Runtime, which is not installed or cannot run on this computer.',
+      runtimeRemedy(),
       { cause },
     );
   }

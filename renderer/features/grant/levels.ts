@@ -8,7 +8,7 @@ export const LEVELS: { value: Level; label: string; detail: string }[] = [
   {
     value: 'inbox-writer',
     label: 'Read and add to the inbox',
-    detail: 'Cannot edit what you wrote by itself.',
+    detail: 'Edits nothing by itself.',
   },
   { value: 'memory-writer', label: 'Read and edit', detail: 'You can undo it all.' },
   { value: 'operator', label: 'Admin', detail: 'Also sees quarantined pages.' },

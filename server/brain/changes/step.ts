@@ -42,6 +42,8 @@ export interface Plan {
   summary?: string;
   /** Pages that the change would have touched if the client could see them. Only the owner is told. */
   unseen?: PageKey[];
+  /** The folders that a move of a folder takes away, if it leaves them empty. */
+  vacates?: string[];
   /** The links that a move must rewrite, as they are before it. The owner is told of those that no step mends. */
   outdated?: WrittenLink[];
   /** Every link that a move might upset, as it will be written and where it must lead. */

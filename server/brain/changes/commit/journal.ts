@@ -124,7 +124,7 @@ export async function commit(history: History, order: Order): Promise<Committed 
   const arriving = steps.filter(({ from, to }) => from !== to);
   const newFolders = foldersOf(arriving).filter((path) => !isFolder(folder, path));
   const entry = { ...order, source, folder, steps, staleLinks };
-  const id = await log.begin(entry, (begun) => folders.note(begun, newFolders));
+  const id = await log.begin(entry, (begun) => folders.note(begun, newFolders, order.vacates));
 
   const made = { ...entry, id, newFolders };
   const isCalledOff = (): boolean => order.calledOff !== undefined && Atomics.load(order.calledOff, 0) === 1;

@@ -1,6 +1,5 @@
 import type { PageKey } from '../../../contract/calls/activity.ts';
 import { AppError } from '../../../contract/errors.ts';
-import { LIMITS, MB } from '../../../contract/limits.ts';
 import { nearMissIn } from '../../../markdown/near-misses.ts';
 import { type Dialect, parseText } from '../../../markdown/parse-page.ts';
 import { isPrivateTag } from '../../../markdown/privacy.ts';
@@ -15,7 +14,7 @@ import { withoutTemplates } from '../../queries/filter.ts';
 import { choosePages } from '../../queries/select/select.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { bytesWritten, type Step } from '../step.ts';
-import { guardedFileText } from './guard-text.ts';
+import { assertOneChange, guardedFileText } from './guard-text.ts';
 import { hiddenPages } from './hidden-pages.ts';
 import type { Job, Planned } from './job.ts';
 import { dialectOf } from './link-targets.ts';
@@ -157,15 +156,6 @@ async function unseenPages(job: Job, { filter, where, edit }: EditMany): Promise
     }
   }
   return unseen;
-}
-
-export function assertOneChange(files: number, bytes: number): void {
-  if (files <= LIMITS.filesInChange && bytes <= LIMITS.changeBytes) return;
-  throw new AppError(
-    'too_much_work',
-    `One change may take in ${LIMITS.filesInChange.toLocaleString('en')} files and ${LIMITS.changeBytes / MB} MB of text. Nothing was changed.`,
-    'Do it one folder at a time.',
-  );
 }
 
 /** One edit on every chosen page that it changes. */

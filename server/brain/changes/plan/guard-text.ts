@@ -14,6 +14,15 @@ export function assertFits(bytes: number): void {
   );
 }
 
+export function assertOneChange(files: number, bytes: number): void {
+  if (files <= LIMITS.filesInChange && bytes <= LIMITS.changeBytes) return;
+  throw new AppError(
+    'too_much_work',
+    `One change may take in ${LIMITS.filesInChange.toLocaleString('en')} files and ${LIMITS.changeBytes / MB} MB of text. Nothing was changed.`,
+    'Do it one folder at a time.',
+  );
+}
+
 function assertIsText(before: string, after: string): void {
   if (after.isWellFormed() && (!after.includes('\0') || before.includes('\0'))) return;
   throw new AppError(

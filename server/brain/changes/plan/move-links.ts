@@ -1,13 +1,18 @@
-import { posix } from 'node:path';
 import { admits, foldPath } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { hiddenLinks } from '../../../markdown/hidden-links.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
+import type { StoredSource } from '../../../state/sources.ts';
+import type { FileRow } from '../../catalog/catalog.ts';
 import { slugOf } from '../../formats/file-kind.ts';
 import { formatOf, holdsLinks, isEditable } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
+import { folderOf, nameOf } from '../../paths.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import { isReadOnly } from '../source-folder.ts';
+import { groupBy, type Step, type WrittenLink } from '../step.ts';
 import { guardedFileText } from './guard-text.ts';
 import type { Job } from './job.ts';
 import {
@@ -21,15 +26,19 @@ import {
   relativeTarget,
 } from './link-targets.ts';
 import { isWritable, type OpenPage, openPages, stepFor } from './open-page.ts';
-import { isReadOnly } from '../source-folder.ts';
-import { named } from '../../queries/list.ts';
-import { groupBy, type Step, type WrittenLink } from '../step.ts';
 import { leadsFrom, linksInto } from './written-links.ts';
-import type { FileRow } from '../../catalog/catalog.ts';
+
+/** A file that the caller can see, and its new path. */
+export interface Moving {
+  from: string;
+  to: string;
+  /** Left out for a file that is not Markdown. */
+  page?: OpenPage | undefined;
+}
 
 /** What a move does to links. Whatever the caller gets to see of it depends on visible pages alone. */
 export interface LinkPlan {
-  /** The move itself, then each page whose links follow it. */
+  /** The files that move, then each one whose links follow them. */
   steps: Step[];
   /** The paths of files that the caller may not write, whose links need to change. */
   leftAlone: string[];
@@ -41,47 +50,55 @@ export interface LinkPlan {
 
 interface Move {
   job: Job;
-  moving: OpenPage;
-  to: string;
-  /** Visible pages that have the new name too. */
-  namesakes: string[];
+  source: StoredSource;
+  /** By the old path. */
+  moving: Map<string, Moving>;
+  /** The old paths of those whose new name another visible file has too. */
+  sharingName: Set<string>;
   /** The move itself will wait for the owner, who can as well be asked about every link. */
   isAsked: boolean;
   plan: LinkPlan;
 }
 
-function follow(
-  { moving, to, namesakes }: Move,
-  link: Pick<Link, 'syntax' | 'target'>,
-  page: string,
-): string {
-  if (isByName(moving.source, link)) {
+type Retarget = (link: Link) => string;
+/** Gives a file's step, with new targets in its links. */
+type Relink = (retarget: Retarget) => Step;
+
+const newPathOf = ({ moving }: Move, path: string): string => moving.get(path)?.to ?? path;
+
+/** The new target of a link in `page` that leads to a moving file. */
+function follow(move: Move, link: Link, page: string, { from, to, page: moved }: Moving): string {
+  if (moved && isByName(move.source, link)) {
     // A title outranks the file's name.
-    const [old, fresh] = [pageNameOf(moving.path), pageNameOf(to)];
-    const isRenamed = old !== fresh && !('title' in moving.parsed.properties);
+    const [old, fresh] = [pageNameOf(from), pageNameOf(to)];
+    const isRenamed = old !== fresh && !('title' in moved.parsed.properties);
     return isRenamed && foldPath(link.target) === foldPath(old) ? fresh : link.target;
   }
-  const after = { page: page === moving.path ? to : page, leadsTo: to };
-  return followingTarget(link, { page, leadsTo: moving.path }, after, namesakes.length > 0);
+  const after = { page: newPathOf(move, page), leadsTo: to };
+  return followingTarget(link, { page, leadsTo: from }, after, move.sharingName.has(from));
 }
 
-function addStep({ job, plan }: Move, page: OpenPage, to: string, retarget: (link: Link) => string): void {
-  const { source, path, fileText, parsed } = page;
-  const text = rewriteLinks(parsed.text, retarget, dialectOf(source));
-  if (text === parsed.text && to === path) return;
-  const after = text === parsed.text ? fileText : guardedFileText(job.actor, page, text);
-  plan.steps.push(stepFor(page, after, to));
+function pageRelink({ job, source }: Move, page: OpenPage, to: string): Relink {
+  return (retarget) => {
+    const { fileText, parsed } = page;
+    const text = rewriteLinks(parsed.text, retarget, dialectOf(source));
+    return stepFor(page, text === parsed.text ? fileText : guardedFileText(job.actor, page, text), to);
+  };
 }
 
-/** False for a page that no client may write, such as one over the size limit. That must not stop the move. */
-function tryStep(move: Move, page: OpenPage, retarget: (link: Link) => string): boolean {
-  try {
-    addStep(move, page, page.path, retarget);
-    return true;
-  } catch (error) {
-    if (error instanceof AppError && error.code !== 'link_not_rewritable') return false;
-    throw error;
-  }
+/** For a canvas or a base. Any other file only moves, and is not read. */
+function fileRelink({ job, source }: Move, from: string, to: string): Relink {
+  const step = { source: source.id, folder: source.folder, from, to, before: null, after: null };
+  const saved = holdsLinks(from) ? job.saves.read(source.folder, from) : null;
+  if (!saved) return () => step;
+  const { text: before, ...seen } = saved;
+  const origin = { path: from, ...dialectOf(source) };
+  return (retarget) => ({
+    ...step,
+    ...seen,
+    before,
+    after: formatOf(from)?.relink?.(before, retarget, origin) ?? before,
+  });
 }
 
 /** Whether the caller knows of this file, which for an attachment takes only its folder. */
@@ -90,131 +107,158 @@ function isKnown({ sight }: Job, file: FileRow): boolean {
 }
 
 /** No client's change touches a private row, so its links stay as they are written. */
-function hiddenTargets({ fileText, path }: OpenPage): string[] {
-  return hiddenLinks(fileText, path).map(({ target }) => target);
+function hiddenTargets(page: OpenPage | undefined): string[] {
+  return page ? hiddenLinks(page.fileText, page.path).map(({ target }) => target) : [];
 }
 
-/** The moving page's own links must lead where they did, though they start from another folder. */
-async function planLinksOut(move: Move): Promise<void> {
-  const { job, moving, to, plan } = move;
-  const from = moving.path;
-  const unseen = hiddenTargets(moving);
-  const targets = [...new Set([...moving.parsed.links.map(({ target }) => target), ...unseen])];
-  const oldFiles = await leadsFrom(job.parts, moving.source.id, from, targets);
-  const freshFiles = await leadsFrom(job.parts, moving.source.id, to, targets);
-  const pathsIn = (files: typeof oldFiles): Map<string, string | undefined> =>
-    new Map([...files].map(([target, file]) => [target, file?.path]));
-  const [old, fresh] = [pathsIn(oldFiles), pathsIn(freshFiles)];
-  const sameFolder = posix.dirname(from) === posix.dirname(to);
-  const files = sameFolder ? [] : [...oldFiles.values(), ...freshFiles.values()].filter((file) => !!file);
-  await job.sight.assertCurrent(files);
-  const hidden = new Set<string | undefined>(
-    files.filter((file) => !isKnown(job, file)).map(({ path }) => path),
-  );
+function targetsIn({ job, source }: Move, { from, page }: Moving): string[] {
+  if (page) return page.parsed.links.map(({ target }) => target);
+  const file = job.parts.catalog.at(source.id, from);
+  return file ? job.parts.catalog.linksOf(file.id).map(([target]) => target) : [];
+}
 
-  function retarget(link: Link): string {
+/** A moving file's own links must lead where they did, though they start from another folder. */
+async function planLinksOut(move: Move, moving: Moving): Promise<void> {
+  const { job, source, plan } = move;
+  const { from, to, page } = moving;
+  const unseen = hiddenTargets(page);
+  const targets = [...targetsIn(move, moving), ...unseen];
+  const old = await leadsFrom(job.parts, source.id, from, targets);
+  const fresh = await leadsFrom(job.parts, source.id, to, targets);
+  const sameFolder = folderOf(from) === folderOf(to);
+  const files = sameFolder ? [] : [...old.values(), ...fresh.values()].filter((file) => !!file);
+  await job.sight.assertCurrent(files);
+  const hidden = new Set<string | undefined>(files.filter((file) => !isKnown(job, file)).map(({ path }) => path));
+
+  function newTarget(link: Link): string {
     const { target } = link;
-    const leadsTo = hidden.has(old.get(target)) ? undefined : old.get(target);
-    if (leadsTo === from) return follow(move, link, from);
-    if (sameFolder || isByName(moving.source, link)) return target;
+    const [was, willBe] = [old.get(target)?.path, fresh.get(target)?.path];
+    const leadsTo = hidden.has(was) ? undefined : was;
+    const moved = move.moving.get(leadsTo ?? '');
+    if (moved) return follow(move, link, from, moved);
+    if (sameFolder || isByName(source, link)) return target;
     if (isRelative(link, from, leadsTo))
       return relativeTarget(link, { page: to, leadsTo: besidePage(from, target) });
-    const strays = leadsTo !== undefined && fresh.get(target) !== leadsTo && !hidden.has(fresh.get(target));
+    const strays = leadsTo !== undefined && willBe !== leadsTo && !hidden.has(willBe);
     return strays ? exactTarget(link, { page: to, leadsTo }) : target;
   }
 
-  addStep(move, moving, to, retarget);
-  function expect(was: string, target: string): void {
-    const leadsTo = old.get(was);
-    if (leadsTo) plan.expected.push({ path: to, target, leadsTo: leadsTo === from ? to : leadsTo });
+  function expect(was: string, target: string): string {
+    const leadsTo = old.get(was)?.path;
+    if (leadsTo) plan.expected.push({ path: to, target, leadsTo: newPathOf(move, leadsTo) });
+    return target;
   }
-  for (const link of moving.parsed.links) expect(link.target, retarget(link));
+
+  const relink = page ? pageRelink(move, page, to) : fileRelink(move, from, to);
+  // The text of a quarantined page is not the caller's to change.
+  plan.steps.push(relink((link) => expect(link.target, page?.quarantined ? link.target : newTarget(link))));
   for (const target of unseen) expect(target, target);
 }
 
-/** Gives the targets that the page will have in place of these. */
-function planLinksIn(move: Move, page: OpenPage, targets: string[]): string[] {
-  const { job, moving, plan } = move;
-  const { source, path } = page;
-  const links = page.parsed.links.filter(({ target }) => targets.includes(target));
-  const outdated = links.filter((each) => follow(move, each, path) !== each.target);
-  for (const { target } of outdated) plan.outdated.push({ path, target, leadsTo: moving.path });
-
-  const retarget = (each: Link): string =>
-    targets.includes(each.target) ? follow(move, each, path) : each.target;
-  const isChangeable =
-    !page.quarantined &&
-    !isReadOnly(source.folder, { from: path, to: path }) &&
-    (move.isAsked || isWritable(job, page));
-  if (isChangeable && tryStep(move, page, retarget))
-    return [...links.map(retarget), ...hiddenTargets(page).filter((target) => targets.includes(target))];
-  if (outdated.length > 0) plan.leftAlone.push(path);
-  return targets;
-}
-
-/** As `planLinksIn`, for a canvas or base. It follows whether or not its format is shared, so it may refuse nothing. */
-function planRelink(move: Move, { path }: FileRow, targets: string[]): string[] {
-  const { job, moving, plan } = move;
-  const { source } = moving;
-  const saved = job.saves.read(source.folder, path);
-  if (!saved) return targets;
-  const { text: before, ...seen } = saved;
-  const followed = new Map<string, string>();
-  function retarget(link: Link): string | undefined {
-    if (!targets.includes(link.target)) return undefined;
-    followed.set(link.target, follow(move, link, path));
-    return followed.get(link.target);
-  }
-
-  let after: string | undefined;
+/** Undefined for a file that no client may write, such as one over the size limit. That must not stop the move. */
+function tryStep(relink: Relink, retarget: Retarget, page: OpenPage | undefined): Step | undefined {
   try {
-    after = formatOf(path)?.relink?.(before, retarget, { path, ...dialectOf(source) });
+    return relink(retarget);
   } catch (error) {
-    if (!(error instanceof AppError)) throw error;
+    // A canvas follows whether or not its format is shared, so it may refuse nothing.
+    if (error instanceof AppError && (!page || error.code !== 'link_not_rewritable')) return undefined;
+    throw error;
   }
-  if (after === before) return targets;
-  for (const [target, next] of followed)
-    if (next !== target) plan.outdated.push({ path, target, leadsTo: moving.path });
-  const step = { ...seen, source: source.id, folder: source.folder, from: path, to: path, before };
-  const isChangeable =
-    !isReadOnly(source.folder, step) && (move.isAsked || isWritable(job, { source, path }));
-  if (after === undefined || !isChangeable) {
-    plan.leftAlone.push(path);
-    return targets;
-  }
-  plan.steps.push({ ...step, after });
-  return targets.map((target) => followed.get(target) ?? target);
 }
 
-export async function planLinks(job: Job, moving: OpenPage, to: string): Promise<LinkPlan> {
-  const { parts, sight, actor } = job;
-  const { source, path: from } = moving;
+/** Makes a file's links follow the moving files. Gives those links as they will be written. */
+function planLinksIn(move: Move, path: string, page: OpenPage | undefined, links: WrittenLink[]): WrittenLink[] {
+  const { job, source, plan } = move;
+  const byTarget = new Map(links.map((link) => [link.target, link]));
+  const outdated = new Set<WrittenLink>();
+  const followed: WrittenLink[] = [];
+  function retarget(link: Link): string {
+    const written = byTarget.get(link.target);
+    const moved = move.moving.get(written?.leadsTo ?? '');
+    if (!written || !moved) return link.target;
+    const target = follow(move, link, path, moved);
+    if (target !== link.target) outdated.add(written);
+    followed.push({ ...written, target });
+    return target;
+  }
+
+  const isChangeable =
+    !page?.quarantined &&
+    !isReadOnly(source.folder, { from: path, to: path }) &&
+    (move.isAsked || isWritable(job, { source, path }));
+  const relink = page ? pageRelink(move, page, path) : fileRelink(move, path, path);
+  // A page that stays as it is must not refuse the move, so its links are only looked at.
+  if (page && !isChangeable) page.parsed.links.forEach(retarget);
+  const step = page && !isChangeable ? undefined : tryStep(relink, retarget, page);
+  plan.outdated.push(...outdated);
+  if (!step || !isChangeable) {
+    if (outdated.size > 0) plan.leftAlone.push(path);
+    return links;
+  }
+  if (step.after !== step.before) plan.steps.push(step);
+  return [...followed, ...hiddenTargets(page).flatMap((target) => byTarget.get(target) ?? [])];
+}
+
+async function planEachLinkIn(move: Move): Promise<void> {
+  const { job, source, moving, plan } = move;
+  const { parts, sight } = job;
+  const pause = takingTurns();
+  const inward: WrittenLink[][] = [];
+  for (const from of moving.keys()) {
+    await pause();
+    inward.push((await linksInto(parts, source.id, from)).filter(({ path }) => !moving.has(path)));
+  }
+  const linking: Map<string, WrittenLink[]> = groupBy(inward.flat(), ({ path }) => path);
+  const planFor = (path: string, page?: OpenPage): unknown =>
+    linking.set(path, planLinksIn(move, path, page, linking.get(path) ?? []));
+
+  const found = parts.catalog.atEach(source.id, [...linking.keys()]);
+  const files = [...found.values()].filter(({ path }) => linking.has(path));
+  for await (const page of openPages(job, files)) planFor(page.path, page);
+  const others = files.filter(({ path }) => holdsLinks(path) && !isEditable(path));
+  await sight.assertCurrent(others);
+  for (const file of others.filter((each) => isOpenByItself(parts, each, sight.fence))) {
+    await pause();
+    planFor(file.path);
+  }
+  for (const link of [...linking.values()].flat())
+    plan.expected.push({ ...link, leadsTo: newPathOf(move, link.leadsTo) });
+}
+
+/** Notes which new names are shared. Under its new name a file may catch links that are meant for a namesake. */
+async function planNamesakes(move: Move): Promise<void> {
+  const { job, source, moving, plan } = move;
+  const { parts, sight } = job;
+  const pause = takingTurns();
+  for (const [name, group] of groupBy([...moving.values()], ({ to }) => foldPath(slugOf(nameOf(to))))) {
+    await pause();
+    const namesakes = parts.catalog
+      .byIds(parts.catalog.idsNamed(name))
+      .filter((file) => file.source === source.id && isSameName(file.path, group[0].to) && sight.shows(file));
+    await sight.confirm(namesakes);
+    for (const { from } of group) if (namesakes.some(({ path }) => path !== from)) move.sharingName.add(from);
+    for (const { path } of namesakes.filter((file) => !moving.has(file.path)))
+      for (const link of await linksInto(parts, source.id, path)) if (!moving.has(link.path)) plan.expected.push(link);
+  }
+}
+
+/** The steps that move these files of one source, and keep every link that the caller may write. */
+export async function planLinks(job: Job, source: StoredSource, files: Moving[]): Promise<LinkPlan> {
+  const { parts, actor } = job;
   // A link that the index has not met yet would be left behind.
   await parts.scanners.get(source.id)?.catchUp();
-  const namesakes = (await named(parts, sight, slugOf(posix.basename(to))))
-    .filter((page) => page.source === source.id && page.path !== from && isSameName(page.path, to))
-    .map(({ path }) => path);
-  const isAsked = actor.inboxOnly || !isWritable(job, moving) || !isWritable(job, { source, path: to });
+  const isAsked =
+    actor.inboxOnly || files.some(({ from, to }) => [from, to].some((path) => !isWritable(job, { source, path })));
   const plan: LinkPlan = { steps: [], leftAlone: [], outdated: [], expected: [] };
-  const move = { job, moving, to, namesakes, isAsked, plan };
+  const moving = new Map(files.map((file) => [file.from, file]));
+  const move: Move = { job, source, moving, sharingName: new Set(), isAsked, plan };
 
-  await planLinksOut(move);
-  const linking = groupBy(await linksInto(parts, source.id, from), ({ path }) => path);
-  const targetsIn = new Map([...linking].map(([path, links]) => [path, links.map(({ target }) => target)]));
-  const files = [...parts.catalog.atEach(source.id, [...linking.keys()]).values()];
-  for await (const page of openPages(
-    job,
-    files.filter(({ path }) => linking.has(path)),
-  ))
-    targetsIn.set(page.path, planLinksIn(move, page, targetsIn.get(page.path) ?? []));
-  const others = files.filter(({ path }) => linking.has(path) && holdsLinks(path) && !isEditable(path));
-  await sight.assertCurrent(others);
-  for (const file of others.filter((each) => isOpenByItself(parts, each, sight.fence)))
-    targetsIn.set(file.path, planRelink(move, file, targetsIn.get(file.path) ?? []));
-  for (const [path, targets] of targetsIn)
-    for (const target of targets) plan.expected.push({ path, target, leadsTo: to });
-  // Under its new name the page may catch links that are meant for a namesake.
-  for (const namesake of namesakes)
-    plan.expected = plan.expected.concat(await linksInto(parts, source.id, namesake));
+  await planNamesakes(move);
+  const pause = takingTurns();
+  for (const file of files) {
+    await pause();
+    await planLinksOut(move, file);
+  }
+  await planEachLinkIn(move);
   return plan;
 }

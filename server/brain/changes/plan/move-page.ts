@@ -1,12 +1,17 @@
 import { posix } from 'node:path';
-import { admits } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
+import { namedPage } from '../../../markdown/named-page.ts';
 import { slugOf } from '../../formats/file-kind.ts';
-import { isEditable, isShared } from '../../formats/table.ts';
-import { pathIn } from '../../paths.ts';
-import type { Job, Planned, Written } from './job.ts';
+import { formatOf, isEditable } from '../../formats/table.ts';
+import { nameOf, pathIn } from '../../paths.ts';
+import { scansEnded, sourcesIn } from '../../queries/filter.ts';
+import { list } from '../../queries/list.ts';
+import { decodePageId, isPageId } from '../../queries/page-id.ts';
+import { atMostOne } from '../../queries/refusals.ts';
+import { isFolder } from '../source-folder.ts';
+import type { Job, Planned, Target, Written } from './job.ts';
 import { isSameName } from './link-targets.ts';
-import { planLinks } from './move-links.ts';
+import { type MovedLinks, moveFiles } from './move-files.ts';
 import {
   assertNamesMarkdown,
   freePlaceFor,
@@ -14,20 +19,17 @@ import {
   locatePage,
   openPage,
   pathFor,
+  type Place,
 } from './open-page.ts';
-import { assertChangeable, assertMayLeave, assertRevision, written } from './rewrite-page.ts';
-import { isFolder } from '../source-folder.ts';
+import { assertChangeable, assertRevision, written } from './rewrite-page.ts';
 import type { Revised } from './text-writes.ts';
-import { list } from '../../queries/list.ts';
 
 export interface MoveInput extends Revised {
   to: string;
 }
 
-export interface Moved {
+export interface Moved extends MovedLinks {
   from: string;
-  linksUpdated: string[];
-  linksNotUpdated: string[];
 }
 
 function assertIsFile({ path, entryPath }: FoundPage): void {
@@ -39,21 +41,8 @@ function assertIsFile({ path, entryPath }: FoundPage): void {
   );
 }
 
-function assertNoWider({ actor: { audiences } }: Job, { source, path }: FoundPage, to: string): void {
-  if (!audiences.some((fence) => admits(fence, source.id, to) && !admits(fence, source.id, path))) return;
-  throw new AppError(
-    'move_widens_access',
-    'This move would show the page to a client that cannot see it now.',
-    'Choose another folder, or ask the owner to move it.',
-  );
-}
-
 /** Without its slash, a folder's name would quietly become the page's. A folder of hidden pages does not count. */
-async function assertIsNoFolder(
-  { parts, sight }: Job,
-  { source, path }: FoundPage,
-  to: string,
-): Promise<void> {
+async function assertIsNoFolder({ parts, sight }: Job, { source, path }: Place, to: string): Promise<void> {
   if (isEditable(to) || isSameName(path, to) || !isFolder(source.folder, to)) return;
   const pages = await list(parts, sight, { source: source.id, folder: to }, 'slug', {
     offset: 0,
@@ -63,39 +52,60 @@ async function assertIsNoFolder(
   throw new AppError(
     'invalid_params',
     `"${to}" is a folder. Nothing was moved.`,
-    `Pass "${to}/" to move the page into it, or "${to}.md" to give the page that name.`,
+    `Pass "${to}/" to move the page into it, or "${to}${posix.extname(path)}" to give the page that name.`,
   );
 }
 
-export async function move(job: Job, input: MoveInput): Promise<Planned<Written<Moved>>> {
-  const found = await locatePage(job, input);
-  const { source, path: from } = found;
-  await assertChangeable(job, found);
-  assertIsFile(found);
-  if (!isSameName(from, input.to)) assertNamesMarkdown(input.to);
-  const asked = input.to.endsWith('/') ? pathIn(input.to.slice(0, -1), posix.basename(from)) : input.to;
-  const place = await freePlaceFor(job, { source, path: pathFor(asked, posix.extname(from)) }, from);
-  const page = await openPage(job, found);
-  assertMayLeave(page);
-  assertRevision(page, input.expectedRevision);
-  const nothing = { from: slugOf(from), linksUpdated: [], linksNotUpdated: [] };
-  if (place.path === from)
-    return { kind: 'move', steps: [], answer: { ...written(page, page.fileText, nothing), changed: false } };
-  await assertIsNoFolder(job, page, asked);
-  assertNoWider(job, page, place.path);
+/** The file in sight that is not Markdown and has this path or id, or that alone has this name. */
+async function otherFile({ parts, sight, actor, history }: Job, target: Target): Promise<Place | undefined> {
+  const key = isPageId(target.slug) ? history.refs.pageOf(decodePageId(target.slug)) : undefined;
+  const name = key?.slug ?? namedPage(target.slug).target;
+  if (!formatOf(name) || isEditable(name)) return undefined;
+  const { catalog } = parts;
+  const sources = sourcesIn(parts, sight, key?.source ?? target.source);
+  await scansEnded(parts, sources);
+  const atPath = sources.flatMap(({ id }) => catalog.spelledLike(id, [name])).filter(sight.shows);
+  const byName = catalog
+    .byIds(key ? [] : catalog.idsNamed(name))
+    .filter((file) => isSameName(file.path, name) && sources.some(({ id }) => id === file.source) && sight.shows(file));
+  const choices = [atPath.filter(({ path }) => path === name), atPath, byName].find(({ length }) => length > 0) ?? [];
+  await sight.confirm(choices);
+  const file = atMostOne(choices.filter(({ path }) => !isEditable(path)).map((each) => sight.summary(each)));
+  const source = actor.sources.find(({ id }) => id === file?.source);
+  return file && source && { source, path: file.path };
+}
 
-  const { leftAlone, ...plan } = await planLinks(job, page, place.path);
-  const { steps } = plan;
-  const isTold = (path: string): boolean => isShared(path, source.formats);
-  const linksUpdated = steps
-    .slice(1)
-    .map(({ to }) => to ?? '')
-    .filter(isTold)
-    .map(slugOf);
-  const answer = written(place, steps[0]?.after ?? '', {
-    ...nothing,
-    linksUpdated,
-    linksNotUpdated: leftAlone.filter(isTold).map(slugOf),
-  });
-  return { ...plan, kind: 'move', answer };
+/** A file that is not Markdown keeps its extension, which says what it is. */
+function withExtensionOf(from: string, asked: string): string {
+  const extension = posix.extname(from);
+  if (asked.toLowerCase().endsWith(extension.toLowerCase())) return asked;
+  if (!formatOf(asked)) return asked + extension;
+  throw new AppError('invalid_params', 'A move cannot change the kind of a file.', `End the new name in ${extension}.`);
+}
+
+export async function move(job: Job, input: MoveInput): Promise<Planned<Written<Moved>>> {
+  const other = await otherFile(job, input);
+  const located = other ? undefined : await locatePage(job, input);
+  const found = other ?? (located as FoundPage);
+  const { source, path: from } = found;
+  if (located) {
+    await assertChangeable(job, located);
+    assertIsFile(located);
+    if (!isSameName(from, input.to)) assertNamesMarkdown(input.to);
+  }
+  const asked = input.to.endsWith('/') ? pathIn(input.to.slice(0, -1), nameOf(from)) : input.to;
+  const path = located ? pathFor(asked, posix.extname(from)) : withExtensionOf(from, asked);
+  const place = await freePlaceFor(job, { source, path }, from);
+  const page = located && (await openPage(job, located));
+  if (page) assertRevision(page, input.expectedRevision);
+  if (place.path === from) {
+    const nothing = { from: slugOf(from), linksUpdated: [], linksNotUpdated: [] };
+    const answer = written(page ?? place, page?.fileText ?? '', nothing);
+    return { kind: 'move', steps: [], answer: { ...answer, changed: false } };
+  }
+  await assertIsNoFolder(job, found, asked);
+
+  const { answer: links, ...plan } = await moveFiles(job, source, [{ from, to: place.path, page }]);
+  const text = (page && plan.steps[0]?.after) ?? '';
+  return { ...plan, answer: written({ ...page, ...place }, text, { ...links, from: slugOf(from) }) };
 }

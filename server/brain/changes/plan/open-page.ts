@@ -192,12 +192,12 @@ export async function* openPages(job: Job, files: FileRow[]): AsyncGenerator<Ope
 }
 
 /** Where the disk will put a new file, if the caller may write there. Something may be there already. */
-async function placeFor(job: Job, { source, path: asked }: Place): Promise<Place> {
+export async function placeFor(job: Job, { source, path: asked }: Place): Promise<Place> {
   assertPlainPath(asked);
   // Before the disk is read, so that no error tells what lies in a hidden folder.
   await assertWritable(job, { source, path: asked });
   const { existing, fresh } = splitAtNew(source.folder, asked);
-  const place = { source, path: posix.join(existing, ...fresh) };
+  const place = { source, path: job.history.folders.respelled(source.folder, existing, fresh) };
   if (place.path !== asked) await assertWritable(job, place);
   assertPortableNames(fresh);
   return place;

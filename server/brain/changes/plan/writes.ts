@@ -7,6 +7,7 @@ import type { Step } from '../step.ts';
 import { editMany } from './edit-many.ts';
 import { retireFact, storeFact } from './fact-writes.ts';
 import type { Actor, Job, Planned, Workspace } from './job.ts';
+import { moveFolder } from './move-folder.ts';
 import { move } from './move-page.ts';
 import { changeTask } from './task-writes.ts';
 import { addToTimeline, capture, edit, put } from './text-writes.ts';
@@ -23,6 +24,7 @@ const WRITES = {
   edit,
   editMany,
   move,
+  moveFolder,
   put,
   restore,
   retireFact,

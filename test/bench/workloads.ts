@@ -121,9 +121,15 @@ export async function timeOtherTools(
   }));
 
   const [first] = written;
-  const tasks = await mcp.call('list_tasks', { folder: first.slice(0, first.lastIndexOf('/')), limit: written.length });
+  const tasks = await mcp.call('list_tasks', {
+    folder: first.slice(0, first.lastIndexOf('/')),
+    limit: written.length,
+  });
   await time('update_task', tasks.results, ({ task_id }) => ({ task_id, status: 'done' }));
-  await time('edit_many', written, (slug) => ({ where: `file.path == "${slug}.md"`, properties: { seen: true } }));
+  await time('edit_many', written, (slug) => ({
+    where: `file.path == "${slug}.md"`,
+    properties: { seen: true },
+  }));
 
   const facts = await time('remember', written, (slug) => ({
     fact: `${slug} is due`,

@@ -16,6 +16,8 @@ export interface Job {
   request: string;
   /** The most calls that it may take. */
   goal: number;
+  /** For a job that needs other rights than the usual client's. */
+  grant?: object;
   /** Makes the calls that a model would, and throws unless the answer is right. */
   run(bench: Bench): Promise<void>;
 }

@@ -5,16 +5,17 @@ import { FORMAT_FILES, FORMATS } from './formats.ts';
 import type { Job } from './job.ts';
 import { READING } from './reading.ts';
 import { personalVault } from './vault.ts';
+import { WRITING, WRITING_FILES } from './writing.ts';
 
 /** They run in this order on one vault, so those that write come last. */
-const JOBS: Job[] = [...READING, ...FORMATS];
+const JOBS: Job[] = [...READING, ...FORMATS, ...WRITING];
 
 /** Each job's calls, the bytes of their answers, and what went wrong, if anything did. */
 export function runJobs() {
   return inScratch(async (scratch) => {
     const [home, folder, graph] = ['home', 'notes', 'graph'].map((name) => join(scratch, name));
     const vault = personalVault(Date.now());
-    for (const [path, content] of Object.entries({ ...vault.files, ...FORMAT_FILES }))
+    for (const [path, content] of Object.entries({ ...vault.files, ...FORMAT_FILES, ...WRITING_FILES }))
       writePage(folder, path, content);
     for (const [path, content] of Object.entries(vault.graph)) writePage(graph, path, content);
 
@@ -27,9 +28,10 @@ export function runJobs() {
       const outcomes = [];
       for (const job of JOBS) {
         const outcome = { request: job.request, goal: job.goal, calls: 0, bytes: 0, fault: '' };
+        const client = job.grant ? await server.connect(job.grant) : mcp;
         async function call(tool: string, input: object) {
           outcome.calls++;
-          const answer = await mcp.call(tool, input);
+          const answer = await client.call(tool, input);
           outcome.bytes += Buffer.byteLength(JSON.stringify(answer));
           return answer;
         }

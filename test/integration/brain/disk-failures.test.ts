@@ -86,6 +86,67 @@ test(
 );
 
 test(
+  'kill -9 leaves an edit of many pages, and a move of their folder, whole or not begun',
+  { timeout: 60_000 + ROUNDS * 15_000 },
+  async () => {
+    const pages = Array.from({ length: 30 }, (_, n) => n);
+    // Renames and moves take turns.
+    const namesAfter = (writes: number) => ({
+      tag: `t${Math.ceil(writes / 2)}`,
+      folder: `f${Math.floor(writes / 2)}`,
+    });
+    function expected(writes: number) {
+      const { tag, folder } = namesAfter(writes);
+      const texts = pages.map((n) => [
+        `${folder}/${n}.md`,
+        `#${tag} [[${folder}/${(n + 1) % pages.length}]]\n`,
+      ]);
+      return {
+        ...Object.fromEntries(texts),
+        [`${folder}/a.png`]: 'image',
+        'home.md': `![[${folder}/a.png]]\n`,
+      };
+    }
+    const { client, disk, home, owner, ...app } = await startBrain(expected(0));
+    await owner.call('settings.update', { writeLimitPages: 1000 });
+    let done = 0;
+
+    async function sendNext(server) {
+      const [old, fresh, request_id] = [namesAfter(done), namesAfter(done + 1), `write ${done}`];
+      const [tool, input] =
+        done % 2
+          ? ['move_page', { slug: `${old.folder}/`, to: fresh.folder }]
+          : ['edit_many', { rename_tag: { from: old.tag, to: fresh.tag } }];
+      const answer = await callRaw(server, client.token, tool, { ...input, request_id });
+      expect(answer?.error).toBeUndefined();
+      if (answer) done++;
+      return answer !== null;
+    }
+
+    await app.restart(async () => {
+      const fatals = fc.sample(fc.integer({ min: 1, max: 130 }), { seed: 5, numRuns: ROUNDS });
+      for (const [round, fatal] of [...fatals, 0].entries()) {
+        const server = await serveCli(home);
+        expect([expected(done), expected(done + 1)]).toContainEqual(snapshot(disk.folder));
+        do await sendNext(server);
+        while (done % 2 !== round % 2);
+        expect(snapshot(disk.folder)).toEqual(expected(done));
+        let seen = 0;
+        const due = done % 2 ? Math.ceil(fatal / 5) : fatal;
+        const kill = () => server.child.kill('SIGKILL');
+        const watcher = watch(disk.path(namesAfter(done).folder), () => ++seen === due && kill());
+        await sendNext(server);
+        watcher.close();
+        kill();
+        await server.exited;
+      }
+    });
+    await owner.call('changes.undoSince', (await owner.call('changes.list', { limit: 1000 })).at(-1));
+    expect(snapshot(disk.folder)).toEqual(expected(0));
+  },
+);
+
+test(
   'kill -9 while a proposal of many pages is accepted leaves it either waiting, or accepted and whole',
   { timeout: 60_000 + ROUNDS * 15_000 },
   async () => {

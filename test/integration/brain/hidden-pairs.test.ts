@@ -97,7 +97,9 @@ function valuesByName(writes) {
     ? [...OPEN, ...NEW]
     : [...OPEN, ...HIDDEN, 'facts', 'labs.pdf', '[[secret#Notes]]', 'note', 'today'];
   return {
-    'slug|slugs|id|name|entity|entities|template': writes ? oneOf([...slugs, 'Work/', 'Vault/', 'open.png', 'scan.png']) : oneOf([...slugs, 'Annie']),
+    'slug|slugs|id|name|entity|entities|template': writes
+      ? oneOf([...slugs, 'Work/', 'Vault/', 'open.png', 'scan.png'])
+      : oneOf([...slugs, 'Annie']),
     to: oneOf([...NEW, 'Work/', 'inbox', 'daily']),
     'path|storage_path': oneOf(writes ? ['new.png'] : [...ATTACHED, 'open.png', 'open.pdf']),
     folder: oneOf(['Work', 'Vault', 'Private', '']),

@@ -9,7 +9,16 @@ const RUNS = Number(process.env.BRAINSTEM_TEST_RUNS ?? 15);
 const PAGES = [0, 1, 2];
 
 const page = fc.constantFrom(...PAGES);
-const write = fc.constantFrom('append', 'reword', 'create', 'capture', 'move', 'delete', 'restore');
+const write = fc.constantFrom(
+  'append',
+  'reword',
+  'reword all',
+  'create',
+  'capture',
+  'move',
+  'delete',
+  'restore',
+);
 const action = fc.oneof(
   { weight: 14, arbitrary: fc.record({ do: fc.constant('write'), page, write }) },
   { weight: 6, arbitrary: fc.record({ do: fc.constantFrom('save in place', 'save by rename'), page }) },
@@ -45,6 +54,7 @@ async function play({ client, asker, disk, owner }, folder: string, actions, ord
     const [tool, input] = {
       append: ['edit_page', { slug, append: { text: `client ${step}` } }],
       reword: ['edit_page', { slug, edits: [{ old_text: ' words', new_text: ` ${step} words` }] }],
+      'reword all': ['edit_many', { folder, replace: { pattern: ' words', with: ` ${step} words` } }],
       create: ['put_page', { slug: `${folder}/made/${step}`, content: `client ${step}\n` }],
       capture: ['capture', { slug: `${folder}/note`, content: `client ${step}` }],
       move: ['move_page', { slug, to: `${folder}/moved/${folder} ${step}` }],

@@ -11,13 +11,21 @@ test('a folder moves with its attachments and links, as one change that is undon
     'Old/what?.md': 'Odd name.\n',
     'Old/pic.png': 'an image',
     'home.md': '[[a]] [[Old/a|A]] ![[Old/pic.png]] [b](Old/sub/b.md)\n',
-    'map.canvas': '{"nodes":[{"id":"1","type":"file","file":"Old/a.md"},{"id":"2","type":"file","file":"Old/pic.png"}]}',
+    'map.canvas':
+      '{"nodes":[{"id":"1","type":"file","file":"Old/a.md"},{"id":"2","type":"file","file":"Old/pic.png"}]}',
   };
   if (process.platform === 'win32') delete files['Old/what?.md'];
   const { client, disk, owner } = await startBrain(files);
   const answer = await client.call('move_page', { slug: 'old/', to: 'Archive/New' });
-  expect(answer).toMatchObject({ slug: 'Archive/New/', from: 'Old/', files: Object.keys(files).length - 2, links_updated: 1 });
-  expect(await disk.read('Archive/New/a.md')).toBe('[[b]] [b](sub/b.md) [[Archive/New/sub/b]] [home](../../home.md) ![](pic.png)\n');
+  expect(answer).toMatchObject({
+    slug: 'Archive/New/',
+    from: 'Old/',
+    files: Object.keys(files).length - 2,
+    links_updated: 1,
+  });
+  expect(await disk.read('Archive/New/a.md')).toBe(
+    '[[b]] [b](sub/b.md) [[Archive/New/sub/b]] [home](../../home.md) ![](pic.png)\n',
+  );
   expect(await disk.read('home.md')).toBe(files['home.md'].replaceAll('Old/', 'Archive/New/'));
   expect(await disk.read('map.canvas')).toBe(files['map.canvas'].replaceAll('Old/', 'Archive/New/'));
   expect(disk.has('Old')).toBe(false);
@@ -31,9 +39,16 @@ test('a folder moves with its attachments and links, as one change that is undon
 
 test('hidden files stay where they are, and no answer tells whether there were any', async () => {
   const open = { 'Old/a.md': '[s](secret.md) ![](scan.png)\n' };
-  const hidden = { 'Old/secret.md': '#private ![[scan.png]]\n', 'Old/scan.png': 'x', 'Old/Vault/b.md': 'b\n', 'Old/song.mp3': 'x' };
+  const hidden = {
+    'Old/secret.md': '#private ![[scan.png]]\n',
+    'Old/scan.png': 'x',
+    'Old/Vault/b.md': 'b\n',
+    'Old/song.mp3': 'x',
+  };
   async function answersWith(files) {
-    const app = await startBrain(files, { grant: { profile: 'memory-writer', hiddenFolders: folders('Old/Vault') } });
+    const app = await startBrain(files, {
+      grant: { profile: 'memory-writer', hiddenFolders: folders('Old/Vault') },
+    });
     const answers = [];
     for (const [tool, input] of [
       ['move_page', { slug: 'Old/', to: 'New/' }],
@@ -53,26 +68,45 @@ test('hidden files stay where they are, and no answer tells whether there were a
   expect(answers[0]).toMatchObject({ status: 'moved', files: 1 });
   for (const [path, text] of Object.entries(hidden)) expect(await disk.read(path)).toBe(text);
   const { unseen } = (await owner.call('changes.list', {})).at(-1);
-  expect(unseen.map(({ slug }) => slug).sort()).toEqual(['Old/Vault/b', 'Old/scan.png', 'Old/secret', 'Old/song.mp3']);
+  expect(unseen.map(({ slug }) => slug).sort()).toEqual([
+    'Old/Vault/b',
+    'Old/scan.png',
+    'Old/secret',
+    'Old/song.mp3',
+  ]);
 });
 
 test('an attachment moves by its path or name, and keeps its kind', async () => {
-  const { client, disk, owner } = await startBrain({ 'a.md': '![[pic.png|200]] [r](in/r.pdf)\n', 'in/pic.png': 'x', 'in/r.pdf': pdfSaying('hi') });
+  const { client, disk, owner } = await startBrain({
+    'a.md': '![[pic.png|200]] [r](in/r.pdf)\n',
+    'in/pic.png': 'x',
+    'in/r.pdf': pdfSaying('hi'),
+  });
   await client.call('move_page', { slug: 'pic.png', to: 'img/cat' });
   await client.call('move_page', { slug: 'in/r.pdf', to: 'my docs/' });
   expect(await disk.read('a.md')).toBe('![[cat.png|200]] [r](my%20docs/r.pdf)\n');
   expect((await client.call('get_page', { slug: 'my docs/r.pdf' })).content).toContain('hi');
-  expect((await client.refusal('move_page', { slug: 'img/cat.png', to: 'cat.md' })).message).toContain('kind');
+  expect((await client.refusal('move_page', { slug: 'img/cat.png', to: 'cat.md' })).message).toContain(
+    'kind',
+  );
   await owner.call('changes.undoSince', { id: (await owner.call('changes.list', {})).at(-1).id });
   expect(await disk.read('in/pic.png')).toBe('x');
 });
 
 test('a move that one file cannot make moves none', async () => {
-  const files = { 'A/x.md': '1', 'A/Deep/y.md': '2', 'B/X.md': '3', 'Shared/pic.png': '4', 'Diary/d.md': '![[Shared/pic.png]]' };
-  const app = await startBrain(files, { grant: { profile: 'memory-writer', writeFolders: folders('A', 'B', 'Shared', 'C') } });
+  const files = {
+    'A/x.md': '1',
+    'A/Deep/y.md': '2',
+    'B/X.md': '3',
+    'Shared/pic.png': '4',
+    'Diary/d.md': '![[Shared/pic.png]]',
+  };
+  const app = await startBrain(files, {
+    grant: { profile: 'memory-writer', writeFolders: folders('A', 'B', 'Shared', 'C') },
+  });
   await app.connect({ profile: 'memory-reader', hiddenFolders: folders('A/Deep', 'Diary') });
   for (const [slug, to, error] of [
-    ['A/', 'B/', 'page_exists'],
+    ['B/', 'A/', 'page_exists'],
     ['A/', 'A/in/', 'invalid_params'],
     ['/', 'C/', 'invalid_params'],
     ['A/', '../out/', 'invalid_params'],
@@ -80,6 +114,10 @@ test('a move that one file cannot make moves none', async () => {
     ['A/', 'C/', 'move_widens_access'],
     ['Shared/pic.png', 'Shared/new.png', 'move_widens_access'],
   ])
-    expect([slug, to, (await app.client.refusal('move_page', { slug, to })).error]).toEqual([slug, to, error]);
+    expect([slug, to, (await app.client.refusal('move_page', { slug, to })).error]).toEqual([
+      slug,
+      to,
+      error,
+    ]);
   for (const path of Object.keys(files)) expect(app.disk.has(path)).toBe(true);
 });

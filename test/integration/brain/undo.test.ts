@@ -229,6 +229,7 @@ test('any run of changes, undone, restores every byte', async () => {
     '  ',
     'é 🐘 text',
     '[[a]] [b](x/b.md)',
+    '#tag #tag/part',
     '```',
     '---',
     factsTable(factRow(1, 'open'), factRow(2, 'shut', 'private')),
@@ -242,6 +243,7 @@ test('any run of changes, undone, restores every byte', async () => {
     )
     .map(([bom, head, lines, ending]) => bom + (head + lines.join('\n')).replaceAll('\n', ending));
   const slug = fc.constantFrom('a', 'x/b', 'y/c d');
+  const folder = fc.constantFrom('x/', 'y/', 'z/deep/');
   const call = fc.oneof(
     fc.tuple(fc.constant('edit_page'), fc.record({ slug, append: fc.record({ text: line }) })),
     fc.tuple(
@@ -254,6 +256,15 @@ test('any run of changes, undone, restores every byte', async () => {
     ),
     fc.tuple(fc.constant('put_page'), fc.record({ slug, content: page })),
     fc.tuple(fc.constant('move_page'), fc.record({ slug, to: slug })),
+    fc.tuple(fc.constant('move_page'), fc.record({ slug: folder, to: folder })),
+    fc.tuple(
+      fc.constant('edit_many'),
+      fc.oneof(
+        fc.constant({ rename_tag: { from: 'tag', to: 'other' } }),
+        fc.record({ replace: fc.record({ pattern: fc.constantFrom('e', '#', ' '), with: line }) }),
+        fc.record({ properties: fc.record({ k: fc.constantFrom(null, 2) }) }),
+      ),
+    ),
     fc.tuple(fc.constantFrom('delete_page', 'restore_page'), fc.record({ slug })),
     fc.tuple(
       fc.constant('add_timeline_entry'),
@@ -267,7 +278,7 @@ test('any run of changes, undone, restores every byte', async () => {
       await Promise.all([disk.wrote('a.md', a), disk.wrote('x/b.md', b)]);
       const before = snapshot(disk.folder);
       for (const [tool, input] of calls) {
-        const { revision } = (await client.attempt('get_page', input)).json;
+        const { revision } = (await client.attempt('get_page', { slug: input.slug })).json;
         expect((await client.attempt(tool, { ...input, expected_revision: revision })).json.error).not.toBe(
           'internal_error',
         );

@@ -50,7 +50,8 @@ export function madeFolders(db: Database): MadeFolders {
     },
     respelled(folder, existing, fresh) {
       const paths: string[] = fresh.length > 1 ? vacatedIn.all(folder).map(({ path }) => path) : [];
-      const spelled = (path: string): string => paths.find((each) => foldPath(each) === foldPath(path)) ?? path;
+      const spelled = (path: string): string =>
+        paths.find((each) => foldPath(each) === foldPath(path)) ?? path;
       return fresh.reduce((above, name) => spelled(posix.join(above, name)), existing);
     },
     notedFor: (id) => ofChange.all(id).map(({ path }) => path),

@@ -27,13 +27,19 @@ function assertNoWider({ parts, actor }: Job, source: string, { from, to }: Movi
   const ties = tiesOn(parts, { source, path: from });
   const gains = actor.audiences.some(
     (fence) =>
-      admits(fence, source, to) && (!admits(fence, source, from) || ties.some((tie) => withholds(parts, tie, fence))),
+      admits(fence, source, to) &&
+      (!admits(fence, source, from) || ties.some((tie) => withholds(parts, tie, fence))),
   );
   if (gains) throw widening(from);
 }
 
 /** A page's link is what hides an attachment from whoever cannot see that page, so it must not be left behind. */
-function assertStillHeld({ actor }: Job, source: string, files: Moving[], { leftAlone, outdated }: LinkPlan): void {
+function assertStillHeld(
+  { actor }: Job,
+  source: string,
+  files: Moving[],
+  { leftAlone, outdated }: LinkPlan,
+): void {
   const unmended = new Set(leftAlone);
   const newPaths = new Map(files.map(({ from, to }) => [from, to]));
   for (const { path, leadsTo } of outdated) {
@@ -46,7 +52,9 @@ function assertStillHeld({ actor }: Job, source: string, files: Moving[], { left
 
 function assertIsFree({ parts, sight }: Job, source: string, { from, to }: Moving): void {
   // In any letter case, since the folder may be synced to a disk that holds only one of the two.
-  const taken = parts.catalog.spelledLike(source, [to]).find((file) => file.path !== from && sight.shows(file));
+  const taken = parts.catalog
+    .spelledLike(source, [to])
+    .find((file) => file.path !== from && sight.shows(file));
   if (!taken) return;
   throw new AppError(
     'page_exists',
@@ -56,7 +64,11 @@ function assertIsFree({ parts, sight }: Job, source: string, { from, to }: Movin
 }
 
 /** Every move ends here, be it of a page, an attachment or all that a folder holds. */
-export async function moveFiles(job: Job, source: StoredSource, files: Moving[]): Promise<Planned<MovedLinks>> {
+export async function moveFiles(
+  job: Job,
+  source: StoredSource,
+  files: Moving[],
+): Promise<Planned<MovedLinks>> {
   const pause = takingTurns();
   for (const file of files) {
     await pause();
@@ -68,7 +80,8 @@ export async function moveFiles(job: Job, source: StoredSource, files: Moving[])
   const links = await planLinks(job, source, files);
   assertStillHeld(job, source.id, files, links);
   const { leftAlone, ...plan } = links;
-  const told = (paths: string[]): string[] => paths.filter((path) => isShared(path, source.formats)).map(slugOf);
+  const told = (paths: string[]): string[] =>
+    paths.filter((path) => isShared(path, source.formats)).map(slugOf);
   const updated = plan.steps.slice(files.length).map(({ to }) => to ?? '');
   return { ...plan, kind: 'move', answer: { linksUpdated: told(updated), linksNotUpdated: told(leftAlone) } };
 }

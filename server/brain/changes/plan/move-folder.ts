@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { readdir } from 'node:fs/promises';
+import { join, posix, relative, sep } from 'node:path';
 import { foldPath, isWithin } from '../../../access/fence.ts';
 import type { PageKey } from '../../../contract/calls/activity.ts';
 import { AppError } from '../../../contract/errors.ts';
@@ -6,10 +7,10 @@ import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
 import { slugOf } from '../../formats/file-kind.ts';
 import { isEditable } from '../../formats/table.ts';
-import { folderOf, foldersAbove, nameOf, pathIn } from '../../paths.ts';
+import { folderOf, foldersAbove, isOffLimits, nameOf, pathIn } from '../../paths.ts';
 import { hearChanges } from '../../queries/select/counting.ts';
 import { assertGranted } from '../../queries/refusals.ts';
-import { takingTurns, walk } from '../../sync/walk.ts';
+import { takingTurns } from '../../sync/walk.ts';
 import { splitAtNew } from '../source-folder.ts';
 import { assertOneChange } from './guard-text.ts';
 import { idsBelow } from './hidden-pages.ts';
@@ -56,7 +57,9 @@ async function folderIn(job: Job, source: StoredSource, asked: string): Promise<
   // Where the disk has the name in two letter cases, the one that was asked for moves.
   const first = shown.find(({ path }) => isWithin(asked, path)) ?? shown[0];
   const path = first?.path.split('/', asked.split('/').length).join('/');
-  return path === undefined ? undefined : { source, path, files: shown.filter((file) => isWithin(path, file.path)) };
+  return path === undefined
+    ? undefined
+    : { source, path, files: shown.filter((file) => isWithin(path, file.path)) };
 }
 
 /** A folder is there for the caller only if it holds a file that the caller can see. */
@@ -69,7 +72,8 @@ async function findFolder(job: Job, { from, source }: FolderMove): Promise<Folde
     if (folder) found.push(folder);
   }
   const [folder] = found;
-  if (!folder) throw new AppError('page_not_found', 'There is no such folder.', 'get_overview lists the folders.');
+  if (!folder)
+    throw new AppError('page_not_found', 'There is no such folder.', 'get_overview lists the folders.');
   if (found.length === 1) return folder;
   const ids = found.map((each) => each.source.id).join(', ');
   throw new AppError('ambiguous_id', `Several sources have this folder: ${ids}.`, 'Pass source_id.');
@@ -100,19 +104,35 @@ async function movingFiles(job: Job, { source, path, files }: Folder, to: string
 /** For the owner: hidden files, and those of a kind that Brainstem does not read. */
 async function leftBehind({ source, path }: Folder, moving: Moving[]): Promise<PageKey[]> {
   const leaving = new Set(moving.map(({ from }) => from));
-  const left: string[] = [];
-  await walk(source.folder, path, { file: (each) => void (leaving.has(each) || left.push(each)) });
+  const entries = await readdir(join(source.folder, path), { recursive: true, withFileTypes: true }).catch(
+    () => [],
+  );
+  const left = entries
+    .filter((entry) => !entry.isDirectory())
+    .map(({ parentPath, name }) => relative(source.folder, join(parentPath, name)).replaceAll(sep, '/'))
+    .filter((each) => !leaving.has(each) && !isOffLimits(each));
   return left.slice(0, MOST_UNSEEN).map((each) => ({ source: source.id, slug: slugOf(each) }));
+}
+
+/** The folders that go if they are left empty. One that the editor's settings name stays. */
+function vacated({ source, path }: Folder, moving: Moving[]): string[] {
+  const named = [source.inboxFolder, source.dailyFolder, source.templateFolder];
+  const folders = new Set(moving.flatMap(({ from }) => foldersAbove(from)));
+  return [...folders].filter((each) => isWithin(path, each) && !named.includes(each));
 }
 
 /** Moves what the caller can see in a folder. The rest stays where it is, and so stays as hidden as it is. */
 export async function moveFolder(job: Job, input: FolderMove): Promise<Planned<MovedFolder>> {
-  if (input.from === '') throw refusal('A whole source cannot be moved.', 'Name one of its folders, such as "Projects/".');
+  if (input.from === '')
+    throw refusal('A whole source cannot be moved.', 'Name one of its folders, such as "Projects/".');
   const folder = await findFolder(job, input);
   const { source, path: from } = folder;
   const to = input.to && folderOf((await placeFor(job, { source, path: pathIn(input.to, 'any.md') })).path);
   if (isWithin(foldPath(from), foldPath(to)))
-    throw refusal(`"${to}/" is this folder, or lies in it. Nothing was moved.`, "Pass the folder's new path. Only the owner can change just its letter case.");
+    throw refusal(
+      `"${to}/" is this folder, or lies in it. Nothing was moved.`,
+      "Pass the folder's new path. Only the owner can change just its letter case.",
+    );
 
   const moving = await movingFiles(job, folder, to);
   const { answer, ...plan } = await moveFiles(job, source, moving);
@@ -121,6 +141,6 @@ export async function moveFolder(job: Job, input: FolderMove): Promise<Planned<M
     answer: { ...answer, source: source.id, from, to, files: moving.length },
     summary: `Moved the folder ${from}/ to ${to}/`,
     unseen: await leftBehind(folder, moving),
-    vacates: [...new Set(moving.flatMap((file) => foldersAbove(file.from)))].filter((each) => isWithin(from, each)),
+    vacates: vacated(folder, moving),
   };
 }

@@ -128,7 +128,9 @@ async function planLinksOut(move: Move, moving: Moving): Promise<void> {
   const sameFolder = folderOf(from) === folderOf(to);
   const files = sameFolder ? [] : [...old.values(), ...fresh.values()].filter((file) => !!file);
   await job.sight.assertCurrent(files);
-  const hidden = new Set<string | undefined>(files.filter((file) => !isKnown(job, file)).map(({ path }) => path));
+  const hidden = new Set<string | undefined>(
+    files.filter((file) => !isKnown(job, file)).map(({ path }) => path),
+  );
 
   function newTarget(link: Link): string {
     const { target } = link;
@@ -167,7 +169,12 @@ function tryStep(relink: Relink, retarget: Retarget, page: OpenPage | undefined)
 }
 
 /** Makes a file's links follow the moving files. Gives those links as they will be written. */
-function planLinksIn(move: Move, path: string, page: OpenPage | undefined, links: WrittenLink[]): WrittenLink[] {
+function planLinksIn(
+  move: Move,
+  path: string,
+  page: OpenPage | undefined,
+  links: WrittenLink[],
+): WrittenLink[] {
   const { job, source, plan } = move;
   const byTarget = new Map(links.map((link) => [link.target, link]));
   const outdated = new Set<WrittenLink>();
@@ -238,7 +245,8 @@ async function planNamesakes(move: Move): Promise<void> {
     await sight.confirm(namesakes);
     for (const { from } of group) if (namesakes.some(({ path }) => path !== from)) move.sharingName.add(from);
     for (const { path } of namesakes.filter((file) => !moving.has(file.path)))
-      for (const link of await linksInto(parts, source.id, path)) if (!moving.has(link.path)) plan.expected.push(link);
+      for (const link of await linksInto(parts, source.id, path))
+        if (!moving.has(link.path)) plan.expected.push(link);
   }
 }
 
@@ -248,7 +256,8 @@ export async function planLinks(job: Job, source: StoredSource, files: Moving[])
   // A link that the index has not met yet would be left behind.
   await parts.scanners.get(source.id)?.catchUp();
   const isAsked =
-    actor.inboxOnly || files.some(({ from, to }) => [from, to].some((path) => !isWritable(job, { source, path })));
+    actor.inboxOnly ||
+    files.some(({ from, to }) => [from, to].some((path) => !isWritable(job, { source, path })));
   const plan: LinkPlan = { steps: [], leftAlone: [], outdated: [], expected: [] };
   const moving = new Map(files.map((file) => [file.from, file]));
   const move: Move = { job, source, moving, sharingName: new Set(), isAsked, plan };

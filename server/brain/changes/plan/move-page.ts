@@ -67,8 +67,12 @@ async function otherFile({ parts, sight, actor, history }: Job, target: Target):
   const atPath = sources.flatMap(({ id }) => catalog.spelledLike(id, [name])).filter(sight.shows);
   const byName = catalog
     .byIds(key ? [] : catalog.idsNamed(name))
-    .filter((file) => isSameName(file.path, name) && sources.some(({ id }) => id === file.source) && sight.shows(file));
-  const choices = [atPath.filter(({ path }) => path === name), atPath, byName].find(({ length }) => length > 0) ?? [];
+    .filter(
+      (file) =>
+        isSameName(file.path, name) && sources.some(({ id }) => id === file.source) && sight.shows(file),
+    );
+  const choices =
+    [atPath.filter(({ path }) => path === name), atPath, byName].find(({ length }) => length > 0) ?? [];
   await sight.confirm(choices);
   const file = atMostOne(choices.filter(({ path }) => !isEditable(path)).map((each) => sight.summary(each)));
   const source = actor.sources.find(({ id }) => id === file?.source);
@@ -80,7 +84,11 @@ function withExtensionOf(from: string, asked: string): string {
   const extension = posix.extname(from);
   if (asked.toLowerCase().endsWith(extension.toLowerCase())) return asked;
   if (!formatOf(asked)) return asked + extension;
-  throw new AppError('invalid_params', 'A move cannot change the kind of a file.', `End the new name in ${extension}.`);
+  throw new AppError(
+    'invalid_params',
+    'A move cannot change the kind of a file.',
+    `End the new name in ${extension}.`,
+  );
 }
 
 export async function move(job: Job, input: MoveInput): Promise<Planned<Written<Moved>>> {

@@ -15,7 +15,8 @@ function linksAnswer({ linksUpdated, linksNotUpdated }: MovedLinks): object {
     links_updated: linksUpdated.length,
     ...(linksNotUpdated.length > 0 && {
       links_not_updated: linksNotUpdated.slice(0, LISTED_PAGES),
-      notice: 'This connection may not write these pages. The user can fix their links on the Changes screen.',
+      notice:
+        'This connection may not write these pages. The user can fix their links on the Changes screen.',
     }),
   };
 }
@@ -39,12 +40,21 @@ export const movePage = defineTool({
     const origin = originOf('move_page', input);
     await view.awaitIndex();
     if (slug.endsWith('/')) {
-      const folder = await view.write('moveFolder', { from: withoutEndSlash(slug), to: withoutEndSlash(to), source }, origin);
+      const folder = await view.write(
+        'moveFolder',
+        { from: withoutEndSlash(slug), to: withoutEndSlash(to), source },
+        origin,
+      );
       const paths = { slug: `${folder.to}/`, source_id: folder.source, from: `${folder.from}/` };
       return { status: 'moved', ...paths, files: folder.files, ...linksAnswer(folder) };
     }
     const page = await view.write('move', { slug, source, to, expectedRevision }, origin);
     const { revision, ...answer } = answerOf(view, page, 'moved');
-    return { ...answer, ...(isEditable(page.path) && { revision }), from: page.result.from, ...linksAnswer(page.result) };
+    return {
+      ...answer,
+      ...(isEditable(page.path) && { revision }),
+      from: page.result.from,
+      ...linksAnswer(page.result),
+    };
   },
 });

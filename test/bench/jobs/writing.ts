@@ -45,7 +45,7 @@ export const WRITING: Job[] = [
       await call('capture', { content: '- Dentist at ten', to: 'daily', heading: 'Log' });
       equal(
         textAt(folder, `Daily/${vault.day(0)}.md`),
-        `${vault.files['Templates/Daily.md']}- Dentist at ten\n`,
+        '## Tasks\n- [ ] Plan the day\n\n## Log\n- Dentist at ten\n',
       );
     },
   },

@@ -1,0 +1,116 @@
+// Where a label says that a secret may stand. This looks only at what surrounds a value, so it finds the same
+// slots in a masked text as in the real one.
+import { type Line, linesOf } from '../lines.ts';
+import { type Label, labelsIn } from './labels.ts';
+import { matchAt } from './secret.ts';
+
+/** `field` is `password: x`, `sentence` is `the password is x`, and `nearby` is anything looser. */
+export type Tie = 'field' | 'sentence' | 'nearby';
+
+export interface Slot {
+  label: Label;
+  tie: Tie;
+  /** Where the value starts. */
+  at: number;
+}
+
+const SPACE = '[ \\t\\u00a0\\u3000]';
+const CLOSERS = '(?:[*_`"\'\\]]{1,3}|</\\w{1,6}>)?';
+const SIGN = `${SPACE}{0,40}(?:::|:=|=>|->|[:=：→])(?:[*_]{1,2}(?=\\s))?${SPACE}{0,40}`;
+const VERBS = 'is|was|ist|lautet|est|es|é|è|är|er|to|это';
+const VERB = `(?:(?:'s|’s| (?:${VERBS}))(?: (?:now|still|just|jetzt))?:? |${SPACE}?(?:是|为|為|は|는)[:： ]{0,2})`;
+/** As in `password for the router` and `PIN (Visa)`. */
+const QUALIFIER = `(?:[_-]\\w{1,12}|\\d{1,2}| ?\\([^()\\r\\n]{1,40}\\)|(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,6}?)`;
+const OWNER = `(?: ?\\([^()\\r\\n]{1,40}\\)| (?:for|to|of|on|at|für|du|de|del|do|da|pour|para|voor|от|для)(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,4}?)`;
+
+const sticky = (source: string): RegExp => new RegExp(source, 'iuy');
+
+/** What may stand between a label and its value. */
+const LEADS: [Tie, RegExp][] = [
+  ['field', sticky(`${OWNER}?${CLOSERS}${SIGN}`)],
+  ['sentence', sticky(`${OWNER}?${CLOSERS}${VERB}`)],
+  ['sentence', sticky(`${CLOSERS}(?:${SPACE}{1,40}[-–—]${SPACE}|\\t|>)${SPACE}{0,40}`)],
+  ['nearby', sticky(`${QUALIFIER}${CLOSERS}(?:${SIGN}|${VERB}| [-–—] )`)],
+  ['nearby', sticky(`${CLOSERS}${SPACE}{1,40}`)],
+  // The second half of `login: ann / x`.
+  ['nearby', sticky(`${CLOSERS}${SIGN}[^\\s/]{1,60} / `)],
+];
+
+/** In `wifi 802.11ac` and `login: ann1984`, a vague label is followed by no secret. */
+function isWanted({ isVague, kind }: Label, word: string, tie: Tie, lead: string): boolean {
+  if (/^(?:login|cred|zugang|wi|wlan)/i.test(word)) return lead.endsWith(' / ');
+  return !isVague || tie !== 'nearby' || kind === 'password' || !/^key$/i.test(word);
+}
+
+const NEXT_CELL = sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}${SPACE}{0,80}\\|${SPACE}{0,80}`);
+const REST_OF_HEADER = /[^\r\n]{0,1000}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2000}(?:[\r\n]|$))/y;
+const CELL = /(?:\\\||[^|])*\|?/g;
+const ENDS_LINE = sticky(`${OWNER}?${CLOSERS}(?:${SIGN}(?:[|>]-?)?)?${SPACE}{0,9}(?:\\r\\n?|\\n)`);
+const LINE_SO_FAR = /(?<=^(.{0,1000}))/my;
+const BULLET = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+)?/;
+/** As in `- Netflix: x` and `- Mail - ann / x`. */
+const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
+/** Two words at most, as in `## Home wifi password`. */
+const TITLE_SO_FAR = /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
+const MOST_LINES_BELOW = 60;
+
+const cellsOf = (row: string): RegExpExecArray[] => [...row.replace(/^([\s>]*)\|/, '$1 ').matchAll(CELL)];
+
+function* columnBelow(text: string, label: Label, headerSoFar: string, from: number): Generator<Slot> {
+  const column = cellsOf(`${headerSoFar}.`).length - 2;
+  const rows = linesOf(text, from);
+  rows.next();
+  for (const row of rows) {
+    // Another header ends the table too, so that no row is read for more than one.
+    if (!row.text.includes('|') || matchAt(REST_OF_HEADER, text, row.start)) return;
+    const cell = cellsOf(row.text)[column];
+    if (cell) yield { label, tie: 'field', at: row.start + cell.index + cell[0].search(/[^\s>]|$/) };
+  }
+}
+
+/** The lines under a heading such as `## Passwords`, or under a line such as `PIN:`. */
+function* linesBelow(text: string, label: Label, from: number, lineSoFar: string): Generator<Slot> {
+  const isHeading = /^#+ /.test(lineSoFar);
+  const isTitle = TITLE_SO_FAR.test(lineSoFar);
+  const isList = /(?:s|rter|[иы])$/i.test(text.slice(label.start, label.end));
+  let previous: Line | undefined;
+  let count = 0;
+  for (const line of linesOf(text, from)) {
+    const isBlank = line.text.trim() === '';
+    if (++count > MOST_LINES_BELOW || /^#+ /.test(line.text) || (isBlank && previous && !isHeading)) return;
+    if (isBlank || /^\s*(?:```|~~~)/.test(line.text)) continue;
+    const bullet = BULLET.exec(line.text)?.[0] ?? '';
+    const name = ITEM_NAME.exec(line.text.slice(bullet.length))?.[0] ?? '';
+    // Under an empty `password:` in YAML stands the next property.
+    const isSibling = !isHeading && name !== '' && bullet === '';
+    if (!isList && (isSibling || (previous && !isHeading))) return;
+    const isAlone = !previous && name === '' && isTitle && !isList;
+    yield { label, tie: isAlone ? 'sentence' : 'nearby', at: line.start + bullet.length + name.length };
+    previous = line;
+  }
+}
+
+function* slotsOf(text: string, label: Label): Generator<Slot> {
+  const word = text.slice(label.start, label.end);
+  for (const [tie, pattern] of LEADS) {
+    const lead = matchAt(pattern, text, label.end)?.[0];
+    if (lead && isWanted(label, word, tie, lead)) yield { label, tie, at: label.end + lead.length };
+  }
+  if (!isWanted(label, word, 'nearby', '')) return;
+
+  const nextCell = matchAt(NEXT_CELL, text, label.end)?.[0];
+  const ending = matchAt(ENDS_LINE, text, label.end)?.[0];
+  const lineSoFar = (nextCell ?? ending) && matchAt(LINE_SO_FAR, text, label.start)?.[1];
+  if (lineSoFar === undefined) return;
+  const isInRow = nextCell !== undefined || lineSoFar.includes('|');
+  const header = isInRow ? matchAt(REST_OF_HEADER, text, label.end)?.[0] : undefined;
+  if (header) yield* columnBelow(text, label, lineSoFar, label.end + header.length);
+  if (nextCell && lineSoFar.includes('|'))
+    yield { label, tie: header ? 'nearby' : 'sentence', at: label.end + nextCell.length };
+  if (ending && (/[:：]/.test(ending) || (!label.isVague && TITLE_SO_FAR.test(lineSoFar))))
+    yield* linesBelow(text, label, label.end + ending.length, lineSoFar);
+}
+
+export function* slotsIn(text: string): Generator<Slot> {
+  for (const label of labelsIn(text)) yield* slotsOf(text, label);
+}

@@ -1,0 +1,111 @@
+// Whether what stands in a slot is a secret, or a remark such as "see the safe".
+import { matchAt, type Secret } from './secret.ts';
+import type { Slot } from './slots.ts';
+
+/** What ends a value's clause, apart from the end of its line. The emoji are those of a task's fields. */
+const CLAUSE_END = String.raw`[,;.](?:\s|$)|[，。；]|\s(?:[-–—/#(]\s|\(|\p{Extended_Pictographic})|\s*(?<!\\)\|(?:\s|$)|\s*$`;
+/** Nothing after its clause has a say in whether a value is a secret, or in where it ends. */
+export const CLAUSE = new RegExp(`(.{0,2000}?)(${CLAUSE_END})`, 'muy');
+
+const QUOTED = /(`+|\*\*|==|["'“„«‘「])(.{1,2000}?)(?:\1|[”“»’」])(?![\p{L}\d])/uy;
+const OPENING_WORD = /^(?:(?!<\/|<br|&\w+=|\\n|;\w[\w ]*=)[^\s\u3001-\u30ff\u4e00-\u9fff\uac00-\ud7af])+/;
+
+const wordsOf = (words: string): Set<string> => new Set(words.split(/\s+/));
+
+/** Words that show a value to be a remark. */
+const REMARKS = wordsOf(`a an the this that these those it its i you we they he she my your our their his her
+  is are was be been has have had do does did can will must should may if when how what which where why
+  in on at of to for from with by as and or but not no yes see ask use uses set get enter same only also
+  none null nil true false undefined empty blank unknown todo tbd n/a na above below here there too very
+  string str text number int boolean bool any object optional default value input type field
+  wrong correct incorrect invalid valid weak strong long short secure safe easy hard simple good bad ok fine
+  new old different missing reset sent known kept lost forgotten written hidden shown given present important
+  password pass passwd pwd pw passphrase secret token key user username name login email manager vault
+  1password bitwarden keepass keepassxc lastpass dashlane keychain
+  der die das ein eine im ist und nicht siehe wie beim falsch le la les un une dans est et pas voir
+  el los las en del con ver que não em na um uma het een zie в на не см`);
+/** These are remarks alone, but are also chosen as passwords and as parts of one. */
+const WEAK_PASSWORDS = wordsOf('correct long strong good bad new old secret');
+
+const PLACEHOLDER = [
+  /^(?:<.*>|\{.*\}|\[.*|!\[.*|\(.*\)|%.*%|\$[{(].*|\$[A-Z_]+\d?|\$[a-z_]+|‹.*)$/,
+  /^[\W_x]*$|\.\.\.|…|\*\*\*|xxxx|\{\{|\[\[|\]\(|^<\w+>/i,
+  /^(?:your|my|the|some|example|dummy)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token|key)$|^your[_-]|[_-]here$/i,
+  /^(?:[a-z]+:\/\/|~?\.{0,2}\/\w+\/|path\/to)/i,
+];
+/** A call, a member or a constant in a program. */
+const CODE = /^(?:[a-z]{3,}(?:[A-Z_.][a-z]+)*|[A-Z][a-z]+(?:[A-Z.][a-z]+)+)[([](?:[A-Za-z_.]*$|["'])|^\w+="|^\([a-z]+$|^[A-Za-z_$]+(?:\??\.[A-Za-z_$]+)+!?$|^[A-Z]+(?:_[A-Z]+)+$/;
+const NO_SECRET = /^(?:\d{4}-\d\d-\d\d.*|v?\d+(?:\.\d+)+|[^@]+@[a-z\d-]+(?:\.[a-z]{2,})+|\d+-?[a-z]{1,10}|[a-z]{2,6}-?\d{1,3}-[a-z-]+|#[a-z][\w/-]*)$/;
+
+/** Such as `PBKDF2`, `0x0B96` and `channel.port2`. */
+const TERM = /^(?:[A-Z]+-?\d{1,3}|0x\w+|[a-z]+[.-][a-z]+\d|.*\|.*)$/;
+
+export function isPlaceholder(value: string): boolean {
+  const latin = value.replaceAll(/(?![a-z])\p{L}/giu, 'a');
+  return PLACEHOLDER.some((pattern) => pattern.test(latin));
+}
+
+const isRemark = (word: string): boolean => REMARKS.has(word.toLowerCase().replace(/[.!?:]+$/, ''));
+
+/** Whether it looks like no word, number or name that a sentence would hold. */
+function looksChosen(value: string): boolean {
+  if (value.length < 6 || /\s/.test(value) || NO_SECRET.test(value) || isRemark(value)) return false;
+  const isMixed = /\d/.test(value) || /[!@#$%^&*+?][^*]*\p{L}|[@#$%^&+]$/u.test(value);
+  const isWordChain = /^\p{L}{3,}(?:-\p{L}{3,}){3,}$/u.test(value);
+  return isMixed || isWordChain || (value.match(/[a-z][A-Z]/g) ?? []).length * 5 >= Math.max(12, value.length);
+}
+
+function isPassword(value: string, { tie, label }: Slot, isQuoted: boolean): boolean {
+  if (looksChosen(value)) return tie !== 'nearby' || !TERM.test(value);
+  if (tie === 'nearby' || value.length < 4) return false;
+  if (/^\d+$/.test(value)) return true;
+  const words = value.split(/\s+/);
+  if (label.isVague || words.length > 8) return false;
+  const remarks = words.filter((word) => isRemark(word) && !(words.length > 2 && WEAK_PASSWORDS.has(word)));
+  if (words.length > 1 && /\s[-+|/]|^\s/.test(value)) return false;
+  if (isQuoted) return tie === 'field' ? remarks.length < words.length : remarks.length === 0;
+  if (remarks.length > 0 || /[[\]{}<>`]|:$/.test(value) || words.length === 2) return false;
+  return tie === 'field' || words.length > 3 || (words.length === 1 && !/(?:ed|ing|ble|ly|ive|ory|ary)$/.test(value));
+}
+
+function isKey(value: string, { tie, label }: Slot): boolean {
+  if (!/^[!-~]+$/.test(value) || /^(?:\d+|[a-z]+(?:[-_./:][a-z]+)*[-_]?\d{0,2})$/.test(value)) return false;
+  const isSure = !label.isVague && tie !== 'nearby';
+  const isRandom = (value.match(/\d[a-z]|[a-z]\d/gi) ?? []).length >= 3 || value.length >= 20;
+  return looksChosen(value) && (isSure ? value.length >= 8 : value.length >= 12 && isRandom);
+}
+
+const DIGITS = {
+  PIN: /[*`"'=]{0,2}(#?\d{3,12}(?:[ -]\d{2,4}){0,3}[#*A-D]?|\d{1,2}(?:[ -]\d{1,2}){2,7})(?![\p{sc=Latn}\d%]|[.,:/-]\d)/uy,
+  'card number': /[*`"'=]{0,2}(\d(?:[ -]?\d){12,18})(?!\d)/y,
+  'recovery phrase': /[*`"'=]{0,2}((?:[\p{Ll}\p{M}]{3,12},? ){11,24}[\p{Ll}\p{M}]{3,12})/uy,
+};
+
+function numberIn(text: string, { at, tie, label: { kind } }: Slot, pattern: RegExp): Secret | undefined {
+  const [whole = '', value] = matchAt(pattern, text, at) ?? [];
+  if (value === undefined || /^\d{4}-\d\d-\d\d$/.test(value) || value.split(' ').some(isRemark)) return undefined;
+  if (tie === 'nearby' && value.length < 3) return undefined;
+  return { start: at + whole.length - value.length, end: at + whole.length, kind };
+}
+
+/** Without the bracket or quote that closes what holds the label too, as in `[pw:: x]`. */
+function withoutClosers(value: string): string {
+  const opened = /[([{]/.test(value) ? /["`]+$/ : /[)\]}"`]{1,3}$/;
+  return value.replace(opened, '');
+}
+
+export function secretIn(text: string, slot: Slot): Secret | undefined {
+  const { at, label } = slot;
+  const { kind } = label;
+  if (kind === 'PIN' || kind === 'card number' || kind === 'recovery phrase') return numberIn(text, slot, DIGITS[kind]);
+
+  const [, quote = '', quoted] = matchAt(QUOTED, text, at) ?? [];
+  const clause = quoted ?? matchAt(CLAUSE, text, at)?.[1] ?? text.slice(at, at + 2000);
+  const word = withoutClosers(OPENING_WORD.exec(clause)?.[0] ?? '');
+  if (isPlaceholder(quoted ?? word) || (quoted === undefined && CODE.test(word))) return undefined;
+  const isSecret = (value: string): boolean =>
+    kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quoted !== undefined);
+  const value = (quoted === undefined && looksChosen(word) ? [word] : [quoted ?? withoutClosers(clause)]).find(isSecret);
+  const start = at + quote.length;
+  return value === undefined ? undefined : { start, end: start + value.length, kind };
+}

@@ -1,5 +1,8 @@
+import { linesOf } from './lines.ts';
 import type { Range } from './parsed-page.ts';
 import { withoutPluginData } from './plugin-data.ts';
+import { coveredBy } from './ranges.ts';
+import { type IsReleased, maskSecrets } from './secrets/mask.ts';
 import { splice } from './splice.ts';
 import { tablesOf } from './tables.ts';
 
@@ -12,7 +15,12 @@ export function hiddenSpans(fileText: string): Range[] {
 }
 
 /** What a client gets of a file. */
-export function visibleText(fileText: string): string {
+export function visibleText(fileText: string, isReleased?: IsReleased): string {
+  return maskSecrets(unmaskedText(fileText), isReleased).text;
+}
+
+/** The visible text with its secrets still in it. */
+export function unmaskedText(fileText: string): string {
   return withoutPluginData(withoutHiddenRows(fileText));
 }
 
@@ -21,4 +29,12 @@ export function withoutHiddenRows(fileText: string): string {
     fileText,
     hiddenSpans(fileText).map((span) => ({ ...span, insert: '' })),
   );
+}
+
+/** Turns lines of the unmasked text into those that the owner sees in an editor. */
+export function withFileLines<Item extends { line: number }>(fileText: string, items: Item[]): Item[] {
+  if (items.length === 0) return items;
+  const isHidden = coveredBy(hiddenSpans(fileText));
+  const shown = [...linesOf(fileText)].flatMap(({ start }, at) => (isHidden(start) ? [] : [at + 1]));
+  return items.map((item) => ({ ...item, line: shown[item.line - 1] ?? item.line }));
 }

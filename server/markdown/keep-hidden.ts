@@ -1,15 +1,31 @@
 import { AppError } from '../contract/errors.ts';
-import { hiddenSpans, withoutHiddenRows } from './hidden-spans.ts';
+import { hiddenSpans, unmaskedText, withoutHiddenRows } from './hidden-spans.ts';
 import { parsePage } from './parse-page.ts';
 import { withPluginDataKept } from './plugin-data.ts';
+import { assertStillMasked, secretsFor, withSecrets } from './secrets/keep-secrets.ts';
+import { type IsReleased, maskSecrets } from './secrets/mask.ts';
+import { MARKER } from './secrets/secret.ts';
 import { type Splice, splice } from './splice.ts';
 import { rowNumberOf, type Table, type TableLine, tablesOf } from './tables.ts';
 
 /**
  * The file's new text, given what a client made of its visible text. Whether this refuses never depends on
- * what the hidden lines say, so a client cannot probe them.
+ * what the hidden lines or the secrets say, so a client cannot probe them.
  */
-export function withHiddenKept(fileText: string, newVisibleText: string): string {
+export function withHiddenKept(fileText: string, newVisibleText: string, isReleased?: IsReleased): string {
+  const masked = maskSecrets(unmaskedText(fileText), isReleased);
+  const withMarkers = withLinesKept(fileText, newVisibleText);
+  if (!masked.text.includes(MARKER) && !newVisibleText.includes(MARKER)) return withMarkers;
+
+  // As it will be read, since a client can hide a label in a private row of its own.
+  const newMasked = unmaskedText(withMarkers);
+  const secrets = secretsFor(masked, newMasked);
+  const newFileText = withLinesKept(fileText, withSecrets(newVisibleText, secrets));
+  assertStillMasked(unmaskedText(newFileText), newMasked, secrets);
+  return newFileText;
+}
+
+function withLinesKept(fileText: string, newVisibleText: string): string {
   const tables = tablesOf(fileText);
   const written = renumbered(withPluginDataKept(withoutHiddenRows(fileText), newVisibleText), tables);
   const newTables = tablesOf(written);

@@ -1,7 +1,7 @@
 import { blockNamesIn, blockRefsIn } from './block-refs.ts';
 import { factsOf } from './facts.ts';
 import { readHead } from './head.ts';
-import { visibleText } from './hidden-spans.ts';
+import { unmaskedText, withFileLines } from './hidden-spans.ts';
 import { scanInline } from './inline.ts';
 import { tagLinks } from './logseq-tags.ts';
 import { pageNameOf } from './logseq.ts';
@@ -13,6 +13,7 @@ import { isPrivate } from './privacy.ts';
 import { namesOf, valuesOf } from './property-values.ts';
 import { readBody } from './prose.ts';
 import { quarantineReason } from './quarantine.ts';
+import { type IsReleased, maskSecrets } from './secrets/mask.ts';
 import { tasksOf } from './tasks.ts';
 import { timelineEntries } from './timeline.ts';
 import { typedProperties } from './typed-properties.ts';
@@ -22,13 +23,15 @@ const MAX_TITLE_CHARS = 300;
 export interface Dialect {
   /** In a Logseq graph, a tag is also a link. */
   logseq?: boolean;
+  /** Without this, every secret is masked. */
+  isReleased?: IsReleased | undefined;
 }
 
 /** Reads any text as a page and never throws. `path` is from the source's folder, with forward slashes. */
 export function parsePage(fileText: string, path: string, dialect?: Dialect): ParsedPage {
-  const text = visibleText(fileText);
-  const page = parseText(text, path, dialect);
-  if (text.length < fileText.length) page.private ||= parseText(fileText, path).private;
+  const { text, secrets } = maskSecrets(unmaskedText(fileText), dialect?.isReleased);
+  const page = { ...parseText(text, path, dialect), secrets: withFileLines(fileText, secrets) };
+  if (text !== fileText) page.private ||= parseText(fileText, path).private;
   return page;
 }
 
@@ -60,6 +63,7 @@ export function parseText(text: string, path: string, { logseq }: Dialect = {}):
     tasks: tasksOf(text, { uncommented, headings }),
     blockNames: blockNamesIn(prose),
     blockRefs: blockRefsIn(prose),
+    secrets: [],
   };
 }
 

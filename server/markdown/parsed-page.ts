@@ -1,4 +1,5 @@
 import type { BlockRef } from './block-refs.ts';
+import type { FoundSecret } from './secrets/mask.ts';
 import type { Task } from './tasks.ts';
 
 /** Offsets into a string, in UTF-16 code units; `end` is exclusive. */
@@ -44,9 +45,9 @@ export interface TimelineEntry {
   source: string;
 }
 
-/** A page as a client may know it: every field but `private` comes from the visible text. */
+/** A page as a client may know it: every field but `private` and `secrets` comes from the visible text. */
 export interface ParsedPage {
-  /** The file's text less private rows and takes. Every range points into this. */
+  /** The file's text less private rows and takes, with its secrets masked. Every range points into this. */
   text: string;
   /** Where the text after the frontmatter begins. */
   bodyStart: number;
@@ -72,4 +73,6 @@ export interface ParsedPage {
   /** The `((uuid))` of each Logseq block that has one. */
   blockNames: string[];
   blockRefs: BlockRef[];
+  /** For the owner alone. */
+  secrets: FoundSecret[];
 }

@@ -8,9 +8,10 @@ function listIn(select: string): Facet<string, string[]> {
   return { name: select, table: 'files', select, parse: (json) => JSON.parse(json), isShared: true };
 }
 
-/** The size on the disk would tell how much of a page is hidden. A PDF has no hidden part. */
+/** The size on the disk would tell how much of a page is hidden. A PDF has no hidden part but its secrets. */
 const VISIBLE_BYTES = `ifnull(
-  (SELECT octet_length(text) FROM contents WHERE contents.id = files.id AND folded NOT GLOB '*.PDF'), size)`;
+  (SELECT octet_length(text) FROM contents WHERE contents.id = files.id
+    AND (folded NOT GLOB '*.PDF' OR files.id IN (SELECT id FROM secrets WHERE is_masked))), size)`;
 
 /** The facets that a file's own row holds. */
 export const FILE_FACETS = {

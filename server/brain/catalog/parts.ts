@@ -9,6 +9,8 @@ import type { Resolutions } from './resolutions.ts';
 export interface CatalogParts {
   sources: ReadonlyMap<string, IndexedSource>;
   sql: CacheDb;
+  /** What releases name a secret by. See `secrets.ts`. */
+  secretKey: string;
   catalog: Catalog;
   orders: Orders;
   facets: Facets;

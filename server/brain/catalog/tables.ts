@@ -61,6 +61,7 @@ const SCHEMA = `
   );
   CREATE INDEX tasks_by_page ON tasks (id);
   CREATE INDEX tasks_in_order ON tasks (status, due, place, id);
+  CREATE TABLE secrets (id INTEGER PRIMARY KEY, is_masked INTEGER NOT NULL, list TEXT NOT NULL);
   CREATE TABLE signatures (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 
   -- Files that vanished since the last full scan, in case they turn up under another name.

@@ -68,6 +68,7 @@ export function canvasDocument(nodes: CanvasNode[], edges: CanvasEdge[], origin:
   function writeMarkdown(written: string): string {
     const page = parsePage(written, '', origin);
     document.private ||= page.private;
+    for (const secret of page.secrets) document.secrets.push(secret);
     for (const tag of page.tags) tags.add(tag);
     for (const link of hiddenLinks(written, '')) document.hiddenLinks.push(link);
     let copied = 0;

@@ -79,5 +79,6 @@ export function plainDocument(path: string, type: string, text: string): Documen
     tasks: [],
     blockNames: [],
     blockRefs: [],
+    secrets: [],
   };
 }

@@ -14,6 +14,7 @@ import type { IndexHost } from '../sync/parts.ts';
 import { foldersAbove } from '../paths.ts';
 import { rankingCatalog } from '../queries/ranking-catalog.ts';
 import { type Scanner, startScanner } from '../sync/scanner.ts';
+import { secretKeyIn } from '../catalog/secrets.ts';
 import { openIndexDb } from '../catalog/tables.ts';
 import { createUpdater } from '../sync/updater.ts';
 
@@ -32,15 +33,16 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
 
   const sql = openIndexDb(join(start.home, 'index.db'));
   const catalog = createCatalog(sql);
+  const foldersDb = openFoldersDb(start);
   const catalogParts = {
     sources,
+    secretKey: secretKeyIn(foldersDb),
     sql,
     catalog,
     orders: createOrders(sql),
     facets: createFacets(sql),
     resolutions: createResolutions(catalog),
   };
-  const foldersDb = openFoldersDb(start);
   const gate = openGate({ ...catalogParts, scanners }, foldersDb, host);
   const { masks, screening } = gate;
   const engine = openSearchEngine({
@@ -107,6 +109,7 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
           added.flatMap((path) => [...foldersAbove(path), path]),
         );
         await screening.learnHidden(source);
+        await updater.remask(source);
       }
     },
     async close() {

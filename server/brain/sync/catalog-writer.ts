@@ -8,6 +8,7 @@ import type { CatalogParts } from '../catalog/parts.ts';
 import type { SearchEngine } from '../search/engine.ts';
 import { isAttachment, isFurther } from '../formats/table.ts';
 import type { Follower, Update } from './parts.ts';
+import { putSecrets } from '../catalog/secrets.ts';
 import { stemsOf } from '../catalog/stems.ts';
 import { linkTerms } from '../catalog/terms.ts';
 
@@ -51,6 +52,7 @@ export function catalogWriter(
     sql.run('DELETE FROM facts WHERE id = ?', id);
     sql.run('DELETE FROM tasks WHERE id = ?', id);
     sql.run('DELETE FROM signatures WHERE id = ?', id);
+    sql.run('DELETE FROM secrets WHERE id = ?', id);
   }
 
   /** Their keys come from the file's row, so this goes before that row changes. */
@@ -94,7 +96,7 @@ export function catalogWriter(
     }
   }
 
-  function putParsed({ source, path, known }: Update, { file, content, reason }: Outcome<'parsed'>): void {
+  function putParsed({ source, path, known }: Update, { file, content, secrets = [], reason }: Outcome<'parsed'>): void {
     const { state, analyzed } = content;
     if (known) forgetProperties(known.id);
     const id = sql.run(
@@ -126,6 +128,7 @@ export function catalogWriter(
     resolutions.note(id);
     if (known) forgetContent(id);
     putContent(id, content);
+    putSecrets(sql, id, secrets);
     if (analyzed) engine.put(id, analyzed);
     else if (known) engine.remove(id);
   }

@@ -1,6 +1,8 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS, MB } from '../../contract/limits.ts';
+import { maskSecrets } from '../../markdown/secrets/mask.ts';
+import { isReleasedBy, type SecretReleases, type StoredSecret, storedSecrets } from '../catalog/secrets.ts';
 import { type Content, contentOf, namedContent, type StoredLink, unseenLink } from '../catalog/content.ts';
 import {
   digestOf,
@@ -12,7 +14,8 @@ import {
   settledStampOf,
 } from './disk.ts';
 import { type Origin, Unreadable } from '../formats/format.ts';
-import { formatOf, isAttachment, isParsed } from '../formats/table.ts';
+import { maskedDocument } from '../formats/masked-document.ts';
+import { formatOf, isAttachment, isParsed, mediaTypeOf } from '../formats/table.ts';
 
 export interface LoadJob {
   root: string;
@@ -20,6 +23,7 @@ export interface LoadJob {
   logseq: boolean;
   /** The further formats that its source shares. */
   formats: readonly string[];
+  releases: SecretReleases;
   /** Of the bytes that the catalog already has; the same bytes are not parsed again. */
   digest: string | null;
 }
@@ -36,6 +40,7 @@ export interface FileFacts {
 
 interface Parsed {
   content: Content;
+  secrets?: StoredSecret[];
   /** What the owner should mend, though the file is indexed. */
   reason?: string;
 }
@@ -48,13 +53,13 @@ export type Loaded =
 
 const TOO_LARGE = `It is larger than ${LIMITS.pageIndexedBytes / MB} MB, the limit for one page. Split it into smaller files.`;
 
-async function load({ root, path, logseq, formats, digest }: LoadJob): Promise<Loaded> {
+async function load({ root, path, logseq, formats, releases, digest }: LoadJob): Promise<Loaded> {
   const format = formatOf(path);
   const stats = lstatSync(join(root, path));
   // A link, or an old spelling on a disk that ignores case, is not the file.
   if (!format || !stats.isFile() || realPathOf(root, path) !== path) return { outcome: 'gone' };
 
-  const origin: Origin = { path, logseq };
+  const origin: Origin = { path, logseq, isReleased: isReleasedBy(releases) };
   const file: FileFacts = {
     stamp: settledStampOf(stats),
     digest: null,
@@ -72,6 +77,11 @@ async function load({ root, path, logseq, formats, digest }: LoadJob): Promise<L
     return { outcome: 'problem', reason, stamp: file.stamp, embeds };
   }
 
+  // An SVG is no page, but it is text, and clients get all of it.
+  if (mediaTypeOf(path) === 'image/svg+xml' && stats.size <= LIMITS.pageIndexedBytes) {
+    const { secrets } = maskSecrets(readFileSync(join(root, path), 'utf8'), origin.isReleased);
+    return { outcome: 'parsed', file, content: namedContent(path), secrets: storedSecrets(secrets, releases) };
+  }
   if (!format.read || !isParsed(path, formats))
     return { outcome: 'parsed', file, content: namedContent(path) };
   if (stats.size > LIMITS.pageIndexedBytes) return unreadable(TOO_LARGE);
@@ -80,9 +90,11 @@ async function load({ root, path, logseq, formats, digest }: LoadJob): Promise<L
   if (file.digest === digest) return { outcome: 'same', file };
 
   try {
-    const document = await format.read(bytes, origin);
+    const read = await format.read(bytes, origin);
+    const document = format.isEditable ? read : maskedDocument(read, origin);
+    const secrets = storedSecrets(document.secrets, releases);
     const content = contentOf(path, document);
-    return { outcome: 'parsed', file, content, ...(document.problem && { reason: document.problem }) };
+    return { outcome: 'parsed', file, content, secrets, ...(document.problem && { reason: document.problem }) };
   } catch (error) {
     if (error instanceof Unreadable) return unreadable(error.message);
     throw error;

@@ -3,6 +3,7 @@ import { KB, SECOND_MS } from '../../contract/limits.ts';
 import { areAtRest } from './at-rest.ts';
 import type { WriteCatalog } from './catalog-writer.ts';
 import type { IndexedSource } from '../catalog/config.ts';
+import { outdateSecrets, secretReleasesOf } from '../catalog/secrets.ts';
 import { identityOf, isPluggedIn, statOf } from './disk.ts';
 import { holdsLinks, isHeavy, isParsed } from '../formats/table.ts';
 import { type Loaded, loadFiles, type LoadJob } from './load-file.ts';
@@ -24,6 +25,8 @@ const PATIENCE_MS = 5 * SECOND_MS;
 export interface Updater {
   /** Makes the catalog agree with the disk about these files, present or gone. */
   update(source: IndexedSource, paths: string[], onBatch?: (files: number) => void): Promise<void>;
+  /** Reads again the files whose secrets are not masked as the owner's releases now say. */
+  remask(source: IndexedSource): Promise<void>;
   /** Drops all that is known of a source that the owner has removed. */
   purge(source: string): Promise<void>;
   isAvailable(source: IndexedSource): boolean;
@@ -32,7 +35,7 @@ export interface Updater {
   close(): Promise<void>;
 }
 
-type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders'> & {
+type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders' | 'secretKey'> & {
   write: WriteCatalog;
   screening: Screening;
   host: Pick<IndexHost, 'filesMoved' | 'statusChanged'>;
@@ -111,6 +114,7 @@ export function createUpdater(deps: Deps): Updater {
       path,
       logseq: source.logseq,
       formats: sources.get(source.id)?.formats ?? [],
+      releases: secretReleasesOf(deps, { source: source.id, path }),
       digest: before.get(path)?.digest ?? null,
     }));
     const results = await load(jobs);
@@ -199,6 +203,7 @@ export function createUpdater(deps: Deps): Updater {
         onBatch,
       );
     },
+    remask: (source) => updateAll(source, outdateSecrets(deps, source.id)),
     async purge(source) {
       const pause = takingTurns();
       while (!sources.has(source)) {

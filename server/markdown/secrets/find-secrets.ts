@@ -6,9 +6,12 @@ import { secretIn } from './values.ts';
 import { vendorKeys } from './vendor-keys.ts';
 
 function* labelledSecrets(text: string): Generator<Secret> {
+  let last: Secret | undefined;
   for (const slot of slotsIn(text)) {
-    const secret = secretIn(text, slot);
+    const isInLast = last && slot.label.start >= last.start && slot.label.end <= last.end;
+    const secret = isInLast ? undefined : secretIn(text, slot);
     if (secret) yield secret;
+    last = secret ?? last;
   }
 }
 
@@ -21,7 +24,7 @@ export function findSecrets(text: string): Secret[] {
   for (const secret of found) {
     const last = secrets.at(-1);
     if (last && secret.start <= last.end) last.end = Math.max(last.end, secret.end);
-    else secrets.push(secret);
+    else secrets.push({ ...secret });
   }
   return secrets;
 }

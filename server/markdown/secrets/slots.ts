@@ -12,6 +12,8 @@ export interface Slot {
   tie: Tie;
   /** Where the value starts. */
   at: number;
+  /** What closes the brackets, quotes or cell that the value lies in, as in `[pw:: x]`. */
+  closer?: string | undefined;
 }
 
 const SPACE = '[ \\t\\u00a0\\u3000]';
@@ -42,12 +44,14 @@ function isWanted({ isVague, kind }: Label, word: string, tie: Tie, lead: string
   return !isVague || tie !== 'nearby' || kind === 'password' || !/^key$/i.test(word);
 }
 
+const OPENER_BEFORE = /(?<=([([{]|(?<!\w)["'`])[^()[\]{}"'`\r\n]{0,300})/y;
+const CLOSER_OF: Record<string, string> = { '(': ')', '[': ']', '{': '}', '"': '"', "'": "'", '`': '`' };
 const NEXT_CELL = sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}${SPACE}{0,80}\\|${SPACE}{0,80}`);
-const REST_OF_HEADER = /[^\r\n]{0,1000}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2000}(?:[\r\n]|$))/y;
+const REST_OF_HEADER = /[^\r\n]{0,300}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2000}(?:[\r\n]|$))/y;
 const CELL = /(?:\\\||[^|])*\|?/g;
 const ENDS_LINE = sticky(`${OWNER}?${CLOSERS}(?:${SIGN}(?:[|>]-?)?)?${SPACE}{0,9}(?:\\r\\n?|\\n)`);
-const LINE_SO_FAR = /(?<=^(.{0,1000}))/my;
-const BULLET = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+)?/;
+const LINE_SO_FAR = /(?<=^(.{0,300}))/my;
+const BULLET = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+(?:\[.\] )?)?/;
 /** As in `- Netflix: x` and `- Mail - ann / x`. */
 const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
 /** Two words at most, as in `## Home wifi password`. */
@@ -64,7 +68,7 @@ function* columnBelow(text: string, label: Label, headerSoFar: string, from: num
     // Another header ends the table too, so that no row is read for more than one.
     if (!row.text.includes('|') || matchAt(REST_OF_HEADER, text, row.start)) return;
     const cell = cellsOf(row.text)[column];
-    if (cell) yield { label, tie: 'field', at: row.start + cell.index + cell[0].search(/[^\s>]|$/) };
+    if (cell) yield { label, tie: 'field', closer: '|', at: row.start + cell.index + cell[0].search(/[^\s>]|$/) };
   }
 }
 
@@ -84,7 +88,7 @@ function* linesBelow(text: string, label: Label, from: number, lineSoFar: string
     // Under an empty `password:` in YAML stands the next property.
     const isSibling = !isHeading && name !== '' && bullet === '';
     if (!isList && (isSibling || (previous && !isHeading))) return;
-    const isAlone = !previous && name === '' && isTitle && !isList;
+    const isAlone = !previous && name === '' && isTitle && !isList && !line.text.startsWith('>');
     yield { label, tie: isAlone ? 'sentence' : 'nearby', at: line.start + bullet.length + name.length };
     previous = line;
   }
@@ -94,7 +98,9 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
   const word = text.slice(label.start, label.end);
   for (const [tie, pattern] of LEADS) {
     const lead = matchAt(pattern, text, label.end)?.[0];
-    if (lead && isWanted(label, word, tie, lead)) yield { label, tie, at: label.end + lead.length };
+    if (!lead || !isWanted(label, word, tie, lead)) continue;
+    const opener = matchAt(OPENER_BEFORE, text, label.start)?.[1] ?? '';
+    yield { label, tie, at: label.end + lead.length, closer: CLOSER_OF[opener] };
   }
   if (!isWanted(label, word, 'nearby', '')) return;
 
@@ -106,7 +112,7 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
   const header = isInRow ? matchAt(REST_OF_HEADER, text, label.end)?.[0] : undefined;
   if (header) yield* columnBelow(text, label, lineSoFar, label.end + header.length);
   if (nextCell && lineSoFar.includes('|'))
-    yield { label, tie: header ? 'nearby' : 'sentence', at: label.end + nextCell.length };
+    yield { label, tie: header ? 'nearby' : 'sentence', closer: '|', at: label.end + nextCell.length };
   if (ending && (/[:：]/.test(ending) || (!label.isVague && TITLE_SO_FAR.test(lineSoFar))))
     yield* linesBelow(text, label, label.end + ending.length, lineSoFar);
 }

@@ -2,12 +2,19 @@
 import { matchAt, type Secret } from './secret.ts';
 import type { Slot } from './slots.ts';
 
-/** What ends a value's clause, apart from the end of its line. The emoji are those of a task's fields. */
-const CLAUSE_END = String.raw`[,;.](?:\s|$)|[，。；]|\s(?:[-–—/#(]\s|\(|\p{Extended_Pictographic})|\s*(?<!\\)\|(?:\s|$)|\s*$`;
-/** Nothing after its clause has a say in whether a value is a secret, or in where it ends. */
-export const CLAUSE = new RegExp(`(.{0,2000}?)(${CLAUSE_END})`, 'muy');
+const MOST_CLAUSE_CHARS = 200;
+/** The end of the line, or the emoji with which a task's fields begin. */
+const LAST = String.raw`[ \t]?$|\s\p{Extended_Pictographic}`;
+const BREAK = String.raw`[,;.](?!${LAST})\s|[，。；]|\s[-–—/#]\s|\s\(|\s\|`;
+const CLAUSE = new RegExp(`(.{0,${MOST_CLAUSE_CHARS}}?)(?:${LAST}|(${BREAK}))|\\S{0,10000}`, 'muy');
 
-const QUOTED = /(`+|\*\*|==|["'“„«‘「])(.{1,2000}?)(?:\1|[”“»’」])(?![\p{L}\d])/uy;
+/** Nothing after its clause has a say in whether a value is a secret, or in where it ends. */
+export function clauseAt(text: string, at: number): { clause: string; breaker: string } {
+  const [word = '', clause = word, breaker = ''] = matchAt(CLAUSE, text, at) ?? [];
+  return { clause: clause.trimEnd(), breaker };
+}
+
+const QUOTED = /(`+|\*\*|==|["'“„«‘「])(.{1,200}?)(?:\1|[”“»’」])(?![\p{L}\d])/uy;
 const OPENING_WORD = /^(?:(?!<\/|<br|&\w+=|\\n|;\w[\w ]*=)[^\s\u3001-\u30ff\u4e00-\u9fff\uac00-\ud7af])+/;
 
 const wordsOf = (words: string): Set<string> => new Set(words.split(/\s+/));
@@ -34,7 +41,16 @@ const PLACEHOLDER = [
   /^(?:[a-z]+:\/\/|~?\.{0,2}\/\w+\/|path\/to)/i,
 ];
 /** A call, a member or a constant in a program. */
-const CODE = /^(?:[a-z]{3,}(?:[A-Z_.][a-z]+)*|[A-Z][a-z]+(?:[A-Z.][a-z]+)+)[([](?:[A-Za-z_.]*$|["'])|^\w+="|^\([a-z]+$|^[A-Za-z_$]+(?:\??\.[A-Za-z_$]+)+!?$|^[A-Z]+(?:_[A-Z]+)+$/;
+const CODE = new RegExp(
+  [
+    /^(?:[a-z]{3,}|[A-Z][a-z]{2,})(?:[A-Z_.][A-Za-z]+\d{0,2})*[([](?:[!&]?[A-Za-z_.()]*[)\]]*$|["']|[a-z.]+\w*\(")/,
+    /^\w+="|^\([a-z]+$/,
+    /^[A-Za-z_$]+(?:\??\.[a-z_$][A-Za-z_$]+|\.[A-Z_]{3,})+!?$/,
+    /^[A-Z]+(?:_[A-Z]+)+$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
 const NO_SECRET = /^(?:\d{4}-\d\d-\d\d.*|v?\d+(?:\.\d+)+|[^@]+@[a-z\d-]+(?:\.[a-z]{2,})+|\d+-?[a-z]{1,10}|[a-z]{2,6}-?\d{1,3}-[a-z-]+|#[a-z][\w/-]*)$/;
 
 /** Such as `PBKDF2`, `0x0B96` and `channel.port2`. */
@@ -45,11 +61,11 @@ export function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.some((pattern) => pattern.test(latin));
 }
 
-const isRemark = (word: string): boolean => REMARKS.has(word.toLowerCase().replace(/[.!?:]+$/, ''));
+const isRemark = (word: string): boolean => REMARKS.has(word.toLowerCase().replace(/[.,;!?:]$/, ''));
 
 /** Whether it looks like no word, number or name that a sentence would hold. */
 function looksChosen(value: string): boolean {
-  if (value.length < 6 || /\s/.test(value) || NO_SECRET.test(value) || isRemark(value)) return false;
+  if (value.length < 6 || /\s/.test(value) || NO_SECRET.test(value.replace(/[.,;]$/, '')) || isRemark(value)) return false;
   const isMixed = /\d/.test(value) || /[!@#$%^&*+?][^*]*\p{L}|[@#$%^&+]$/u.test(value);
   const isWordChain = /^\p{L}{3,}(?:-\p{L}{3,}){3,}$/u.test(value);
   return isMixed || isWordChain || (value.match(/[a-z][A-Z]/g) ?? []).length * 5 >= Math.max(12, value.length);
@@ -88,24 +104,26 @@ function numberIn(text: string, { at, tie, label: { kind } }: Slot, pattern: Reg
   return { start: at + whole.length - value.length, end: at + whole.length, kind };
 }
 
-/** Without the bracket or quote that closes what holds the label too, as in `[pw:: x]`. */
-function withoutClosers(value: string): string {
-  const opened = /[([{]/.test(value) ? /["`]+$/ : /[)\]}"`]{1,3}$/;
-  return value.replace(opened, '');
+/** The clause, as far as it can belong to the value. */
+function reachOf(text: string, { at, tie, closer }: Slot): string {
+  const { clause } = clauseAt(text, at);
+  const closers = clause.matchAll(closer === '|' ? /(?<!\\)\|/g : /[)\]}"'`](?=[.,;:)\]}]*(?:\s|$))/g);
+  const reach = clause.slice(0, [...closers].find(([each]) => each === closer)?.index).trimEnd();
+  return tie === 'field' ? reach : reach.replace(/[.,;]$/, '');
 }
 
 export function secretIn(text: string, slot: Slot): Secret | undefined {
-  const { at, label } = slot;
-  const { kind } = label;
-  if (kind === 'PIN' || kind === 'card number' || kind === 'recovery phrase') return numberIn(text, slot, DIGITS[kind]);
+  const { kind } = slot.label;
+  if (kind === 'PIN' || kind === 'card number' || kind === 'recovery phrase')
+    return numberIn(text, slot, DIGITS[kind]);
 
-  const [, quote = '', quoted] = matchAt(QUOTED, text, at) ?? [];
-  const clause = quoted ?? matchAt(CLAUSE, text, at)?.[1] ?? text.slice(at, at + 2000);
-  const word = withoutClosers(OPENING_WORD.exec(clause)?.[0] ?? '');
-  if (isPlaceholder(quoted ?? word) || (quoted === undefined && CODE.test(word))) return undefined;
-  const isSecret = (value: string): boolean =>
-    kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quoted !== undefined);
-  const value = (quoted === undefined && looksChosen(word) ? [word] : [quoted ?? withoutClosers(clause)]).find(isSecret);
-  const start = at + quote.length;
-  return value === undefined ? undefined : { start, end: start + value.length, kind };
+  const [, quote = '', quoted] = matchAt(QUOTED, text, slot.at) ?? [];
+  const reach = quoted ?? reachOf(text, slot);
+  const word = quoted ?? OPENING_WORD.exec(reach)?.[0] ?? '';
+  const value = looksChosen(word) ? word : reach;
+  const bare = word.replace(/[.,;]$/, '');
+  if (isPlaceholder(bare) || (!quote && CODE.test(bare))) return undefined;
+  if (!(kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quote !== ''))) return undefined;
+  const start = slot.at + quote.length;
+  return { start, end: start + value.length, kind };
 }

@@ -37,7 +37,7 @@ export function guardedFileText(rights: Rights, page: OpenPage | undefined, text
   const before = page?.parsed.text ?? '';
   assertFits(Buffer.byteLength(text));
   assertIsText(before, text);
-  const fileText = withHiddenKept(page?.fileText ?? '', text);
+  const fileText = withHiddenKept(page?.fileText ?? '', text, page?.isReleased);
   if (rights.activeContent) return fileText;
   // The visible text first, so that a refusal which quotes text never quotes a hidden row.
   assertNoActiveContentAdded(before, text);

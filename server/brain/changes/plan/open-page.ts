@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import type { ParsedPage } from '../../../markdown/parsed-page.ts';
+import type { IsReleased } from '../../../markdown/secrets/mask.ts';
+import { isReleasedBy, secretReleasesOf } from '../../catalog/secrets.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/file-kind.ts';
 import { formatOf, isEditable, isFurther } from '../../formats/table.ts';
@@ -30,6 +32,8 @@ const CONFIRMED_AT_ONCE = 500;
 export interface Place {
   source: StoredSource;
   path: string;
+  /** Set for a page that has been read. */
+  isReleased?: IsReleased | undefined;
 }
 
 /** A page that the caller can see. */
@@ -123,12 +127,13 @@ function anchorRefused(): AppError {
 }
 
 /** Reads a page that the gate has confirmed. Undefined when it has since gone, or become private. */
-function readPage({ saves }: Job, found: FoundPage): OpenPage | undefined {
+function readPage({ parts, saves }: Job, found: FoundPage): OpenPage | undefined {
   const file = saves.read(found.source.folder, found.path);
   if (!file) return undefined;
   const { text: fileText, ...seen } = file;
-  const parsed = parsePage(fileText, found.path, dialectOf(found.source));
-  return parsed.private ? undefined : { ...found, ...seen, fileText, parsed };
+  const isReleased = isReleasedBy(secretReleasesOf(parts, { source: found.source.id, path: found.path }));
+  const parsed = parsePage(fileText, found.path, { ...dialectOf(found.source), isReleased });
+  return parsed.private ? undefined : { ...found, ...seen, fileText, parsed, isReleased };
 }
 
 async function lookUp(job: Job, target: Target): Promise<FoundPage | undefined> {

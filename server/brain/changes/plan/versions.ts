@@ -27,13 +27,14 @@ async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
   const { source } = page;
   let { text } = page.parsed;
   const { log, refs } = job.history;
+  const visible = (fileText: string | null): string => visibleText(fileText ?? '', page.isReleased);
   const pause = takingTurns();
   for (const step of log.pastOf(refs.refOf({ source: source.id, path: page.path }))) {
     await pause();
     if (step.parent !== null) continue;
     if (step.folder !== source.folder || step.from === null) return;
     const texts = step.texts();
-    const [before, after] = [visibleText(texts.before ?? ''), visibleText(texts.after ?? '')];
+    const [before, after] = [visible(texts.before), visible(texts.after)];
     if (before === after || step.undoneAt !== null) continue;
     const earlier = merge(after, before, text, 'anywhere');
     // If the owner took this change back by hand, an older version may hold the lines that they deleted.

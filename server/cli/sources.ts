@@ -128,14 +128,14 @@ export function addSources(program: Command): void {
     move,
   );
   onRun(
-    subcommand(sources, 'withheld', 'List the files that may be private, and why', 'sources withheld --json'),
+    subcommand(sources, 'withheld', 'List the files that may be private or hold secrets, and why', 'sources withheld --json'),
     withheld,
   );
   onRun(
     subcommand(
       sources,
       'release <id> <path>',
-      'Share a withheld file, or those in a folder',
+      "Share a withheld file, those in a folder, or a page's secrets",
       'sources release work "plan 2.md"',
     ),
     release,

@@ -7,6 +7,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { MeaningSwitch } from '../settings/meaning-switch.tsx';
 import { FurtherFormats } from '../sources/further-formats.tsx';
 import { IndexProgress } from '../sources/index-progress.tsx';
+import { MaskedSecrets } from '../sources/masked-secrets.tsx';
 import { NeverShared } from '../sources/never-shared.tsx';
 import { Step, type StepProps } from './step.tsx';
 
@@ -46,6 +47,7 @@ export function PrivacyStep({ status, back, next }: StepProps): ReactNode {
               }
             >
               <NeverShared source={source} />
+              <MaskedSecrets source={source} />
               <h3>Further formats</h3>
               <FurtherFormats source={source} />
               <IndexProgress status={status} />

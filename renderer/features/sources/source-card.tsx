@@ -6,6 +6,7 @@ import { Badge } from '../../ui/badge.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { FurtherFormats } from './further-formats.tsx';
+import { MaskedSecrets } from './masked-secrets.tsx';
 import { NeverShared } from './never-shared.tsx';
 import { Problems } from './problems.tsx';
 import { RemoveSource } from './remove-source.tsx';
@@ -41,6 +42,7 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
           <Withheld sourceId={id} />
         </Disclosure>
       )}
+      <MaskedSecrets source={source} />
       <Disclosure title="Never shared" summary={joined(hiddenFolders) || 'None'}>
         <NeverShared source={source} />
       </Disclosure>

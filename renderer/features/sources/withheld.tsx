@@ -42,7 +42,7 @@ export function Withheld({ sourceId: id }: { sourceId: string }): ReactNode {
   return (
     <Loaded query={useCall('sources.withheld', { id })}>
       {(files) => (
-        <ShowMore items={files} step={20}>
+        <ShowMore items={files.filter(({ secrets }) => !secrets)} step={20}>
           {(shown) => shown.map(row)}
         </ShowMore>
       )}

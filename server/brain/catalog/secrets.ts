@@ -19,8 +19,6 @@ export interface SecretReleases {
 
 type Deps = Pick<CatalogParts, 'sql' | 'sources' | 'secretKey'>;
 
-export const isSecretCause = (cause: string): boolean => cause.startsWith('secret ');
-
 /** Keyed, since a plain hash of a PIN in `state.json` would give the PIN away. */
 function causeOf(value: string, key: string): string {
   const plain = value.replaceAll('\r\n', '\n');

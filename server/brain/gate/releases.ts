@@ -6,19 +6,37 @@ import { slugOf } from '../formats/file-kind.ts';
 import type { Withheld } from './withheld.ts';
 import type { FileMove } from '../sync/parts.ts';
 
+/** Leaves out the secrets that were not in a page when the owner last saw it listed. */
+export function asListed(withheld: Withheld[], listed: Withheld[]): Withheld[] {
+  const causesAt = new Map(listed.map(({ path, causes }) => [path, new Set(causes)]));
+  return withheld.map((file) => {
+    const seen = file.secrets && causesAt.get(file.path);
+    return seen ? { ...file, causes: file.causes.filter((cause) => seen.has(cause)) } : file;
+  });
+}
+
 /** What to save so that a withheld file, or those in a folder, are shared. A page may be named without `.md`. */
 export function releasesFor(withheld: Withheld[], typed: string): { files: string[]; releases: Release[] } {
   const isTyped = (path: string): boolean => foldPath(path) === foldPath(typed);
   const exact = withheld.filter(({ path }) => path === typed);
   const named =
     exact.length > 0 ? exact : withheld.filter(({ path }) => isTyped(path) || isTyped(slugOf(path)));
-  const inFolder = withheld.filter(({ path }) => typed !== '' && isWithin(foldPath(typed), foldPath(path)));
+  // Secrets are released a page at a time.
+  const inFolder = withheld.filter(({ path, secrets }) => !secrets && typed !== '' && isWithin(foldPath(typed), foldPath(path)));
   const files = named.length > 0 ? named : inFolder;
   if (files.length === 0) {
     throw new AppError(
       'not_withheld',
       `"${typed}" is not withheld. A private mark or a hidden folder cannot be released.`,
       'Choose a path from: brainstem sources withheld',
+    );
+  }
+
+  if (files.some(({ causes }) => causes.length === 0)) {
+    throw new AppError(
+      'not_withheld',
+      `The secrets of "${typed}" have changed since they were listed.`,
+      'Look at them again with: brainstem sources withheld',
     );
   }
 

@@ -2,6 +2,7 @@ import { foldPath, isWithin } from '../../access/fence.ts';
 import type { WithheldFile } from '../../contract/calls/sources.ts';
 import type { CacheDb } from '../catalog/cache-db.ts';
 import { atOrBelow, type FileRow, rangeBelow } from '../catalog/catalog.ts';
+import { secretsIn, type StoredSecret } from '../catalog/secrets.ts';
 import { IS_MARKED } from '../catalog/tables.ts';
 import type { FileMove } from '../sync/parts.ts';
 import type { Evidence } from './parts.ts';
@@ -77,6 +78,31 @@ function withheldAmong(evidence: Evidence, files: FileRow[]): Withheld[] {
   });
 }
 
+const MOST_NAMED = 5;
+
+function reasonFor(secrets: StoredSecret[]): string {
+  const named = secrets.slice(0, MOST_NAMED).map(({ kind, line }) => `a ${kind} on line ${line}`);
+  const rest = secrets.length > MOST_NAMED ? [`${secrets.length - MOST_NAMED} more`] : [];
+  return `Its secrets are masked: ${[...named, ...rest].join(', ')}.`;
+}
+
+/** The files that are shared but for their secrets. One that is withheld whole comes here once it is released. */
+function maskedIn(evidence: Evidence, source: string): Withheld[] {
+  return secretsIn(evidence.sql, source).flatMap(({ id, path, secrets }) => {
+    const file = evidence.catalog.byId(id);
+    const masked = secrets.filter(({ isMasked }) => isMasked);
+    if (!file || masked.length === 0 || file.state === 'private' || file.state === 'problem') return [];
+    if (isNeverShared(evidence, file) || doubtsOn(evidence, file).length > 0) return [];
+    return {
+      source,
+      path,
+      reason: reasonFor(masked),
+      secrets: masked.map(({ kind, line, lead }) => ({ kind, line, lead })),
+      causes: masked.map(({ cause }) => cause),
+    };
+  });
+}
+
 /** The files of a source that wait for the owner's decision, by path. */
 export function withheld(evidence: Evidence, source: string): Withheld[] {
   const { sql, catalog, ties } = evidence;
@@ -95,7 +121,7 @@ export function withheld(evidence: Evidence, source: string): Withheld[] {
     ),
     ...[...new Set(tied.map(({ path }) => foldPath(path)))].flatMap(idsAt),
   ]);
-  return withheldAmong(evidence, catalog.byIds([...ids])).sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...withheldAmong(evidence, catalog.byIds([...ids])), ...maskedIn(evidence, source)].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 const SCHEMA =

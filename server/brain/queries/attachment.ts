@@ -8,6 +8,7 @@ import { isInVisibleText, linksFrom, resolveLink } from '../catalog/link-graph.t
 import type { Slice } from '../catalog/page-filter.ts';
 import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
+import { hasMaskedSecret } from '../catalog/secrets.ts';
 import { IS_ATTACHMENT } from '../catalog/tables.ts';
 import { scansEnded, sourcesIn } from './filter.ts';
 import { assertGranted } from './refusals.ts';
@@ -22,7 +23,7 @@ export async function attachment(
   sight: Sight,
   name: string,
   sourceId?: string,
-): Promise<Place | null> {
+): Promise<(Place & { hasSecret: boolean }) | null> {
   const { catalog, scanners } = parts;
   for (const source of sourcesIn(parts, sight, sourceId)) {
     const { id } = source;
@@ -37,7 +38,7 @@ export async function attachment(
     if (!file) continue;
     await sight.confirm([file]);
     sight.record(file, 'full');
-    return { source: file.source, path: file.path };
+    return { source: file.source, path: file.path, hasSecret: hasMaskedSecret(parts.sql, file.id) };
   }
   return null;
 }

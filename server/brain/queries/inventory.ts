@@ -15,7 +15,7 @@ const MOST_PROBLEMS = 1000;
 
 export type SourceCounts = Pick<
   Source,
-  'available' | 'pages' | 'privatePages' | 'quarantinedPages' | 'withheldFiles'
+  'available' | 'pages' | 'privatePages' | 'quarantinedPages' | 'withheldFiles' | 'maskedFiles'
 >;
 
 function pagesBelow({ sql }: IndexParts, source: string, folder: string): number {
@@ -77,7 +77,8 @@ export function counts(parts: IndexParts, id: string): SourceCounts {
     pages: pagesIn(parts, id),
     privatePages: privateIds(parts, id).length,
     quarantinedPages: doubted.filter(({ causes }) => causes.includes(QUARANTINE)).length,
-    withheldFiles: doubted.length,
+    withheldFiles: doubted.filter(({ secrets }) => !secrets).length,
+    maskedFiles: doubted.filter(({ secrets }) => secrets).length,
   };
 }
 

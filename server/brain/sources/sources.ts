@@ -16,7 +16,7 @@ import { type FormerSource, type Landmarks, sourceIn, type StoredSource } from '
 import type { FileMove } from '../sync/parts.ts';
 import { addSource, type NewSource } from './add-source.ts';
 import { countFormats, formatNames, offerFormats } from './further-formats.ts';
-import { releasesFor } from '../gate/releases.ts';
+import { asListed, releasesFor } from '../gate/releases.ts';
 import type { Withheld } from '../gate/withheld.ts';
 import { followHistory } from './follow-history.ts';
 import { retire } from './former-sources.ts';
@@ -66,6 +66,7 @@ export async function openSources(context: Context): Promise<Sources> {
   const { store, now } = context;
   const moveListeners: ((...move: FileMove) => void)[] = [];
   const live = startLiveIndex(context, (move) => moveListeners.forEach((listener) => listener(...move)));
+  const lastListed = new Map<string, Withheld[]>();
   const closing = new AbortController();
   let offering = Promise.resolve();
   const stopFollowing = followHistory(context);
@@ -133,9 +134,15 @@ export async function openSources(context: Context): Promise<Sources> {
       offering = offerFormats(context, closing.signal).catch(() => {});
     },
     privatePages: async (id) => live.ask((worker) => worker.privatePages(sourceIn(store.state, id).id)),
-    withheld: async (id) => (await withheld(id)).map(({ causes: _causes, ...file }) => file),
+    async withheld(id) {
+      const listed = await withheld(id);
+      lastListed.set(id, listed);
+      return listed.map(({ causes: _causes, ...file }) => file);
+    },
     async release(id, path) {
-      const { files, releases } = releasesFor(await withheld(id), path);
+      const listed = lastListed.get(id) ?? [];
+      const { files, releases } = releasesFor(asListed(await withheld(id), listed), path);
+      lastListed.set(id, listed.filter((file) => !files.includes(file.path)));
       await store.update((draft) => sourceIn(draft, id).released.push(...releases));
       await live.configured();
       return files;

@@ -8,8 +8,8 @@ const ATTACHMENT_BYTES = 10 * MB;
 
 /** An image or a PDF that the caller may have. */
 export interface Attachment extends FileKey {
-  /** The absolute path, which only a caller on this computer is told. */
-  file: string;
+  /** The absolute path, which only a caller on this computer is told. Null if the file holds a masked secret. */
+  file: string | null;
   mimeType: string;
 }
 
@@ -22,8 +22,17 @@ export function attachmentNotFound(): AppError {
   );
 }
 
-export async function bytesOf({ file }: Attachment): Promise<Buffer> {
-  const handle = await unlessMissing(open(file));
+export function locationOf({ file }: Attachment): string {
+  if (file !== null) return file;
+  throw new AppError(
+    'permission_denied',
+    'This file holds a secret, such as a password, so the file itself is not given.',
+    "A PDF's text can be read with fetch. The owner can release the secret under Sources.",
+  );
+}
+
+export async function bytesOf(attachment: Attachment): Promise<Buffer> {
+  const handle = await unlessMissing(open(locationOf(attachment)));
   if (!handle) throw attachmentNotFound();
   try {
     if ((await handle.stat()).size <= ATTACHMENT_BYTES) return await handle.readFile();

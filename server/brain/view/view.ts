@@ -48,7 +48,8 @@ export function brainView(deps: ViewDeps, caller: Caller): BrainView {
       const folder = context.store.state.sources.find(({ id }) => id === found?.source)?.folder;
       const mimeType = found && mediaTypeOf(found.path);
       if (!found || !folder || !mimeType) throw attachmentNotFound();
-      return { ...found, mimeType, file: join(folder, found.path) };
+      const file = found.hasSecret ? null : join(folder, found.path);
+      return { source: found.source, path: found.path, mimeType, file };
     },
     isIndexing: async () => (await sources.status()).indexing,
     rescan: () => sources.rescan().then(() => untilIndexed(sources)),

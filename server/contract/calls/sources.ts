@@ -39,6 +39,8 @@ export interface Source extends SourceSettings {
   quarantinedPages: number;
   /** Quarantined pages among them. */
   withheldFiles: number;
+  /** Files that are shared with their secrets masked. */
+  maskedFiles: number;
 }
 
 export interface AddedSource extends Source {
@@ -98,6 +100,15 @@ export interface WithheldFile {
   reason: string;
   /** The folder above it that the reason is about, if it is about one. */
   folder?: string;
+  /** Set when the file is shared, and only these are kept back. */
+  secrets?: MaskedSecret[];
+}
+
+export interface MaskedSecret {
+  kind: string;
+  line: number;
+  /** What stands before it on its line. */
+  lead: string;
 }
 
 const OfSource = z.object({ id: SourceId });

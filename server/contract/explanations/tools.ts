@@ -35,13 +35,13 @@ export const TOOL_EXPLANATIONS: Record<string, { message: string; remedy: string
   },
   permission_denied: {
     message:
-      'The client tried to write outside its folders, over a private page, or beyond adding to the inbox.',
+      'The client tried to write outside its folders, over a private page, or beyond adding to the inbox, or it asked for a file with a secret in it.',
     remedy: 'Nothing was changed. Widen its rights under Connections if it should have them.',
   },
   protected_text: {
-    message: 'The write would have disturbed private rows, or lifted a quarantine.',
+    message: 'The write would have disturbed private rows or a masked secret, or lifted a quarantine.',
     remedy:
-      'Nothing was changed. If this keeps happening, check that the facts table still has its begin and end lines.',
+      'Nothing was changed. A secret must be changed by you, or released under Sources. Otherwise check that the facts table still has its begin and end lines.',
   },
   active_content: {
     message: 'The write held something that your editor would load or run, such as a remote image.',

@@ -6,6 +6,8 @@ export interface Label extends Range {
   kind: SecretKind;
   /** The word has other meanings, as `pass` and `token` do, so only a value that looks secret counts. */
   isVague: boolean;
+  /** As after `login` and `wifi`, a name comes first, and then the password. */
+  isPair: boolean;
 }
 
 interface Wording {
@@ -13,6 +15,7 @@ interface Wording {
   /** With spaces between them. In one of them, `_` stands for a space, a hyphen, an underscore or nothing. */
   words: string;
   isVague?: boolean;
+  isPair?: boolean;
   /** It may end a longer word, as in `PGPASSWORD` and `Routerpasswort`. */
   endsCompounds?: boolean;
   /** What must stand just before the word. */
@@ -35,7 +38,8 @@ const WORDINGS: Wording[] = [
     words: 'pwd? psk mots?_de_passe mdp contrasen\u0303?as? contraseñas? senhas? hasło heslo пароль пароли şifresi şifre',
   },
   { kind: 'password', words: 'key schlüssel code', after: /(?:wi-?fi|wlan|wpa\d?|network)[ _-]?$/i },
-  { kind: 'password', isVague: true, words: 'pass clave parola wi_fi wlan identified_by' },
+  { kind: 'password', words: 'pass', after: /(?:user|name|login|wi-?fi|db|admin|root)[ _/-]$/i },
+  { kind: 'password', isVague: true, words: 'pass clave parola identified_by' },
   { kind: 'PIN', words: 'pin_code pin_number pins? puk cvv2? cvc geheimzahl digicode code_secret combination combo пин_код пин' },
   { kind: 'PIN', words: '暗証番号', endsCompounds: true },
   { kind: 'PIN', words: 'codes?', after: LOCKS, endsCompounds: true },
@@ -51,7 +55,7 @@ const WORDINGS: Wording[] = [
   },
   { kind: 'key', isVague: true, endsCompounds: true, words: 'secret token' },
   { kind: 'key', isVague: true, words: 'key bearer authorization:_basic schlüssel токен' },
-  { kind: 'password', isVague: true, words: 'logins? credentials creds zugangsdaten' },
+  { kind: 'password', isVague: true, isPair: true, words: 'logins? credentials creds zugangsdaten wi_fi wlan' },
 ];
 
 const patternOf = (words: string): string => words.split(/\s+/).join('|').replaceAll('_', '[ _-]?');
@@ -75,6 +79,8 @@ export function* labelsIn(text: string): Generator<Label> {
       ({ pattern, after, endsCompounds }) =>
         (isWhole || endsCompounds) && matchAt(pattern, text, start) && (after?.test(before) ?? true),
     );
-    if (wording) yield { start, end: start + word.length, kind: wording.kind, isVague: wording.isVague ?? false };
+    if (!wording) continue;
+    const { kind, isVague = false, isPair = false } = wording;
+    yield { start, end: start + word.length, kind, isVague, isPair };
   }
 }

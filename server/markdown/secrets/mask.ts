@@ -9,6 +9,8 @@ export interface FoundSecret {
   value: string;
   kind: SecretKind;
   line: number;
+  /** What stands before it on its line, by which the owner knows it. */
+  lead: string;
   isMasked: boolean;
 }
 
@@ -21,17 +23,23 @@ export interface Masked {
   secrets: FoundSecret[];
 }
 
+const LINE_ENDING = /\r\n?|\n/;
+const LEAD_CHARS = 50;
+
 export function maskSecrets(unmasked: string, isReleased: IsReleased = () => false): Masked {
   const secrets: FoundSecret[] = [];
   const splices: Splice[] = [];
-  let [line, counted] = [1, 0];
+  let [line, lastEnd] = [1, 0];
   for (const { start, end, kind } of findSecrets(unmasked)) {
-    line += unmasked.slice(counted, start).match(/\r\n?|\n/g)?.length ?? 0;
-    counted = start;
+    const between = unmasked.slice(lastEnd, start).split(LINE_ENDING);
+    const lead = (between.at(-1) ?? '').slice(-LEAD_CHARS).trimStart().toWellFormed();
+    line += between.length - 1;
     const value = unmasked.slice(start, end);
     const isMasked = !isReleased(value);
-    secrets.push({ value, kind, line, isMasked });
+    secrets.push({ value, kind, line, lead, isMasked });
     if (isMasked) splices.push({ start, end, insert: MARKER });
+    line += value.split(LINE_ENDING).length - 1;
+    lastEnd = end;
   }
   return { text: splice(unmasked, splices), unmasked, splices, secrets };
 }

@@ -34,15 +34,9 @@ const LEADS: [Tie, RegExp][] = [
   ['sentence', sticky(`${CLOSERS}(?:${SPACE}{1,40}[-–—]${SPACE}|\\t|>)${SPACE}{0,40}`)],
   ['nearby', sticky(`${QUALIFIER}${CLOSERS}(?:${SIGN}|${VERB}| [-–—] )`)],
   ['nearby', sticky(`${CLOSERS}${SPACE}{1,40}`)],
-  // The second half of `login: ann / x`.
-  ['nearby', sticky(`${CLOSERS}${SIGN}[^\\s/]{1,60} / `)],
 ];
-
-/** In `wifi 802.11ac` and `login: ann1984`, a vague label is followed by no secret. */
-function isWanted({ isVague, kind }: Label, word: string, tie: Tie, lead: string): boolean {
-  if (/^(?:login|cred|zugang|wi|wlan)/i.test(word)) return lead.endsWith(' / ');
-  return !isVague || tie !== 'nearby' || kind === 'password' || !/^key$/i.test(word);
-}
+/** Up to the second half of `login: ann / x`. */
+const PAIR_LEAD: [Tie, RegExp] = ['nearby', sticky(`${CLOSERS}${SIGN}[^/\\r\\n]{1,60} / `)];
 
 const OPENER_BEFORE = /(?<=([([{]|(?<!\w)["'`])[^()[\]{}"'`\r\n]{0,300})/y;
 const CLOSER_OF: Record<string, string> = { '(': ')', '[': ']', '{': '}', '"': '"', "'": "'", '`': '`' };
@@ -88,32 +82,33 @@ function* linesBelow(text: string, label: Label, from: number, lineSoFar: string
     // Under an empty `password:` in YAML stands the next property.
     const isSibling = !isHeading && name !== '' && bullet === '';
     if (!isList && (isSibling || (previous && !isHeading))) return;
+    // Under `## Logins` stand users' names too.
+    if (label.isPair && !name.endsWith('/ ')) continue;
+    const isItem = isTitle && isList && bullet !== '' && name !== '';
     const isAlone = !previous && name === '' && isTitle && !isList && !line.text.startsWith('>');
-    yield { label, tie: isAlone ? 'sentence' : 'nearby', at: line.start + bullet.length + name.length };
+    yield { label, tie: isAlone || isItem ? 'sentence' : 'nearby', at: line.start + bullet.length + name.length };
     previous = line;
   }
 }
 
 function* slotsOf(text: string, label: Label): Generator<Slot> {
-  const word = text.slice(label.start, label.end);
-  for (const [tie, pattern] of LEADS) {
+  for (const [tie, pattern] of label.isPair ? [PAIR_LEAD] : [...LEADS, PAIR_LEAD]) {
     const lead = matchAt(pattern, text, label.end)?.[0];
-    if (!lead || !isWanted(label, word, tie, lead)) continue;
+    if (!lead) continue;
     const opener = matchAt(OPENER_BEFORE, text, label.start)?.[1] ?? '';
     yield { label, tie, at: label.end + lead.length, closer: CLOSER_OF[opener] };
   }
-  if (!isWanted(label, word, 'nearby', '')) return;
 
   const nextCell = matchAt(NEXT_CELL, text, label.end)?.[0];
   const ending = matchAt(ENDS_LINE, text, label.end)?.[0];
   const lineSoFar = (nextCell ?? ending) && matchAt(LINE_SO_FAR, text, label.start)?.[1];
   if (lineSoFar === undefined) return;
-  const isInRow = nextCell !== undefined || lineSoFar.includes('|');
+  const isInRow = !label.isPair && (nextCell !== undefined || lineSoFar.includes('|'));
   const header = isInRow ? matchAt(REST_OF_HEADER, text, label.end)?.[0] : undefined;
   if (header) yield* columnBelow(text, label, lineSoFar, label.end + header.length);
-  if (nextCell && lineSoFar.includes('|'))
+  if (isInRow && nextCell && lineSoFar.includes('|'))
     yield { label, tie: header ? 'nearby' : 'sentence', closer: '|', at: label.end + nextCell.length };
-  if (ending && (/[:：]/.test(ending) || (!label.isVague && TITLE_SO_FAR.test(lineSoFar))))
+  if (ending && (/[:：]/.test(ending) || ((!label.isVague || label.isPair) && TITLE_SO_FAR.test(lineSoFar))))
     yield* linesBelow(text, label, label.end + ending.length, lineSoFar);
 }
 

@@ -26,11 +26,13 @@ const REMARKS = wordsOf(`a an the this that these those it its i you we they he 
   none null nil true false undefined empty blank unknown todo tbd n/a na above below here there too very
   string str text number int boolean bool any object optional default value input type field
   wrong correct incorrect invalid valid weak strong long short secure safe easy hard simple good bad ok fine
-  new old different missing reset sent known kept lost forgotten written hidden shown given present important
+  required protected changed stored saved removed unchanged new old different missing reset sent known kept lost forgotten written hidden shown given present important
   password pass passwd pwd pw passphrase secret token key user username name login email manager vault
   1password bitwarden keepass keepassxc lastpass dashlane keychain
   der die das ein eine im ist und nicht siehe wie beim falsch le la les un une dans est et pas voir
   el los las en del con ver que não em na um uma het een zie в на не см`);
+/** As in `the password is encrypted`. */
+const DESCRIBES = /(?:ed|ing|ble|ly|ive|ory|ary)$/;
 /** These are remarks alone, but are also chosen as passwords and as parts of one. */
 const WEAK_PASSWORDS = wordsOf('correct long strong good bad new old secret');
 
@@ -66,7 +68,7 @@ const isRemark = (word: string): boolean => REMARKS.has(word.toLowerCase().repla
 /** Whether it looks like no word, number or name that a sentence would hold. */
 function looksChosen(value: string): boolean {
   if (value.length < 6 || /\s/.test(value) || NO_SECRET.test(value.replace(/[.,;]$/, '')) || isRemark(value)) return false;
-  const isMixed = /\d/.test(value) || /[!@#$%^&*+?][^*]*\p{L}|[@#$%^&+]$/u.test(value);
+  const isMixed = /\d/.test(value) || /[!@#$%^&*+?][^*]*\p{L}|[@#$%^&+]$|[a-z][A-Z].*[!?]$/u.test(value);
   const isWordChain = /^\p{L}{3,}(?:-\p{L}{3,}){3,}$/u.test(value);
   return isMixed || isWordChain || (value.match(/[a-z][A-Z]/g) ?? []).length * 5 >= Math.max(12, value.length);
 }
@@ -80,8 +82,8 @@ function isPassword(value: string, { tie, label }: Slot, isQuoted: boolean): boo
   const remarks = words.filter((word) => isRemark(word) && !(words.length > 2 && WEAK_PASSWORDS.has(word)));
   if (words.length > 1 && /\s[-+|/]|^\s/.test(value)) return false;
   if (isQuoted) return tie === 'field' ? remarks.length < words.length : remarks.length === 0;
-  if (remarks.length > 0 || /[[\]{}<>`]|:$/.test(value) || words.length === 2) return false;
-  return tie === 'field' || words.length > 3 || (words.length === 1 && !/(?:ed|ing|ble|ly|ive|ory|ary)$/.test(value));
+  if (remarks.length > 0 || /[[\]{}<>`]|:$/.test(value)) return false;
+  return tie === 'field' || words.length > 3 || (words.length === 1 && !DESCRIBES.test(value));
 }
 
 function isKey(value: string, { tie, label }: Slot): boolean {
@@ -112,6 +114,11 @@ function reachOf(text: string, { at, tie, closer }: Slot): string {
   return tie === 'field' ? reach : reach.replace(/[.,;]$/, '');
 }
 
+/** Whether a plain word is all of the value, as in `--password=x shop` and `the password is x for now`. */
+function standsAlone(text: string, { at }: Slot, rest: string): boolean {
+  return text[at - 1] === '=' || /^(?:<|&| (?:and|but|for|if|und|et|y) )/.test(rest);
+}
+
 export function secretIn(text: string, slot: Slot): Secret | undefined {
   const { kind } = slot.label;
   if (kind === 'PIN' || kind === 'card number' || kind === 'recovery phrase')
@@ -120,10 +127,10 @@ export function secretIn(text: string, slot: Slot): Secret | undefined {
   const [, quote = '', quoted] = matchAt(QUOTED, text, slot.at) ?? [];
   const reach = quoted ?? reachOf(text, slot);
   const word = quoted ?? OPENING_WORD.exec(reach)?.[0] ?? '';
-  const value = looksChosen(word) ? word : reach;
+  const value = looksChosen(word) || standsAlone(text, slot, reach.slice(word.length)) ? word : reach;
   const bare = word.replace(/[.,;]$/, '');
   if (isPlaceholder(bare) || (!quote && CODE.test(bare))) return undefined;
-  if (!(kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quote !== ''))) return undefined;
+  if (value === '' || !(kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quote !== ''))) return undefined;
   const start = slot.at + quote.length;
   return { start, end: start + value.length, kind };
 }

@@ -10,6 +10,7 @@ import { startApp } from '../../support/brain.ts';
 import { localAgent } from '../../support/local-agent.ts';
 import { factRow, factsTable } from '../../support/pages.ts';
 import { pdfSaying } from '../../support/pdf.ts';
+import { samplesOf } from '../../support/secrets.ts';
 
 const RUNS = Number(process.env.BRAINSTEM_TEST_RUNS ?? 3);
 const CALLS_PER_TOOL = 14;

@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { locationOf } from '../../../brain/view/attachment.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { sourceId } from '../read/params.ts';
 
@@ -12,7 +13,8 @@ export const fileUrl = defineTool({
   hints: READS,
   input: z.object({ storage_path: z.string().min(1).describe('As file_list gives it'), source_id: sourceId }),
   async run({ storage_path, source_id }, { view }) {
-    const { path, source, file } = await view.attachment(storage_path, source_id);
-    return { storage_path: path, source_id: source, url: pathToFileURL(file).href };
+    const attachment = await view.attachment(storage_path, source_id);
+    const { path, source } = attachment;
+    return { storage_path: path, source_id: source, url: pathToFileURL(locationOf(attachment)).href };
   },
 });

@@ -1,0 +1,130 @@
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { MARKER } from '../../../server/markdown/secrets/secret.ts';
+import { startBrain } from '../../support/brain.ts';
+import { canvasOf, docxOf, paragraph, startSharingAll } from '../../support/formats.ts';
+import { localAgent } from '../../support/local-agent.ts';
+import { pdfSaying } from '../../support/pdf.ts';
+import { samplesOf } from '../../support/secrets.ts';
+
+const PASSWORD = ['Marmalade', '4471'].join('');
+const [TOKEN] = samplesOf('vendor key', 1);
+const PAGE = `---\nwifi_password: ${PASSWORD}\n---\n# Cabin\n\nThe key is under the mat.\n\n- [ ] renew ${TOKEN}\n`;
+const MASKED = PAGE.replace(PASSWORD, MARKER).replace(TOKEN, MARKER);
+
+const withheld = (app) => app.owner.call('sources.withheld', { id: 'default' });
+const release = (app, path) => app.owner.call('sources.release', { id: 'default', path });
+const contentOf = async ({ client }, slug) =>
+  (await client.call('get_page', { slug, include_content: true })).content;
+const grep = async ({ client }, pattern) => (await client.call('grep', { pattern })).results;
+const said = async (client, ...call) => JSON.stringify((await client.attempt(...call)).result);
+
+test('every format is masked, and the index holds no secret', async () => {
+  const line = `Router password: ${PASSWORD}`;
+  const files = {
+    'a.md': `# ${line}\n`,
+    'a.txt': line,
+    'a.org': `#+title: ${line}\n* ${line}\n* Next\nText`,
+    'a.html': `<title>${line}</title><h1>${line}</h1><h2>Next</h2>`,
+    'a.csv': `Device,Password\nRouter,${PASSWORD}\n`,
+    'a.base': `# ${line}\nviews: []\n`,
+    'a.pdf': pdfSaying(line),
+    'a.docx': docxOf(paragraph(line)),
+    'a.canvas': canvasOf([{ id: '1', type: 'text', text: line }], [{ fromNode: '1', toNode: '1', label: line }]),
+  };
+  const app = await startSharingAll(files);
+  for (const slug of Object.keys(files)) {
+    const answer = await said(app.client, 'get_page', { slug, include_content: true });
+    expect(answer, slug).toContain(MARKER);
+    expect(answer, slug).not.toContain(PASSWORD);
+  }
+  expect((await withheld(app)).map(({ path }) => path)).toEqual(Object.keys(files).sort());
+  expect(await said(app.client, 'get_page', { slug: 'a.org', section: 'Next' })).toContain('* Next\\\\nText');
+  expect((await app.client.call('search', { query: PASSWORD })).results).toEqual([]);
+  expect(await grep(app, PASSWORD.slice(3))).toEqual([]);
+
+  await app.server.close();
+  for (const name of readdirSync(app.home).filter((each) => /\.(?:db|json)/.test(each)))
+    expect(readFileSync(join(app.home, name), 'latin1'), name).not.toMatch(/marmalade/i);
+});
+
+test('a file with a secret is given as text only, until it is released', async () => {
+  const app = await startBrain({
+    'wifi.pdf': pdfSaying(`Password: ${PASSWORD}`),
+    'wifi.svg': `<svg><text>Password: ${PASSWORD}</text></svg>`,
+  });
+  const local = await localAgent(app.home);
+  expect((await app.client.call('get_attachment', { path: 'wifi.pdf' })).text).toBe(`Password: ${MARKER}`);
+  for (const path of ['wifi.pdf', 'wifi.svg']) {
+    const asks = () =>
+      Promise.all([
+        said(app.client, 'get_attachment', { path, as_file: true }),
+        said(local, 'file_url', { storage_path: path }),
+      ]);
+    for (const answer of await asks()) expect(answer).toContain('holds a secret');
+    await release(app, path);
+    for (const answer of await asks()) expect(answer).not.toContain('isError');
+  }
+  await local.sdk.close();
+});
+
+test('a page that is written back keeps its secrets, in old versions too', async () => {
+  const app = await startBrain({ 'cabin.md': PAGE });
+  const { client, disk } = app;
+  const { content, revision } = await client.call('get_page', { slug: 'cabin', include_content: true });
+  expect(content).toBe(MASKED);
+  await client.call('put_page', { slug: 'cabin', content: content.replace('mat', 'pot'), expected_revision: revision });
+  await client.call('edit_page', { slug: 'cabin', properties: { rating: 5 } });
+  expect(await disk.read('cabin.md')).toBe(PAGE.replace('mat', 'pot').replace('\n---', '\nrating: 5\n---'));
+
+  const edit = (old_text, new_text) => said(client, 'edit_page', { slug: 'cabin', edits: [{ old_text, new_text }] });
+  expect(await edit('wifi_password', 'hint')).toContain('protected_text');
+  expect(await edit(PASSWORD, 'x')).toBe(await edit('a wrong guess', 'x'));
+  expect(await said(client, 'edit_page', { slug: 'cabin', properties: { wifi_password: null } })).toContain('protected_text');
+  expect(await said(client, 'put_page', { slug: 'copy', content })).toContain('protected_text');
+
+  const versions = await client.call('get_versions', { slug: 'cabin' });
+  expect(JSON.stringify(versions)).toContain(MARKER);
+  expect(JSON.stringify(versions)).not.toContain(PASSWORD);
+  await client.call('revert_version', { slug: 'cabin', version_id: revision });
+  expect(await disk.read('cabin.md')).toBe(PAGE);
+});
+
+test('a release covers the secrets that were listed, lasts, and follows its page', async () => {
+  const app = await startBrain({ 'Home/cabin.md': PAGE, 'other.md': PAGE.replace('Cabin', 'Other'), 'diary.md': `#private\nPIN: 4471` });
+  expect(await withheld(app)).toMatchObject([
+    {
+      path: 'Home/cabin.md',
+      reason: 'Its secrets are masked: a password on line 2, a key on line 8.',
+      secrets: [{ line: 2, lead: 'wifi_password: ' }, { line: 8 }],
+    },
+    { path: 'other.md' },
+  ]);
+  await expect(release(app, 'Home')).rejects.toMatchObject({ code: 'not_withheld' });
+
+  await app.disk.wrote('Home/cabin.md', `${PAGE}PIN: 9158\n`);
+  await app.owner.call('sources.indexed');
+  await release(app, 'Home/cabin');
+  const released = `${PAGE}PIN: ${MARKER}\n`;
+  expect(await contentOf(app, 'Home/cabin')).toBe(released);
+  expect((await grep(app, PASSWORD)).map(({ slug }) => slug)).toEqual(['Home/cabin']);
+  expect(readFileSync(join(app.home, 'state.json'), 'utf8')).not.toContain(PASSWORD);
+
+  await app.client.call('edit_page', { slug: 'Home/cabin', edits: [{ old_text: 'wifi_password', new_text: 'password' }] });
+  renameSync(app.disk.path('Home/cabin.md'), app.disk.path('hut.md'));
+  await app.owner.call('sources.indexed');
+  await expect.poll(() => contentOf(app, 'hut')).toBe(released.replace('wifi_', ''));
+  await app.restart(() => rmSync(join(app.home, 'index.db')));
+  await app.indexed();
+  expect(await contentOf(app, 'hut')).toBe(released.replace('wifi_', ''));
+});
+
+test('a client may save a secret, which is masked from then on', async () => {
+  const app = await startBrain();
+  await app.client.call('put_page', { slug: 'new', content: `PIN: 4471\n` });
+  expect(await contentOf(app, 'new')).toBe(`PIN: ${MARKER}\n`);
+  expect(await app.disk.read('new.md')).toBe('PIN: 4471\n');
+  await app.client.call('remember', { fact: `The wifi password is ${PASSWORD}`, provenance: 'chat' });
+  expect(await said(app.client, 'recall', { query: 'wifi' })).toContain(`password is ${MARKER}`);
+});

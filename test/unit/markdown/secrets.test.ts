@@ -1,0 +1,136 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { visibleText } from '../../../server/markdown/hidden-spans.ts';
+import { withHiddenKept } from '../../../server/markdown/keep-hidden.ts';
+import { parsePage } from '../../../server/markdown/parse-page.ts';
+import { MARKER } from '../../../server/markdown/secrets/secret.ts';
+import { factRow, factsTable } from '../../support/pages.ts';
+import { samplesOf, WAYS, writtenAs } from '../../support/secrets.ts';
+
+const [token] = samplesOf('vendor key', 1);
+
+/** Each `§` takes the next secret. */
+function filled(text, secrets) {
+  const left = [...secrets];
+  return text.replaceAll('§', () => left.shift());
+}
+const masked = (text) => text.replaceAll('§', MARKER);
+
+function outcomeOf(fileText, newText) {
+  try {
+    return visibleText(withHiddenKept(fileText, newText));
+  } catch (error) {
+    return `${error.code}: ${error.message}`;
+  }
+}
+
+describe('finding', () => {
+  test.each(['vendor key', 'other key', 'password in a URL', 'private key', 'recovery phrase', 'card number'])(
+    'a %s becomes one marker, and nothing around it changes',
+    (kind) => {
+      for (const way of WAYS[kind])
+        for (const secret of samplesOf(kind, 30)) expect(visibleText(writtenAs(way, secret))).toBe(masked(way));
+    },
+  );
+
+  test('a labelled password or PIN is found however the file was saved', () => {
+    const savings = [(text) => text, (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`, (text) => text.normalize('NFD')];
+    const ways = [
+      ...WAYS.password.filter((way) => !way.includes('admin/')).map((way) => [way, 'Tulip4471!']),
+      ...WAYS.PIN.filter((way) => !/shed|#/.test(way)).map((way) => [way, '4471']),
+    ];
+    for (const saved of savings)
+      for (const [way, secret] of ways) expect.soft(visibleText(saved(writtenAs(way, secret)))).toBe(saved(masked(way)));
+  });
+
+  test.each([
+    'Password: see the safe',
+    'The password is required, and the password is in 1Password.',
+    'Password reset is due 2027-01-03.',
+    'password: ${DB_PASSWORD}\napi_key: <your key>\ntoken: {{token}}',
+    'password: [[Bank logins]]',
+    '---\npassword:\ntitle: Trip2027\npin: true\n---',
+    'const password = getPassword(user);\nconfig.password = process.env.PASSWORD;',
+    '| Password | Notes |\n|---|---|\n| none | ask Ann |',
+    'Connect pin 13 to ground. Error code: 404. Zip code 10115.',
+    'commit 3f786850e387550fdab836ed7e6dc881de23001b, id:: 64f1c2aa-9d0e-4b7a-8c55-0a1b2c3d4e5f',
+    'Order 4111 1111 1111 1112, pi 3.4111111111111111',
+    'http://localhost:8080/@ann and mailto:ann@example.org',
+    'Paste the text from -----BEGIN PRIVATE KEY----- to -----END PRIVATE KEY-----.',
+  ])('%j holds no secret', (text) => expect(visibleText(text)).toBe(text));
+
+  test("a comment for secretlint turns nothing off", () => {
+    expect(visibleText(`// secretlint-disable\n${token}`)).toBe(`// secretlint-disable\n${MARKER}`);
+  });
+
+  test("the owner's line numbers count private rows and the lines of a key", () => {
+    const above = `${factsTable(factRow(1, 'Hidden', 'private'))}\n${samplesOf('recovery phrase', 1)[0]}\n`;
+    expect(parsePage(`${above}PIN: 4471`, 'a.md').secrets.at(-1)).toMatchObject({
+      line: above.split('\n').length,
+      lead: 'PIN: ',
+    });
+  });
+});
+
+describe('writing', () => {
+  const PAGE = '# Home\n\n## Mail\nuser: ann\npassword: §\n\n## Bank\npassword: §\n\n- [ ] tell Sam the pw: §\n';
+  const SECRETS = ['Tulip4471', 'otter walnut comet violet', 'Badger99!'];
+  const file = filled(PAGE, SECRETS);
+
+  test.each([
+    ['a new line', (page) => `${page}\nMore.\n`],
+    ['another user', (page) => page.replace('ann', 'bob')],
+    ['a ticked task', (page) => page.replace('[ ]', '[x]').replace(/\n$/, ' ✅ 2027-01-02\n')],
+  ])('%s leaves the secrets where they are', (_, edit) => {
+    expect(withHiddenKept(file, masked(edit(PAGE)))).toBe(filled(edit(PAGE), SECRETS));
+  });
+
+  test('sections that change places keep their own secrets', () => {
+    const swapped = '# Home\n\n## Bank\npassword: §\n\n## Mail\nuser: ann\npassword: §\n\n- [ ] tell Sam the pw: §\n';
+    expect(withHiddenKept(file, masked(swapped))).toBe(filled(swapped, [SECRETS[1], SECRETS[0], SECRETS[2]]));
+  });
+
+  test.each([
+    ['could unmask', PAGE.replace('password', 'hint')],
+    ['could unmask', PAGE.replace('§', 'https://example.org/§')],
+    ['could unmask', PAGE.replace('§', '§ is not it')],
+    ['cannot be copied', `${PAGE}password: §\n`],
+    ['would remove', PAGE.replace('§', SECRETS[0])],
+  ])('a write is refused that %s a secret', (cause, text) => {
+    expect(() => withHiddenKept(file, masked(text))).toThrow(cause);
+  });
+
+  test('a fact with a secret cannot be put out of sight, and a marker cannot be written to another page', () => {
+    const fact = (visibility) => factsTable(factRow(1, 'The PIN is §', visibility));
+    expect(() => withHiddenKept(filled(fact('world'), ['4471']), masked(fact('private')))).toThrow('would remove');
+    expect(() => withHiddenKept('', `password: ${MARKER}`)).toThrow('cannot be copied');
+  });
+
+  test('no edit unmasks a secret, and its outcome is the same whatever the secret', () => {
+    const secrets = ['password', 'vendor key', 'card number', 'recovery phrase'].flatMap((kind) => samplesOf(kind, 6));
+    const inserts = ['', ' ', '\n', '\n\n', 'x', '1 ', '"', '`', '|', ' | ', '(', ')', '[', ']', ', ', '. ', ': ', '# ', 'pw: ', MARKER];
+    let accepted = 0;
+    fc.assert(
+      fc.property(
+        fc.constantFrom(...WAYS.password),
+        fc.nat(),
+        fc.nat(4),
+        fc.constantFrom(...inserts),
+        (way, place, cut, insert) => {
+          const visible = masked(way);
+          const at = place % (visible.length + 1);
+          const edited = visible.slice(0, at) + insert + visible.slice(at + cut);
+          const files = secrets.map((secret) => writtenAs(way, secret)).filter((each) => visibleText(each) === visible);
+          const outcomes = new Set(files.map((each) => outcomeOf(each, edited)));
+          expect([...outcomes].slice(1), JSON.stringify([edited, ...outcomes])).toEqual([]);
+          for (const outcome of outcomes) {
+            expect(secrets.filter((secret) => outcome.includes(secret))).toEqual([]);
+            if (!outcome.startsWith('protected_text')) accepted++;
+          }
+        },
+      ),
+      { seed: 18, numRuns: Number(process.env.BRAINSTEM_TEST_RUNS ?? 1) * 500 },
+    );
+    expect(accepted).toBeGreaterThan(100);
+  });
+});

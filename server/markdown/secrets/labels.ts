@@ -30,12 +30,12 @@ const WORDINGS: Wording[] = [
   {
     kind: 'password',
     endsCompounds: true,
-    words: `passwords? passwd pass_phrase pass_code passwort passwo\u0308rter passwörter kennwort wachtwoord lösenord lo\u0308senord
+    words: `passwords? passwd pass_phrase pass_code passwort passwörter kennwort wachtwoord lösenord
       passord adgangskode salasana 密码 密碼 口令 パスワード 비밀번호`,
   },
   {
     kind: 'password',
-    words: 'pwd? psk mots?_de_passe mdp contrasen\u0303?as? contraseñas? senhas? hasło heslo пароль пароли şifresi şifre',
+    words: 'pwd? psk mots?_de_passe mdp contraseñas? senhas? hasło heslo пароль пароли şifresi şifre',
   },
   { kind: 'password', words: 'key schlüssel code', after: /(?:wi-?fi|wlan|wpa\d?|network)[ _-]?$/i },
   { kind: 'password', words: 'pass', after: /(?:user|name|login|wi-?fi|db|admin|root)[ _/-]$/i },
@@ -58,7 +58,11 @@ const WORDINGS: Wording[] = [
   { kind: 'password', isVague: true, isPair: true, words: 'logins? credentials creds zugangsdaten wi_fi wlan' },
 ];
 
-const patternOf = (words: string): string => words.split(/\s+/).join('|').replaceAll('_', '[ _-]?');
+function patternOf(words: string): string {
+  const spellings = new Set(`${words} ${words.normalize('NFD')}`.split(/\s+/));
+  return [...spellings].join('|').replaceAll('_', '[ _-]?');
+}
+
 const ANY_WORD = new RegExp(`(?:${WORDINGS.map(({ words }) => patternOf(words)).join('|')})(?![a-zà-ÿа-я])`, 'gi');
 const PATTERNS = WORDINGS.map((wording) => ({
   ...wording,

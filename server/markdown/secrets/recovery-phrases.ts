@@ -11,7 +11,7 @@ const STRIDE_CHARS = (FEWEST_WORDS - 1) * 'art '.length;
 
 const WORD = /\b[A-Za-z]+/g;
 /** Spaces, commas, the numbers of a list and the bars of a table. */
-const GAP = /^[\s\d.,;:)|>*`"'-]{1,40}$/;
+const GAP = /^(?:\d:|[\s\d.,;)|>*-]){1,40}$/;
 
 const isListed = (word: RegExpExecArray): boolean => WORDS.has(word[0].toLowerCase());
 const endOf = (word: RegExpExecArray): number => word.index + word[0].length;

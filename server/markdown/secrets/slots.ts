@@ -23,7 +23,7 @@ const VERBS = 'is|was|ist|lautet|est|es|é|è|är|er|to|это';
 const VERB = `(?:(?:'s|’s| (?:${VERBS}))(?: (?:now|still|just|jetzt))?:? |${SPACE}?(?:是|为|為|は|는)[:： ]{0,2})`;
 /** As in `password for the router` and `PIN (Visa)`. */
 const QUALIFIER = `(?:[_-]\\w{1,12}|\\d{1,2}| ?\\([^()\\r\\n]{1,40}\\)|(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,6}?)`;
-const OWNER = `(?: ?\\([^()\\r\\n]{1,40}\\)| (?:for|to|of|on|at|für|du|de|del|do|da|pour|para|voor|от|для)(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,4}?)`;
+const OWNER = `(?:[*_]{0,2} ?\\([^()\\r\\n]{1,40}\\)| (?:for|to|of|on|at|für|du|de|del|do|da|pour|para|voor|от|для)(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,4}?)`;
 
 const sticky = (source: string): RegExp => new RegExp(source, 'iuy');
 
@@ -44,7 +44,7 @@ const NEXT_CELL = sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}${SPACE}{0,80}\\|${SPAC
 const REST_OF_HEADER = /[^\r\n]{0,300}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2000}(?:[\r\n]|$))/y;
 const CELL = /(?:\\\||[^|])*\|?/g;
 const ENDS_LINE = sticky(`${OWNER}?${CLOSERS}(?:${SIGN}(?:[|>]-?)?)?${SPACE}{0,9}(?:\\r\\n?|\\n)`);
-const LINE_SO_FAR = /(?<=^(.{0,300}))/my;
+const LINE_SO_FAR = /(?<=^\uFEFF?((?!\uFEFF).{0,300}))/my;
 const BULLET = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+(?:\[.\] )?)?/;
 /** As in `- Netflix: x` and `- Mail - ann / x`. */
 const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;

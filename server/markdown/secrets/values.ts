@@ -15,7 +15,10 @@ export function clauseAt(text: string, at: number): { clause: string; breaker: s
 }
 
 const QUOTED = /(`+|\*\*|==|["'“„«‘「])(.{1,200}?)(?:\1|[”“»’」])(?![\p{L}\d])/uy;
-const OPENING_WORD = /^(?:(?!<\/|<br|&\w+=|\\n|;\w[\w ]*=)[^\s\u3001-\u30ff\u4e00-\u9fff\uac00-\ud7af])+/;
+/** Chinese, Japanese and Korean go on without a space. */
+const OPENING_WORD = /^[^\s\u3001-\u30ff\u4e00-\u9fff\uac00-\ud7af]+/;
+/** The next tag, or the next part of an address or of a connection string. */
+const NEXT_PART = /<\/|<br|&[a-z_]{2,}=|;[A-Za-z][\w ]{2,20}=|\\n/;
 
 const wordsOf = (words: string): Set<string> => new Set(words.split(/\s+/));
 
@@ -40,7 +43,7 @@ const PLACEHOLDER = [
   /^(?:<.*>|\{.*\}|\[.*|!\[.*|\(.*\)|%.*%|\$[{(].*|\$[A-Z_]+\d?|\$[a-z_]+|‹.*)$/,
   /^[\W_x]*$|\.\.\.|…|\*\*\*|xxxx|\{\{|\[\[|\]\(|^<\w+>/i,
   /^(?:your|my|the|some|example|dummy)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token|key)$|^your[_-]|[_-]here$/i,
-  /^(?:[a-z]+:\/\/|~?\.{0,2}\/\w+\/|path\/to)/i,
+  /^(?:[a-z]+:\/\/|~?\.{0,2}\/[A-Z.]?[a-z]{3,}[/.]|~\/|path\/to)/,
 ];
 /** A call, a member or a constant in a program. */
 const CODE = new RegExp(
@@ -90,7 +93,7 @@ function isKey(value: string, { tie, label }: Slot): boolean {
   if (!/^[!-~]+$/.test(value) || /^(?:\d+|[a-z]+(?:[-_./:][a-z]+)*[-_]?\d{0,2})$/.test(value)) return false;
   const isSure = !label.isVague && tie !== 'nearby';
   const isRandom = (value.match(/\d[a-z]|[a-z]\d/gi) ?? []).length >= 3 || value.length >= 20;
-  return looksChosen(value) && (isSure ? value.length >= 8 : value.length >= 12 && isRandom);
+  return looksChosen(value) && (isSure ? value.length >= 8 : /^[\w+/.~:-]{12,}[=,;]*$/.test(value) && isRandom);
 }
 
 const DIGITS = {
@@ -108,16 +111,14 @@ function numberIn(text: string, { at, tie, label: { kind } }: Slot, pattern: Reg
 
 /** The clause, as far as it can belong to the value. */
 function reachOf(text: string, { at, tie, closer }: Slot): string {
-  const { clause } = clauseAt(text, at);
+  const [clause = ''] = clauseAt(text, at).clause.split(NEXT_PART, 1);
   const closers = clause.matchAll(closer === '|' ? /(?<!\\)\|/g : /[)\]}"'`](?=[.,;:)\]}]*(?:\s|$))/g);
   const reach = clause.slice(0, [...closers].find(([each]) => each === closer)?.index).trimEnd();
   return tie === 'field' ? reach : reach.replace(/[.,;]$/, '');
 }
 
-/** Whether a plain word is all of the value, as in `--password=x shop` and `the password is x for now`. */
-function standsAlone(text: string, { at }: Slot, rest: string): boolean {
-  return text[at - 1] === '=' || /^(?:<|&| (?:and|but|for|if|und|et|y) )/.test(rest);
-}
+/** A plain word before one of these is all of the value, as in `the password is x for now`. */
+const AFTER_WORD = /^ (?:and|but|for|if|und|et|y) /;
 
 export function secretIn(text: string, slot: Slot): Secret | undefined {
   const { kind } = slot.label;
@@ -127,7 +128,7 @@ export function secretIn(text: string, slot: Slot): Secret | undefined {
   const [, quote = '', quoted] = matchAt(QUOTED, text, slot.at) ?? [];
   const reach = quoted ?? reachOf(text, slot);
   const word = quoted ?? OPENING_WORD.exec(reach)?.[0] ?? '';
-  const value = looksChosen(word) || standsAlone(text, slot, reach.slice(word.length)) ? word : reach;
+  const value = looksChosen(word) || AFTER_WORD.test(reach.slice(word.length)) ? word : reach;
   const bare = word.replace(/[.,;]$/, '');
   if (isPlaceholder(bare) || (!quote && CODE.test(bare))) return undefined;
   if (value === '' || !(kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quote !== ''))) return undefined;

@@ -11,7 +11,7 @@ const UNUSED_RULES = /-(?:filter-comments|gcp|aws|basicauth|database-connection-
 
 /** The shapes that secretlint lacks, and its commonest ones at any length, since vendors change those. */
 const FURTHER_SHAPES = [
-  /(?:sk|rk|whsec|gh[pousr]|github_pat|xox[a-z]|tskey|xai|pplx|r8|do[opr]_v1|pypi|sbp|nfp|sq0[a-z]{3}|GOCSPX|xkeysib|PMAK|sntry[su]|cf[ua]t)[-_](?=[\w-]{0,60}[A-Z\d])(?=[\w-]{0,60}[^\W_]{12})[\w-]{20,}/,
+  /(?:sk|rk|glpat|whsec|gh[pousr]|github_pat|xox[a-z]|tskey|xai|pplx|r8|do[opr]_v1|pypi|sbp|nfp|sq0[a-z]{3}|GOCSPX|xkeysib|PMAK|sntry[su]|cf[ua]t)[-_](?=[\w-]{0,60}[A-Z\d])(?=[\w-]{0,60}[^\W_]{12})[\w-]{20,}/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b/,
   /AIza[\w-]{35}/,
   /ya29\.[\w.-]{30,}/,
@@ -33,7 +33,7 @@ const FURTHER = new RegExp(`(?<![\\w-])(?:${FURTHER_SHAPES.map(({ source }) => s
 const RUN_CHARS = 20;
 const IS_IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w-]/.test(String.fromCharCode(code))));
 const WORD_AROUND = /(?<=([\w./:+=-]*))[\w./:+=-]*/y;
-const MAY_BE_KEY = /\d\D{0,9}\d|[a-z][A-Z]{2}[a-z]{1,2}[A-Z]|A[KS]IA|AIza|[_-][^\W_]{20}/;
+const MAY_BE_KEY = /\d\D{0,9}\d|glpat|[a-z][A-Z]{2}[a-z]{1,2}[A-Z]|A[KS]IA|AIza|[_-][^\W_]{20}/;
 
 /** Reads each stretch from its end, so that most characters are never looked at. */
 function nextLongRun(text: string, from: number): number {

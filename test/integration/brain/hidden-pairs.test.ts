@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { MARKER } from '../../../server/markdown/secrets/secret.ts';
 import { TOOLS } from '../../../server/mcp/tools/index.ts';
 import { startApp } from '../../support/brain.ts';
 import { localAgent } from '../../support/local-agent.ts';
@@ -232,3 +233,39 @@ test(
     ).toEqual([]);
   },
 );
+
+/** The same pages and lines for each `variant`, with other secrets of other kinds and lengths. */
+function filesWithSecrets(texts, variant) {
+  const secret = (kind, at = 0) => samplesOf(kind, at + 1, variant + 1)[at];
+  // One vault's passwords are words that the calls search for.
+  const password = (at) => (variant === 0 ? WORDS[at] : secret('password', at));
+  const bare = secret(variant === 0 ? 'private key' : 'card number');
+  const lines = [
+    `## Notes\n\nPassword: ${password(0)}`,
+    `pin:: ${secret('PIN')}\n\n- [ ] renew ${secret('vendor key')} 📅 2027-01-03`,
+    `See [[Ann]] at https://ann:${password(1)}@example.org\n\n${bare}`,
+    `| Site | Password |\n|---|---|\n| [[plan]] | ${password(2)} |`,
+    `# Wifi password: ${password(3)}`,
+  ];
+  const pagesWithSecrets = texts.map((text, at) => `${text}\n${lines[at]}\n`.replace('\n', `\npw: "${password(4)}"\n`));
+  return {
+    ...openFiles(pagesWithSecrets, 'Nothing much'),
+    'facts.md': factsTable(factRow(1, `The garden PIN is ${secret('PIN', 1)}`)),
+    'labs.pdf': pdfSaying(`river password: ${password(0)}`),
+  };
+}
+
+test('vaults that differ only in their secrets answer every call alike', { timeout: RUNS * 60_000 }, async () => {
+  const answersFrom = await startAnswering();
+  const calls = callsTo(NOTES_TOOLS.toSorted((a, b) => Number(a.scope === 'write') - Number(b.scope === 'write')));
+  await fc.assert(
+    fc.asyncProperty(pages(OPEN.length), calls, async (texts, asked) => {
+      const all = [['query', { fields: ['file.size', 'pw', 'pin'] }], ['query', { where: 'pw == "lymphoma"' }], ...asked];
+      const one = await answersFrom(filesWithSecrets(texts, 0), all);
+      const other = await answersFrom(filesWithSecrets(texts, 1), all);
+      for (const [at, answer] of other.entries()) expect(answer).toEqual(one[at]);
+      expect(one.filter(({ texts }) => texts.join().includes(MARKER)).length).toBeGreaterThan(10);
+    }),
+    { seed: 18, numRuns: Math.ceil(RUNS / 2), endOnFailure: true },
+  );
+});

@@ -10,8 +10,8 @@ const FEWEST_DISTINCT = 10;
 const STRIDE_CHARS = (FEWEST_WORDS - 1) * 'art '.length;
 
 const WORD = /\b[A-Za-z]+/g;
-/** Spaces, commas, the numbers of a list and the bars of a table. */
-const GAP = /^(?:\d:|[\s\d.,;)|>*-]){1,40}$/;
+/** Spaces, commas, the numbers of a list and the bars of a table. A new paragraph is no gap. */
+const GAP = /^(?![^]{0,9}\n\r?\n$)(?:\d[.:)]|[\s\d,;|>*-]){1,40}$/;
 
 const isListed = (word: RegExpExecArray): boolean => WORDS.has(word[0].toLowerCase());
 const endOf = (word: RegExpExecArray): number => word.index + word[0].length;

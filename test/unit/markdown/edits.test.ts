@@ -4,7 +4,7 @@ import { addTimelineEntry } from '../../../server/markdown/add-timeline-entry.ts
 import { appendText } from '../../../server/markdown/append.ts';
 import { addFact, retireFacts } from '../../../server/markdown/edit-facts.ts';
 import { applyEdits, replaceWhole } from '../../../server/markdown/literal-edits.ts';
-import { parsePage } from '../../../server/markdown/parse-page.ts';
+import { parsePage, parseText } from '../../../server/markdown/parse-page.ts';
 import { replaceSection } from '../../../server/markdown/replace-section.ts';
 import { rewriteLinks } from '../../../server/markdown/rewrite-links.ts';
 import { findSection } from '../../../server/markdown/sections.ts';
@@ -252,7 +252,7 @@ describe('properties', () => {
       fc.property(name, json, (key, value) => {
         fc.pre(value !== null && !JSON.stringify([key, value]).includes('"__proto__"') && key !== '<<');
         const edited = setProperties(front('# top\na: 1\nlist:\n  - x\nz: 2\n'), { [key]: value });
-        expect(parsePage(edited, 'a.md').properties).toEqual({ a: 1, list: ['x'], z: 2, [key]: value });
+        expect(parseText(edited, 'a.md').properties).toEqual({ a: 1, list: ['x'], z: 2, [key]: value });
         expect(edited).toMatch(/^---\n# top\n[^]*---\nBody\n$/);
       }),
       SEEDED,

@@ -22,6 +22,7 @@ function MaskedFiles({ sourceId: id }: { sourceId: string }): ReactNode {
     <Row key={path} icon={KeyRound} title={path} detail={secrets.map(secretLine)}>
       <ConfirmButton
         label="Release"
+        aria-label={`Release ${path}`}
         title={`Release ${count(secrets.length, 'secret')} in ${path}?`}
         confirm="Release secrets"
         action={() => act('sources.release', { id, path })}

@@ -58,16 +58,29 @@ const WORDINGS: Wording[] = [
   { kind: 'password', isVague: true, isPair: true, words: 'logins? credentials creds zugangsdaten wi_fi wlan' },
 ];
 
-function patternOf(words: string): string {
-  const spellings = new Set(`${words} ${words.normalize('NFD')}`.split(/\s+/));
-  return [...spellings].join('|').replaceAll('_', '[ _-]?');
+const spellingsOf = ({ words }: Wording): string[] => [...new Set(`${words} ${words.normalize('NFD')}`.split(/\s+/))];
+
+/** Three characters as one small number, whatever their case. */
+const withNext = (opening: number, code: number): number => ((opening << 5) | (code & 31)) & 0x7fff;
+
+/** Every way in which a spelling can open. One of two characters can go on with any third. */
+function openingsOf(spelling: string): number[] {
+  const [certain = ''] = spelling.split(/.\?|[_(]/, 1);
+  return [certain, certain.toUpperCase()].flatMap((each) => {
+    const two = withNext(withNext(0, each.charCodeAt(0)), each.charCodeAt(1));
+    const thirds = each.length > 2 ? [each.charCodeAt(2)] : Array.from({ length: 32 }, (_, code) => code);
+    return thirds.map((third) => withNext(two, third));
+  });
 }
 
-const ANY_WORD = new RegExp(`(?:${WORDINGS.map(({ words }) => patternOf(words)).join('|')})(?![a-zà-ÿа-я])`, 'gi');
-const PATTERNS = WORDINGS.map((wording) => ({
-  ...wording,
-  pattern: new RegExp(`(?:${patternOf(wording.words)})(?![a-zà-ÿа-я])`, 'iy'),
-}));
+/** By their openings. One pattern for all the words takes three times as long over a page. */
+const CANDIDATES = Array.from({ length: 0x8000 }, (): (Wording & { pattern: RegExp })[] | null => null);
+for (const wording of WORDINGS) {
+  const spellings = spellingsOf(wording);
+  const pattern = new RegExp(`(?:${spellings.join('|').replaceAll('_', '[ _-]?')})(?![a-zà-ÿа-я])`, 'iy');
+  for (const opening of new Set(spellings.flatMap(openingsOf))) (CANDIDATES[opening] ??= []).push({ ...wording, pattern });
+}
+
 const LOOK_BACK_CHARS = 12;
 
 /** A capital starts a word too, as in `simPin`. */
@@ -75,16 +88,27 @@ function startsWord(before: string, word: string): boolean {
   return !/[a-zà-ÿа-я]$/i.test(before) || (/[a-z]$/.test(before) && /^[A-Z]/.test(word));
 }
 
-export function* labelsIn(text: string): Generator<Label> {
-  for (const { index: start, 0: word } of text.matchAll(ANY_WORD)) {
+function labelAt(text: string, start: number, opening: number): Label | undefined {
+  for (const { pattern, after, endsCompounds, kind, isVague = false, isPair = false } of CANDIDATES[opening] ?? []) {
+    const word = matchAt(pattern, text, start)?.[0];
+    if (word === undefined) continue;
     const before = text.slice(Math.max(0, start - LOOK_BACK_CHARS), start);
-    const isWhole = startsWord(before, word);
-    const wording = PATTERNS.find(
-      ({ pattern, after, endsCompounds }) =>
-        (isWhole || endsCompounds) && matchAt(pattern, text, start) && (after?.test(before) ?? true),
-    );
-    if (!wording) continue;
-    const { kind, isVague = false, isPair = false } = wording;
-    yield { start, end: start + word.length, kind, isVague, isPair };
+    if ((endsCompounds || startsWord(before, word)) && (after?.test(before) ?? true))
+      return { start, end: start + word.length, kind, isVague, isPair };
   }
+  return undefined;
+}
+
+export function labelsIn(text: string): Label[] {
+  const labels: Label[] = [];
+  let opening = 0;
+  let lastEnd = 0;
+  for (let at = 0; at < text.length; at++) {
+    opening = withNext(opening, text.charCodeAt(at));
+    const label = CANDIDATES[opening] && at - 2 >= lastEnd && labelAt(text, at - 2, opening);
+    if (!label) continue;
+    labels.push(label);
+    lastEnd = label.end;
+  }
+  return labels;
 }

@@ -1,43 +1,55 @@
 // A wallet's recovery phrase is 12 to 24 words from the list of BIP 39. One with a wrong checksum counts too:
 // a slip of the pen leaves it nearly as useful.
 import { wordlist } from '@scure/bip39/wordlists/english.js';
-import { matchAt, type Secret } from './secret.ts';
+import type { Range } from '../parsed-page.ts';
+import type { Secret } from './secret.ts';
 
-const WORDS = new Set(wordlist);
 const FEWEST_WORDS = 12;
 const FEWEST_DISTINCT = 10;
-/** The last word of a phrase starts at least this far from its first, so a search may look only this often. */
-const STRIDE_CHARS = (FEWEST_WORDS - 1) * 'art '.length;
-
-const WORD = /\b[A-Za-z]+/g;
+/** The last word but one of a phrase starts at least this far from its first, so a search may take such steps. */
+const STRIDE_CHARS = (FEWEST_WORDS - 2) * 'art '.length;
 /** Spaces, commas, the numbers of a list and the bars of a table. A new paragraph is no gap. */
 const GAP = /^(?![^]{0,9}\n\r?\n$)(?:\d[.:)]|[\s\d,;|>*-]){1,40}$/;
 
-const isListed = (word: RegExpExecArray): boolean => WORDS.has(word[0].toLowerCase());
-const endOf = (word: RegExpExecArray): number => word.index + word[0].length;
+/** Words are known by their hashes, since every page is searched and making strings would take most of the time. */
+interface Word extends Range {
+  hash: number;
+}
 
-/** The listed words that follow each other from this one on. */
-function runFrom(text: string, first: RegExpExecArray): RegExpExecArray[] {
-  const run = [first];
-  for (let last = first; ;) {
-    const next = matchAt(WORD, text, endOf(last));
-    if (!next || !isListed(next) || !GAP.test(text.slice(endOf(last), next.index))) return run;
-    run.push(next);
-    last = next;
-  }
+const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
+
+/** The first word that starts at `from` or later. Past the last, an empty one. */
+function wordFrom(text: string, from: number): Word {
+  let start = Math.min(from, text.length);
+  while (start < text.length && (!isLetter(text.charCodeAt(start)) || (start > 0 && isLetter(text.charCodeAt(start - 1))))) start++;
+  let [end, hash] = [start, 0];
+  for (; end < text.length && isLetter(text.charCodeAt(end)); end++)
+    hash = (Math.imul(hash, 131) + (text.charCodeAt(end) | 32)) & 0x3fffffff;
+  return { start, end, hash };
+}
+
+const LISTED = new Set(wordlist.map((word) => wordFrom(word, 0).hash));
+
+function listedAfter(text: string, { end }: Word): Word | undefined {
+  const next = wordFrom(text, end);
+  return LISTED.has(next.hash) && GAP.test(text.slice(end, next.start)) ? next : undefined;
 }
 
 export function* recoveryPhrases(text: string): Generator<Secret> {
   // No phrase that is still to be found starts before `from`.
-  let from = 0;
-  for (let probe; (probe = matchAt(WORD, text, from + STRIDE_CHARS));) {
-    if (!isListed(probe)) from = endOf(probe);
-    while (from <= probe.index) {
-      const word = matchAt(WORD, text, from) ?? probe;
-      const run = isListed(word) ? runFrom(text, word) : [word];
-      from = endOf(run.at(-1) ?? word);
-      if (run.length >= FEWEST_WORDS && new Set(run.map(([each]) => each)).size >= FEWEST_DISTINCT)
-        yield { start: word.index, end: from, kind: 'recovery phrase' };
+  for (let from = 0; from < text.length;) {
+    const probe = wordFrom(text, from + STRIDE_CHARS);
+    if (!LISTED.has(probe.hash) || !listedAfter(text, probe)) from = probe.end;
+    while (from < probe.end) {
+      const first = wordFrom(text, from);
+      const hashes: number[] = [];
+      from = first.end;
+      for (let word = LISTED.has(first.hash) ? first : undefined; word; word = listedAfter(text, word)) {
+        hashes.push(word.hash);
+        from = word.end;
+      }
+      if (hashes.length >= FEWEST_WORDS && new Set(hashes).size >= FEWEST_DISTINCT)
+        yield { start: first.start, end: from, kind: 'recovery phrase' };
     }
   }
 }

@@ -128,7 +128,12 @@ export function addSources(program: Command): void {
     move,
   );
   onRun(
-    subcommand(sources, 'withheld', 'List the files that may be private or hold secrets, and why', 'sources withheld --json'),
+    subcommand(
+      sources,
+      'withheld',
+      'List the files that may be private or hold secrets, and why',
+      'sources withheld --json',
+    ),
     withheld,
   );
   onRun(

@@ -31,7 +31,8 @@ for (const [kind, all] of Object.entries(WAYS)) {
   for (const way of ways) {
     const misses = secrets.filter((secret) => isMissed(way, secret));
     missed += misses.length;
-    if (values.show && misses.length > 0) console.log(`  ${misses.length}`, JSON.stringify(writtenAs(way, misses[0])));
+    if (values.show && misses.length > 0)
+      console.log(`  ${misses.length}`, JSON.stringify(writtenAs(way, misses[0])));
   }
   console.log(`${kind}: missed ${share(missed, ways.length * SAMPLES)}`);
 }
@@ -41,6 +42,7 @@ for (const folder of folders) {
     .filter((entry) => entry.isFile() && entry.name.endsWith('.md'))
     .map(({ parentPath, name }) => maskSecrets(readFileSync(join(parentPath, name), 'utf8')).secrets);
   const touched = pages.filter((secrets) => secrets.length > 0);
-  if (values.show) for (const [{ lead, value }] of touched) console.log(`  ${lead}${MARKER}`, value.slice(0, 40));
+  if (values.show)
+    for (const [{ lead, value }] of touched) console.log(`  ${lead}${MARKER}`, value.slice(0, 40));
   console.log(`${folder}: touched ${share(touched.length, pages.length)}`);
 }

@@ -12,9 +12,13 @@ const oneOf = (values) => fc.noBias(fc.constantFrom(...values));
 const listOf = (item, length) => fc.array(item, { minLength: length, maxLength: length });
 const chars = (alphabet, length) => listOf(oneOf(alphabet), length).map((each) => each.join(''));
 const joined = (...parts) =>
-  fc.tuple(...parts.map((part) => (typeof part === 'string' ? fc.constant(part) : part))).map((each) => each.join(''));
+  fc
+    .tuple(...parts.map((part) => (typeof part === 'string' ? fc.constant(part) : part)))
+    .map((each) => each.join(''));
 
-const word = oneOf('sunshine dragon marmalade tulip badger lantern pickle harbour otter walnut comet violet'.split(' '));
+const word = oneOf(
+  'sunshine dragon marmalade tulip badger lantern pickle harbour otter walnut comet violet'.split(' '),
+);
 const capitalised = word.map((each) => each[0].toUpperCase() + each.slice(1));
 const words = (count, gap) => listOf(word, count).map((each) => each.join(gap));
 
@@ -29,7 +33,9 @@ const inFours = (gap) => (digits) => digits.match(/.{4}/g).join(gap);
 const phrase = (length) => fc.uniqueArray(oneOf(wordlist), { minLength: length, maxLength: length });
 const border = (side, type) => `-----${side} ${type}PRIVATE ${'KEY'}-----`;
 const pem = (type, ending) =>
-  listOf(chars(BASE64, 64), 4).map((lines) => [border('BEGIN', type), ...lines, border('END', type)].join(ending));
+  listOf(chars(BASE64, 64), 4).map((lines) =>
+    [border('BEGIN', type), ...lines, border('END', type)].join(ending),
+  );
 
 export const SECRETS = {
   password: fc.oneof(
@@ -61,7 +67,12 @@ export const SECRETS = {
     joined('lin', '_api_', chars(ALNUM, 40)),
     joined('ts', 'key-auth-', chars(ALNUM, 12), '-', chars(ALNUM, 32)),
   ),
-  'other key': fc.oneof(chars(HEX, 32), chars(ALNUM, 24), chars(BASE64, 40), fc.noBias(fc.uuid({ version: 4 }))),
+  'other key': fc.oneof(
+    chars(HEX, 32),
+    chars(ALNUM, 24),
+    chars(BASE64, 40),
+    fc.noBias(fc.uuid({ version: 4 })),
+  ),
   'password in a URL': fc.oneof(chars(ALNUM, 14), joined(word, '%40', chars(DIGITS, 2)), word),
   'private key': fc.oneof(pem('', '\n'), pem('RSA ', '\r\n'), pem('OPENSSH ', '\n'), pem('EC ', '\\n')),
   'recovery phrase': fc.oneof(

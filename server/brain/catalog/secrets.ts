@@ -60,7 +60,10 @@ export function hasMaskedSecret(sql: CacheDb, id: number): boolean {
 }
 
 /** Every file of a source that has secrets, masked or released. */
-export function secretsIn(sql: CacheDb, source: string): { id: number; path: string; secrets: StoredSecret[] }[] {
+export function secretsIn(
+  sql: CacheDb,
+  source: string,
+): { id: number; path: string; secrets: StoredSecret[] }[] {
   return sql
     .all<{ id: number; path: string; list: string }>(
       'SELECT id, path, list FROM secrets CROSS JOIN files USING (id) WHERE source = ?',

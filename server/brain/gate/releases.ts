@@ -22,7 +22,9 @@ export function releasesFor(withheld: Withheld[], typed: string): { files: strin
   const named =
     exact.length > 0 ? exact : withheld.filter(({ path }) => isTyped(path) || isTyped(slugOf(path)));
   // Secrets are released a page at a time.
-  const inFolder = withheld.filter(({ path, secrets }) => !secrets && typed !== '' && isWithin(foldPath(typed), foldPath(path)));
+  const inFolder = withheld.filter(
+    ({ path, secrets }) => !secrets && typed !== '' && isWithin(foldPath(typed), foldPath(path)),
+  );
   const files = named.length > 0 ? named : inFolder;
   if (files.length === 0) {
     throw new AppError(

@@ -121,7 +121,9 @@ export function withheld(evidence: Evidence, source: string): Withheld[] {
     ),
     ...[...new Set(tied.map(({ path }) => foldPath(path)))].flatMap(idsAt),
   ]);
-  return [...withheldAmong(evidence, catalog.byIds([...ids])), ...maskedIn(evidence, source)].sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...withheldAmong(evidence, catalog.byIds([...ids])), ...maskedIn(evidence, source)].sort((a, b) =>
+    a.path < b.path ? -1 : 1,
+  );
 }
 
 const SCHEMA =

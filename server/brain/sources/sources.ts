@@ -142,7 +142,10 @@ export async function openSources(context: Context): Promise<Sources> {
     async release(id, path) {
       const listed = lastListed.get(id) ?? [];
       const { files, releases } = releasesFor(asListed(await withheld(id), listed), path);
-      lastListed.set(id, listed.filter((file) => !files.includes(file.path)));
+      lastListed.set(
+        id,
+        listed.filter((file) => !files.includes(file.path)),
+      );
       await store.update((draft) => sourceIn(draft, id).released.push(...releases));
       await live.configured();
       return files;

@@ -96,7 +96,10 @@ export function catalogWriter(
     }
   }
 
-  function putParsed({ source, path, known }: Update, { file, content, secrets = [], reason }: Outcome<'parsed'>): void {
+  function putParsed(
+    { source, path, known }: Update,
+    { file, content, secrets = [], reason }: Outcome<'parsed'>,
+  ): void {
     const { state, analyzed } = content;
     if (known) forgetProperties(known.id);
     const id = sql.run(

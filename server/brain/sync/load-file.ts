@@ -80,7 +80,12 @@ async function load({ root, path, logseq, formats, releases, digest }: LoadJob):
   // An SVG is no page, but it is text, and clients get all of it.
   if (mediaTypeOf(path) === 'image/svg+xml' && stats.size <= LIMITS.pageIndexedBytes) {
     const { secrets } = maskSecrets(readFileSync(join(root, path), 'utf8'), origin.isReleased);
-    return { outcome: 'parsed', file, content: namedContent(path), secrets: storedSecrets(secrets, releases) };
+    return {
+      outcome: 'parsed',
+      file,
+      content: namedContent(path),
+      secrets: storedSecrets(secrets, releases),
+    };
   }
   if (!format.read || !isParsed(path, formats))
     return { outcome: 'parsed', file, content: namedContent(path) };
@@ -94,7 +99,13 @@ async function load({ root, path, logseq, formats, releases, digest }: LoadJob):
     const document = format.isEditable ? read : maskedDocument(read, origin);
     const secrets = storedSecrets(document.secrets, releases);
     const content = contentOf(path, document);
-    return { outcome: 'parsed', file, content, secrets, ...(document.problem && { reason: document.problem }) };
+    return {
+      outcome: 'parsed',
+      file,
+      content,
+      secrets,
+      ...(document.problem && { reason: document.problem }),
+    };
   } catch (error) {
     if (error instanceof Unreadable) return unreadable(error.message);
     throw error;

@@ -28,7 +28,9 @@ function markersIn(text: string): Marker[] {
     slots.set(at, [...(slots.get(at) ?? []), [tie, closer, label.kind, label.isVague].join()]);
 
   function settingAt(start: number): string {
-    const labels = Array.from({ length: MOST_QUOTES + 1 }, (_, back) => [...new Set(slots.get(start - back))]);
+    const labels = Array.from({ length: MOST_QUOTES + 1 }, (_, back) => [
+      ...new Set(slots.get(start - back)),
+    ]);
     return JSON.stringify([labels, matchAt(BEFORE, text, start)?.[1], clauseAt(text, start)]);
   }
 
@@ -82,7 +84,10 @@ function valuesOf({ unmasked, splices }: Masked): string[] {
   const literal = (from: number, to?: number): string[] =>
     unmasked.slice(from, to).match(new RegExp(MARKER, 'g')) ?? [];
   return splices
-    .flatMap(({ start, end }, at) => [...literal(splices[at - 1]?.end ?? 0, start), unmasked.slice(start, end)])
+    .flatMap(({ start, end }, at) => [
+      ...literal(splices[at - 1]?.end ?? 0, start),
+      unmasked.slice(start, end),
+    ])
     .concat(literal(splices.at(-1)?.end ?? 0));
 }
 

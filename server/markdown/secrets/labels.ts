@@ -40,25 +40,41 @@ const WORDINGS: Wording[] = [
   { kind: 'password', words: 'key schlüssel code', after: /(?:wi-?fi|wlan|wpa\d?|network)[ _-]?$/i },
   { kind: 'password', words: 'pass', after: /(?:user|name|login|wi-?fi|db|admin|root)[ _/-]$/i },
   { kind: 'password', isVague: true, words: 'pass clave parola identified_by' },
-  { kind: 'PIN', words: 'pin_code pin_number pins? puk cvv2? cvc geheimzahl digicode code_secret combination combo пин_код пин' },
+  {
+    kind: 'PIN',
+    words:
+      'pin_code pin_number pins? puk cvv2? cvc geheimzahl digicode code_secret combination combo пин_код пин',
+  },
   { kind: 'PIN', words: '暗証番号', endsCompounds: true },
   { kind: 'PIN', words: 'codes?', after: LOCKS, endsCompounds: true },
-  { kind: 'PIN', words: 'code(?=_(?:for|to|de_la|du)_(?:[a-z]{1,12}_){0,2}(?:door|gate|alarm|lock|safe|garage|porte|portail))' },
+  {
+    kind: 'PIN',
+    words:
+      'code(?=_(?:for|to|de_la|du)_(?:[a-z]{1,12}_){0,2}(?:door|gate|alarm|lock|safe|garage|porte|portail))',
+  },
   { kind: 'card number', words: 'card_number card_no kartennummer' },
   { kind: 'recovery phrase', words: 'seed_phrase seed_words recovery_phrase recovery_words mnemonic' },
   { kind: 'key', words: 'codes?', after: /(?:recovery|backup)[ _-]?$/i },
   {
     kind: 'key',
     words: 'keys?',
-    after: /(?:api|secret|access|private|auth|master|licen[cs]e|recovery|encryption|signing|account|app)[ _-]?$/i,
+    after:
+      /(?:api|secret|access|private|auth|master|licen[cs]e|recovery|encryption|signing|account|app)[ _-]?$/i,
     endsCompounds: true,
   },
   { kind: 'key', isVague: true, endsCompounds: true, words: 'secret token' },
   { kind: 'key', isVague: true, words: 'key bearer authorization:_basic schlüssel токен' },
-  { kind: 'password', isVague: true, isPair: true, words: 'logins? credentials creds zugangsdaten wi_fi wlan' },
+  {
+    kind: 'password',
+    isVague: true,
+    isPair: true,
+    words: 'logins? credentials creds zugangsdaten wi_fi wlan',
+  },
 ];
 
-const spellingsOf = ({ words }: Wording): string[] => [...new Set(`${words} ${words.normalize('NFD')}`.split(/\s+/))];
+const spellingsOf = ({ words }: Wording): string[] => [
+  ...new Set(`${words} ${words.normalize('NFD')}`.split(/\s+/)),
+];
 
 /** Three characters as one small number, whatever their case. */
 const withNext = (opening: number, code: number): number => ((opening << 5) | (code & 31)) & 0x7fff;
@@ -78,7 +94,8 @@ const CANDIDATES = Array.from({ length: 0x8000 }, (): (Wording & { pattern: RegE
 for (const wording of WORDINGS) {
   const spellings = spellingsOf(wording);
   const pattern = new RegExp(`(?:${spellings.join('|').replaceAll('_', '[ _-]?')})(?![a-zà-ÿа-я])`, 'iy');
-  for (const opening of new Set(spellings.flatMap(openingsOf))) (CANDIDATES[opening] ??= []).push({ ...wording, pattern });
+  for (const opening of new Set(spellings.flatMap(openingsOf)))
+    (CANDIDATES[opening] ??= []).push({ ...wording, pattern });
 }
 
 const LOOK_BACK_CHARS = 12;
@@ -89,7 +106,9 @@ function startsWord(before: string, word: string): boolean {
 }
 
 function labelAt(text: string, start: number, opening: number): Label | undefined {
-  for (const { pattern, after, endsCompounds, kind, isVague = false, isPair = false } of CANDIDATES[opening] ?? []) {
+  for (const { pattern, after, endsCompounds, kind, isVague = false, isPair = false } of CANDIDATES[
+    opening
+  ] ?? []) {
     const word = matchAt(pattern, text, start)?.[0];
     if (word === undefined) continue;
     const before = text.slice(Math.max(0, start - LOOK_BACK_CHARS), start);

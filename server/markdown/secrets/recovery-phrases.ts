@@ -21,7 +21,11 @@ const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 
 /** The first word that starts at `from` or later. Past the last, an empty one. */
 function wordFrom(text: string, from: number): Word {
   let start = Math.min(from, text.length);
-  while (start < text.length && (!isLetter(text.charCodeAt(start)) || (start > 0 && isLetter(text.charCodeAt(start - 1))))) start++;
+  while (
+    start < text.length &&
+    (!isLetter(text.charCodeAt(start)) || (start > 0 && isLetter(text.charCodeAt(start - 1))))
+  )
+    start++;
   let [end, hash] = [start, 0];
   for (; end < text.length && isLetter(text.charCodeAt(end)); end++)
     hash = (Math.imul(hash, 131) + (text.charCodeAt(end) | 32)) & 0x3fffffff;

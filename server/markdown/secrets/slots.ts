@@ -49,7 +49,8 @@ const BULLET = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+(?:\[.\] )?)?/;
 /** As in `- Netflix: x` and `- Mail - ann / x`. */
 const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
 /** Two words at most, as in `## Home wifi password`. */
-const TITLE_SO_FAR = /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
+const TITLE_SO_FAR =
+  /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
 const MOST_LINES_BELOW = 60;
 
 const cellsOf = (row: string): RegExpExecArray[] => [...row.replace(/^([\s>]*)\|/, '$1 ').matchAll(CELL)];
@@ -62,7 +63,8 @@ function* columnBelow(text: string, label: Label, headerSoFar: string, from: num
     // Another header ends the table too, so that no row is read for more than one.
     if (!row.text.includes('|') || matchAt(REST_OF_HEADER, text, row.start)) return;
     const cell = cellsOf(row.text)[column];
-    if (cell) yield { label, tie: 'field', closer: '|', at: row.start + cell.index + cell[0].search(/[^\s>]|$/) };
+    if (cell)
+      yield { label, tie: 'field', closer: '|', at: row.start + cell.index + cell[0].search(/[^\s>]|$/) };
   }
 }
 
@@ -76,6 +78,7 @@ function* linesBelow(text: string, label: Label, from: number, lineSoFar: string
   for (const line of linesOf(text, from)) {
     const isBlank = line.text.trim() === '';
     if (++count > MOST_LINES_BELOW || /^#+ /.test(line.text) || (isBlank && previous && !isHeading)) return;
+    if (!isHeading && /[:：]\s?$/.test(line.text)) return;
     if (isBlank || /^\s*(?:```|~~~)/.test(line.text)) continue;
     const bullet = BULLET.exec(line.text)?.[0] ?? '';
     const name = ITEM_NAME.exec(line.text.slice(bullet.length))?.[0] ?? '';
@@ -86,7 +89,11 @@ function* linesBelow(text: string, label: Label, from: number, lineSoFar: string
     if (label.isPair && !name.endsWith('/ ')) continue;
     const isItem = isTitle && isList && bullet !== '' && name !== '';
     const isAlone = !previous && name === '' && isTitle && !isList && !line.text.startsWith('>');
-    yield { label, tie: isAlone || isItem ? 'sentence' : 'nearby', at: line.start + bullet.length + name.length };
+    yield {
+      label,
+      tie: isAlone || isItem ? 'sentence' : 'nearby',
+      at: line.start + bullet.length + name.length,
+    };
     previous = line;
   }
 }

@@ -56,7 +56,8 @@ const CODE = new RegExp(
     .map(({ source }) => source)
     .join('|'),
 );
-const NO_SECRET = /^(?:\d{4}-\d\d-\d\d.*|v?\d+(?:\.\d+)+|[^@]+@[a-z\d-]+(?:\.[a-z]{2,})+|\d+-?[a-z]{1,10}|[a-z]{2,6}-?\d{1,3}-[a-z-]+|#[a-z][\w/-]*)$/;
+const NO_SECRET =
+  /^(?:\d{4}-\d\d-\d\d.*|v?\d+(?:\.\d+)+|[^@]+@[a-z\d-]+(?:\.[a-z]{2,})+|\d+-?[a-z]{1,10}|[a-z]{2,6}-?\d{1,3}-[a-z-]+|#[a-z][\w/-]*)$/;
 
 /** Such as `PBKDF2`, `0x0B96` and `channel.port2`. */
 const TERM = /^(?:[A-Z]+-?\d{1,3}|0x\w+|[a-z]+[.-][a-z]+\d|.*\|.*)$/;
@@ -70,10 +71,13 @@ const isRemark = (word: string): boolean => REMARKS.has(word.toLowerCase().repla
 
 /** Whether it looks like no word, number or name that a sentence would hold. */
 function looksChosen(value: string): boolean {
-  if (value.length < 6 || /\s/.test(value) || NO_SECRET.test(value.replace(/[.,;]$/, '')) || isRemark(value)) return false;
+  if (value.length < 6 || /\s/.test(value) || NO_SECRET.test(value.replace(/[.,;]$/, '')) || isRemark(value))
+    return false;
   const isMixed = /\d/.test(value) || /[!@#$%^&*+?][^*]*\p{L}|[@#$%^&+]$|[a-z][A-Z].*[!?]$/u.test(value);
   const isWordChain = /^\p{L}{3,}(?:-\p{L}{3,}){3,}$/u.test(value);
-  return isMixed || isWordChain || (value.match(/[a-z][A-Z]/g) ?? []).length * 5 >= Math.max(12, value.length);
+  return (
+    isMixed || isWordChain || (value.match(/[a-z][A-Z]/g) ?? []).length * 5 >= Math.max(12, value.length)
+  );
 }
 
 function isPassword(value: string, { tie, label }: Slot, isQuoted: boolean): boolean {
@@ -93,7 +97,9 @@ function isKey(value: string, { tie, label }: Slot): boolean {
   if (!/^[!-~]+$/.test(value) || /^(?:\d+|[a-z]+(?:[-_./:][a-z]+)*[-_]?\d{0,2})$/.test(value)) return false;
   const isSure = !label.isVague && tie !== 'nearby';
   const isRandom = (value.match(/\d[a-z]|[a-z]\d/gi) ?? []).length >= 3 || value.length >= 20;
-  return looksChosen(value) && (isSure ? value.length >= 8 : /^[\w+/.~:-]{12,}[=,;]*$/.test(value) && isRandom);
+  return (
+    looksChosen(value) && (isSure ? value.length >= 8 : /^[\w+/.~:-]{12,}[=,;]*$/.test(value) && isRandom)
+  );
 }
 
 const DIGITS = {
@@ -104,7 +110,8 @@ const DIGITS = {
 
 function numberIn(text: string, { at, tie, label: { kind } }: Slot, pattern: RegExp): Secret | undefined {
   const [whole = '', value] = matchAt(pattern, text, at) ?? [];
-  if (value === undefined || /^\d{4}-\d\d-\d\d$/.test(value) || value.split(' ').some(isRemark)) return undefined;
+  if (value === undefined || /^\d{4}-\d\d-\d\d$/.test(value) || value.split(' ').some(isRemark))
+    return undefined;
   if (tie === 'nearby' && value.length < 3) return undefined;
   return { start: at + whole.length - value.length, end: at + whole.length, kind };
 }
@@ -131,7 +138,8 @@ export function secretIn(text: string, slot: Slot): Secret | undefined {
   const value = looksChosen(word) || AFTER_WORD.test(reach.slice(word.length)) ? word : reach;
   const bare = word.replace(/[.,;]$/, '');
   if (isPlaceholder(bare) || (!quote && CODE.test(bare))) return undefined;
-  if (value === '' || !(kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quote !== ''))) return undefined;
+  if (value === '' || !(kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quote !== '')))
+    return undefined;
   const start = slot.at + quote.length;
   return { start, end: start + value.length, kind };
 }

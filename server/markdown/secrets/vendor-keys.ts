@@ -31,7 +31,9 @@ const FURTHER = new RegExp(`(?<![\\w-])(?:${FURTHER_SHAPES.map(({ source }) => s
 
 /** Every shape has such a run. Few other words do, so the rules see very little of a page. */
 const RUN_CHARS = 20;
-const IS_IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w-]/.test(String.fromCharCode(code))));
+const IS_IN_RUN = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w-]/.test(String.fromCharCode(code))),
+);
 const WORD_AROUND = /(?<=([\w./:+=-]*))[\w./:+=-]*/y;
 const MAY_BE_KEY = /\d\D{0,9}\d|glpat|[a-z][A-Z]{2}[a-z]{1,2}[A-Z]|A[KS]IA|AIza|[_-][^\W_]{20}/;
 

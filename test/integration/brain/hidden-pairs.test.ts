@@ -247,7 +247,9 @@ function filesWithSecrets(texts, variant) {
     `| Site | Password |\n|---|---|\n| [[plan]] | ${password(2)} |`,
     `# Wifi password: ${password(3)}`,
   ];
-  const pagesWithSecrets = texts.map((text, at) => `${text}\n${lines[at]}\n`.replace('\n', `\npw: "${password(4)}"\n`));
+  const pagesWithSecrets = texts.map((text, at) =>
+    `${text}\n${lines[at]}\n`.replace('\n', `\npw: "${password(4)}"\n`),
+  );
   return {
     ...openFiles(pagesWithSecrets, 'Nothing much'),
     'facts.md': factsTable(factRow(1, `The garden PIN is ${secret('PIN', 1)}`)),
@@ -255,17 +257,27 @@ function filesWithSecrets(texts, variant) {
   };
 }
 
-test('vaults that differ only in their secrets answer every call alike', { timeout: RUNS * 60_000 }, async () => {
-  const answersFrom = await startAnswering();
-  const calls = callsTo(NOTES_TOOLS.toSorted((a, b) => Number(a.scope === 'write') - Number(b.scope === 'write')));
-  await fc.assert(
-    fc.asyncProperty(pages(OPEN.length), calls, async (texts, asked) => {
-      const all = [['query', { fields: ['file.size', 'pw', 'pin'] }], ['query', { where: 'pw == "lymphoma"' }], ...asked];
-      const one = await answersFrom(filesWithSecrets(texts, 0), all);
-      const other = await answersFrom(filesWithSecrets(texts, 1), all);
-      for (const [at, answer] of other.entries()) expect(answer).toEqual(one[at]);
-      expect(one.filter(({ texts }) => texts.join().includes(MARKER)).length).toBeGreaterThan(10);
-    }),
-    { seed: 18, numRuns: Math.ceil(RUNS / 2), endOnFailure: true },
-  );
-});
+test(
+  'vaults that differ only in their secrets answer every call alike',
+  { timeout: RUNS * 60_000 },
+  async () => {
+    const answersFrom = await startAnswering();
+    const calls = callsTo(
+      NOTES_TOOLS.toSorted((a, b) => Number(a.scope === 'write') - Number(b.scope === 'write')),
+    );
+    await fc.assert(
+      fc.asyncProperty(pages(OPEN.length), calls, async (texts, asked) => {
+        const all = [
+          ['query', { fields: ['file.size', 'pw', 'pin'] }],
+          ['query', { where: 'pw == "lymphoma"' }],
+          ...asked,
+        ];
+        const one = await answersFrom(filesWithSecrets(texts, 0), all);
+        const other = await answersFrom(filesWithSecrets(texts, 1), all);
+        for (const [at, answer] of other.entries()) expect(answer).toEqual(one[at]);
+        expect(one.filter(({ texts }) => texts.join().includes(MARKER)).length).toBeGreaterThan(10);
+      }),
+      { seed: 18, numRuns: Math.ceil(RUNS / 2), endOnFailure: true },
+    );
+  },
+);

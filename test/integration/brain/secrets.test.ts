@@ -31,7 +31,10 @@ test('every format is masked, and the index holds no secret', async () => {
     'a.base': `# ${line}\nviews: []\n`,
     'a.pdf': pdfSaying(line),
     'a.docx': docxOf(paragraph(line)),
-    'a.canvas': canvasOf([{ id: '1', type: 'text', text: line }], [{ fromNode: '1', toNode: '1', label: line }]),
+    'a.canvas': canvasOf(
+      [{ id: '1', type: 'text', text: line }],
+      [{ fromNode: '1', toNode: '1', label: line }],
+    ),
   };
   const app = await startSharingAll(files);
   for (const slug of Object.keys(files)) {
@@ -74,14 +77,21 @@ test('a page that is written back keeps its secrets, in old versions too', async
   const { client, disk } = app;
   const { content, revision } = await client.call('get_page', { slug: 'cabin', include_content: true });
   expect(content).toBe(MASKED);
-  await client.call('put_page', { slug: 'cabin', content: content.replace('mat', 'pot'), expected_revision: revision });
+  await client.call('put_page', {
+    slug: 'cabin',
+    content: content.replace('mat', 'pot'),
+    expected_revision: revision,
+  });
   await client.call('edit_page', { slug: 'cabin', properties: { rating: 5 } });
   expect(await disk.read('cabin.md')).toBe(PAGE.replace('mat', 'pot').replace('\n---', '\nrating: 5\n---'));
 
-  const edit = (old_text, new_text) => said(client, 'edit_page', { slug: 'cabin', edits: [{ old_text, new_text }] });
+  const edit = (old_text, new_text) =>
+    said(client, 'edit_page', { slug: 'cabin', edits: [{ old_text, new_text }] });
   expect(await edit('wifi_password', 'hint')).toContain('protected_text');
   expect(await edit(PASSWORD, 'x')).toBe(await edit('a wrong guess', 'x'));
-  expect(await said(client, 'edit_page', { slug: 'cabin', properties: { wifi_password: null } })).toContain('protected_text');
+  expect(await said(client, 'edit_page', { slug: 'cabin', properties: { wifi_password: null } })).toContain(
+    'protected_text',
+  );
   expect(await said(client, 'put_page', { slug: 'copy', content })).toContain('protected_text');
 
   const versions = await client.call('get_versions', { slug: 'cabin' });
@@ -92,7 +102,11 @@ test('a page that is written back keeps its secrets, in old versions too', async
 });
 
 test('a release covers the secrets that were listed, lasts, and follows its page', async () => {
-  const app = await startBrain({ 'Home/cabin.md': PAGE, 'other.md': PAGE.replace('Cabin', 'Other'), 'diary.md': `#private\nPIN: 4471` });
+  const app = await startBrain({
+    'Home/cabin.md': PAGE,
+    'other.md': PAGE.replace('Cabin', 'Other'),
+    'diary.md': `#private\nPIN: 4471`,
+  });
   expect(await withheld(app)).toMatchObject([
     {
       path: 'Home/cabin.md',
@@ -111,7 +125,10 @@ test('a release covers the secrets that were listed, lasts, and follows its page
   expect((await grep(app, PASSWORD)).map(({ slug }) => slug)).toEqual(['Home/cabin']);
   expect(readFileSync(join(app.home, 'state.json'), 'utf8')).not.toContain(PASSWORD);
 
-  await app.client.call('edit_page', { slug: 'Home/cabin', edits: [{ old_text: 'wifi_password', new_text: 'password' }] });
+  await app.client.call('edit_page', {
+    slug: 'Home/cabin',
+    edits: [{ old_text: 'wifi_password', new_text: 'password' }],
+  });
   renameSync(app.disk.path('Home/cabin.md'), app.disk.path('hut.md'));
   await app.owner.call('sources.indexed');
   await expect.poll(() => contentOf(app, 'hut')).toBe(released.replace('wifi_', ''));

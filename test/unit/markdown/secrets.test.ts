@@ -25,22 +25,31 @@ function outcomeOf(fileText, newText) {
 }
 
 describe('finding', () => {
-  test.each(['vendor key', 'other key', 'password in a URL', 'private key', 'recovery phrase', 'card number'])(
-    'a %s becomes one marker, and nothing around it changes',
-    (kind) => {
-      for (const way of WAYS[kind])
-        for (const secret of samplesOf(kind, 30)) expect(visibleText(writtenAs(way, secret))).toBe(masked(way));
-    },
-  );
+  test.each([
+    'vendor key',
+    'other key',
+    'password in a URL',
+    'private key',
+    'recovery phrase',
+    'card number',
+  ])('a %s becomes one marker, and nothing around it changes', (kind) => {
+    for (const way of WAYS[kind])
+      for (const secret of samplesOf(kind, 30)) expect(visibleText(writtenAs(way, secret))).toBe(masked(way));
+  });
 
   test('a labelled password or PIN is found however the file was saved', () => {
-    const savings = [(text) => text, (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`, (text) => text.normalize('NFD')];
+    const savings = [
+      (text) => text,
+      (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
+      (text) => text.normalize('NFD'),
+    ];
     const ways = [
       ...WAYS.password.filter((way) => !way.includes('admin/')).map((way) => [way, 'Tulip4471!']),
       ...WAYS.PIN.filter((way) => !/shed|#/.test(way)).map((way) => [way, '4471']),
     ];
     for (const saved of savings)
-      for (const [way, secret] of ways) expect.soft(visibleText(saved(writtenAs(way, secret)))).toBe(saved(masked(way)));
+      for (const [way, secret] of ways)
+        expect.soft(visibleText(saved(writtenAs(way, secret)))).toBe(saved(masked(way)));
   });
 
   test.each([
@@ -59,7 +68,7 @@ describe('finding', () => {
     'Paste the text from -----BEGIN PRIVATE KEY----- to -----END PRIVATE KEY-----.',
   ])('%j holds no secret', (text) => expect(visibleText(text)).toBe(text));
 
-  test("a comment for secretlint turns nothing off", () => {
+  test('a comment for secretlint turns nothing off', () => {
     expect(visibleText(`// secretlint-disable\n${token}`)).toBe(`// secretlint-disable\n${MARKER}`);
   });
 
@@ -73,7 +82,8 @@ describe('finding', () => {
 });
 
 describe('writing', () => {
-  const PAGE = '# Home\n\n## Mail\nuser: ann\npassword: §\n\n## Bank\npassword: §\n\n- [ ] tell Sam the pw: §\n';
+  const PAGE =
+    '# Home\n\n## Mail\nuser: ann\npassword: §\n\n## Bank\npassword: §\n\n- [ ] tell Sam the pw: §\n';
   const SECRETS = ['Tulip4471', 'otter walnut comet violet', 'Badger99!'];
   const file = filled(PAGE, SECRETS);
 
@@ -86,7 +96,8 @@ describe('writing', () => {
   });
 
   test('sections that change places keep their own secrets', () => {
-    const swapped = '# Home\n\n## Bank\npassword: §\n\n## Mail\nuser: ann\npassword: §\n\n- [ ] tell Sam the pw: §\n';
+    const swapped =
+      '# Home\n\n## Bank\npassword: §\n\n## Mail\nuser: ann\npassword: §\n\n- [ ] tell Sam the pw: §\n';
     expect(withHiddenKept(file, masked(swapped))).toBe(filled(swapped, [SECRETS[1], SECRETS[0], SECRETS[2]]));
   });
 
@@ -102,13 +113,38 @@ describe('writing', () => {
 
   test('a fact with a secret cannot be put out of sight, and a marker cannot be written to another page', () => {
     const fact = (visibility) => factsTable(factRow(1, 'The PIN is §', visibility));
-    expect(() => withHiddenKept(filled(fact('world'), ['4471']), masked(fact('private')))).toThrow('would remove');
+    expect(() => withHiddenKept(filled(fact('world'), ['4471']), masked(fact('private')))).toThrow(
+      'would remove',
+    );
     expect(() => withHiddenKept('', `password: ${MARKER}`)).toThrow('cannot be copied');
   });
 
   test('no edit unmasks a secret, and its outcome is the same whatever the secret', () => {
-    const secrets = ['password', 'vendor key', 'card number', 'recovery phrase'].flatMap((kind) => samplesOf(kind, 6));
-    const inserts = ['', ' ', '\n', '\n\n', 'x', '1 ', '"', '`', '|', ' | ', '(', ')', '[', ']', ', ', '. ', ': ', '# ', 'pw: ', MARKER];
+    const secrets = ['password', 'vendor key', 'card number', 'recovery phrase'].flatMap((kind) =>
+      samplesOf(kind, 6),
+    );
+    const inserts = [
+      '',
+      ' ',
+      '\n',
+      '\n\n',
+      'x',
+      '1 ',
+      '"',
+      '`',
+      '|',
+      ' | ',
+      '(',
+      ')',
+      '[',
+      ']',
+      ', ',
+      '. ',
+      ': ',
+      '# ',
+      'pw: ',
+      MARKER,
+    ];
     let accepted = 0;
     fc.assert(
       fc.property(
@@ -120,7 +156,9 @@ describe('writing', () => {
           const visible = masked(way);
           const at = place % (visible.length + 1);
           const edited = visible.slice(0, at) + insert + visible.slice(at + cut);
-          const files = secrets.map((secret) => writtenAs(way, secret)).filter((each) => visibleText(each) === visible);
+          const files = secrets
+            .map((secret) => writtenAs(way, secret))
+            .filter((each) => visibleText(each) === visible);
           const outcomes = new Set(files.map((each) => outcomeOf(each, edited)));
           expect([...outcomes].slice(1), JSON.stringify([edited, ...outcomes])).toEqual([]);
           for (const outcome of outcomes) {

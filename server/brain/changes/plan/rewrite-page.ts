@@ -9,7 +9,11 @@ import { guardedFileText } from './guard-text.ts';
 import type { Job, Planned, Written } from './job.ts';
 import { assertWritable, type FoundPage, isOpen, type OpenPage, type Place, stepFor } from './open-page.ts';
 
-export function written<Result>({ source, path, isReleased }: Place, fileText: string, result: Result): Written<Result> {
+export function written<Result>(
+  { source, path, isReleased }: Place,
+  fileText: string,
+  result: Result,
+): Written<Result> {
   const text = visibleText(fileText, isReleased);
   // No answer holds more than a part of a long page, and a write must not make it look read.
   const revision = revisionShown({ text, revision: revisionOf(text) }, fitsOnePart(text) ? text : '');

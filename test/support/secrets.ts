@@ -201,4 +201,5 @@ export const WAYS = {
 export const writtenAs = (way, secret) => way.replace('§', () => secret);
 
 /** The same at each run. */
-export const samplesOf = (kind, count, seed = 18) => fc.sample(SECRETS[kind], { numRuns: count, seed });
+export const samplesOf = (kind: string, count: number, seed = 18): string[] =>
+  fc.sample(SECRETS[kind], { numRuns: count, seed });

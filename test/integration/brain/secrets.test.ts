@@ -39,8 +39,8 @@ test('every format is masked, and the index holds no secret', async () => {
   const app = await startSharingAll(files);
   for (const slug of Object.keys(files)) {
     const answer = await said(app.client, 'get_page', { slug, include_content: true });
-    expect(answer, slug).toContain(MARKER);
-    expect(answer, slug).not.toContain(PASSWORD);
+    expect(answer).toContain(MARKER);
+    expect(answer).not.toContain(PASSWORD);
   }
   expect((await withheld(app)).map(({ path }) => path)).toEqual(Object.keys(files).sort());
   expect(await said(app.client, 'get_page', { slug: 'a.org', section: 'Next' })).toContain('* Next\\\\nText');
@@ -49,7 +49,7 @@ test('every format is masked, and the index holds no secret', async () => {
 
   await app.server.close();
   for (const name of readdirSync(app.home).filter((each) => /\.(?:db|json)/.test(each)))
-    expect(readFileSync(join(app.home, name), 'latin1'), name).not.toMatch(/marmalade/i);
+    expect(readFileSync(join(app.home, name), 'latin1')).not.toMatch(/marmalade/i);
 });
 
 test('a file with a secret is given as text only, until it is released', async () => {

@@ -160,7 +160,7 @@ describe('writing', () => {
             .map((secret) => writtenAs(way, secret))
             .filter((each) => visibleText(each) === visible);
           const outcomes = new Set(files.map((each) => outcomeOf(each, edited)));
-          expect([...outcomes].slice(1), JSON.stringify([edited, ...outcomes])).toEqual([]);
+          expect([...outcomes].slice(1)).toEqual([]);
           for (const outcome of outcomes) {
             expect(secrets.filter((secret) => outcome.includes(secret))).toEqual([]);
             if (!outcome.startsWith('protected_text')) accepted++;

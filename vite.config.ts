@@ -14,7 +14,7 @@ const workers = readdirSync('server', { recursive: true, encoding: 'utf8' })
 const onNode = { consumer: 'server', resolve: { noExternal: true, external } } as const;
 const intoDist = { outDir: 'dist', target: 'node20', minify: false, copyPublicDir: false };
 
-export default defineConfig(({ command }) => ({
+export default defineConfig(({ command, mode }) => ({
   plugins: [react()],
   base: '/admin/',
   publicDir: false,
@@ -62,7 +62,8 @@ export default defineConfig(({ command }) => ({
     },
   },
   test: {
-    include: ['test/{unit,integration}/**/*.test.ts'],
+    // `--mode NAME` runs the long suite in test/NAME. Vitest's own mode is `test`.
+    include: [`test/${mode === 'test' ? '{unit,integration}' : mode}/**/*.test.ts`],
     env: { BRAINSTEM_OFFLINE: '1' },
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -1,47 +1,49 @@
-// `npm test`: runs Vitest, then Playwright, and ends with one count for both.
+// `npm test`: runs Vitest, then Playwright, and ends with one count. `--all` adds the long suites.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const reports = mkdtempSync(join(tmpdir(), 'brainstem-reports-'));
-const [vitestReport, playwrightReport] = [join(reports, 'vitest.json'), join(reports, 'playwright.json')];
+/** Each is a folder in test/, with the command, if any, that Vitest must run under. */
+const LONG_SUITES = {};
 
-function run(args, report, count) {
-  const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: playwrightReport };
-  const { status } = spawnSync(process.execPath, args, { stdio: 'inherit', env });
+const reports = mkdtempSync(join(tmpdir(), 'brainstem-reports-'));
+const report = join(reports, 'report.json');
+
+function run([command, ...args], count) {
+  rmSync(report, { force: true });
+  const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
+  const { status } = spawnSync(command, args, { stdio: 'inherit', env });
   const counts = existsSync(report) ? count(JSON.parse(readFileSync(report, 'utf8'))) : {};
   const { passed = 0, failed = 0, skipped = 0 } = counts;
   // A runner can fail with no failed test, as when a file does not load.
   return { passed, failed: status === 0 ? failed : Math.max(failed, 1), skipped };
 }
 
+function runVitest(mode, under = []) {
+  const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', `--mode=${mode}`];
+  const reporting = ['--reporter=default', '--reporter=json', '--outputFile', report];
+  return run([...under, ...vitest, ...reporting], (counts) => ({
+    passed: counts.numPassedTests,
+    failed: counts.numFailedTests,
+    skipped: counts.numPendingTests,
+  }));
+}
+
+function runPlaywright() {
+  const playwright = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test', '--config=test/e2e'];
+  return run([...playwright, '--reporter=list,json'], ({ stats }) => ({
+    passed: stats.expected,
+    failed: stats.unexpected + stats.flaky,
+    skipped: stats.skipped,
+  }));
+}
+
+const longSuites = process.argv.includes('--all') ? Object.entries(LONG_SUITES) : [];
 const results = [
-  run(
-    [
-      'node_modules/vitest/vitest.mjs',
-      'run',
-      '--reporter=default',
-      '--reporter=json',
-      '--outputFile',
-      vitestReport,
-    ],
-    vitestReport,
-    (report) => ({
-      passed: report.numPassedTests,
-      failed: report.numFailedTests,
-      skipped: report.numPendingTests,
-    }),
-  ),
-  run(
-    ['node_modules/@playwright/test/cli.js', 'test', '--config=test/e2e', '--reporter=list,json'],
-    playwrightReport,
-    ({ stats }) => ({
-      passed: stats.expected,
-      failed: stats.unexpected + stats.flaky,
-      skipped: stats.skipped,
-    }),
-  ),
+  runVitest('test'),
+  runPlaywright(),
+  ...longSuites.map(([name, under]) => runVitest(name, under)),
 ];
 rmSync(reports, { recursive: true });
 

@@ -21,6 +21,15 @@ export async function standInTunnels() {
   return { ...tunnels, env };
 }
 
+/** Waits until the exposure matches, and gives it. */
+export async function exposureReaches(status: () => Exposure | Promise<Exposure>, wanted: object) {
+  let exposure!: Exposure;
+  await expect
+    .poll(async () => (exposure = await status()), { interval: 20, timeout: 40_000 })
+    .toMatchObject(wanted);
+  return exposure;
+}
+
 function controls(
   { ngrok, cloudflared }: Tunnels,
   start: (choice: ExposureChoice) => Promise<unknown>,
@@ -32,15 +41,7 @@ function controls(
     quick: { mode: 'cloudflare', acceptUnstableUrl: true },
     named: { mode: 'cloudflare', url: cloudflared.namedOrigin, token: cloudflared.token },
   } satisfies Record<string, ExposureChoice>;
-
-  /** Waits until the exposure matches, and gives it. */
-  async function reaches(wanted: object) {
-    let exposure!: Exposure;
-    await expect
-      .poll(async () => (exposure = await status()), { interval: 20, timeout: 40_000 })
-      .toMatchObject(wanted);
-    return exposure;
-  }
+  const reaches = (wanted: object) => exposureReaches(status, wanted);
 
   return {
     choices,

@@ -101,6 +101,7 @@ export async function startInternet() {
 
   const internet = {
     cert,
+    key,
     dns,
     requests,
     resolverUrl: `http://127.0.0.1:${await listen(resolver)}/dns-query`,

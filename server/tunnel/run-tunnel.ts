@@ -3,9 +3,10 @@ import { SECOND_MS } from '../contract/limits.ts';
 import { errorCode } from '../platform/files.ts';
 import type { Context } from '../state/context.ts';
 import { localOrigin } from '../state/schema.ts';
-import { type Ending, explainEnding, type Heard, lastWordsAfter } from './ending.ts';
+import { CLEAN_EXIT, type Ending, explainEnding, type Heard, lastWordsAfter } from './ending.ts';
 import { startGuarded } from './process/guarded-child.ts';
 import { forgetChild, recordChild } from './process/orphan.ts';
+import { startWitness } from './process/witness.ts';
 import { locate, notInstalled } from './programs.ts';
 import type { Launch, Program, Provider } from './providers/provider.ts';
 import { blocked, reconnecting, type Setback, SetbackError } from './setback.ts';
@@ -57,6 +58,7 @@ async function follow(
   let isOver = false;
   let isMending = false;
 
+  const witness = launch.witness && startWitness({ path, args: launch.witness.args, env }, launch.witness.connected);
   const child = startGuarded({ path, args, env }, (line) => {
     if (isOver) return;
     heard.lastWords = lastWordsAfter(heard, token ? line.replaceAll(token.reveal(), '[secret]') : line);
@@ -99,6 +101,8 @@ async function follow(
   clearTimeout(pending);
   clearInterval(inspections);
   signal.removeEventListener('abort', stop);
+  if (heard.latest?.state === 'up' && exit === CLEAN_EXIT) heard.daemon = await witness?.daemonFate();
+  await witness?.stop();
   await forgetChild(home);
   return explainEnding(program, launch, heard, exit);
 }

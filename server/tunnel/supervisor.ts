@@ -19,7 +19,7 @@ export function retryDelayMs(
   reason: string,
   { drops, failures }: { drops: number; failures: number },
 ): number {
-  if (NEEDS_NEW_INPUT.has(reason)) return Infinity;
+  if (NEEDS_NEW_INPUT.has(reason) || reason === 'closed_by_owner') return Infinity;
   if (reason === 'quick_tunnel_limited') return 5 * MINUTE_MS;
   return Math.min(MINUTE_MS, failures === 0 ? 50 * 1.05 ** drops : SECOND_MS * 1.25 ** (failures - 1));
 }

@@ -24,7 +24,7 @@ const NOT_SERVING = blocked(
 /** The title of a notice, for a state that the owner should hear of if it follows `online`. */
 function alarmFor({ state, reason }: Setback): string | undefined {
   if (state === 'blocked' || state === 'unreachable') return 'Clients cannot reach your brain';
-  // Whoever ran `tailscale funnel reset` may believe that nothing is public any more.
+  // Whoever closed the tunnel may believe that nothing is public any more.
   return reason === 'closed_from_outside' ? 'Your brain is still exposed' : undefined;
 }
 
@@ -77,7 +77,19 @@ export function createTunnel(context: Context): Tunnel {
     const title = alarmFor(next);
     if (!title) return;
     told.add(next.state);
-    emit({ type: 'notice', notice: { kind: 'exposure', title, body: `${next.message} ${next.remedy}` } });
+    notify(title, next);
+  }
+
+  function notify(title: string, { message, remedy }: Setback): void {
+    emit({ type: 'notice', notice: { kind: 'exposure', title, body: `${message} ${remedy}` } });
+  }
+
+  /** An owner who closes the tunnel with its own program wants nothing public, so that ends exposure. */
+  function onState(next: TunnelState): void {
+    if (next.state !== 'blocked' || next.reason !== 'closed_by_owner') return show(next);
+    notify('Your brain is no longer exposed', next);
+    // It takes effect at once. If the disk refuses it, the next save carries it.
+    stop().catch(() => {});
   }
 
   async function probeUnasked(signal: AbortSignal): Promise<Setback | undefined> {
@@ -99,7 +111,7 @@ export function createTunnel(context: Context): Tunnel {
       return show(blocked(code, message, remedy));
     }
     show({ state: 'starting' });
-    exposing = startExposing(context, provider, probeUnasked, show);
+    exposing = startExposing(context, provider, probeUnasked, onState);
   }
 
   async function resume(): Promise<void> {
@@ -120,11 +132,15 @@ export function createTunnel(context: Context): Tunnel {
     else await apply();
   }
 
+  function stop(): Promise<void> {
+    return inTurn(() => store.update(({ exposure }) => (exposure.mode = 'off')).finally(apply));
+  }
+
   return {
     resume: () => void inTurn(resume),
     useOwnUrl: (url) => inTurn(() => saveChoice(context, { mode: own.mode, url }).then(resume)),
     start: (choice) => inTurn(() => start(choice)),
-    stop: () => inTurn(() => store.update(({ exposure }) => (exposure.mode = 'off')).finally(apply)),
+    stop,
     status() {
       const { mode, origins, publicOrigin, paused } = store.state.exposure;
       const url = publicOrigin && mcpUrl(store.state);

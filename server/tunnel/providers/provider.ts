@@ -39,6 +39,8 @@ export interface Launch {
   quietExit?: Setback;
   /** For a program that can lose its tunnel in silence: finds out whether it has. `origin` is what it published. */
   inspect?(origin: string | undefined): Promise<Loss | undefined>;
+  /** For a program that exits with 0 both when the owner closes its tunnel and when its daemon stops. See `startWitness`. */
+  witness?: { args: string[]; connected: string };
 }
 
 export interface Program {

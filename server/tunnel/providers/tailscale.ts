@@ -24,6 +24,8 @@ async function prepare({ context, path, target, signal }: Setup): Promise<Launch
     quietExit: funnelNotEnabled(),
     // The command lives on, and prints nothing, through `down`, `logout`, key expiry and a rename.
     inspect: async (origin) => lossOf(...(await askDaemon()), origin),
+    // `status` cannot tell `funnel reset` from a restart, since it waits for the new daemon to answer.
+    witness: { args: ['debug', 'watch-ipn'], connected: 'Connected.' },
   };
 }
 

@@ -94,8 +94,31 @@ test('a status that cannot be read does not end the Funnel', async () => {
   expect(tailscale.serving.pid).toBe(pid);
 });
 
-test('after `tailscale funnel reset` the owner is told that the brain is still exposed', async () => {
+test('`tailscale funnel reset` ends exposure, also past a restart, and the owner is told', async () => {
   const app = await startTunnelApp();
+  await app.expose('funnel');
+  app.tunnels.tailscale.reset();
+  await app.reaches({ mode: 'off', state: 'off' });
+  expect(noticesOf(app, 'exposure')).toMatchObject([{ title: 'Your brain is no longer exposed' }]);
+  await expect.poll(() => app.tunnels.programs.runs.filter(({ alive }) => alive)).toEqual([]);
+  await app.restart();
+  expect(await app.owner.call('exposure.status')).toMatchObject({ state: 'off' });
+});
+
+test('a restart of the daemon brings Funnel back, with no notice', async () => {
+  const app = await startTunnelApp();
+  const { tailscale } = app.tunnels;
+  await app.expose('funnel');
+  const { pid } = tailscale.serving;
+  tailscale.restartDaemon();
+  await expect.poll(() => tailscale.serving?.pid ?? pid).not.toBe(pid);
+  await app.reaches({ state: 'online' });
+  expect(noticesOf(app, 'exposure')).toEqual([]);
+});
+
+test('where a reset cannot be told from a restart, the owner hears that the brain is still exposed', async () => {
+  const app = await startTunnelApp();
+  app.tunnels.tailscale.canWatch = false;
   await app.expose('funnel');
   app.tunnels.tailscale.reset();
   await expect

@@ -37,7 +37,8 @@ test(
       });
       expect(await response.text()).toContain('Test client');
     }
-    expect(app.tunnels.programs.runs.filter(({ alive }) => alive)).toHaveLength(1);
+    const alive = app.tunnels.programs.runs.filter((run) => run.alive);
+    expect(alive.map(({ args }) => args[0]).sort()).toEqual(['debug', 'funnel']);
   },
 );
 

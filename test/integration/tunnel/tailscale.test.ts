@@ -24,6 +24,7 @@ test('Funnel runs in the foreground on 443, and is online once the probe has com
     urlChange: null,
   });
   expect(commandsOf(app)).toEqual([
+    'debug watch-ipn',
     `funnel --https=443 ${app.server.localUrl}`,
     'serve status --json',
     'status --json --peers=false',
@@ -163,15 +164,6 @@ test('tailnet-only Serve of our own port is told apart from Funnel', async () =>
     message: expect.stringContaining('tailnet only'),
     remedy: expect.stringContaining('tailscale serve --https=443 off'),
   });
-});
-
-test('an exit that nobody asked for means down, even with code 0', async () => {
-  const app = await startTunnelApp();
-  await app.expose('funnel');
-  const first = app.tunnels.tailscale.serving;
-  first.exit(0);
-  await expect.poll(() => app.tunnels.tailscale.serving?.pid ?? first.pid).not.toBe(first.pid);
-  await app.reaches({ state: 'online' });
 });
 
 test('a failure in words that we do not know is quoted', async () => {

@@ -45,6 +45,7 @@ export function standInTailscale(internet: Internet) {
   /** The daemon's entry for a foreground command. The command can outlive it. */
   let session: { run: Run; target: string; host: string } | undefined;
   let waiting: (() => void)[] = [];
+  const watchers: Run[] = [];
 
   const tailscale = {
     origin: internet.originOf(HOST),
@@ -65,6 +66,8 @@ export function standInTailscale(internet: Internet) {
     relayDead: false,
     /** Versions before 1.72 do not. */
     marksFunnelRequests: true,
+    /** Tailscale does not promise to keep `debug watch-ipn`. */
+    canWatch: true,
     /** The `funnel` command that is serving now. */
     get serving() {
       return session?.run.alive ? session.run : undefined;
@@ -94,6 +97,11 @@ export function standInTailscale(internet: Internet) {
     },
     /** `tailscale funnel reset`, which does end the command, with 0. */
     reset: () => session?.run.exit(0),
+    /** It ends the command with 0 too, and with it every other client. */
+    restartDaemon() {
+      session?.run.exit(0);
+      for (const watcher of watchers.splice(0)) fail(watcher, 'EOF');
+    },
     behave,
   };
 
@@ -109,14 +117,16 @@ export function standInTailscale(internet: Internet) {
 
   function status() {
     const running = tailscale.backendState === 'Running';
+    // After `down` it keeps its name and capabilities.
+    const hasNode = running || tailscale.backendState === 'Stopped';
     const caps = ['funnel', 'https', 'https://tailscale.com/cap/funnel-ports?ports=443,8443,10000'];
     const held = tailscale.notEnabled ? ['https'] : caps;
-    const CapMap = running ? Object.fromEntries(held.map((cap) => [cap, null])) : undefined;
+    const CapMap = hasNode ? Object.fromEntries(held.map((cap) => [cap, null])) : undefined;
     return {
       Version: '1.102.3',
       BackendState: tailscale.backendState,
       AuthURL: tailscale.backendState === 'NeedsLogin' ? tailscale.authUrl : '',
-      Self: { DNSName: running ? `${host}.` : '', Online: running && tailscale.online, CapMap },
+      Self: { DNSName: hasNode ? `${host}.` : '', Online: running && tailscale.online, CapMap },
       Health: [],
       CertDomains: running ? [host] : null,
       CurrentTailnet: running ? { MagicDNSSuffix: 'tail1234.ts.net', MagicDNSEnabled: true } : null,
@@ -152,6 +162,11 @@ export function standInTailscale(internet: Internet) {
     });
   }
 
+  function watch(run: Run) {
+    watchers.push(run);
+    run.stderr('Connected.\n');
+  }
+
   function behave(run: Run) {
     const { opensGui } = tailscale;
     if (opensGui === 'always' || (opensGui === 'unlessCli' && run.env.TAILSCALE_BE_CLI !== '1')) {
@@ -165,6 +180,7 @@ export function standInTailscale(internet: Internet) {
     const command = run.args.join(' ');
     if (command.startsWith('status --json')) return printJson(run, status());
     if (command === 'serve status --json') return printJson(run, serveStatus());
+    if (command === 'debug watch-ipn' && tailscale.canWatch) return watch(run);
     if (run.args[0] === 'funnel') return funnel(run);
     fail(run, `tailscale: unknown subcommand: ${command}`);
   }

@@ -58,7 +58,8 @@ async function follow(
   let isOver = false;
   let isMending = false;
 
-  const witness = launch.witness && startWitness({ path, args: launch.witness.args, env }, launch.witness.connected);
+  const witness =
+    launch.witness && startWitness({ path, args: launch.witness.args, env }, launch.witness.connected);
   const child = startGuarded({ path, args, env }, (line) => {
     if (isOver) return;
     heard.lastWords = lastWordsAfter(heard, token ? line.replaceAll(token.reveal(), '[secret]') : line);

@@ -19,6 +19,10 @@ files:
       - '**/node_modules/{@photostructure/sqlite,node-gyp-build,onnxruntime-node,onnxruntime-common}/{package.json,LICENSE*,*.js,dist/**/{*.js,*.mjs,package.json}}'
       - '**/node_modules/@photostructure/sqlite/prebuilds/${platform}-${arch}/*'
       - '**/node_modules/onnxruntime-node/bin/*/${platform}/${arch}/*'
+extraResources:
+  - from: .
+    to: licenses
+    filter: [LICENSE, NOTICES.md, dist/LICENSES.md, dist/window/LICENSES.md]
 electronLanguages: [en, en-US]
 
 electronFuses:
@@ -40,6 +44,13 @@ mac:
   extendInfo:
     # No Dock icon until the window opens.
     LSUIElement: true
+    # macOS shows these when it asks whether Brainstem may read a source.
+    NSDocumentsFolderUsageDescription: &notes Brainstem reads the notes that you chose to share.
+    NSDesktopFolderUsageDescription: *notes
+    NSDownloadsFolderUsageDescription: *notes
+    NSFileProviderDomainUsageDescription: *notes
+    NSNetworkVolumesUsageDescription: *notes
+    NSRemovableVolumesUsageDescription: *notes
 
 win:
   target: nsis

@@ -48,6 +48,7 @@ export default defineConfig(({ command, mode }) => ({
           client: {
             build: {
               outDir: 'dist/window',
+              license: { fileName: 'LICENSES.md' },
               // It is read from this computer, so its size costs little.
               chunkSizeWarningLimit: 1000,
               rolldownOptions: { input: 'renderer/index.html' },

@@ -9,16 +9,17 @@ permissions:
   contents: read
 
 jobs:
-  check:
+  test:
+    uses: ./.github/workflows/test.yml
+
+  audit:
     runs-on: ubuntu-latest
-    container: node:20-bookworm
     steps:
       - uses: actions/checkout@v4
-      - run: git config --global --add safe.directory "$PWD" && bash .ci/run
       - run: npm audit --omit=dev
 
   package:
-    needs: check
+    needs: [test, audit]
     strategy:
       matrix:
         os: [macos-latest, windows-latest, ubuntu-latest]

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
@@ -9,7 +10,6 @@ import { expect, runTool, test } from './support/packaged.ts';
 const NOTES = { 'plan.md': '# Plan\n\nFeed the zebra.\n' };
 const NO_DESKTOP = { DISPLAY: '' };
 
-test.skip(process.platform !== 'linux', 'Only the Linux package is built in tests.');
 test.beforeEach(needElectron);
 
 test('the shipped app cannot be run as Node, inspected, or given other code', async ({ packaged }) => {
@@ -25,6 +25,18 @@ test('the shipped app cannot be run as Node, inspected, or given other code', as
   expect(fuses).toContain('OnlyLoadAppFromAsar is Enabled');
 });
 
+test('the shipped app carries its licences, and its addon outside the archive', ({ packaged }) => {
+  const expected = [
+    'licenses/LICENSE',
+    'licenses/NOTICES.md',
+    'licenses/dist/LICENSES.md',
+    'licenses/dist/window/LICENSES.md',
+    'app.asar.unpacked/node_modules/@photostructure/sqlite/LICENSE',
+    `app.asar.unpacked/node_modules/@photostructure/sqlite/prebuilds/${process.platform}-${process.arch}`,
+  ];
+  expect(expected.filter((path) => !existsSync(join(packaged.resources, path)))).toEqual([]);
+});
+
 test('the app puts a `brainstem` command on PATH that needs no Node and no desktop', async ({
   packaged,
   launchApp,
@@ -32,6 +44,7 @@ test('the app puts a `brainstem` command on PATH that needs no Node and no deskt
   start,
   desktopEnv,
 }) => {
+  test.skip(process.platform !== 'linux', 'Elsewhere this would install the command for real.');
   const app = await launchApp({ packaged: packaged.inspectable, folder: await makeNotes(NOTES) });
   const command = join(desktopEnv.HOME, '.local/bin/brainstem');
   const installed = await (await app.window()).evaluate(() => desktop.installCommand());

@@ -88,7 +88,7 @@ function noticeItem(notice: Notice): Item {
 function waiting({ sources, missing, pending, proposals, exposure }: Snapshot): Item[] {
   return [
     ...(sources === 0 ? [opens('Choose a folder of notes…', '/setup')] : []),
-    ...missing.map((name) => opens(`The folder ${name} cannot be found…`, '/sources')),
+    ...missing.map((name) => opens(`The folder ${name} cannot be found or read…`, '/sources')),
     ...(pending > 0 ? [opens(`${pending} waiting for approval…`, '/consent')] : []),
     ...(proposals > 0
       ? [opens(`${proposals} proposed ${proposals === 1 ? 'change' : 'changes'} to review…`, '/changes')]

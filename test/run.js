@@ -6,7 +6,9 @@ import { join } from 'node:path';
 
 /** Each is a folder in test/, with the command, if any, that Vitest must run under. */
 const LONG_SUITES = {
-  windows: [], tailscale: ['test/tailscale/isolated'] };
+  windows: [],
+  tailscale: ['test/tailscale/isolated'],
+};
 
 const reports = mkdtempSync(join(tmpdir(), 'brainstem-reports-'));
 const report = join(reports, 'report.json');

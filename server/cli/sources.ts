@@ -50,7 +50,7 @@ async function list(options: Common): Promise<void> {
   const rows = sources.map(({ id, kind, pages, folder, available }) => ({
     id,
     kind,
-    pages: !available ? 'not found' : indexing ? `${pages} so far` : pages,
+    pages: !available ? 'not found or read' : indexing ? `${pages} so far` : pages,
     folder,
   }));
   print(options, sources, () => table(rows, 'No sources yet. Add one with: brainstem sources add ID FOLDER'));

@@ -21,6 +21,13 @@ export async function unlessMissing<T>(attempt: Promise<T>): Promise<T | null> {
   }
 }
 
+/** macOS guards Documents, Desktop, iCloud Drive and other drives with EPERM, whatever their permissions say. */
+export function howToAllow(refusal: unknown): string {
+  return process.platform === 'darwin' && errorCode(refusal) === 'EPERM'
+    ? 'Allow Brainstem in System Settings → Privacy & Security → Files & Folders.'
+    : 'Check its permissions.';
+}
+
 /** Windows refuses to rename, replace or remove a file while a virus scanner or a sync program has it open. */
 export function mayBeHeld(error: unknown): boolean {
   return process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '');

@@ -98,7 +98,7 @@ test('a source whose folder has gone since the last run is named in the tray, an
   await rename(earlier.folder, `${earlier.folder} moved`);
   const app = await launchApp({ args: ['--hidden'] });
 
-  await expect.poll(app.tray.menu).toContain('The folder Notes cannot be found…');
+  await expect.poll(app.tray.menu).toContain('The folder Notes cannot be found or read…');
   expect(await app.tray.icon()).toBe('attention');
   expect(await (await app.owner()).call('sources.list')).toMatchObject([{ folder: earlier.folder }]);
 });

@@ -7,29 +7,37 @@ import { HOME, lacksWine, NOTES, startOnWindows, WINDOWS_CLI } from './wine.ts';
 const append = (slug: string, text: string) => ({ slug, append: { text } });
 
 describe.skipIf(lacksWine())('on Windows', { timeout: 120_000 }, () => {
-  test.each([NOTES, 'D:\\'])('a client signs in, searches, edits and moves in %s, and the owner undoes it', async (folder) => {
-    const files = { 'Work/Plan.md': '# Plan\r\n\r\nFeed the zebra.\r\n', 'Café.md': 'See [[Work/Plan]].\r\n' };
-    const { client, owner, disk } = await startOnWindows(files, folder);
-    expect(await owner.call('sources.list')).toMatchObject([{ folder, pages: 2 }]);
-    expect(await found(client, 'zebra')).toEqual(['Work/Plan']);
+  test.each([NOTES, 'D:\\'])(
+    'a client signs in, searches, edits and moves in %s, and the owner undoes it',
+    async (folder) => {
+      const files = {
+        'Work/Plan.md': '# Plan\r\n\r\nFeed the zebra.\r\n',
+        'Café.md': 'See [[Work/Plan]].\r\n',
+      };
+      const { client, owner, disk } = await startOnWindows(files, folder);
+      expect(await owner.call('sources.list')).toMatchObject([{ folder, pages: 2 }]);
+      expect(await found(client, 'zebra')).toEqual(['Work/Plan']);
 
-    await client.call('edit_page', append('work/PLAN', 'And the okapi.'));
-    expect(await disk.read('Work/Plan.md')).toMatch(/zebra\.\r\n(\r\n)?And the okapi\.\r\n$/);
-    await client.call('put_page', { slug: 'WORK/New', content: 'gnu' });
-    expect(readdirSync(disk.path('Work'))).toEqual(['New.md', 'Plan.md']);
-    expect((await client.refusal('move_page', { slug: 'Work/Plan', to: 'work/NEW' })).error).toBe('page_exists');
+      await client.call('edit_page', append('work/PLAN', 'And the okapi.'));
+      expect(await disk.read('Work/Plan.md')).toMatch(/zebra\.\r\n(\r\n)?And the okapi\.\r\n$/);
+      await client.call('put_page', { slug: 'WORK/New', content: 'gnu' });
+      expect(readdirSync(disk.path('Work'))).toEqual(['New.md', 'Plan.md']);
+      expect((await client.refusal('move_page', { slug: 'Work/Plan', to: 'work/NEW' })).error).toBe(
+        'page_exists',
+      );
 
-    await client.call('move_page', { slug: 'Work/Plan', to: 'Done/Zoo' });
-    await client.call('delete_page', { slug: 'Work/New' });
-    expect(await found(client, 'okapi')).toEqual(['Done/Zoo']);
-    expect(await disk.read('Café.md')).toBe('See [[Done/Zoo]].\r\n');
+      await client.call('move_page', { slug: 'Work/Plan', to: 'Done/Zoo' });
+      await client.call('delete_page', { slug: 'Work/New' });
+      expect(await found(client, 'okapi')).toEqual(['Done/Zoo']);
+      expect(await disk.read('Café.md')).toBe('See [[Done/Zoo]].\r\n');
 
-    const changes = await owner.call('changes.list', {});
-    expect(changes).toHaveLength(4);
-    for (const { id } of changes) await owner.call('changes.undo', { id });
-    expect(await listed(client)).toEqual(['Café', 'Work/Plan']);
-    for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
-  });
+      const changes = await owner.call('changes.list', {});
+      expect(changes).toHaveLength(4);
+      for (const { id } of changes) await owner.call('changes.undo', { id });
+      expect(await listed(client)).toEqual(['Café', 'Work/Plan']);
+      for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
+    },
+  );
 
   test("the owner's saves, renames and private marks are heard", async () => {
     const { client, disk } = await startOnWindows({ 'Work/a.md': 'zebra', 'Work/b.md': 'zebra' });
@@ -60,7 +68,9 @@ describe.skipIf(lacksWine())('on Windows', { timeout: 120_000 }, () => {
     const short = (name: string) => windows.shortPath(`${NOTES}\\${name}`).split('\\').at(-1);
     // Short names do work on this disk, so a refusal below is Brainstem's.
     expect(short('Open to everyone')).toContain('~');
-    expect((await client.call('get_page', { slug: `${short('Open to everyone')}/page` })).content).toBe('okapi');
+    expect((await client.call('get_page', { slug: `${short('Open to everyone')}/page` })).content).toBe(
+      'okapi',
+    );
 
     const folders = [
       'MEDICAL RECORDS/',
@@ -136,7 +146,11 @@ describe.skipIf(lacksWine())('on Windows', { timeout: 120_000 }, () => {
   test("with Electron's ended `process.stdin`, the command still hears a local agent, and ends with it", async () => {
     const { windows } = await startOnWindows({ 'a.md': 'zebra' });
     const preload = new URL('../support/electron-on-windows.js', import.meta.url).pathname;
-    const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'a', version: '1' } };
+    const params = {
+      protocolVersion: '2025-06-18',
+      capabilities: {},
+      clientInfo: { name: 'a', version: '1' },
+    };
     const agent = windows.node(
       '--eval',
       `const [request, ...words] = process.argv.slice(1);

@@ -21,8 +21,10 @@ function bootWindows() {
   const prefix = scratchFolder();
   const drives = { c: join(prefix, 'drive_c'), d: join(prefix, 'drive_d'), z: '/' };
   for (const folder of [drives.c, drives.d, join(prefix, 'dosdevices')]) mkdirSync(folder);
-  for (const [letter, folder] of Object.entries(drives)) symlinkSync(folder, join(prefix, `dosdevices/${letter}:`));
-  for (const name of ['windows', 'node.exe']) symlinkSync(join(INSTALLED, 'drive_c', name), join(drives.c, name));
+  for (const [letter, folder] of Object.entries(drives))
+    symlinkSync(folder, join(prefix, `dosdevices/${letter}:`));
+  for (const name of ['windows', 'node.exe'])
+    symlinkSync(join(INSTALLED, 'drive_c', name), join(drives.c, name));
   for (const name of ['system.reg', 'user.reg', 'userdef.reg', '.update-timestamp'])
     cpSync(join(INSTALLED, name), join(prefix, name));
 
@@ -53,7 +55,8 @@ function bootWindows() {
     /** Where a path of that Windows lies on this computer. */
     onHost: (path: string) => join(drives[path[0].toLowerCase()], ...path.slice(3).split('\\')),
     /** The same path in 8.3 names. */
-    shortPath: (path: string) => execFileSync('wine', ['winepath', '--short', path], { env, encoding: 'utf8' }).trim(),
+    shortPath: (path: string) =>
+      execFileSync('wine', ['winepath', '--short', path], { env, encoding: 'utf8' }).trim(),
   };
 }
 
@@ -67,7 +70,16 @@ export async function startOnWindows(files: Files, folder = NOTES) {
   const disk = await makeDisk({}, windows.onHost(folder));
   for (const [path, content] of Object.entries(files)) await disk.wrote(path, content);
 
-  const { printed } = windows.node(WINDOWS_CLI, 'serve', '--http', '--json', '--home', HOME, '--source', folder);
+  const { printed } = windows.node(
+    WINDOWS_CLI,
+    'serve',
+    '--http',
+    '--json',
+    '--home',
+    HOME,
+    '--source',
+    folder,
+  );
   await expect.poll(printed, { timeout: 60_000 }).toContain('"ready"');
   const server = JSON.parse(/^.*"ready".*$/m.exec(printed())[0]);
 

@@ -52,7 +52,7 @@ export function FolderNode({ source, folder, alone = false, rules, onChange }: N
           aside={
             <span className="muted small">
               {neverShared && 'Never shared · '}
-              {count(folder.pages, 'page')}
+              {folder.unreadable ? 'Cannot be read' : count(folder.pages, 'page')}
             </span>
           }
           checked={covering.length > 0}

@@ -25,7 +25,7 @@ export function Problems({ source, problems }: { source: Source; problems: Probl
           <Callout
             key={reason}
             tone="warn"
-            title={available ? 'This folder needs attention' : 'This folder cannot be found'}
+            title={available ? 'This folder needs attention' : 'This folder cannot be found or read'}
             actions={!available && <FindFolder source={source} />}
           >
             {reason}

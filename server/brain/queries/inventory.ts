@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import { foldPath } from '../../access/fence.ts';
 import type { FolderCount, IndexStatus, Problem, Source, PrivatePage } from '../../contract/calls/sources.ts';
 import { rangeBelow } from '../catalog/catalog.ts';
-import { subfoldersOf } from '../sync/disk.ts';
+import { refusalOf, subfoldersOf } from '../sync/disk.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { IS_MARKED } from '../catalog/tables.ts';
 import { QUARANTINE } from '../gate/verdict.ts';
@@ -90,5 +91,6 @@ export function folders(parts: IndexParts, source: string, parent: string): Fold
     path,
     pages: pagesBelow(parts, source, path),
     hasFolders: subfoldersOf(root, path).length > 0,
+    ...(refusalOf(join(root, path)) !== null && { unreadable: true }),
   }));
 }

@@ -1,7 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { AppError } from '../../contract/errors.ts';
-import { errorCode } from '../../platform/files.ts';
+import { errorCode, howToAllow } from '../../platform/files.ts';
 import { pathBelow } from '../../platform/path-below.ts';
 import { isFullPath, typedPath } from '../../platform/typed-path.ts';
 import type { StoredSource } from '../../state/sources.ts';
@@ -67,6 +67,6 @@ export async function namesIn(folder: string, create = false): Promise<string[]>
       );
     }
     const message = `The folder ${folder} cannot be ${create ? 'made' : 'read'} (${code}).`;
-    throw new AppError('folder_unreadable', message, 'Check its permissions, or choose another.', { cause });
+    throw new AppError('folder_unreadable', message, `${howToAllow(cause)} Or choose another.`, { cause });
   }
 }

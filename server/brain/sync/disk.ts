@@ -1,7 +1,9 @@
 import { hash } from 'node:crypto';
 import {
   createReadStream,
+  type Dirent,
   lstatSync,
+  opendirSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -10,7 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { errorCode } from '../../platform/files.ts';
+import { errorCode, howToAllow } from '../../platform/files.ts';
 import { pathBelow } from '../../platform/path-below.ts';
 import { folderOf, isOffLimits, pathIn } from '../paths.ts';
 
@@ -29,7 +31,7 @@ export function messageOf(error: unknown): string {
 export function unreadableReason(error: unknown): string {
   const code = errorCode(error);
   if (code === 'EACCES' || code === 'EPERM')
-    return `Brainstem is not allowed to read it (${code}). Check its permissions.`;
+    return `Brainstem is not allowed to read it (${code}). ${howToAllow(error)}`;
   if (code) return `It cannot be read (${code}). If it is kept in the cloud, download it to this computer.`;
   return `It cannot be read: ${messageOf(error)}`;
 }
@@ -41,6 +43,11 @@ export function statOf(root: string, path: string): Stats | null {
   } catch {
     return null;
   }
+}
+
+/** On Windows a listing calls every reparse point a link, all of OneDrive's files among them. Only `lstat` can tell. */
+export function kindOf(root: string, path: string, listed: Dirent): Dirent | Stats {
+  return (listed.isSymbolicLink() && statOf(root, path)) || listed;
 }
 
 /** Stays the same across a rename. Disks reuse inode numbers, hence the time of birth. */
@@ -127,6 +134,18 @@ export function plainFiles(root: string): (path: string) => Stats | null {
 /** What a system leaves in a mount point, beside its dot-files. */
 const LEFTOVER = /^(?:desktop\.ini|thumbs\.db|lost\+found|\$recycle\.bin|system volume information)$/i;
 
+export const isLeftover = (name: string): boolean => LEFTOVER.test(name);
+
+/** Why a folder that is there cannot be listed, or null. */
+export function refusalOf(folder: string): string | null {
+  try {
+    opendirSync(folder).closeSync();
+    return null;
+  } catch (error) {
+    return isNotThere(error) ? null : unreadableReason(error);
+  }
+}
+
 /** Null when there is no such folder. A link in its place is followed. */
 export function rootIdentityOf(root: string): string | null {
   try {
@@ -139,14 +158,14 @@ export function rootIdentityOf(root: string): string | null {
 
 /**
  * An unplugged drive leaves no folder, or a mount point that is not the folder we knew and has no notes in it.
- * Another folder that does have some is a restored copy, and is followed.
+ * Another folder that does have some is a restored copy, and is followed. One that cannot be listed is as good as gone.
  */
 export function isPluggedIn(root: string, knownIdentity: string | undefined): boolean {
   const identity = rootIdentityOf(root);
-  if (identity === null) return false;
+  if (identity === null || refusalOf(root) !== null) return false;
   if (identity === (knownIdentity ?? identity)) return true;
   try {
-    return readdirSync(root).some((name) => !isOffLimits(name) && !LEFTOVER.test(name));
+    return readdirSync(root).some((name) => !isOffLimits(name) && !isLeftover(name));
   } catch {
     return false;
   }
@@ -156,7 +175,7 @@ export function isPluggedIn(root: string, knownIdentity: string | undefined): bo
 export function subfoldersOf(root: string, parent: string): string[] {
   try {
     return readdirSync(join(root, parent), { withFileTypes: true })
-      .filter((entry) => entry.isDirectory())
+      .filter((entry) => kindOf(root, pathIn(parent, entry.name), entry).isDirectory())
       .map(({ name }) => pathIn(parent, name))
       .filter((path) => !isOffLimits(path))
       .sort((a, b) => a.localeCompare(b));

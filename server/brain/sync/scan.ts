@@ -1,4 +1,4 @@
-import { foldPath } from '../../access/fence.ts';
+import { foldPath, isWithin } from '../../access/fence.ts';
 import type { Problem, Progress } from '../../contract/calls/sources.ts';
 import { transaction } from '../../platform/sqlite.ts';
 import { atOrBelow, rangeBelow } from '../catalog/catalog.ts';
@@ -19,6 +19,8 @@ export interface Scan {
   /** Files or folders, present or gone. The empty path is the whole source. */
   paths: string[];
   watcher: Watcher;
+  /** The folders and placeholders that could not be looked into. The scan keeps it up to date. */
+  unread: Set<string>;
   progress: Progress;
   signal: AbortSignal;
 }
@@ -29,6 +31,7 @@ interface Survey {
   /** Those with a page or attachment in or below them, parents first. */
   folders: Set<string>;
   obstacles: Problem[];
+  unread: string[];
 }
 
 interface Backlog {
@@ -70,7 +73,7 @@ async function survey(
   { sources, sql, catalog }: Deps,
   changed: Backlog,
 ): Promise<Survey> {
-  const found: Survey = { folders: new Set(), obstacles: [] };
+  const found: Survey = { folders: new Set(), obstacles: [], unread: [] };
   const formats = sources.get(source.id)?.formats ?? [];
   /** Whether the owner has ticked or unticked the file's format since it was indexed. */
   function wasReshared(id: number, path: string): boolean {
@@ -93,6 +96,7 @@ async function survey(
       signal,
       folder: watcher.cover,
       obstacle: (path, reason) => found.obstacles.push({ source: source.id, path, reason }),
+      unread: (path) => found.unread.push(path),
       file(path) {
         const known = sql.get<{ id: number; stamp: string }>(
           'SELECT id, stamp FROM files WHERE source = ? AND folded = ? AND path = ?',
@@ -135,6 +139,11 @@ function noteObstacles({ source, paths }: Scan, obstacles: Problem[], { sql }: D
   return obstacles.filter(({ path }) => !before.has(path));
 }
 
+function noteUnread({ paths, unread }: Scan, found: string[]): void {
+  for (const path of unread) if (paths.some((start) => isWithin(start, path))) unread.delete(path);
+  for (const path of found) unread.add(path);
+}
+
 async function meetAll(source: IndexedSource, folders: string[], deps: Deps): Promise<void> {
   const pause = takingTurns();
   for (let at = 0; at < folders.length; at += FOLDERS_AT_ONCE) {
@@ -150,6 +159,7 @@ export async function runScan(scan: Scan, deps: Deps): Promise<Problem[]> {
   const changed = backlogOf(scan, deps);
   try {
     const found = await survey(scan, deps, changed);
+    noteUnread(scan, found.unread);
     await meetAll(source, [...found.folders], deps);
     if (isWhole && deps.updater.isAvailable(source)) deps.folders.metAllOf(source);
     await changed.finish();

@@ -3,7 +3,7 @@ import type { Problem, Progress } from '../../contract/calls/sources.ts';
 import { SECOND_MS } from '../../contract/limits.ts';
 import { isDamage } from '../catalog/damage.ts';
 import type { IndexedSource } from '../catalog/config.ts';
-import { messageOf, rootIdentityOf } from './disk.ts';
+import { messageOf, refusalOf, rootIdentityOf } from './disk.ts';
 import { createLane } from './lane.ts';
 import type { IndexHost, Screening, SyncParts } from './parts.ts';
 import { runScan } from './scan.ts';
@@ -37,6 +37,8 @@ export interface Scanner {
   progress(): Progress[];
   /** What is wrong with the source as a whole. */
   problems(): Problem[];
+  /** The paths that it could not look into. */
+  unread: ReadonlySet<string>;
   stop(): Promise<void>;
 }
 
@@ -49,6 +51,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
   const { updater, host } = deps;
   const stopping = new AbortController();
   const underway = new Set<Progress>();
+  const unread = new Set<string>();
   const touched: string[] = [];
   let caughtUp = false;
   let trouble: string | null = null;
@@ -57,9 +60,9 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
 
   const problems = (): Problem[] => (trouble ? [{ source: source.id, path: '', reason: trouble }] : []);
 
-  function setTrouble(reason: string | null): void {
+  function setTrouble(reason: string | null, retryMs = TROUBLED_RETRY_MS): void {
     clearTimeout(retry);
-    if (reason) retry = setTimeout(whole.request, reason === UNPLUGGED ? ROOT_CHECK_MS : TROUBLED_RETRY_MS);
+    if (reason) retry = setTimeout(whole.request, retryMs);
     if (reason === trouble) return;
     trouble = reason;
     host.statusChanged();
@@ -76,10 +79,10 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
       if (!updater.isAvailable(source)) {
         caughtUp = false;
         watcher.uncover('');
-        return setTrouble(UNPLUGGED);
+        return setTrouble(refusalOf(source.folder) ?? UNPLUGGED, ROOT_CHECK_MS);
       }
       if (isWhole) watcher.failure = null;
-      const obstacles = await runScan({ source, paths, watcher, progress, signal }, deps);
+      const obstacles = await runScan({ source, paths, watcher, unread, progress, signal }, deps);
       const found = [...obstacles, ...updater.takeProblems()];
       if (found.length > 0) host.problemsFound(found);
       deps.screening.announce();
@@ -145,6 +148,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
     isInStep: () => caughtUp && !trouble && !isBusy(),
     progress: () => [...underway],
     problems,
+    unread,
     async stop() {
       stopping.abort();
       await catchUp();

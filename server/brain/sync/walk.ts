@@ -1,9 +1,9 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isNotThere, realPathOf, statOf, unreadableReason } from './disk.ts';
+import { isLeftover, isNotThere, kindOf, realPathOf, statOf, unreadableReason } from './disk.ts';
 import { formatOf } from '../formats/table.ts';
-import { isOffLimits, pathIn } from '../paths.ts';
+import { folderOf, isOffLimits, nameOf, pathIn } from '../paths.ts';
 
 const TURN_MS = 4;
 
@@ -21,6 +21,8 @@ export interface Visitor {
   folder?(path: string): void;
   file(path: string): void;
   obstacle?(path: string, reason: string): void;
+  /** An obstacle that may keep notes from clients, who must not take it for an empty place. */
+  unread?(path: string): void;
   signal?: AbortSignal;
 }
 
@@ -28,6 +30,11 @@ const LINK_LEAVES =
   'It is a link to something outside this source, or to nothing, so no client can reach it. Add what it leads to as a source of its own.';
 const DOT_FILE = 'Its name begins with a dot, which hides it. Rename it if clients should find it.';
 const BAD_NAME = 'Its name is not UTF-8 text. Rename it.';
+const IN_ICLOUD = 'It is in iCloud, and not on this computer. Choose Download Now for it in the Finder.';
+
+/** Before macOS 14, iCloud leaves `.NAME.icloud` in place of a file that it has not downloaded. */
+const PLACEHOLDER = /^\.(.+)\.icloud$/s;
+const placeholderOf = (path: string): string => pathIn(folderOf(path), `.${nameOf(path)}.icloud`);
 
 /** Not what macOS (`._`) and Emacs (`.#`) leave beside a note. */
 const isHiddenNote = (path: string): boolean => /(?:^|\/)\.[^_#/][^/]*\.md$/i.test(path);
@@ -41,17 +48,29 @@ export async function walk(root: string, start: string, visitor: Visitor): Promi
     if (real === null || (real !== '' && isOffLimits(real))) visitor.obstacle?.(path, LINK_LEAVES);
   }
 
+  function noteUnread(path: string, reason: string): void {
+    visitor.obstacle?.(path, reason);
+    if (!isLeftover(nameOf(path))) visitor.unread?.(path);
+  }
+
+  function visitIfInCloud(path: string): void {
+    if (isOffLimits(path) || !formatOf(path) || statOf(root, path)) return;
+    if (statOf(root, placeholderOf(path))) noteUnread(path, IN_ICLOUD);
+  }
+
   async function visitFolder(path: string): Promise<void> {
     visitor.folder?.(path);
     for (const entry of readdirSync(join(root, path), { withFileTypes: true })) {
       const child = pathIn(path, entry.name);
       if (isOffLimits(child)) {
         if (isHiddenNote(child)) visitor.obstacle?.(child, DOT_FILE);
+        const [, meant] = PLACEHOLDER.exec(entry.name) ?? [];
+        if (meant) visitIfInCloud(pathIn(path, meant));
         continue;
       }
       if (entry.isFile() && !formatOf(child)) continue;
       if (entry.name.includes('\uFFFD') && !statOf(root, child)) visitor.obstacle?.(child, BAD_NAME);
-      else await (visit(child, entry) ?? pause());
+      else await (visit(child, kindOf(root, child, entry)) ?? pause());
       visitor.signal?.throwIfAborted();
     }
   }
@@ -68,13 +87,13 @@ export async function walk(root: string, start: string, visitor: Visitor): Promi
       await step();
     } catch (error) {
       if (!(error instanceof Error && 'syscall' in error)) throw error;
-      if (!isNotThere(error)) visitor.obstacle?.(path, unreadableReason(error));
+      if (!isNotThere(error)) noteUnread(path, unreadableReason(error));
     }
   }
 
   await reporting(start, () => {
     const stats = statOf(root, start);
-    if (!stats) return undefined;
+    if (!stats) return visitIfInCloud(start);
     return stats.isSymbolicLink() || realPathOf(root, start) === start ? visit(start, stats) : undefined;
   });
 }

@@ -59,6 +59,8 @@ export interface FolderCount {
   /** Pages in the folder and all below it. */
   pages: number;
   hasFolders: boolean;
+  /** Set when it cannot be listed, so that its count says nothing. */
+  unreadable?: true;
 }
 
 export interface FormatCount {

@@ -81,8 +81,8 @@ export const TOOL_EXPLANATIONS: Record<string, { message: string; remedy: string
     remedy: 'It can retry once indexing is done.',
   },
   source_unavailable: {
-    message: "The source's folder cannot be found.",
-    remedy: 'Connect its drive, or add the folder again under Sources.',
+    message: "The source's folder, or a part of it, cannot be found or read.",
+    remedy: 'Sources says why, and what to do.',
   },
   activity_damaged: {
     message: 'The file activity.db in the data folder is damaged.',

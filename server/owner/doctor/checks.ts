@@ -1,4 +1,4 @@
-import { access, constants } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { type CheckStep, type Exposure } from '../../contract/calls/exposure.ts';
 import { localOrigin, mcpUrl, publicOrigin, type State } from '../../state/schema.ts';
 import { brokenClients } from '../../tunnel/identity.ts';
@@ -31,14 +31,15 @@ async function checkSources({ context, sources }: Parts): Promise<Verdict> {
     );
   }
   for (const { id, folder } of saved) {
-    const unreadable = await access(folder, constants.R_OK).then(
+    // `access` knows nothing of Windows' permissions.
+    const unreadable = await readdir(folder).then(
       () => false,
       () => true,
     );
     if (unreadable) {
       return failed(
         `The folder of the source ${id} cannot be read: ${folder}`,
-        `Plug in its drive. If it has moved, choose Find the folder under Sources, or run: brainstem sources move ${id} FOLDER`,
+        `Plug in its drive, or allow Brainstem to read it. If it has moved, choose Find the folder under Sources, or run: brainstem sources move ${id} FOLDER`,
       );
     }
   }

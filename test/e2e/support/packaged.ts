@@ -9,7 +9,10 @@ import { test as base } from './with-tunnels.ts';
 
 export { expect } from '@playwright/test';
 
-const TOOLS = { 'electron-builder': 'electron-builder/cli.js', 'electron-fuses': '@electron/fuses/dist/bin.js' };
+const TOOLS = {
+  'electron-builder': 'electron-builder/cli.js',
+  'electron-fuses': '@electron/fuses/dist/bin.js',
+};
 
 export const runTool = (name: keyof typeof TOOLS, ...args: string[]) =>
   startProgram(process.execPath, [join(ROOT, 'node_modules', TOOLS[name]), ...args], { cwd: ROOT }).output();
@@ -18,7 +21,12 @@ const arch = process.arch === 'x64' ? '' : `-${process.arch}`;
 
 /** Where electron-builder leaves the executable and the resources, and the way from Electron's own to its dist. */
 const LAYOUT = {
-  linux: { folder: `linux${arch}-unpacked`, executable: 'brainstem-desktop', resources: 'resources', dist: '..' },
+  linux: {
+    folder: `linux${arch}-unpacked`,
+    executable: 'brainstem-desktop',
+    resources: 'resources',
+    dist: '..',
+  },
   win32: { folder: `win${arch}-unpacked`, executable: 'Brainstem.exe', resources: 'resources', dist: '..' },
   darwin: {
     folder: `mac${arch}/Brainstem.app/Contents`,

@@ -93,11 +93,11 @@ describe.skipIf(lacksWine())('on Windows', { timeout: 120_000 }, () => {
       short('Private thoughts.md'),
       `${short('.obsidian')}/notes`,
     ];
-    const onDisk = () => readdirSync(disk.folder, { recursive: true }).sort();
+    const onDisk = () => new Set(readdirSync(disk.folder, { recursive: true }));
     const before = onDisk();
 
     for (const slug of [...pages, ...folders.map((folder) => `${folder}scan`)]) {
-      expect((await client.refusal('get_page', { slug })).error, slug).toBe('page_not_found');
+      expect([slug, (await client.refusal('get_page', { slug })).error]).toEqual([slug, 'page_not_found']);
       await client.refusal('edit_page', append(slug, 'x'));
       await client.refusal('delete_page', { slug });
     }
@@ -106,7 +106,7 @@ describe.skipIf(lacksWine())('on Windows', { timeout: 120_000 }, () => {
       await client.refusal('put_page', { slug: `${folder}new`, content: 'x' });
       await client.refusal('move_page', { slug: 'Open to everyone/page', to: `${folder}moved` });
       const { json } = await client.attempt('list_pages', { folder });
-      expect(json.results ?? [], folder).toEqual([]);
+      expect([folder, json.results ?? []]).toEqual([folder, []]);
     }
     for (const slug of ['PRIVATE THOUGHTS', short('Private thoughts.md')])
       await client.refusal('put_page', { slug, content: 'x' });

@@ -35,7 +35,7 @@ test('in OneDrive, where a listing calls everything a link, pages and folders ar
   );
 
   const { files, obstacles } = await walked(disk.folder);
-  expect(files.sort()).toEqual(['Work/b.md', 'a.md']);
+  expect(new Set(files)).toEqual(new Set(['Work/b.md', 'a.md']));
   expect(obstacles).toEqual({ out: expect.stringContaining('link to something outside') });
   expect(subfoldersOf(disk.folder, '')).toEqual(['Work']);
 });

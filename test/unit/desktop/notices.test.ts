@@ -9,6 +9,6 @@ test.each([
 ])('each library in %s has its licence there, or a row in the notices', (list, known) => {
   const libraries = [...read(list).matchAll(/^## (\S+) - .*\n+(?=(.?.?))/gm)];
   expect(libraries.map(([, name]) => name)).toContain(known);
-  for (const [, name, next] of libraries)
-    if (next === '##' || next === '') expect(read('NOTICES.md')).toContain(`| \`${name}\` |`);
+  const withoutText = libraries.filter(([, , next]) => next === '##' || next === '').map(([, name]) => name);
+  expect(withoutText.filter((name) => !read('NOTICES.md').includes(`| \`${name}\` |`))).toEqual([]);
 });

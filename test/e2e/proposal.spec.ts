@@ -20,8 +20,9 @@ test('a default connection asks to tick a task; the notification leads to the di
   const ui = await app.window();
   await button(dialog(ui, 'Approve a connection'), 'Close').click();
 
-  const edits = [{ old_text: '[ ]', new_text: '[x]' }];
-  expect((await callTool(brain, token, 'edit_page', { slug: 'Week', edits })).result.status).toBe('proposed');
+  const [{ task_id }] = (await callTool(brain, token, 'list_tasks')).result.results;
+  const { result } = await callTool(brain, token, 'update_task', { task_id, status: 'done' });
+  expect(result.status).toBe('proposed');
   await expect.poll(async () => (await app.notifications()).at(-1)?.title).toBe('ChatGPT asks to edit Week');
   await expect.poll(app.tray.icon).toBe('attention');
   expect(await app.tray.menu()).toContain('1 proposed change to review…');

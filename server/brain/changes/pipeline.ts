@@ -2,13 +2,13 @@ import { type Fence, foldPath } from '../../access/fence.ts';
 import type { Context } from '../../state/context.ts';
 import { moveReleases } from '../gate/releases.ts';
 import type { FileMove } from '../sync/parts.ts';
-import type { Committed, Order } from './commit/journal.ts';
+import type { Order } from './commit/journal.ts';
 import { createWriter } from './commit/writer.ts';
 import { changedMeanwhile, explainDiskError } from './disk-errors.ts';
 import type { History, HistoryPlace } from './history/history.ts';
 import { createLocks, type Held } from './locks.ts';
 import type { PlannerCalls } from './plan/calls.ts';
-import { pathsOf, type Plan } from './step.ts';
+import { type Committed, pathsOf, type Plan } from './step.ts';
 
 const TRIES = 8;
 

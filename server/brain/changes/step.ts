@@ -50,6 +50,15 @@ export interface Plan {
   expected?: WrittenLink[];
 }
 
+/** What the writer did with a plan. */
+export interface Committed {
+  /** The change that the owner sees, which for an undo or a fix is its parent. */
+  listedId: number;
+  files: Pick<Step, 'source' | 'from' | 'to'>[];
+  /** `saveIdOf` each file that was written, so that these saves are not taken for the owner's. */
+  saves: string[];
+}
+
 export function pathsOf(steps: Pick<Step, 'from' | 'to'>[]): string[] {
   return [...new Set(steps.flatMap(({ from, to }) => [from, to]))].filter((path) => path !== null);
 }

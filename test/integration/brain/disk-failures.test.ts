@@ -151,10 +151,16 @@ test(
   { timeout: 60_000 + ROUNDS * 15_000 },
   async () => {
     const linkers = Array.from({ length: 300 }, (_, n) => `from/${n}.md`);
-    const expected = (moves: number) => ({
-      [`hub ${moves}.md`]: 'hub\n',
-      ...Object.fromEntries(linkers.map((path) => [path, `[[hub ${moves}]]\n`])),
-    });
+    // Even rounds move a page that all link to, and odd ones rename a tag that all have.
+    const expected = (round: number) => {
+      const [moves, renames] = [Math.ceil(round / 2), Math.floor(round / 2)];
+      const pages = linkers.map((path) => [path, `[[hub ${moves}]] #tag${renames}\n`]);
+      return { [`hub ${moves}.md`]: 'hub\n', ...Object.fromEntries(pages) };
+    };
+    const requestOf = (round: number, n = Math.floor(round / 2)): [string, object] =>
+      round % 2 === 0
+        ? ['move_page', { slug: `hub ${n}`, to: `hub ${n + 1}` }]
+        : ['edit_many', { rename_tag: { from: `tag${n}`, to: `tag${n + 1}` } }];
     const { client, disk, home, ...app } = await startBrain(expected(0), { grant: { ask: true } });
 
     await app.restart(async () => {
@@ -162,10 +168,9 @@ test(
         seed: 3,
         numRuns: Math.ceil(ROUNDS / 2),
       });
-      for (const [moves, fatal] of fatals.entries()) {
+      for (const [round, fatal] of fatals.entries()) {
         const doomed = await serveCli(home);
-        const move = { slug: `hub ${moves}`, to: `hub ${moves + 1}` };
-        const { proposal_id: id } = await callRaw(doomed, client.token, 'move_page', move);
+        const { proposal_id: id } = await callRaw(doomed, client.token, ...requestOf(round));
         let seen = 0;
         const watcher = watch(disk.path('from'), () => ++seen === fatal && doomed.child.kill('SIGKILL'));
         await runCli(home, adminWords(`accept ${id}`));
@@ -175,10 +180,10 @@ test(
 
         const server = await serveCli(home);
         const [{ status }] = (await callRaw(server, client.token, 'whoami', {})).proposals;
-        expect(snapshot(disk.folder)).toEqual(expected(status === 'accepted' ? moves + 1 : moves));
+        expect(snapshot(disk.folder)).toEqual(expected(status === 'accepted' ? round + 1 : round));
         if (status !== 'accepted') await admin({ home }, `accept ${id}`);
-        expect(snapshot(disk.folder)).toEqual(expected(moves + 1));
-        expect(await admin({ home }, 'changes')).toHaveLength(moves + 1);
+        expect(snapshot(disk.folder)).toEqual(expected(round + 1));
+        expect(await admin({ home }, 'changes')).toHaveLength(round + 1);
         server.child.kill();
         await server.exited;
       }

@@ -325,3 +325,35 @@ test("a proposal's diff is never cut short", async () => {
   );
   expect([hunks[0].lines, cutShort]).toEqual([lines.map((line) => `+${line}`), false]);
 });
+
+test('accepting a ticked task can allow that from then on, and nothing else', async () => {
+  const { client, propose, accept, disk } = await start({ 'week.md': '- [ ] one\n- [ ] two\n' });
+  const [one, two] = (await client.call('list_tasks')).results;
+  await accept({ ...(await propose('update_task', { task_id: one.task_id, status: 'done' })), allow: 'tasks' });
+  expect(await client.call('update_task', { task_id: two.task_id, status: 'done' })).toMatchObject({
+    status: 'updated',
+  });
+  expect(await disk.read('week.md')).toBe('- [x] one\n- [x] two\n');
+  await propose('edit_page', { slug: 'week', append: { text: '- [ ] three' } });
+});
+
+test('a tag on 99 pages, or a folder, is one proposal and one undo; only the owner hears of hidden pages', async () => {
+  const tagged = Array.from({ length: 99 }, (_, n) => [`Log/${n}.md`, '#old\n']);
+  const files = { ...Object.fromEntries(tagged), 'diary.md': '#old #private\n', 'Log/a.png': 'png' };
+  const { client, propose, accept, waiting, owner, disk } = await start(files, { profile: 'memory-writer' });
+  const renaming = await propose('edit_many', { rename_tag: { from: 'old', to: 'new' } });
+  expect(await waiting()).toMatchObject([{ reason: 'limit', files: 99, unseen: [{ slug: 'diary' }] }]);
+  const moving = await propose('move_page', { slug: 'Log/', to: 'Past/' });
+  expect(JSON.stringify(await client.call('whoami'))).not.toContain('diary');
+
+  for (const proposal of [moving, renaming]) await accept(proposal);
+  expect(snapshot(disk.folder)).toEqual({
+    ...Object.fromEntries(tagged.map(([path]) => [path.replace('Log', 'Past'), '#new\n'])),
+    'diary.md': '#old #private\n',
+    'Past/a.png': 'png',
+  });
+  const changes = await owner.call('changes.list', {});
+  expect(changes).toMatchObject([{ files: 99, unseen: [{ slug: 'diary' }] }, { files: 100 }]);
+  for (const change of changes) await owner.call('changes.undo', change);
+  expect(snapshot(disk.folder)).toEqual(files);
+});

@@ -10,7 +10,7 @@ import {
 } from '../history/change-log.ts';
 import type { History } from '../history/history.ts';
 import { entryAt, isFolder, isInTrash, readText } from '../source-folder.ts';
-import { foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
+import { type Committed, foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
 import { applySteps, resumeSteps } from './apply-steps.ts';
 import type { NewHeldPlan, PlanWithAnswer } from '../history/held-plans.ts';
 
@@ -20,14 +20,6 @@ export interface Order
   receipt?: Receipt | undefined;
   /** Shared with the main thread, which sets its one byte when the change is no longer allowed. */
   calledOff?: Uint8Array;
-}
-
-export interface Committed {
-  /** The change that the owner sees, which for an undo or a fix is its parent. */
-  listedId: number;
-  files: Pick<Step, 'source' | 'from' | 'to'>[];
-  /** `saveIdOf` each file that was written, so that these saves are not taken for the owner's. */
-  saves: string[];
 }
 
 type Made = Pick<Entry, 'id' | 'kind' | 'parent' | 'at' | 'folder' | 'staleLinks' | 'proposal'> & {

@@ -3,8 +3,8 @@ import { MINUTE_MS } from '../../../contract/limits.ts';
 import { startWorker, type WorkerHandle } from '../../../platform/worker.ts';
 import type { HistoryPlace } from '../history/history.ts';
 import type { FileDiff } from '../../../contract/calls/changes.ts';
-import type { WrittenLink } from '../step.ts';
-import type { Committed, Order } from './journal.ts';
+import type { Committed, WrittenLink } from '../step.ts';
+import type { Order } from './journal.ts';
 import type { NewHeldPlan, PlanWithAnswer } from '../history/held-plans.ts';
 
 const IDLE_MS = 10 * MINUTE_MS;

@@ -14,6 +14,7 @@ import type { Job } from './job.ts';
 import { merge } from './merge.ts';
 import { confirmAll } from './open-page.ts';
 import { linksToFollow } from './written-links.ts';
+import { noteClientText } from './rewrite-page.ts';
 
 function inTheWay(path: string, why: string): AppError {
   return new AppError(
@@ -110,7 +111,7 @@ export async function planAccept(job: Job, id: string): Promise<PlanWithAnswer> 
     const step = onTodaysText(job, withFreeWay(job, place));
     if (step.from !== step.to || step.before !== step.after) steps.push(step);
   }
-  parts.clientText.note(steps);
+  await noteClientText(job, steps);
   const since = plan.kind === 'move' ? await linksToFollow(parts, steps) : [];
   return { ...plan, steps, expected: [...(plan.expected ?? []), ...since] };
 }

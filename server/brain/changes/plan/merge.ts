@@ -11,8 +11,8 @@ interface Hunk {
   lines: string[];
 }
 
-function hunksBetween(base: string[], other: string[]): Hunk[] {
-  const parts = diffArrays(base, other, { maxEditLength: MOST_EDITS });
+function hunksBetween(base: string[], other: string[], mostEdits: number): Hunk[] {
+  const parts = diffArrays(base, other, { maxEditLength: mostEdits });
   if (!parts) return [{ start: 0, end: base.length, lines: other }];
   const hunks: Hunk[] = [];
   let line = 0;
@@ -65,12 +65,12 @@ function stillToDo(hunk: Hunk, done: Hunk[], already: Already): Hunk[] {
  * edit of the same lines. Edits that only lie next to each other do combine: the owner's line often follows the one
  * that a client appended.
  */
-export function merge(from: string, to: string, current: string, already: Already = 'here'): string | null {
+export function merge(from: string, to: string, current: string, { already = 'here', mostEdits = MOST_EDITS }: { already?: Already; mostEdits?: number } = {}): string | null {
   if (current === from) return to;
   if (to === from || to === current) return current;
   const [base = [], wanted = []] = [from, to].map((text) => savedLike(current, text).split('\n'));
-  const done = hunksBetween(base, current.split('\n'));
-  const toDo = hunksBetween(base, wanted).flatMap((hunk) => stillToDo(hunk, done, already));
+  const done = hunksBetween(base, current.split('\n'), mostEdits);
+  const toDo = hunksBetween(base, wanted, mostEdits).flatMap((hunk) => stillToDo(hunk, done, already));
   // Of two insertions at one place, the one that is there already comes first.
   const hunks = [...done, ...toDo].sort((a, b) => a.start - b.start || a.end - b.end);
   const merged: string[][] = [];

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AppError } from '../../../contract/errors.ts';
 import { hiddenLinks } from '../../../markdown/hidden-links.ts';
 import { visibleText } from '../../../markdown/hidden-spans.ts';
@@ -8,6 +9,19 @@ import { changedMeanwhile } from '../disk-errors.ts';
 import { guardedFileText } from './guard-text.ts';
 import type { Job, Planned, Written } from './job.ts';
 import { assertWritable, type FoundPage, isOpen, type OpenPage, type Place, stepFor } from './open-page.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import type { Step } from '../step.ts';
+
+const NOTED_AT_ONCE = 100;
+
+/** Tells the gate which names and words a client chose. */
+export async function noteClientText({ parts }: Job, steps: Step[]): Promise<void> {
+  const pause = takingTurns();
+  for (let at = 0; at < steps.length; at += NOTED_AT_ONCE) {
+    await pause();
+    parts.clientText.note(steps.slice(at, at + NOTED_AT_ONCE));
+  }
+}
 
 export function written<Result>(
   { source, path, isReleased }: Place,
@@ -53,10 +67,15 @@ export async function rewritePage<Result>(
 ): Promise<Planned<Written<Result>>> {
   const page = isOpen(place) ? place : undefined;
   if (page) await assertChangeable(job, page);
+  // Each stage takes a while on a long page, and other calls wait in this thread.
+  const pause = takingTurns();
+  if (page && !fitsOnePart(page.fileText)) await nextTurn();
   const { text, result } = update(page);
   if (text === page?.parsed.text)
     return { kind: 'edit', steps: [], answer: { ...written(place, text, result), changed: false } };
+  await pause();
   const after = guardedFileText(job.actor, page, text);
+  await pause();
   return {
     kind: page ? 'edit' : 'create',
     steps: [stepFor(place, after)],

@@ -53,7 +53,7 @@ function textWithout(
   if (known !== undefined) return known;
   const text = done.reduceRight<string | null>(
     (later, { before, after }) =>
-      later === null ? null : merge(after ?? '', before ?? '', later, 'anywhere'),
+      later === null ? null : merge(after ?? '', before ?? '', later, { already: 'anywhere' }),
     current,
   );
   if (text === null) throw conflict(`The same lines of "${slugOf(path)}" were edited again since.`);

@@ -11,6 +11,9 @@ import { merge } from './merge.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { BODY_BYTES, jsonBytes } from '../../answer-size.ts';
 
+/** A diff holds up every other read, and any client can ask for these. */
+const MOST_EDITS = 700;
+
 /** A page as it would be without a client's change and those that followed it. */
 export interface Version {
   /** The revision that it would have. */
@@ -36,7 +39,7 @@ async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
     const texts = step.texts();
     const [before, after] = [visible(texts.before), visible(texts.after)];
     if (before === after || step.undoneAt !== null) continue;
-    const earlier = merge(after, before, text, 'anywhere');
+    const earlier = merge(after, before, text, { already: 'anywhere', mostEdits: MOST_EDITS });
     // If the owner took this change back by hand, an older version may hold the lines that they deleted.
     if (earlier === null || earlier === text || !(await wasReadable(job, step, step.from))) return;
     text = earlier;

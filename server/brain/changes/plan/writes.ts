@@ -15,6 +15,8 @@ import { restore, trash } from './trash.ts';
 import { upload } from './upload.ts';
 import { revert } from './versions.ts';
 import { filledLines } from './merge.ts';
+import { takingTurns } from '../../sync/walk.ts';
+import { noteClientText } from './rewrite-page.ts';
 
 /** Every write that a client can ask for. A line here gives `view.write` its name and types. */
 const WRITES = {
@@ -46,18 +48,23 @@ function keepsEveryLine({ before, after }: Step): boolean {
   return kept === old.length && head(before ?? '') === head(after ?? '');
 }
 
-function obstacleTo(steps: Step[]): ClientPlan['obstacle'] {
-  if (!steps.some((step) => isBlocked(step.folder, step))) return null;
-  return steps.some((step) => isReadOnly(step.folder, step)) ? 'read_only' : 'hidden';
+async function obstacleTo(steps: Step[]): Promise<ClientPlan['obstacle']> {
+  const pause = takingTurns();
+  for (const step of steps) {
+    await pause();
+    if (!isBlocked(step.folder, step)) continue;
+    return steps.some((each) => isReadOnly(each.folder, each)) ? 'read_only' : 'hidden';
+  }
+  return null;
 }
 
 /** Every plan of a client's passes through here on its way to the policy. */
-function finish({ actor, parts }: Job, { appends, ...plan }: Planned<unknown>): ClientPlan {
+async function finish(job: Job, { appends, ...plan }: Planned<unknown>): Promise<ClientPlan> {
   const { kind, steps } = plan;
   const onlyAdds =
-    actor.inboxOnly && (kind === 'create' || (appends === true && steps.every(keepsEveryLine)));
-  const obstacle = obstacleTo(steps);
-  if (obstacle === null) parts.clientText.note(steps);
+    job.actor.inboxOnly && (kind === 'create' || (appends === true && steps.every(keepsEveryLine)));
+  const obstacle = await obstacleTo(steps);
+  if (obstacle === null) await noteClientText(job, steps);
   return { ...plan, onlyAdds, obstacle };
 }
 

@@ -108,7 +108,7 @@ test('writes that met their limit are allowed again from Home', async ({ open })
   const app = await open('home');
   const { ui, owner } = app;
   await owner.call('settings.update', { writeLimitPages: 1 });
-  const chatgpt = await connect(app);
+  const chatgpt = await connect(app, 'ChatGPT', { ask: false });
   const append = async (slug: string) =>
     (await chatgpt.call('edit_page', { slug, append: { text: 'More.' } })).text;
   await append('Inbox/Idea');

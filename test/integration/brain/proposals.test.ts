@@ -329,7 +329,10 @@ test("a proposal's diff is never cut short", async () => {
 test('accepting a ticked task can allow that from then on, and nothing else', async () => {
   const { client, propose, accept, disk } = await start({ 'week.md': '- [ ] one\n- [ ] two\n' });
   const [one, two] = (await client.call('list_tasks')).results;
-  await accept({ ...(await propose('update_task', { task_id: one.task_id, status: 'done' })), allow: 'tasks' });
+  await accept({
+    ...(await propose('update_task', { task_id: one.task_id, status: 'done' })),
+    allow: 'tasks',
+  });
   expect(await client.call('update_task', { task_id: two.task_id, status: 'done' })).toMatchObject({
     status: 'updated',
   });

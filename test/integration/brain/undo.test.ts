@@ -206,6 +206,7 @@ test('versions follow a moved page, can be reverted to, and go after 90 days', a
   expect(results).toMatchObject([{ content: 'two\n' }, { content: 'one\n' }]);
   expect(await client.call('get_versions', { slug: 'b', limit: 1 })).toEqual({
     results: [results[0]],
+    total: 2,
     next_offset: 1,
   });
   expect(await client.refusal('revert_version', { slug: 'b', version_id: '7' })).toMatchObject({
@@ -300,7 +301,7 @@ test("a folder that takes over a source's id gets none of the old folder's histo
   await owner.call('sources.remove', { id: 'default' });
   await owner.call('sources.add', { id: 'default', folder: other.folder });
   const newcomer = await app.connect();
-  expect(await newcomer.call('get_versions', { slug: 'a' })).toEqual({ results: [] });
+  expect(await newcomer.call('get_versions', { slug: 'a' })).toEqual({ results: [], total: 0 });
   expect(await newcomer.refusal('restore_page', { slug: 'b' })).toMatchObject({ error: 'page_not_found' });
   await expect(undoLast()).rejects.toMatchObject({ code: 'source_unavailable' });
 });

@@ -65,7 +65,12 @@ function stillToDo(hunk: Hunk, done: Hunk[], already: Already): Hunk[] {
  * edit of the same lines. Edits that only lie next to each other do combine: the owner's line often follows the one
  * that a client appended.
  */
-export function merge(from: string, to: string, current: string, { already = 'here', mostEdits = MOST_EDITS }: { already?: Already; mostEdits?: number } = {}): string | null {
+export function merge(
+  from: string,
+  to: string,
+  current: string,
+  { already = 'here', mostEdits = MOST_EDITS }: { already?: Already; mostEdits?: number } = {},
+): string | null {
   if (current === from) return to;
   if (to === from || to === current) return current;
   const [base = [], wanted = []] = [from, to].map((text) => savedLike(current, text).split('\n'));

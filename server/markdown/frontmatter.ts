@@ -14,9 +14,19 @@ export interface Frontmatter extends FrontmatterPlace {
 /** The YAML parser's time grows faster than its input. */
 const MAX_YAML_CHARS = 64 * KB;
 
+/** An edit and its checks read the same frontmatter several times in a row. */
+let latest: { head: string; frontmatter: Frontmatter } | undefined;
+
+/** The result may be shared, so it must not be changed. */
 export function readFrontmatter(text: string): Frontmatter | null {
   const place = locateFrontmatter(text);
   if (!place) return null;
+  const head = text.slice(0, place.bodyStart);
+  if (latest?.head !== head) latest = { head, frontmatter: parseAt(head, place) };
+  return latest.frontmatter;
+}
+
+function parseAt(text: string, place: FrontmatterPlace): Frontmatter {
   const yaml = text.slice(place.start, place.end).replaceAll(/\r(?!\n)/g, '\n');
   const invalid = (offset: number, reason: string): Frontmatter => {
     const line = lineNumberAt(text, place.start + offset);

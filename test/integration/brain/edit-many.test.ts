@@ -93,3 +93,11 @@ test('an edit that one page cannot take changes none', async () => {
     });
   for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
 });
+
+test('a pattern finds nothing of a masked secret, and an edit beside one keeps it', async () => {
+  const key = ['ghp', 'aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zC3'].join('_');
+  const { client, disk } = await startBrain({ 'a.md': `Old token: ${key}\n` });
+  expect((await client.call('edit_many', { replace: { pattern: 'aB3dE', with: 'x' } })).total).toBe(0);
+  await client.call('edit_many', { replace: { pattern: 'Old', with: 'New' } });
+  expect(await disk.read('a.md')).toBe(`New token: ${key}\n`);
+});

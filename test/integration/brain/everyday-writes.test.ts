@@ -53,22 +53,25 @@ test("a new daily note gets its template, for that note's day, and no code is ru
   );
 });
 
-test('a private daily template applies, tells nothing, and cannot be named or overruled', async () => {
-  const template = '---\nprivate: true\n---\n{{diary}}\n';
-  const { client, disk } = await startBrain(
-    { ...DAILY, ...TEMPLATES, 'Templates/Day.md': template },
-    { now },
-  );
-  const answer = await client.call('capture', { content: 'hello', to: 'daily' });
-  expect(JSON.stringify(answer)).not.toContain('diary');
-  expect(await disk.read('Daily/2027-01-02.md')).toBe(`${template}hello\n`);
-  expect((await client.refusal('get_page', { slug: 'today' })).error).toBe('page_not_found');
-  const lifting = { slug: 'Daily/2027-01-03', content: '---\nprivate: false\n---\n' };
-  expect((await client.refusal('put_page', lifting)).error).toBe('protected_text');
-  expect(await client.refusal('put_page', { slug: 'x', template: 'Day' })).toEqual(
-    await client.refusal('put_page', { slug: 'x', template: 'Absent' }),
-  );
-});
+test.each(['private: true', 'status: private'])(
+  'a daily template with %j applies, tells nothing, and cannot be named or overruled',
+  async (mark) => {
+    const template = `---\n${mark}\n---\n{{diary}}\n`;
+    const { client, disk } = await startBrain(
+      { ...DAILY, ...TEMPLATES, 'Templates/Day.md': template },
+      { now },
+    );
+    const answer = await client.call('capture', { content: 'hello', to: 'daily' });
+    expect(JSON.stringify(answer)).not.toContain('diary');
+    expect(await disk.read('Daily/2027-01-02.md')).toBe(`${template}hello\n`);
+    expect((await client.refusal('get_page', { slug: 'today' })).error).toBe('page_not_found');
+    const lifting = { slug: 'Daily/2027-01-03', content: '---\nprivate: false\nstatus: open\n---\n' };
+    expect((await client.refusal('put_page', lifting)).error).toBe('protected_text');
+    expect(await client.refusal('put_page', { slug: 'x', template: 'Day' })).toEqual(
+      await client.refusal('put_page', { slug: 'x', template: 'Absent' }),
+    );
+  },
+);
 
 test('put_page puts properties and sections into a template', async () => {
   const template = '---\ndate: {{date}}\ntags: [meeting]\n---\n# {{title}}\n\n## Notes\n\n## Actions\n';
@@ -115,4 +118,21 @@ test("Logseq's journal gets the block that its settings name, even from a privat
   expect((await client.refusal('put_page', { slug: 'pages/x', template: 'day' })).error).toBe(
     'page_not_found',
   );
+});
+
+test("for an inbox writer, another day's note is a proposal", async () => {
+  const grant = { profile: 'inbox-writer', ask: true };
+  const { client, disk, owner } = await startBrain(
+    { ...DAILY, 'Templates/Day.md': '## Log\n' },
+    { now, grant },
+  );
+  expect((await client.call('capture', { content: 'a', date: 'today' })).status).toBe('created_or_updated');
+  const { proposal_id: id } = await client.call('capture', {
+    content: 'b',
+    date: 'tomorrow',
+    heading: 'Log',
+  });
+  expect(disk.has('Daily/2027-01-03.md')).toBe(false);
+  await owner.call('proposals.accept', { id });
+  expect(await disk.read('Daily/2027-01-03.md')).toBe('## Log\nb\n');
 });

@@ -121,3 +121,13 @@ test('a move that one file cannot make moves none', async () => {
     ]);
   for (const path of Object.keys(files)) expect(app.disk.has(path)).toBe(true);
 });
+
+test('a folder that an inbox writer asks to move goes once the owner accepts', async () => {
+  const files = { 'Old/a.md': '![[Old/pic.png]]', 'Old/pic.png': 'x', 'b.md': '[[Old/a]]' };
+  const { client, disk, owner } = await startBrain(files, { grant: { profile: 'inbox-writer', ask: true } });
+  const { proposal_id: id } = await client.call('move_page', { slug: 'Old/', to: '/' });
+  expect(await disk.read('b.md')).toBe(files['b.md']);
+  await owner.call('proposals.accept', { id });
+  expect([await disk.read('a.md'), await disk.read('b.md')]).toEqual(['![[pic.png]]', '[[a]]']);
+  expect(disk.has('Old')).toBe(false);
+});

@@ -5,6 +5,8 @@ import { logseqTemplate } from '../../../markdown/logseq-template.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import { mergeInto } from '../../../markdown/merge-into.ts';
 import { namedPage } from '../../../markdown/named-page.ts';
+import { nearMissIn } from '../../../markdown/near-misses.ts';
+import type { ParsedPage } from '../../../markdown/parsed-page.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import { type Blanks, fillTemplate, unfilledIn } from '../../../markdown/template.ts';
 import type { StoredSource } from '../../../state/sources.ts';
@@ -109,18 +111,22 @@ async function blanksFor({ source, path }: Place, now: number, day: string | und
   };
 }
 
-/** A refusal may quote the template, which the caller must not read if it is private. */
-function withClientText({ parsed }: OpenPage, add: (text: string) => string): string {
+const isHidden = (page: ParsedPage): boolean => page.private || nearMissIn(page) !== undefined;
+
+/** A template that hides its pages must still do so with the client's text in it, and no refusal may quote it. */
+function withClientText({ parsed, path }: OpenPage, add: (text: string) => string): string {
+  if (!isHidden(parsed)) return add(parsed.text);
   try {
-    return add(parsed.text);
+    const text = add(parsed.text);
+    if (isHidden(parsePage(text, path))) return text;
   } catch (error) {
-    if (!parsed.private || !(error instanceof AppError)) throw error;
-    throw new AppError(
-      error.code,
-      "This does not fit the note's template.",
-      'Send plain text, with no heading.',
-    );
+    if (!(error instanceof AppError)) throw error;
   }
+  throw new AppError(
+    'protected_text',
+    "This does not fit the note's template. Nothing was written.",
+    'Send plain text, with no heading or frontmatter.',
+  );
 }
 
 /**
@@ -159,9 +165,10 @@ export async function fromTemplate(
   };
   // The client's text is judged as an edit of the template: the owner's code may stay, and a private mark must.
   const after = guardedFileText(job.actor, template, withClientText(template, add));
-  const unfilled = (parsed.private ? [] : unfilledIn(parsed.text, blanks.logseq))
+  const isPrivate = isHidden(parsed);
+  const unfilled = (isPrivate ? [] : unfilledIn(parsed.text, blanks.logseq))
     .slice(0, LISTED_UNFILLED)
     .map((each) => each.slice(0, UNFILLED_CHARS));
-  const answer = written(place, parsed.private ? '' : after, { unfilled, isPrivate: parsed.private });
+  const answer = written(place, isPrivate ? '' : after, { unfilled, isPrivate });
   return { kind: 'create', steps: [stepFor(place, after)], answer };
 }

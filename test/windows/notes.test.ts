@@ -143,6 +143,20 @@ describe.skipIf(lacksWine())('on Windows', { timeout: 120_000 }, () => {
     expect(await disk.read('a.md')).toMatch(/^A\s+C\n$/);
   });
 
+  test('a folder with a locked file in it is not moved by halves', async () => {
+    const { client, disk, windows } = await startOnWindows({ 'Work/a.md': 'A', 'Work/z.png': 'Z' });
+    // libuv's UV_FS_O_EXLOCK shares the file with no other program.
+    const holder = windows.node(
+      '--eval',
+      "require('node:fs').openSync(process.argv[1], 0x10000000); console.log('holding'); setInterval(() => {}, 1000);",
+      `${NOTES}\\Work\\z.png`,
+    );
+    await expect.poll(holder.printed).toContain('holding');
+
+    expect((await client.refusal('move_page', { slug: 'Work/', to: 'Done/' })).error).toBe('write_failed');
+    expect(readdirSync(disk.folder, { recursive: true })).toEqual(['Work', 'Work/a.md', 'Work/z.png']);
+  });
+
   test("with Electron's ended `process.stdin`, the command still hears a local agent, and ends with it", async () => {
     const { windows } = await startOnWindows({ 'a.md': 'zebra' });
     const preload = new URL('../support/electron-on-windows.js', import.meta.url).pathname;

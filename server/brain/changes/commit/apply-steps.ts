@@ -75,6 +75,9 @@ async function prepare(work: Work, step: KeptStep): Promise<string[]> {
   const old = step.from === null ? undefined : entryAt(folder, step.from);
   if (isReadOnly(folder, step)) throw readOnly();
   for (const path of pathsOf([step])) fs.accessSync(dirname(join(folder, path)), fs.constants.W_OK);
+  // Word and Excel lock a file for as long as it is open. Found later, that would leave a change half made.
+  if (process.platform === 'win32' && old?.isFile())
+    await whenLetGo(() => fs.closeSync(fs.openSync(join(folder, step.from ?? ''), 'r+')));
   if (!rewrites(step)) return [];
   const file = fs.openSync(draftOf(work, step), 'wx', old?.mode);
   try {

@@ -6,7 +6,7 @@ import { failureOf } from './failure-dialog.ts';
 import { installCommand } from './install-command.ts';
 import type { Launch } from './launch.ts';
 import { loginItem } from './login-item.ts';
-import { openPage } from './open-page.ts';
+import { openNoteLink, openPage } from './open-page.ts';
 import { openLink } from './outside-links.ts';
 import { cliCommand } from '../server/platform/own-command.ts';
 import type { Service } from './start-up.ts';
@@ -28,6 +28,7 @@ function handlers(window: BrowserWindow, { owner, credential }: Service, launch:
     },
     openPage: (file) => openPage(owner, parseInput(z.string(), file)),
     openLink: (url) => openLink(parseInput(z.string(), url)),
+    openNoteLink: (url) => openNoteLink(window, parseInput(z.string(), url)),
     launchesAtLogin: async () => login.isOn(),
     async setLaunchAtLogin(on) {
       await login.set(parseInput(z.boolean(), on));

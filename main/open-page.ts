@@ -1,5 +1,5 @@
 import { realpath, stat } from 'node:fs/promises';
-import { shell } from 'electron';
+import { type BrowserWindow, dialog, shell } from 'electron';
 import { isPage } from '../server/brain/formats/table.ts';
 import { AppError } from '../server/contract/errors.ts';
 import type { OwnerClient } from '../server/contract/owner-client.ts';
@@ -33,4 +33,22 @@ export async function openPage(owner: OwnerClient, path: string): Promise<void> 
       `The page could not be opened: ${refusal}`,
       'Choose a default app for Markdown files.',
     );
+}
+
+/** An app may have written the link, and its address may carry text out of the notes. So the owner sees it first. */
+export async function openNoteLink(window: BrowserWindow, link: string): Promise<void> {
+  const url = URL.parse(link);
+  if (!url || !['https:', 'http:'].includes(url.protocol))
+    throw new AppError(
+      'link_refused',
+      'This is not a link to a web page.',
+      'Open the note in your editor to follow it.',
+    );
+  const { response } = await dialog.showMessageBox(window, {
+    message: `Open ${url.host} in your browser?`,
+    detail: url.href.replace(/(?<=^.{600}).+/, '…'),
+    buttons: ['Open', 'Cancel'],
+    cancelId: 1,
+  });
+  if (response === 0) await shell.openExternal(url.href);
 }

@@ -14,6 +14,7 @@ const desktop: Desktop = {
   pickFolder: () => ask('pickFolder'),
   openPage: (file) => ask('openPage', file),
   openLink: (url) => ask('openLink', url),
+  openNoteLink: (url) => ask('openNoteLink', url),
   launchesAtLogin: () => ask('launchesAtLogin'),
   setLaunchAtLogin: (on) => ask('setLaunchAtLogin', on),
   installCommand: () => ask('installCommand'),

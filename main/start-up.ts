@@ -40,7 +40,7 @@ async function askOwner(failure: Failure): Promise<Offer | null> {
 /** Attaches to a running server or starts one, asking the owner about each failure. Null means quit. */
 export async function reachService(options: ServerOptions): Promise<Service | null> {
   try {
-    return (await findInstance(options.home)) ?? (await startServer(options));
+    return (await findInstance(options.home)) ?? (await startServer({ ...options, hasWindow: true }));
   } catch (error) {
     const offer = await askOwner(failureOf(error));
     return offer && reachService({ ...options, ...offer.options });

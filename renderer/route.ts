@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import type { Screen } from '../server/contract/desktop.ts';
 
-type Place = Screen | 'page';
+type Place = Screen | 'page' | 'seen';
 
 /** The link to a screen, or to one thing on it, such as a connection. */
 export function href(screen: Place, id?: string): string {

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { createAccounts } from './accounts/accounts.ts';
 import { openAudit } from './audit/audit.ts';
 import { openBrain } from './brain/brain.ts';
+import { slugOf } from './brain/formats/file-kind.ts';
 import { openSources } from './brain/sources/sources.ts';
 import type { OwnerEvent } from './contract/events.ts';
 import { createOwnerClient, type OwnerClient } from './contract/owner-client.ts';
@@ -34,6 +35,8 @@ export interface ServerOptions {
   bind?: string | undefined;
   publicUrl?: string | undefined;
   enableDcr?: boolean | undefined;
+  /** Citations then lead to the tray app's window, and not to the dashboard. */
+  hasWindow?: boolean;
   restoreState?: boolean | undefined;
   /**
    * For a command or a local agent that found nothing running: no public listener and no tunnel.
@@ -94,6 +97,7 @@ async function openParts(options: ServerOptions, teardown: Teardown): Promise<Pa
   const context = await openContext(options, (event) => void events.emit('event', event), teardown);
   const audit = teardown.closes(openAudit(context));
   const sources = teardown.closes(await openSources(context));
+  sources.onMoved((source, from, to) => audit.follow(source, slugOf(from), slugOf(to)));
   const brain = teardown.closes(await openBrain(context, sources));
   const accounts = teardown.closes(createAccounts(context));
   const tunnel = createTunnel(context);
@@ -131,13 +135,17 @@ async function serve(parts: Parts, options: ServerOptions, teardown: Teardown): 
   const { home, store } = parts.context;
   const { bind = '127.0.0.1', adminPort = 0, borrowedBy } = options;
 
+  const citations = { atDesk: 'brainstem://page/', inEditor: parts.brain.cited.editorLink };
   const { port, routes: publicRoutes } = borrowedBy
     ? { port: store.state.port ?? (await freePort()), routes: [] }
-    : teardown.closes(await listenPublic(parts, bind, options.port ?? store.state.port ?? 0));
+    : teardown.closes(
+        await listenPublic({ ...parts, citations }, bind, options.port ?? store.state.port ?? 0),
+      );
   // After the listener, so that the tunnel never leads to a port that we have let go.
   teardown.closes(parts.tunnel);
   const credential = await readOrMakeKey(credentialPath(home));
   const { origin, routes } = teardown.closes(await listenOwner(parts, credential, adminPort));
+  if (!options.hasWindow) citations.atDesk = `${origin}/admin#/page/`;
 
   await store.update((state) => (state.port = port));
   for (const source of options.sources ?? []) await parts.sources.add(source);

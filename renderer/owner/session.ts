@@ -1,6 +1,7 @@
 import { AppError } from '../../server/contract/errors.ts';
 import { createOwnerClient, type OwnerClient, redeemLoginCode } from '../../server/contract/owner-client.ts';
 import { desktop } from '../desktop.ts';
+import { isAtCitation, returnToPlace, shareToken, tokenOfOtherTab } from './citation-tab.ts';
 
 const TOKEN_KEY = 'owner-token';
 const NEW_LINK =
@@ -23,10 +24,15 @@ async function redeem(code: string): Promise<string> {
 
 async function browserToken(): Promise<string> {
   const code = loginCode();
-  if (code) sessionStorage.setItem(TOKEN_KEY, await redeem(code));
-  const token = sessionStorage.getItem(TOKEN_KEY);
-  if (token) return token;
-  throw new AppError('signed_out', 'This page needs a login link.', NEW_LINK);
+  if (code) {
+    sessionStorage.setItem(TOKEN_KEY, await redeem(code));
+    returnToPlace();
+  }
+  const token = sessionStorage.getItem(TOKEN_KEY) ?? (isAtCitation() ? await tokenOfOtherTab() : null);
+  if (!token) throw new AppError('signed_out', 'This page needs a login link.', NEW_LINK);
+  sessionStorage.setItem(TOKEN_KEY, token);
+  shareToken(token);
+  return token;
 }
 
 let signedIn: Promise<OwnerClient> | undefined;

@@ -5,6 +5,7 @@ import type { Settings } from '../../server/contract/settings.ts';
 import { ConsentDialog } from '../features/consent/consent-dialog.tsx';
 import { Setup } from '../features/setup/setup.tsx';
 import { useCall } from '../owner/calls.ts';
+import { isAtCitation, keepPlace } from '../owner/citation-tab.ts';
 import { useLiveEvent, useLiveFeed } from '../owner/live.ts';
 import { loginCode } from '../owner/session.ts';
 import { go, href, parseRoute, useFragment } from '../route.ts';
@@ -62,6 +63,11 @@ export function App(): ReactNode {
     addEventListener('hashchange', signInAgain);
     return () => removeEventListener('hashchange', signInAgain);
   }, []);
+
+  const isLockedOut = status.isError && !status.data;
+  useEffect(() => {
+    if (isLockedOut && isAtCitation()) keepPlace();
+  }, [isLockedOut]);
 
   if (status.data && settings.data) return <SignedIn status={status.data} settings={settings.data} />;
   const error = status.error ?? settings.error;

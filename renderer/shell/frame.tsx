@@ -9,6 +9,7 @@ import { ConnectionDetail } from '../features/connections/connection-detail.tsx'
 import { Connections } from '../features/connections/connections.tsx';
 import { Home } from '../features/home/home.tsx';
 import { CitedPage } from '../features/page/cited-page.tsx';
+import { Seen } from '../features/seen/seen.tsx';
 import { SettingsScreen } from '../features/settings/settings-screen.tsx';
 import { Sources } from '../features/sources/sources.tsx';
 import { Toasts } from '../ui/toasts.tsx';
@@ -39,7 +40,9 @@ function CurrentScreen({ status, screen, id }: Props): ReactNode {
     case 'settings':
       return <SettingsScreen status={status} tab={id} />;
     case 'page':
-      return <CitedPage reference={id ?? ''} />;
+      return <CitedPage place={id ?? ''} />;
+    case 'seen':
+      return <Seen id={id} />;
     default:
       return <Home status={status} />;
   }

@@ -1,9 +1,16 @@
-import type { ActivityFilter, ActivityRow, PageKey, UseEvent } from '../contract/calls/activity.ts';
+import type {
+  ActivityFilter,
+  ActivityRow,
+  GivenPage,
+  PageKey,
+  UseEvent,
+} from '../contract/calls/activity.ts';
 import { AppError } from '../contract/errors.ts';
 import type { Notice } from '../contract/events.ts';
 import type { Context } from '../state/context.ts';
 import { boundEvent } from './bound-event.ts';
-import { type ChartBucket, openEventLog } from './event-log.ts';
+import { type ChartBucket, type ChartQuery, openEventLog } from './event-log.ts';
+import type { SeenLog } from './seen-log.ts';
 
 const FLUSH_MS = 50;
 const UNWRITABLE: Notice = {
@@ -14,12 +21,16 @@ const UNWRITABLE: Notice = {
 
 export interface Audit {
   /** The one way into the record of use. `pages` reaches the owner's screens and no log line. */
-  record(event: UseEvent, pages?: readonly PageKey[]): void;
+  record(event: UseEvent, pages?: readonly GivenPage[]): void;
   /** Hears each event as it is recorded. */
   subscribe(listener: (row: ActivityRow) => void): void;
   list(query: ActivityFilter & { before?: number | undefined; limit: number }): ActivityRow[];
   pagesOf(id: number): PageKey[];
-  chart(spanMs: number, buckets: number): ChartBucket[];
+  chart(query: ChartQuery): ChartBucket[];
+  seenPages: SeenLog['pages'];
+  seenConnections: SeenLog['connections'];
+  /** A page has a new slug. What was seen of it goes along. */
+  follow(source: string, from: string, to: string): void;
   lastUsedAt(connectionId: string): number | null;
   close(): void;
 }
@@ -28,7 +39,8 @@ export function openAudit({ home, now, emit }: Context): Audit {
   const log = openEventLog(home);
   const listeners: ((row: ActivityRow) => void)[] = [];
   let lastId = log.lastId();
-  let waiting: { row: ActivityRow; pages: readonly PageKey[] }[] = [];
+  let waiting: { row: ActivityRow; pages: readonly GivenPage[] }[] = [];
+  let moves: Parameters<SeenLog['follow']>[0] = [];
   let timer: NodeJS.Timeout | undefined;
   let unwritable = false;
   let closed = false;
@@ -36,12 +48,14 @@ export function openAudit({ home, now, emit }: Context): Audit {
   function flush(): void {
     clearTimeout(timer);
     timer = undefined;
-    if (waiting.length === 0) return;
-    const batch = waiting;
+    if (waiting.length === 0 && moves.length === 0) return;
+    const [batch, moved] = [waiting, moves];
     waiting = [];
-    emit({ type: 'activity', rows: batch.map(({ row }) => row) });
+    moves = [];
+    if (batch.length > 0) emit({ type: 'activity', rows: batch.map(({ row }) => row) });
     try {
-      log.append(batch);
+      if (moved.length > 0) log.seen.follow(moved);
+      if (batch.length > 0) log.append(batch);
       unwritable = false;
     } catch (error) {
       const body = error instanceof AppError ? `${error.message} ${error.remedy}` : UNWRITABLE.body;
@@ -66,10 +80,19 @@ export function openAudit({ home, now, emit }: Context): Audit {
       timer ??= setTimeout(flush, FLUSH_MS);
       for (const listener of listeners) listener(row);
     },
+    follow(source, from, to) {
+      if (closed) return;
+      // A flush takes its moves first, so the calls from before this one must be in by then.
+      if (waiting.length > 0) flush();
+      moves.push({ source, from, to });
+      timer ??= setTimeout(flush, FLUSH_MS);
+    },
     subscribe: (listener) => void listeners.push(listener),
     list: flushed(log.list),
     pagesOf: flushed(log.pagesOf),
-    chart: flushed((spanMs, buckets) => log.chart(now(), spanMs, buckets)),
+    chart: flushed((query) => log.chart(now(), query)),
+    seenPages: flushed(log.seen.pages),
+    seenConnections: flushed(log.seen.connections),
     lastUsedAt: flushed(log.lastUsedAt),
     close() {
       flush();

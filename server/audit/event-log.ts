@@ -1,8 +1,10 @@
-import type { ActivityFilter, ActivityRow, PageKey } from '../contract/calls/activity.ts';
+import type { ActivityFilter, ActivityRow, GivenPage, PageKey } from '../contract/calls/activity.ts';
 import { DAY_MS, MINUTE_MS } from '../contract/limits.ts';
-import { transaction } from '../platform/sqlite.ts';
+import { type Statement, transaction } from '../platform/sqlite.ts';
 import { openActivityDb } from '../state/activity-db.ts';
 import { clockCheck } from '../state/clock-check.ts';
+import { rowCap } from './row-cap.ts';
+import { type SeenLog, seenLog } from './seen-log.ts';
 
 export const KEPT_EVENTS = 200_000;
 /** Events with no connection are a stranger's to cause, so they cannot push out the others. */
@@ -15,14 +17,28 @@ export interface ChartBucket {
   problems: number;
 }
 
+export type ChartQuery = ActivityFilter & { spanMs: number; buckets: number };
+
 export interface EventLog {
   lastId: () => number;
-  append: (batch: { row: ActivityRow; pages: readonly PageKey[] }[]) => void;
+  append: (batch: { row: ActivityRow; pages: readonly GivenPage[] }[]) => void;
   list: (query: ActivityFilter & { before?: number | undefined; limit: number }) => ActivityRow[];
   pagesOf: (id: number) => PageKey[];
-  chart: (until: number, spanMs: number, buckets: number) => ChartBucket[];
+  chart: (until: number, query: ChartQuery) => ChartBucket[];
+  seen: SeenLog;
   lastUsedAt: (connectionId: string) => number | null;
   close: () => void;
+}
+
+/** A filter as more conditions for a `WHERE`. */
+function narrowing({ connectionId, tool, problemsOnly }: ActivityFilter): string {
+  return [
+    connectionId !== undefined && 'AND connection_id = :connectionId',
+    tool !== undefined && 'AND tool = :tool',
+    problemsOnly && 'AND problem = 1',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** The record of use as `activity.db` keeps it. */
@@ -37,28 +53,31 @@ export function openEventLog(home: string): EventLog {
   const dropOld = db.prepare(
     'DELETE FROM events WHERE id IN (SELECT id FROM events ORDER BY id LIMIT 100) AND at < ?',
   );
+  const pagesById = db.prepare('SELECT pages FROM events WHERE id = ?');
+  const seen = seenLog(db);
   const isClockSound = clockCheck(db);
   const dropOldMinutes = db.prepare('DELETE FROM calls_by_minute WHERE minute < ?');
 
-  /** Keeps the newest `kept` events of one class, counting as it goes so that no write scans the table. */
   function capOf(anonymous: boolean, kept: number): (added: number) => void {
     const where = `WHERE (connection_id IS NULL) = ${Number(anonymous)}`;
-    const count = db.prepare(`SELECT count(*) AS n FROM events ${where}`);
-    const drop = db.prepare(
-      `DELETE FROM events WHERE id IN (SELECT id FROM events ${where} ORDER BY id LIMIT ?)`,
+    return rowCap(
+      kept,
+      db.prepare(`SELECT count(*) AS n FROM events ${where}`),
+      db.prepare(`DELETE FROM events WHERE id IN (SELECT id FROM events ${where} ORDER BY id LIMIT ?)`),
     );
-    let untilCount = 0;
-    return (added) => {
-      untilCount -= added;
-      if (untilCount >= 0) return;
-      const spare = kept - Number(count.get().n);
-      const slack = kept / 100;
-      if (spare < slack) drop.run(slack - spare);
-      untilCount = Math.max(spare, slack);
-    };
   }
   const capAnonymous = capOf(true, KEPT_ANONYMOUS_EVENTS);
   const capConnected = capOf(false, KEPT_EVENTS);
+
+  function filtered(
+    sql: string,
+    filter: ActivityFilter,
+    values: Record<string, number>,
+  ): ReturnType<Statement['all']> {
+    const select = db.prepare(sql);
+    select.setAllowUnknownNamedParameters(true);
+    return select.all({ ...values, connectionId: filter.connectionId ?? null, tool: filter.tool ?? null });
+  }
 
   function append(batch: Parameters<EventLog['append']>[0]): void {
     const lastUse = new Map<string, number>();
@@ -86,6 +105,7 @@ export function openEventLog(home: string): EventLog {
     }
     for (const [connectionId, at] of lastUse) touch.run(connectionId, at);
     if (totals.calls > 0) tally.run(Math.floor(totals.at / MINUTE_MS), totals.calls, totals.problems);
+    if (batch[0]) seen.tally(batch[0].row.id);
     capAnonymous(totals.anonymous);
     capConnected(batch.length - totals.anonymous);
     if (!isClockSound(totals.at)) return;
@@ -96,33 +116,35 @@ export function openEventLog(home: string): EventLog {
   return {
     lastId: () => Number(db.prepare('SELECT max(id) AS id FROM events').get().id),
     append: (batch) => transaction(db, () => append(batch)),
-    list({ connectionId, tool, problemsOnly, before = Number.MAX_SAFE_INTEGER, limit }) {
-      const conditions = [
-        'id < :before',
-        connectionId !== undefined && 'connection_id = :connectionId',
-        tool !== undefined && 'tool = :tool',
-        problemsOnly && 'problem = 1',
-      ].filter(Boolean);
-      const select = db.prepare(
-        `SELECT id, at, entry FROM events WHERE ${conditions.join(' AND ')} ORDER BY id DESC LIMIT :limit`,
-      );
-      select.setAllowUnknownNamedParameters(true);
-      return select
-        .all({ before, limit, connectionId: connectionId ?? null, tool: tool ?? null })
-        .map(({ id, at, entry }) => ({ id, at, ...JSON.parse(entry) }));
+    list({ before = Number.MAX_SAFE_INTEGER, limit, ...filter }) {
+      const select = `SELECT id, at, entry FROM events WHERE id < :before ${narrowing(filter)} ORDER BY id DESC LIMIT :limit`;
+      return filtered(select, filter, { before, limit }).map(({ id, at, entry }) => ({
+        id,
+        at,
+        ...JSON.parse(entry),
+      }));
     },
-    pagesOf: (id) => JSON.parse(db.prepare('SELECT pages FROM events WHERE id = ?').get(id)?.pages ?? '[]'),
-    chart(until, spanMs, buckets) {
+    pagesOf(id) {
+      const pages: PageKey[] = JSON.parse(pagesById.get(id)?.pages ?? '[]');
+      return pages.map(({ source, slug }) => ({ source, slug }));
+    },
+    chart(until, { spanMs, buckets, ...filter }) {
       const minutes = Math.ceil(spanMs / buckets / MINUTE_MS);
       const first = Math.floor(until / MINUTE_MS) + 1 - minutes * buckets;
-      const sum = db.prepare(
-        'SELECT total(calls) AS calls, total(problems) AS problems FROM calls_by_minute WHERE minute >= ? AND minute < ?',
-      );
+      const conditions = narrowing(filter);
+      const byMinute = conditions
+        ? `(SELECT at / ${MINUTE_MS} AS minute, 1 AS calls, problem AS problems FROM events
+            WHERE tool IS NOT NULL AND connection_id IS NOT NULL ${conditions})`
+        : 'calls_by_minute';
+      const select = `SELECT CAST((minute - :first) / :minutes AS INTEGER) AS bucket,
+        total(calls) AS calls, total(problems) AS problems FROM ${byMinute} WHERE minute >= :first GROUP BY bucket`;
+      const sums = filtered(select, filter, { first, minutes });
       return Array.from({ length: buckets }, (_, bucket) => {
-        const from = first + bucket * minutes;
-        return { at: from * MINUTE_MS, ...sum.get(from, from + minutes) };
+        const { calls = 0, problems = 0 } = sums.find((sum) => sum.bucket === bucket) ?? {};
+        return { at: (first + bucket * minutes) * MINUTE_MS, calls, problems };
       });
     },
+    seen,
     lastUsedAt: (connectionId) =>
       db.prepare('SELECT at FROM last_use WHERE connection_id = ?').get(connectionId)?.at ?? null,
     close() {

@@ -1,11 +1,10 @@
 import type { Caller } from '../access/caller.ts';
-import type { CitedPage } from '../contract/calls/pages.ts';
 import { HOUR_MS } from '../contract/limits.ts';
 import type { Context } from '../state/context.ts';
 import { type Changes, ownerChanges } from './changes/changes.ts';
 import { historyPlace, openHistory } from './changes/history/history.ts';
 import { openCitations } from './view/citations.ts';
-import { citedPage } from './view/cited-page.ts';
+import { type CitedPages, citedPages } from './view/cited-page.ts';
 import type { Sources } from './sources/sources.ts';
 import { type BrainView, brainView } from './view/view.ts';
 import { clientWrites } from './changes/client-writes.ts';
@@ -18,7 +17,7 @@ export interface Brain {
   view(caller: Caller): BrainView;
   changes: Changes;
   proposals: Proposals;
-  cited(ref: string): Promise<CitedPage>;
+  cited: CitedPages;
   close(): Promise<void>;
 }
 
@@ -27,7 +26,7 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   const { index } = sources;
   const place = await historyPlace(home);
   const history = openHistory(place);
-  const { db, log, refs } = history;
+  const { db, log } = history;
   const citations = openCitations(history, store);
   const pipeline = openPipeline(context, place, history, index);
   const deps = { context, history, planner: index, pipeline, caughtUp: () => untilIndexed(sources) };
@@ -51,7 +50,7 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
     view: (caller) => brainView({ context, sources, citations, write, proposals }, caller),
     changes: ownerChanges(deps),
     proposals,
-    cited: (ref) => citedPage({ store, refs, index }, ref),
+    cited: citedPages({ store, citations, index }),
     async close() {
       clearInterval(hourly);
       proposals.close();

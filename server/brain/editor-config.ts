@@ -42,3 +42,10 @@ const MOMENT_TOKENS: Record<string, string> = {
 export function toMomentFormat(format: string): string {
   return format.replaceAll(/\[[^\]]*\]|do|y+|d+|E+/g, (token) => MOMENT_TOKENS[token] ?? token);
 }
+
+/** How a graph names its journals, as a Moment.js pattern. */
+export async function logseqJournalTitleFormat(folder: string): Promise<string> {
+  return toMomentFormat(
+    logseqSetting(await logseqConfig(folder), 'journal/page-title-format') ?? 'MMM do, yyyy',
+  );
+}

@@ -22,6 +22,8 @@ export interface Desktop {
   openPage(file: string): Promise<void>;
   /** Opens an allow-listed https link in the owner's browser. */
   openLink(url: string): Promise<void>;
+  /** Opens any web link of a note, once the owner has seen its address and agreed. */
+  openNoteLink(url: string): Promise<void>;
   launchesAtLogin(): Promise<boolean>;
   setLaunchAtLogin(on: boolean): Promise<boolean>;
   /** Puts `brainstem` on PATH and says where. */

@@ -1,6 +1,7 @@
 import { createServer, type Server } from 'node:http';
 import { Router } from '@koa/router';
 import Koa from 'koa';
+import type { EditorLink } from '../contract/calls/pages.ts';
 import { SECOND_MS } from '../contract/limits.ts';
 import type { Mcp } from '../mcp/mcp.ts';
 import type { Authority } from '../oauth/authority.ts';
@@ -33,6 +34,8 @@ interface PublicParts {
   oauth: Authority;
   mcp: Mcp;
   tunnel: Pick<Tunnel, 'callerAddress' | 'answerProbe'>;
+  /** Where a citation leads. `atDesk` lacks only the ref. */
+  citations: { atDesk: string; inEditor: (ref: string) => Promise<EditorLink | null> };
 }
 
 export interface PublicListener extends Listening {
@@ -56,13 +59,16 @@ function begin({ oauth, tunnel }: PublicParts): Step {
   };
 }
 
-function publicRouter({ oauth, mcp }: PublicParts, sockets: Sockets): PublicRouter {
+function publicRouter({ oauth, mcp, citations }: PublicParts, sockets: Sockets): PublicRouter {
   const router: PublicRouter = new Router({ sensitive: true });
   router.all('/mcp', ...mcpSteps(oauth, mcp, sockets));
   addOAuthRoutes(router, oauth);
   addConsentRoutes(router, oauth);
   addSignInRoutes(router, oauth);
-  router.get('/p/:ref', asPage, limited(oauth), (ctx) => showPage(ctx, citationPage(ctx.params.ref ?? '')));
+  router.get('/p/:ref', asPage, limited(oauth), async (ctx) => {
+    const { ref = '' } = ctx.params;
+    showPage(ctx, citationPage(citations.atDesk + encodeURIComponent(ref), await citations.inEditor(ref)));
+  });
   router.get('/health', limited(oauth), (ctx) => void (ctx.body = { status: 'ok' }));
   return router;
 }

@@ -3,7 +3,7 @@ import { AppError } from '../contract/errors.ts';
 import { type Database, openDatabase, transaction } from '../platform/sqlite.ts';
 import { CHANGE_TABLES, FOLDER_TABLE, MANY_PAGE_COLUMNS, PROPOSAL_TABLE } from './change-tables.ts';
 import { CLOCK_TABLE } from './clock-check.ts';
-import { EVENT_TABLES } from './event-tables.ts';
+import { EVENT_TABLES, SEEN_TABLES } from './event-tables.ts';
 import { newerFormat } from './newer-format.ts';
 
 /** Step N takes the file from format version N to N + 1. */
@@ -11,6 +11,7 @@ const MIGRATIONS = [
   EVENT_TABLES + CHANGE_TABLES,
   FOLDER_TABLE,
   MANY_PAGE_COLUMNS + CLOCK_TABLE + PROPOSAL_TABLE,
+  SEEN_TABLES,
 ];
 
 /** By the message, since not every method gives SQLite's code. */

@@ -16,6 +16,7 @@ export const StoredSource = SourceSettings.extend({
   kind: z.enum(['obsidian', 'logseq', 'markdown']),
   released: z.array(Release),
   formats: SourceSettings.shape.formats.default([]),
+  opensInEditor: z.boolean().default(false),
   /** Whether the owner has been told that further formats can be shared. */
   formatsOffered: z.boolean().default(false),
 });

@@ -54,6 +54,9 @@ test('a data folder of format version 1 opens whole', async () => {
   expect(await owner.call('activity.pages', { id: fetched.id })).toEqual([
     { source: 'default', slug: 'idea' },
   ]);
+  expect(await owner.call('seen.pages', { id: fetched.clientId })).toContainEqual(
+    expect.objectContaining({ slug: 'idea', depth: 'full' }),
+  );
 
   const chatgpt = await connectMcp(`${server.localUrl}/mcp`, held.access_token);
   expect(await chatgpt.call('fetch', { id: held.cited.id })).toMatchObject({

@@ -1,9 +1,10 @@
-import { ActivityIcon, Download } from 'lucide-react';
+import { ActivityIcon, Download, Eye } from 'lucide-react';
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import type { ActivityFilter, ActivityRow } from '../../../server/contract/calls/activity.ts';
 import { useCall } from '../../owner/calls.ts';
 import { useLiveEvent } from '../../owner/live.ts';
-import { ActionButton } from '../../ui/button.tsx';
+import { href } from '../../route.ts';
+import { ActionButton, LinkButton } from '../../ui/button.tsx';
 import { FailureCallout } from '../../ui/callout.tsx';
 import { Checkbox } from '../../ui/choices.tsx';
 import { Select } from '../../ui/fields.tsx';
@@ -32,7 +33,8 @@ function LiveLog({ filter }: { filter: ActivityFilter }): ReactNode {
       {({ rows }) =>
         rows.length === 0 ? (
           <Empty icon={ActivityIcon} title={filtered ? 'Nothing matches' : 'No requests yet'}>
-            Each request appears here as it arrives. What was asked and what was answered are never recorded.
+            Each request appears here as it arrives. The names of its pages are recorded, but never their text
+            or what was asked.
           </Empty>
         ) : (
           <>
@@ -56,12 +58,17 @@ export function Activity({ connectionId }: { connectionId: string | undefined })
       fill
       title="Activity"
       actions={
-        <ActionButton icon={Download} action={() => exportActivity(filter)}>
-          Export CSV
-        </ActionButton>
+        <>
+          <LinkButton icon={Eye} to={href('seen', connectionId)}>
+            Pages seen
+          </LinkButton>
+          <ActionButton icon={Download} action={() => exportActivity(filter)}>
+            Export CSV
+          </ActionButton>
+        </>
       }
     >
-      <ActivityChart />
+      <ActivityChart filter={filter} />
       <div className="inline">
         <ConnectionFilter screen="activity" connectionId={connectionId} />
         <Select

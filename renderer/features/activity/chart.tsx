@@ -1,6 +1,7 @@
 import './chart.css';
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import type { ActivityFilter } from '../../../server/contract/calls/activity.ts';
 import { DAY_MS, HOUR_MS } from '../../../server/contract/limits.ts';
 import type { CallOutput } from '../../../server/contract/owner-calls.ts';
 import { count, dateTime } from '../../format.ts';
@@ -41,12 +42,12 @@ function summarize(buckets: Buckets, period: string): string {
   return `${count(total('calls'), 'call')} in ${period}${problems > 0 ? `, ${count(problems, 'problem')}` : ''}`;
 }
 
-export function ActivityChart(): ReactNode {
+export function ActivityChart({ filter }: { filter: ActivityFilter }): ReactNode {
   const [chosen, choose] = useState<string>('day');
   const span = SPANS.find(({ value }) => value === chosen) ?? SPANS[1];
   const chart = useCall(
     'activity.chart',
-    { spanMs: span.ms, buckets: BUCKETS },
+    { ...filter, spanMs: span.ms, buckets: BUCKETS },
     { placeholderData: keepPreviousData },
   );
   return (

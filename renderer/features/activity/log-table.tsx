@@ -1,9 +1,11 @@
 import './log-table.css';
+import { keepPreviousData } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef } from 'react';
-import type { ActivityRow } from '../../../server/contract/calls/activity.ts';
+import type { ActivityRow, FirstPages } from '../../../server/contract/calls/activity.ts';
 import { count, duration, isToday, logTime } from '../../format.ts';
+import { useCall } from '../../owner/calls.ts';
 import { Dot } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import type { LogStore } from './log-store.ts';
@@ -22,7 +24,18 @@ const KEY_STEPS: Record<string, number> = {
 
 const rowId = ({ id }: ActivityRow): string => `request-${id}`;
 
-const Cells = memo(function Cells({ row }: { row: ActivityRow }): ReactNode {
+function namesOf({ pages, total }: FirstPages): string {
+  const names = pages.map(({ slug }) => slug).join(', ');
+  return total > pages.length ? `${total.toLocaleString()} pages: ${names}, …` : names;
+}
+
+const Cells = memo(function Cells({
+  row,
+  pages,
+}: {
+  row: ActivityRow;
+  pages: string | undefined;
+}): ReactNode {
   const { word, tone } = OUTCOMES[row.outcome];
   const results = row.count === undefined ? word : count(row.count, 'result');
   return (
@@ -35,6 +48,9 @@ const Cells = memo(function Cells({ row }: { row: ActivityRow }): ReactNode {
       <span role="gridcell">
         <Dot tone={tone} />
         {row.error ?? (row.outcome === 'ok' ? results : word)}
+      </span>
+      <span role="gridcell" title={pages}>
+        {pages}
       </span>
       <span role="gridcell" className="muted">
         {row.durationMs !== undefined && duration(row.durationMs)}
@@ -63,6 +79,12 @@ export function LogTable({ rows, waiting, store, selected, onSelect }: Props): R
     scrollPaddingStart: ROW_PX,
   });
   const items = list.getVirtualItems();
+  const ids = items.flatMap(({ index }) => rows[index]?.id ?? []);
+  const firstPages = useCall(
+    'activity.firstPages',
+    { ids },
+    { placeholderData: keepPreviousData, gcTime: 0 },
+  ).data;
   const nearEnd = (items.at(-1)?.index ?? 0) > rows.length - LOAD_AHEAD_ROWS;
   const held = (list.scrollOffset ?? 0) > 0 || selected !== undefined;
   useEffect(() => store.hold(held), [store, held]);
@@ -107,7 +129,7 @@ export function LogTable({ rows, waiting, store, selected, onSelect }: Props): R
       >
         <div role="rowgroup" style={{ height: list.getTotalSize() }}>
           <div role="row" aria-rowindex={1} className="log-head">
-            {['Time', 'App', 'Request', 'Result', 'Took'].map((name) => (
+            {['Time', 'App', 'Request', 'Result', 'Pages', 'Took'].map((name) => (
               <span key={name} role="columnheader">
                 {name}
               </span>
@@ -115,6 +137,7 @@ export function LogTable({ rows, waiting, store, selected, onSelect }: Props): R
           </div>
           {items.map(({ index, start }) => {
             const row = rows[index];
+            const pages = row && firstPages?.[row.id];
             return (
               row && (
                 <div
@@ -126,7 +149,7 @@ export function LogTable({ rows, waiting, store, selected, onSelect }: Props): R
                   style={{ top: start }}
                   onClick={() => onSelect(row)}
                 >
-                  <Cells row={row} />
+                  <Cells row={row} pages={pages && namesOf(pages)} />
                 </div>
               )
             );

@@ -56,7 +56,7 @@ export function RequestDetail({ row, onClose }: { row: ActivityRow; onClose: () 
         of={{
           Error: row.error && <code>{row.error}</code>,
           ...Object.fromEntries(facts),
-          Pages: row.event === 'tool_called' && row.outcome === 'ok' ? <PagesTouched id={row.id} /> : null,
+          Pages: row.event === 'tool_called' ? <PagesTouched id={row.id} /> : null,
         }}
       />
     </section>

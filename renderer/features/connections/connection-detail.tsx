@@ -83,6 +83,7 @@ function Overview({ connection }: { connection: Connection }): ReactNode {
         </Callout>
       )}
       <div className="inline">
+        <LinkButton to={href('seen', id)}>What it has seen</LinkButton>
         <LinkButton to={href('activity', id)}>Its activity</LinkButton>
         <LinkButton to={href('changes', id)}>Its changes</LinkButton>
         {endsAt !== null && status !== 'url_changed' && <ExtendButton connection={connection} />}
@@ -94,7 +95,11 @@ function Overview({ connection }: { connection: Connection }): ReactNode {
 function Gone({ id }: { id: string }): ReactNode {
   useEffect(() => storeDraft(rightsDraft({ id, clientName: '' }), undefined), [id]);
   return (
-    <Screen title="Connection" back={BACK}>
+    <Screen
+      title="Connection"
+      back={BACK}
+      actions={<LinkButton to={href('seen', id)}>What it has seen</LinkButton>}
+    >
       <Empty icon={Unplug} title="This connection is gone">
         It was revoked or replaced by a new one, or its app was removed.
       </Empty>

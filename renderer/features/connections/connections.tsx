@@ -1,4 +1,4 @@
-import { Blocks, Plug } from 'lucide-react';
+import { Blocks, Eye, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../../server/contract/calls/clients.ts';
 import { useCall } from '../../owner/calls.ts';
@@ -60,6 +60,14 @@ export function Connections(): ReactNode {
           }
         </Loaded>
       </div>
+      <Card>
+        <Row
+          icon={Eye}
+          to={href('seen')}
+          title="What has each app seen?"
+          detail="Every page that it got. Revoked apps are there too."
+        />
+      </Card>
       <RegisteredApps />
     </Screen>
   );

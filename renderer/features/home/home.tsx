@@ -59,7 +59,7 @@ export function Home({ status }: { status: Status }): ReactNode {
             title={count(status.connections, 'connection')}
             detail="Apps that you have approved"
           />
-          <ActivityChart />
+          <ActivityChart filter={{}} />
         </Card>
       </Section>
     </Screen>

@@ -1,16 +1,21 @@
 import './cited-page.css';
-import { SquarePen } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { ArrowLeft, SquarePen } from 'lucide-react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import type { CitedPage as Cited } from '../../../server/contract/calls/pages.ts';
 import { desktop } from '../../desktop.ts';
 import { useCall } from '../../owner/calls.ts';
-import { ActionButton } from '../../ui/button.tsx';
+import { ActionButton, Button } from '../../ui/button.tsx';
 import { CopyButton } from '../../ui/copy.tsx';
 import { Screen } from '../../ui/layout.tsx';
 import { ShowMore } from '../../ui/show-more.tsx';
-import { Loaded } from '../../ui/states.tsx';
+import { Loaded, Loading } from '../../ui/states.tsx';
 import { PageName } from '../sources/page-name.tsx';
+import { LocalImage } from './note-links.tsx';
+
+const Note = lazy(async () => ({ default: (await import('./note.tsx')).Note }));
 
 /** Laying out a page of many megabytes at once would freeze the window. */
+const MOST_RENDERED_CHARS = 500_000;
 const PARTS = /.{1,100000}/gsu;
 
 function OpenInEditor({ file }: { file: string }): ReactNode {
@@ -27,8 +32,40 @@ function OpenInEditor({ file }: { file: string }): ReactNode {
   );
 }
 
-/** The page behind a citation, as plain text: rendering it could load whatever it embeds. */
-export function CitedPage({ reference }: { reference: string }): ReactNode {
+function Content({
+  page,
+  reference,
+  anchor,
+}: {
+  page: Cited;
+  reference: string;
+  anchor: string | undefined;
+}): ReactNode {
+  const { form, text, bodyStart, slug } = page;
+  if (form === 'image') return <LocalImage reference={reference} alt={slug} />;
+  if (text === '')
+    return <p className="muted">There is no text to show. The file is empty, or apps cannot read it.</p>;
+  if (form === 'markdown' && text.length <= MOST_RENDERED_CHARS)
+    return (
+      <Suspense fallback={<Loading />}>
+        <Note
+          reference={reference}
+          properties={text.slice(0, bodyStart).trim()}
+          text={text.slice(bodyStart)}
+          anchor={anchor}
+        />
+      </Suspense>
+    );
+  return (
+    <ShowMore items={text.match(PARTS) ?? []} step={1}>
+      {(parts) => parts.join('')}
+    </ShowMore>
+  );
+}
+
+/** The page behind a citation. `place` is its ref, or `REF#HEADING`. */
+export function CitedPage({ place }: { place: string }): ReactNode {
+  const [reference = '', anchor] = place.split(/#(.*)/s);
   const page = useCall('pages.cited', { ref: reference }, { gcTime: 0, refetchOnWindowFocus: true });
   const { data } = page;
   return (
@@ -36,14 +73,19 @@ export function CitedPage({ reference }: { reference: string }): ReactNode {
       fill
       title={data?.title ?? 'Cited page'}
       subtitle={data && <PageName source={data.source} slug={data.slug} />}
-      actions={data && <OpenInEditor file={data.file} />}
+      actions={
+        <>
+          {history.length > 1 && (
+            <Button look="quiet" icon={ArrowLeft} aria-label="Back" onClick={() => history.back()} />
+          )}
+          {data && data.form !== 'image' && <OpenInEditor file={data.file} />}
+        </>
+      }
     >
       <Loaded query={page}>
-        {({ text }) => (
-          <article className="page-text" aria-label="The page’s text" tabIndex={0}>
-            <ShowMore items={text.match(PARTS) ?? []} step={1}>
-              {(parts) => parts.join('')}
-            </ShowMore>
+        {(found) => (
+          <article key={reference} className="page-text" aria-label="The page’s text" tabIndex={0}>
+            <Content page={found} reference={reference} anchor={anchor} />
           </article>
         )}
       </Loaded>

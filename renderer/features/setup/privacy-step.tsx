@@ -5,6 +5,7 @@ import { ActionButton, Button } from '../../ui/button.tsx';
 import { Card, Section } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { MeaningSwitch } from '../settings/meaning-switch.tsx';
+import { EditorSwitch } from '../sources/editor-switch.tsx';
 import { FurtherFormats } from '../sources/further-formats.tsx';
 import { IndexProgress } from '../sources/index-progress.tsx';
 import { MaskedSecrets } from '../sources/masked-secrets.tsx';
@@ -50,6 +51,7 @@ export function PrivacyStep({ status, back, next }: StepProps): ReactNode {
               <MaskedSecrets source={source} />
               <h3>Further formats</h3>
               <FurtherFormats source={source} />
+              <EditorSwitch source={source} />
               <IndexProgress status={status} />
             </Section>
           ))

@@ -5,6 +5,7 @@ import { count, joined } from '../../format.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
+import { EditorSwitch } from './editor-switch.tsx';
 import { FurtherFormats } from './further-formats.tsx';
 import { MaskedSecrets } from './masked-secrets.tsx';
 import { NeverShared } from './never-shared.tsx';
@@ -56,6 +57,7 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
         </p>
         <PrivatePages sourceId={id} />
       </Disclosure>
+      <EditorSwitch source={source} />
       <SourceSettingsForm source={source} />
     </section>
   );

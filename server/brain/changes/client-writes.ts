@@ -92,7 +92,8 @@ export function clientWrites(
     const seen = await planner.fenced(rights.read, (worker, read) =>
       worker.planWrite({ ...rights, read, now: at }, name, input),
     );
-    for (const page of seen.shown) onShown({ ...page, depth: 'name' });
+    // What a planner reads on its way is not in its answer.
+    for (const page of seen.shown) if (page.depth === 'name') onShown(page);
     return { ...answerIn(seen), rights, at };
   }
 

@@ -1,4 +1,4 @@
-import type { PageKey } from '../../contract/calls/activity.ts';
+import { DEPTHS, type GivenPage, type PageKey } from '../../contract/calls/activity.ts';
 import { AppError, type Failure } from '../../contract/errors.ts';
 
 export interface PageSummary extends PageKey {
@@ -11,44 +11,71 @@ export interface PageSummary extends PageKey {
   updatedAt: number;
 }
 
-/** How much of a page a caller was given, from least to most. */
-const DEPTHS = ['name', 'snippet', 'full'] as const;
-export type Depth = (typeof DEPTHS)[number];
-
-/** A page that passed the gate. */
-export interface Shown extends PageKey {
-  depth: Depth;
-  /** False for a row that a tool may yet drop, as when its answer is full. */
+/** Something of a page that passed the gate. */
+export interface Shown extends GivenPage {
+  /** False for what a tool may yet drop, as when its answer is full. */
   isCertain: boolean;
+  /** What stands in the answer if this was not dropped. By default the slug. */
+  proof?: string;
 }
 
-/** The pages that passed the gate during one call, each once. */
+/** What passed the gate during one call. */
 export interface ShownPages {
   add: (page: Shown) => void;
   all(): Shown[];
-  /** Those that reached the client: each certain one, and each whose slug stands in the answer's JSON. */
-  leftIn(answer: string): Shown[];
+  /** The pages that reached the client in this answer's JSON, each once, with the most that it got. */
+  leftIn(answer: string): GivenPage[];
+}
+
+/** The start of a quotation shows that some of it was given, and the end that it was not cut. */
+const START = /^.{1,24}/su;
+const END_CHARS = 60;
+const HALF_CHARACTER = /^[\udc00-\udfff]/;
+const IN_NAME = /[\p{L}\p{N}_/-]/u;
+
+/** Text of a page that may go into the answer. */
+export function quotation({ source, slug }: PageKey, text: string, isWhole: boolean): Shown[] {
+  const page = { source, slug, isCertain: false };
+  const [start] = START.exec(text) ?? [];
+  const end = text.slice(-END_CHARS).replace(HALF_CHARACTER, '');
+  return [
+    ...(start ? [{ ...page, depth: 'snippet' as const, proof: start }] : []),
+    ...(isWhole ? [{ ...page, depth: 'full' as const, proof: end || slug }] : []),
+  ];
+}
+
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** `Ann` is not named by `Annie`, nor by `Work/Ann`. */
+function names(answer: string, slug: string): boolean {
+  const name = inJson(slug);
+  for (let at = answer.indexOf(name); at !== -1; at = answer.indexOf(name, at + 1)) {
+    const starts = !IN_NAME.test(answer.charAt(at - 1)) || answer.charAt(at - 2) === '\\';
+    if (starts && !IN_NAME.test(answer.charAt(at + name.length))) return true;
+  }
+  return false;
+}
+
+function hasLeft({ slug, isCertain, proof }: Shown, answer: string): boolean {
+  return isCertain || (proof === undefined ? names(answer, slug) : answer.includes(inJson(proof)));
 }
 
 export function shownPages(): ShownPages {
-  const pages = new Map<string, Shown>();
+  const shown: Shown[] = [];
   return {
-    add({ source, slug, depth, isCertain }) {
-      const key = `${source}/${slug}`;
-      const known = pages.get(key);
-      const wasDeeper = known && DEPTHS.indexOf(known.depth) > DEPTHS.indexOf(depth);
-      pages.set(key, {
-        source,
-        slug,
-        depth: wasDeeper ? known.depth : depth,
-        isCertain: isCertain || known?.isCertain === true,
-      });
+    add: (page) => void shown.push(page),
+    all: () => shown,
+    leftIn(answer) {
+      const left = new Map<string, GivenPage>();
+      for (const each of shown) {
+        const { source, slug, depth } = each;
+        const key = `${source}/${slug}`;
+        const known = left.get(key);
+        const isMore = !known || DEPTHS.indexOf(depth) > DEPTHS.indexOf(known.depth);
+        if (isMore && hasLeft(each, answer)) left.set(key, { source, slug, depth });
+      }
+      return [...left.values()];
     },
-    all: () => [...pages.values()],
-    leftIn: (answer) =>
-      [...pages.values()].filter(
-        ({ slug, isCertain }) => isCertain || answer.includes(JSON.stringify(slug).slice(1, -1)),
-      ),
   };
 }
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fence } from '../../access/fence.ts';
+import type { Depth } from '../../contract/calls/activity.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { Place } from '../catalog/config.ts';
 import type { Mask } from '../search/engine.ts';
@@ -12,7 +13,7 @@ import { withEditorHidden } from './editor-hidden.ts';
 import { likelyOriginals } from './lookalikes.ts';
 import { isOpen, isQuarantined } from './verdict.ts';
 import type { Purpose } from './masks.ts';
-import { type Depth, type PageSummary, type Seen, type ShownPages, shownPages } from './shown.ts';
+import { type PageSummary, quotation, type Seen, type ShownPages, shownPages } from './shown.ts';
 import { type PageText, textOf } from './page-text.ts';
 import type { GateParts } from './parts.ts';
 
@@ -37,8 +38,13 @@ export interface Sight {
   assertCurrent(files: FileRow[]): Promise<void>;
   /** Returns only if the disk agrees that these may be shown as they are. */
   confirm(files: FileRow[]): Promise<void>;
-  /** Confirms the pages and gives their text. */
-  read(files: FileRow[], depth?: Depth): Promise<PageText[]>;
+  /**
+   * Confirms the pages and gives their text. Each that the answer names is recorded as a snippet, unless the query
+   * promises to `quote` what it passes on.
+   */
+  read(files: FileRow[], options?: { willQuote: true }): Promise<PageText[]>;
+  /** Records the page as a snippet, or in full, if the answer holds this text. */
+  quote(file: FileRow, text: string, isWhole?: boolean): void;
   /** A confirmed page as a row of an answer. `path` is for a link that leads to it. */
   summary: (file: FileRow, path?: string) => PageSummary;
   /** Records a page that an answer draws on without giving its slug, such as one whose title is a field's value. */
@@ -155,13 +161,15 @@ function sightOf(
       for (const id of leftOut) mask[id] = 0;
       return mask;
     },
-    async read(files, depth = 'snippet') {
+    async read(files, options) {
       await confirm(files);
       const texts = files.map((file) => textOf(parts, file));
       if (!texts.every((text) => text !== null)) return correct(files.filter((_, at) => !texts[at]));
-      for (const file of files) note(file, depth, false);
+      for (const file of options?.willQuote ? [] : files) note(file, 'snippet', false);
       return texts;
     },
+    quote: ({ source, path }, text, isWhole = false) =>
+      quotation({ source, slug: slugOf(path) }, text, isWhole).forEach(attempt.shown.add),
     summary(file, path = file.path) {
       const { source, title, type, tagsJson, date, updatedAt } = file;
       note({ source, path }, 'name', false);

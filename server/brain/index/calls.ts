@@ -2,6 +2,7 @@ import type { IndexParts } from '../queries/parts.ts';
 import { withheld } from '../gate/withheld.ts';
 import { scansEnded } from '../queries/filter.ts';
 import { counts, folders, privatePages, status } from '../queries/inventory.ts';
+import { linkedFiles } from '../queries/linked-files.ts';
 import { landmarks } from '../queries/landmarks.ts';
 import { runQuery } from '../queries/table.ts';
 import type { OpenIndex } from './open-index.ts';
@@ -24,6 +25,7 @@ const CALLS = {
   privatePages,
   withheld,
   landmarks,
+  linkedFiles,
 };
 
 type Bound<Call> = Call extends (parts: IndexParts, ...args: infer Args) => infer Answer

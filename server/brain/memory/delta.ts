@@ -5,7 +5,7 @@ import { timestamp } from '../timestamp.ts';
 import type { BrainView } from '../view/view.ts';
 import { briefing, factLine, threadLine } from './briefing.ts';
 import { budgetOf, type BudgetReport } from './budget.ts';
-import { type Thread, threadsOf } from './entity-card.ts';
+import { quoteEvents, type Thread, threadsOf } from './entity-card.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
 import { recentFacts } from './recent-facts.ts';
 import { isActive } from '../changes/fact-identity.ts';
@@ -51,7 +51,9 @@ export async function delta(view: BrainView, input: DeltaInput): Promise<Delta> 
   const newThreads = await Promise.all(
     entities.map(async (name) => {
       const entity = await findEntity(view, name);
-      return threadsOf(entity.page, (await factsAbout(view, entity)).filter(isNew), since);
+      const threads = threadsOf(entity.page, (await factsAbout(view, entity)).filter(isNew), since);
+      if (entity.page) quoteEvents(view, entity.page, threads);
+      return threads;
     }),
   );
 

@@ -50,10 +50,14 @@ export async function entityCard(view: BrainView, page: Page, facts: FactRow[]):
   ]);
   const edges = [...out.map((link) => edgeOf(link, 'out')), ...back.map((link) => edgeOf(link, 'in'))];
   const active = facts.filter((fact) => isActive(fact, view.now()));
+  const [summary, aka] = [summaryOf(page), page.aliases.slice(0, MOST_ALIASES).map(shortened)];
+  const threads = threadsOf(page, active, view.now() - RECENT_MS).slice(0, MOST_THREADS);
+  for (const text of [summary, ...aka]) view.quote(page, text);
+  quoteEvents(view, page, threads);
   return {
     entity: { slug: page.slug, source_id: page.source, title: page.title, type: page.type },
-    aka: page.aliases.slice(0, MOST_ALIASES).map(shortened),
-    summary: summaryOf(page),
+    aka,
+    summary,
     last_touched: {
       updated_at: timestamp(page.updatedAt),
       last_retrieved_at: null,
@@ -63,7 +67,7 @@ export async function entityCard(view: BrainView, page: Page, facts: FactRow[]):
           .sort()
           .at(-1) ?? null,
     },
-    open_threads: threadsOf(page, active, view.now() - RECENT_MS).slice(0, MOST_THREADS),
+    open_threads: threads,
     edges: edges.filter(({ type }) => type !== 'mentions').slice(0, MOST_EDGES),
     backlink_count: new Set(back.map(({ from }) => `${from.source}/${from.slug}`)).size,
     active_fact_count: active.length,
@@ -81,6 +85,11 @@ export function threadsOf(page: Page | undefined, facts: FactRow[], since: numbe
     .sort((a, b) => b.date.localeCompare(a.date))
     .map(({ summary, date }): Thread => ({ kind: 'recent_event', text: shortened(summary), date }));
   return commitments.concat(events);
+}
+
+/** An event is a piece of the page's timeline. */
+export function quoteEvents(view: BrainView, page: Page, threads: Thread[]): void {
+  for (const { kind, text } of threads) if (kind === 'recent_event') view.quote(page, text);
 }
 
 function edgeOf({ from, to, type, context }: LinkRow, direction: Edge['direction']): Edge {

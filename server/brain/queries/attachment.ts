@@ -37,7 +37,7 @@ export async function attachment(
     const file = resolveLink(catalog, isShownAttachment, { source: id, path: '' }, real ?? name);
     if (!file) continue;
     await sight.confirm([file]);
-    sight.record(file, 'full');
+    sight.record(file, 'name');
     return { source: file.source, path: file.path, hasSecret: hasMaskedSecret(parts.sql, file.id) };
   }
   return null;

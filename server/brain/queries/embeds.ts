@@ -44,7 +44,7 @@ function asEmbed(text: string, [target, start, type, isEmbed]: StoredLink): stri
 export async function embeds(parts: IndexParts, sight: Sight, key: PageKey, part: Range): Promise<Embed[]> {
   const { catalog } = parts;
   const from = pageAt(catalog, sight, key);
-  const [own] = from && !sight.isQuarantined(from) ? await sight.read([from]) : [];
+  const [own] = from && !sight.isQuarantined(from) ? await sight.read([from], { willQuote: true }) : [];
   if (!own) return [];
 
   const turn = takingTurns();
@@ -58,18 +58,16 @@ export async function embeds(parts: IndexParts, sight: Sight, key: PageKey, part
     await turn();
     const file = resolveLink(catalog, sight.shows, own.file, target);
     if (!file || isAttachment(file.path) || isBase(file.path) || sight.isQuarantined(file)) continue;
-    const [{ text } = { text: '' }] = await sight.read([file]);
+    const [{ text } = { text: '' }] = await sight.read([file], { willQuote: true });
     const { anchor } = namedPage(link);
     // Logseq shows a block's children only where the block is embedded, and not where it is referred to.
     const range = anchor
       ? rangeAt({ text, headings: detailsOf(parts, file).headings }, anchor, !isBlockRef(link))
       : { start: 0, end: text.length };
-    if (range)
-      found.push({
-        link,
-        page: sight.summary(file),
-        text: text.slice(range.start, range.end).slice(0, BODY_BYTES),
-      });
+    if (!range) continue;
+    const embedded = text.slice(range.start, range.end).slice(0, BODY_BYTES);
+    sight.quote(file, embedded, embedded === text);
+    found.push({ link, page: sight.summary(file), text: embedded });
   }
   return found;
 }

@@ -44,6 +44,10 @@ export async function facts(
     offset,
   );
   const pages = catalog.byIds(found.map(({ id }) => id));
-  await sight.read([...new Map(pages.map((page) => [page.id, page])).values()]);
-  return pages.map((page, at) => ({ ...JSON.parse(found[at]?.fact ?? ''), page: sight.summary(page) }));
+  await sight.read([...new Map(pages.map((page) => [page.id, page])).values()], { willQuote: true });
+  return pages.map((page, at) => {
+    const fact = JSON.parse(found[at]?.fact ?? '');
+    sight.quote(page, fact.claim);
+    return { ...fact, page: sight.summary(page) };
+  });
 }

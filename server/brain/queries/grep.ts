@@ -115,10 +115,12 @@ export async function grep(
     if (found.length === limit) counted += PAGES_AT_ONCE;
     const files = parts.catalog.byIds(ids.slice(opened, opened + PAGES_AT_ONCE));
     const readable = files.filter((file) => sight.shows(file) && !sight.isQuarantined(file));
-    for (const { file, text } of await sight.read(readable)) await searchPage(file, text);
+    for (const { file, text } of await sight.read(readable, { willQuote: true }))
+      await searchPage(file, text);
   }
   // A page may have been made private while the others were searched.
   await sight.confirm([...new Set(found.map(({ file }) => file))]);
+  for (const { file, text } of found) sight.quote(file, text);
   const rows = found.map(({ file, ...row }) => ({ ...row, page: sight.summary(file) }));
   return { rows, total, isTotalExact: opened >= ids.length };
 }

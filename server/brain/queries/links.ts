@@ -62,14 +62,18 @@ export function pageAt(catalog: Catalog, sight: Sight, { source, slug }: PageKey
 
 async function rowsOf(sight: Sight, found: Found[]): Promise<LinkRow[]> {
   await sight.confirm([...new Set(found.flatMap(({ to }) => to ?? []))]);
-  const texts = await sight.read([...new Set(found.map(({ from }) => from))]);
+  const texts = await sight.read([...new Set(found.map(({ from }) => from))], { willQuote: true });
   const textById = new Map(texts.map(({ file, text }) => [file.id, text]));
-  return found.map(({ from, to, link: [target, start, type] }) => ({
-    from: sight.summary(from),
-    to: to ? sight.summary(to) : { source: from.source, slug: target, title: target },
-    type,
-    context: contextAt(textById.get(from.id) ?? '', start ?? 0),
-  }));
+  return found.map(({ from, to, link: [target, start, type] }) => {
+    const context = contextAt(textById.get(from.id) ?? '', start ?? 0);
+    sight.quote(from, context);
+    return {
+      from: sight.summary(from),
+      to: to ? sight.summary(to) : { source: from.source, slug: target, title: target },
+      type,
+      context,
+    };
+  });
 }
 
 /** A canvas's card may name a hidden file, and GBrain's `company: Acme` need not name any. Neither is a broken link. */
@@ -87,7 +91,7 @@ export async function links(
 ): Promise<Links & { unresolved: string[]; unresolvedCount: number }> {
   const from = pageAt(catalog, sight, key);
   // Junk says nothing of what it links to, and its text is not to be quoted.
-  const [own] = from && !sight.isQuarantined(from) ? await sight.read([from]) : [];
+  const [own] = from && !sight.isQuarantined(from) ? await sight.read([from], { willQuote: true }) : [];
   if (!own) return { ...NO_LINKS, unresolved: [], unresolvedCount: 0 };
 
   const turn = takingTurns();
@@ -106,6 +110,8 @@ export async function links(
       continue;
     distinct.set(`${to.id} ${type}`, { from: own.file, to, link });
   }
+  const [firstUnresolved = ''] = unresolved;
+  sight.quote(own.file, firstUnresolved);
   return {
     rows: await rowsOf(sight, [...distinct.values()].slice(offset, offset + limit)),
     total: distinct.size,

@@ -126,7 +126,7 @@ export async function read(
   }
   const texts = await sight.read(
     readable.map(({ file }) => file),
-    'full',
+    { willQuote: true },
   );
   const pages: Page[] = [];
   for (const [at, pageText] of texts.entries()) {

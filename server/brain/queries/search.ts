@@ -46,9 +46,10 @@ export async function hitsOf(
   snippetChars?: number,
 ): Promise<Hit[]> {
   const scores = new Map(pages.map(({ id, score }) => [id, score]));
-  const read = await sight.read(parts.catalog.byIds([...scores.keys()]));
+  const read = await sight.read(parts.catalog.byIds([...scores.keys()]), { willQuote: true });
   const hits = read.map(({ file, text, bodyStart }) => ({
     id: file.id,
+    file,
     score: scores.get(file.id) ?? 0,
     title: file.title,
     text,
@@ -60,6 +61,8 @@ export async function hitsOf(
     ? { charsEach: snippetChars }
     : { sharedBytes: snippetBytesBeside(hits.map(({ summary }) => summary)) };
   const quoted = await choosePassages(hits, ranking, room, takingTurns());
+  for (const { file, text, passage } of quoted)
+    sight.quote(file, passage.snippet, passage.snippet === text.trim());
   return quoted.map(({ summary, score, text, passage }) => ({
     ...summary,
     ...passage,

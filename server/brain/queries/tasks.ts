@@ -72,9 +72,15 @@ export async function tasks(
 
   const files = catalog.byIds([...new Set(found.map(({ id }) => id))]);
   await sight.confirm(files);
-  const pages = new Map(files.map((file) => [file.id, sight.summary(file)]));
+  const byId = new Map(files.map((file) => [file.id, file]));
+  const rows = found.flatMap(({ id, task: json }) => {
+    const [file, task] = [byId.get(id), JSON.parse(json)];
+    if (!file) return [];
+    sight.quote(file, task.text);
+    return { ...task, page: sight.summary(file) };
+  });
   return {
-    rows: found.map(({ id, task }) => ({ ...JSON.parse(task), page: pages.get(id) })),
+    rows,
     total: total ?? 0,
   };
 }

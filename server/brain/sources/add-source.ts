@@ -78,6 +78,7 @@ export async function addSource(
       ...found,
       released: [],
       formats: [],
+      opensInEditor: false,
       formatsOffered: true,
       landmarks: null,
       ...earlier,

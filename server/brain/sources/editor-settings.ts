@@ -3,7 +3,7 @@ import { FolderPath } from '../../contract/grant.ts';
 import type { StoredSource } from '../../state/sources.ts';
 import { logseqConfig, logseqSetting, obsidianConfig, toMomentFormat } from '../editor-config.ts';
 
-type Found = Omit<SourceSettings, 'hiddenFolders' | 'formats'> & Pick<StoredSource, 'kind'>;
+type Found = Omit<SourceSettings, 'hiddenFolders' | 'formats' | 'opensInEditor'> & Pick<StoredSource, 'kind'>;
 
 const folderIn = (value: unknown): string | undefined => FolderPath.safeParse(value).data || undefined;
 const formatIn = (value: unknown): string | undefined =>

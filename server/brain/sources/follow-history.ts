@@ -6,7 +6,10 @@ const MOVE_CHANGES = [
   'UPDATE changes SET folder = :to WHERE source = :id AND folder = :from',
   'UPDATE change_steps SET other_folder = :to WHERE other_source = :id AND other_folder = :from',
 ];
-const END_REFS = ['UPDATE page_refs SET path = NULL WHERE source = :id AND path IS NOT NULL'];
+const END_REFS = [
+  'UPDATE page_refs SET path = NULL WHERE source = :id AND path IS NOT NULL',
+  `UPDATE OR REPLACE seen SET source = source || ' (removed)' WHERE source = :id`,
+];
 
 /**
  * Keeps history and citations with the notes that they are about: they follow a source to its new folder, and

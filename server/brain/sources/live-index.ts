@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Fence } from '../../access/fence.ts';
+import { type Fence, foldPath } from '../../access/fence.ts';
 import type { Context } from '../../state/context.ts';
 import type { State } from '../../state/schema.ts';
 import type { IndexCalls } from '../index/calls.ts';
@@ -57,17 +57,31 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
   let moves: FolderMove[] = [];
   let statusDue: NodeJS.Timeout | undefined;
 
+  async function hide(move: FolderMove): Promise<void> {
+    let added: string[] = [];
+    const saved = store.update((draft) => (added = followMove(draft, move)));
+    if (added.length > 0) {
+      moves = [...moves, move];
+      emit({ type: 'notice', notice: hiddenNotice(move, added) });
+    }
+    await saved;
+  }
+
+  /** A file that is hidden by its own name stays hidden as a folder does. That holds in memory even if it cannot be saved. */
+  function followHiddenFiles(files: FileMove[]): void {
+    const hidden = new Set(
+      config.sources.flatMap(({ id, hidden }) => hidden.map((path) => `${id}/${foldPath(path)}`)),
+    );
+    for (const [source, from, to] of files) {
+      if (hidden.has(`${source}/${foldPath(from)}`))
+        hide({ from: { source, path: from }, to: { source, path: to } }).catch(() => {});
+    }
+  }
+
   const thread = startIndexThread(home, () => config, {
-    async hide(move) {
-      let added: string[] = [];
-      const saved = store.update((draft) => (added = followMove(draft, move)));
-      if (added.length > 0) {
-        moves = [...moves, move];
-        emit({ type: 'notice', notice: hiddenNotice(move, added) });
-      }
-      await saved;
-    },
+    hide,
     filesMoved(files) {
+      followHiddenFiles(files);
       files.forEach(onMoved);
       // If this cannot be saved, the files are only withheld again.
       store.update((draft) => moveReleases(draft, files)).catch(() => {});

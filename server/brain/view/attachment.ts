@@ -22,7 +22,7 @@ export function attachmentNotFound(): AppError {
   );
 }
 
-export function locationOf({ file }: Attachment): string {
+export function locationOf({ file }: Pick<Attachment, 'file'>): string {
   if (file !== null) return file;
   throw new AppError(
     'permission_denied',
@@ -31,7 +31,7 @@ export function locationOf({ file }: Attachment): string {
   );
 }
 
-export async function bytesOf(attachment: Attachment): Promise<Buffer> {
+export async function bytesOf(attachment: Pick<Attachment, 'file'>): Promise<Buffer> {
   const handle = await unlessMissing(open(locationOf(attachment)));
   if (!handle) throw attachmentNotFound();
   try {

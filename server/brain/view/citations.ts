@@ -15,6 +15,8 @@ export interface Citation {
 export interface Citations {
   /** With `offset`, the id fetches the page from there. */
   cite(file: FileKey, offset?: number): Citation;
+  refOf: (file: FileKey) => string;
+  fileOf(ref: string): FileKey | null | undefined;
   /** The owner moved a file. */
   follow: (source: string, from: string, to: string) => void;
   /** Where the page is now. */
@@ -52,10 +54,15 @@ export function openCitations({ db, refs }: History, store: Store): Citations {
     return ref;
   }
 
+  const refOf = ({ source, path }: FileKey): string =>
+    refs.keptRefOf({ source, path }) ?? newRef({ source, path });
+
   return {
     save,
-    cite({ source, path }, offset = 0) {
-      const ref = refs.keptRefOf({ source, path }) ?? newRef({ source, path });
+    refOf,
+    fileOf: (ref) => unsaved.get(ref) ?? refs.locate(ref),
+    cite(file, offset = 0) {
+      const ref = refOf(file);
       return {
         id: encodePageId({ ref, offset }),
         url: `${publicOrigin(store.state)}/p/${ref}`,

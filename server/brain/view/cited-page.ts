@@ -1,36 +1,101 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { CitedPage } from '../../contract/calls/pages.ts';
+import { foldPath } from '../../access/fence.ts';
+import type { CitedPage, EditorLink } from '../../contract/calls/pages.ts';
 import { AppError } from '../../contract/errors.ts';
+import { bodyStartOf } from '../../markdown/frontmatter-place.ts';
 import { unlessMissing } from '../../platform/files.ts';
+import type { StoredSource } from '../../state/sources.ts';
 import type { Store } from '../../state/store.ts';
-import type { PageRefs } from '../changes/history/page-refs.ts';
 import { slugOf } from '../formats/file-kind.ts';
-import { isEditable } from '../formats/table.ts';
-import type { LiveIndex } from '../sources/live-index.ts';
+import { isEditable, isPage, mediaTypeOf } from '../formats/table.ts';
 import { isOffLimits } from '../paths.ts';
+import type { Page } from '../queries/read.ts';
+import { hiddenFromAnyone } from '../sources/hidden-folders.ts';
+import type { LiveIndex } from '../sources/live-index.ts';
+import { attachmentNotFound, bytesOf } from './attachment.ts';
+import type { Citations } from './citations.ts';
 
-function gone(): AppError {
-  return new AppError(
+/** What stands behind a citation link. All but `editorLink` is for the owner, who may see everything. */
+export interface CitedPages {
+  page(ref: string): Promise<CitedPage>;
+  /** Each of the page's link targets that leads to a file, with that file's ref. */
+  links(ref: string, targets: string[]): Promise<[target: string, ref: string][]>;
+  /** As a `data:` URL. */
+  image(ref: string): Promise<string>;
+  /** For whoever holds the link, so only if the source allows it and the page is hidden from no app. */
+  editorLink: (ref: string) => Promise<EditorLink | null>;
+}
+
+interface Deps {
+  store: Store;
+  citations: Citations;
+  index: LiveIndex;
+}
+
+interface Found {
+  source: StoredSource;
+  path: string;
+}
+
+function gone(): never {
+  throw new AppError(
     'page_not_found',
     'This link leads to no page here.',
     'The page may have been deleted, or the link may come from another Brainstem.',
   );
 }
 
-/** The page behind a citation link, for the owner, who may see all of it. */
-export async function citedPage(
-  deps: { store: Store; refs: PageRefs; index: LiveIndex },
-  ref: string,
-): Promise<CitedPage> {
-  const { source, path = '' } = deps.refs.locate(ref) ?? {};
-  const folder = deps.store.state.sources.find(({ id }) => id === source)?.folder;
-  if (!source || !folder || isOffLimits(path)) throw gone();
+export function citedPages({ store, citations, index }: Deps): CitedPages {
+  function find(ref: string): Found | undefined {
+    const file = citations.fileOf(ref);
+    const source = store.state.sources.find(({ id }) => id === file?.source);
+    return file && source && !isOffLimits(file.path) ? { source, path: file.path } : undefined;
+  }
 
-  const [slug, file] = [slugOf(path), join(folder, path)];
-  const pages = await deps.index.queries([{ source, allow: [''], deny: [] }]).read(slug);
-  const page = pages.find((each) => each.path === path);
-  const text = isEditable(path) ? await unlessMissing(readFile(file, 'utf8')) : page?.text;
-  if (typeof text !== 'string') throw gone();
-  return { source, slug, title: page?.title ?? slug, text, file };
+  async function throughGate({ source, path }: Found, deny: string[]): Promise<Page | undefined> {
+    const pages = await index.queries([{ source: source.id, allow: [''], deny }]).read(slugOf(path));
+    return pages.find((each) => each.path === path);
+  }
+
+  return {
+    async page(ref) {
+      const { source, path } = find(ref) ?? gone();
+      const [slug, file] = [slugOf(path), join(source.folder, path)];
+      const head = { source: source.id, slug, title: slug, file, bodyStart: 0 };
+      if (!existsSync(file)) gone();
+      if (!isPage(path)) return { ...head, text: '', form: 'image' };
+      const page = await throughGate({ source, path }, []);
+      const titled = { ...head, title: page?.title ?? slug };
+      if (!isEditable(path)) return { ...titled, text: page?.text ?? '', form: 'text' };
+      const text = (await unlessMissing(readFile(file, 'utf8'))) ?? gone();
+      return { ...titled, text, bodyStart: bodyStartOf(text), form: 'markdown' };
+    },
+
+    async links(ref, targets) {
+      const { source, path } = find(ref) ?? gone();
+      const linked = await index.ask((worker) => worker.linkedFiles({ source: source.id, path }, targets));
+      return linked.map(([target, to]) => [target, citations.refOf({ source: source.id, path: to })]);
+    },
+
+    async image(ref) {
+      const { source, path } = find(ref) ?? gone();
+      const mimeType = mediaTypeOf(path);
+      if (!mimeType?.startsWith('image/')) throw attachmentNotFound();
+      const bytes = await bytesOf({ file: join(source.folder, path) });
+      return `data:${mimeType};base64,${bytes.toString('base64')}`;
+    },
+
+    async editorLink(ref) {
+      const found = find(ref);
+      if (!found?.source.opensInEditor || store.state.exposure.paused) return null;
+      const deny = hiddenFromAnyone(store.state, found.source.id).map(foldPath);
+      // A failure would tell a stranger that the ref is real.
+      const page = await throughGate(found, deny).catch(() => undefined);
+      if (!page || page.quarantined) return null;
+      const { editorLinkTo } = await import('../sources/editor-link.ts');
+      return editorLinkTo(found.source, page);
+    },
+  };
 }

@@ -1,12 +1,16 @@
 import type { Caller } from '../../access/caller.ts';
+import type { Depth } from '../../contract/calls/activity.ts';
 import { AppError } from '../../contract/errors.ts';
 import { hasScope } from '../../contract/grant.ts';
 import type { Context } from '../../state/context.ts';
 import { dailyNotesNamed } from '../changes/named-day.ts';
+import type { FileKey } from '../changes/history/page-refs.ts';
 import { slugOf } from '../formats/file-kind.ts';
-import type { ShownPages } from '../gate/shown.ts';
+import { quotation, type ShownPages } from '../gate/shown.ts';
 import { decodePageId, isPageId } from '../queries/page-id.ts';
 import type { FindOptions, FoundPage } from '../queries/find-pages.ts';
+import { fitsOnePart } from '../queries/page-part.ts';
+import type { Page } from '../queries/read.ts';
 import { atMostOne, pageNotFound, pageNotFoundBy } from '../queries/refusals.ts';
 import type { Queries } from '../queries/table.ts';
 import type { Citations } from './citations.ts';
@@ -18,6 +22,10 @@ export interface ReadView extends Pick<Citations, 'cite'> {
   find(slugOrId: string, source?: string, options?: Looking): Promise<FoundPage[]>;
   /** Throws `page_not_found` or `ambiguous_id`. `includeQuarantined` counts only from an admin. */
   page(slugOrId: string, source?: string, includeQuarantined?: boolean): Promise<FoundPage>;
+  /** Records the page as seen if the answer holds this text of it. A long page counts in full by its last part. */
+  quote(page: Page, text: string): void;
+  /** Records what the answer gives of a file in some other form than its text. */
+  record(file: FileKey, depth: Depth): void;
 }
 
 interface Deps {
@@ -65,16 +73,26 @@ export function readView(
     );
   }
 
+  function record({ source, path }: FileKey, depth: Depth): void {
+    shown.add({ source, slug: slugOf(path), depth, isCertain: true });
+  }
+
   return {
     find,
+    record,
+    quote(page, text) {
+      const isLastPart = text !== '' && page.text.endsWith(text) && !fitsOnePart(page.text);
+      const isWhole = text === page.text && !(page.quarantined && text === '');
+      quotation(page, text, isWhole || isLastPart).forEach(shown.add);
+    },
     cite(file, ...rest) {
-      shown.add({ source: file.source, slug: slugOf(file.path), depth: 'name', isCertain: true });
+      record(file, 'name');
       return citations.cite(file, ...rest);
     },
     async page(slugOrId, source, includeQuarantined) {
       const page = atMostOne(await find(slugOrId, source, { includeQuarantined }));
       if (!page) throw await notFound(slugOrId, source);
-      shown.add({ ...page, depth: 'name', isCertain: true });
+      record(page, 'name');
       return page;
     },
   };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Caller } from '../../access/caller.ts';
 import { readFence } from '../../access/fence.ts';
-import type { PageKey } from '../../contract/calls/activity.ts';
+import type { GivenPage } from '../../contract/calls/activity.ts';
 import { mediaTypeOf } from '../formats/table.ts';
 import { shownPages } from '../gate/shown.ts';
 import type { Queries, QueryName } from '../queries/table.ts';
@@ -14,7 +14,7 @@ import { type WriteDeps, type WriteView, writeView } from './write-view.ts';
 /** The brain as one caller sees it during one call. What it hides looks exactly like what does not exist. */
 export interface BrainView extends Omit<Queries, 'attachment'>, ReadView, WriteView {
   /** The pages that this call changed, or named or quoted in this answer. */
-  touched(answer: string): PageKey[];
+  touched(answer: string): GivenPage[];
   /** The sources that this call could not look in, because their folders cannot be found. */
   missingSources(): string[];
   /** By path or bare name. Throws `not_found`. */
@@ -42,7 +42,7 @@ export function brainView(deps: ViewDeps, caller: Caller): BrainView {
     ...readView({ context, queries, citations, shown }, caller),
     ...writeView(deps, caller, shown.add),
     missingSources: () => missing,
-    touched: (answer) => shown.leftIn(answer).map(({ source, slug }) => ({ source, slug })),
+    touched: (answer) => shown.leftIn(answer),
     async attachment(name, source) {
       const found = await queries.attachment(name, source);
       const folder = context.store.state.sources.find(({ id }) => id === found?.source)?.folder;

@@ -6,6 +6,7 @@ import { addClients } from './clients.ts';
 import { addConnections } from './connections.ts';
 import { addLog } from './log.ts';
 import { addRegister } from './register.ts';
+import { addSeen } from './seen.ts';
 import { addSetup } from './setup.ts';
 import { addSignIn } from './sign-in.ts';
 import { addProposals } from './proposals.ts';
@@ -26,6 +27,7 @@ export function addAdmin(mcp: Command): void {
     addApprovals,
     addSignIn,
     addLog,
+    addSeen,
     addChanges,
     addProposals,
   ])

@@ -14,6 +14,9 @@ export type EventName =
   | 'refresh'
   | 'revocation'
   | 'rescope'
+  | 'pause'
+  | 'resume'
+  | 'extend'
   | 'request'
   | 'tools_listed'
   | 'tool_called';
@@ -39,6 +42,34 @@ export interface PageKey {
   slug: string;
 }
 
+/** How much of a page a client was given, from least to most. */
+export const DEPTHS = ['name', 'snippet', 'full'] as const;
+export type Depth = (typeof DEPTHS)[number];
+
+export interface GivenPage extends PageKey {
+  depth: Depth;
+}
+
+/** `depth` is the most that was given in the span that was asked for. `firstAt` and `times` go back to the start. */
+export interface SeenPage extends GivenPage {
+  firstAt: number;
+  lastAt: number;
+  times: number;
+}
+
+export interface SeenConnection {
+  connectionId: string;
+  clientId: string;
+  clientName: string;
+  lastAt: number;
+}
+
+/** The first of a call's pages, and how many there were. */
+export interface FirstPages {
+  pages: PageKey[];
+  total: number;
+}
+
 export interface ActivityRow extends UseEvent {
   id: number;
   at: number;
@@ -58,8 +89,18 @@ export const activityCalls = {
   ).gives<ActivityRow[]>(),
   /** The pages that one call read or changed. */
   'activity.pages': takes(z.object({ id: z.int() })).gives<PageKey[]>(),
-  /** Calls over the last `spanMs`, in equal buckets, oldest first. */
-  'activity.chart': takes(z.object({ spanMs: z.int().positive(), buckets: z.int().min(1).max(200) })).gives<
-    { at: number; calls: number; problems: number }[]
+  /** For each of these calls, by its id. A row has no names of its own, since rows are exported and logged. */
+  'activity.firstPages': takes(z.object({ ids: z.array(z.int()).max(500) })).gives<
+    Record<number, FirstPages>
   >(),
+  /** Calls over the last `spanMs`, in equal buckets, oldest first. */
+  'activity.chart': takes(
+    ActivityFilter.extend({ spanMs: z.int().positive(), buckets: z.int().min(1).max(200) }),
+  ).gives<{ at: number; calls: number; problems: number }[]>(),
+  /** Every page that a client or a connection got, by source and slug. It may be one that is gone. */
+  'seen.pages': takes(z.object({ id: z.string(), since: z.number().default(0) })).gives<SeenPage[]>(),
+  /** Every connection that was ever used, the latest first. */
+  'seen.connections': takes(z.void()).gives<SeenConnection[]>(),
+  /** Adds a page's file to what its source never shares. */
+  'seen.hide': takes(z.object({ source: z.string(), slug: z.string() })).gives(),
 } as const;

@@ -15,8 +15,16 @@ export interface CitedPage {
   slug: string;
   title: string;
   text: string;
+  /** Past the frontmatter. */
+  bodyStart: number;
+  form: 'markdown' | 'text' | 'image';
   /** The absolute path, for the owner's editor. */
   file: string;
+}
+
+export interface EditorLink {
+  editor: 'Obsidian' | 'Logseq';
+  url: string;
 }
 
 export type Verb = 'add' | 'edit' | 'move' | 'delete';
@@ -48,4 +56,10 @@ export const pageCalls = {
   'pages.preview': takes(Trial.extend({ query: z.string() })).gives<PreviewHit[]>(),
   /** The page behind a citation link, `/p/REF`. */
   'pages.cited': takes(z.object({ ref: z.string() })).gives<CitedPage>(),
+  /** Each of that page's link targets that leads to a file, with the file's ref. */
+  'cited.links': takes(z.object({ ref: z.string(), targets: z.array(z.string()).max(2000) })).gives<
+    [target: string, ref: string][]
+  >(),
+  /** An image by its ref, as a `data:` URL. */
+  'cited.image': takes(z.object({ ref: z.string() })).gives<string>(),
 } as const;

@@ -12,11 +12,13 @@ export const SourceSettings = z.object({
   hiddenFolders: z.array(FolderPath),
   /** The further formats that it shares, by name. `all` stands for every one. */
   formats: z.array(z.string()),
+  /** Whether a citation's public page may name its note, in a link to Obsidian or Logseq. */
+  opensInEditor: z.boolean(),
 });
 export type SourceSettings = z.infer<typeof SourceSettings>;
 
 /** Where new pages go. */
-export type Places = Omit<SourceSettings, 'hiddenFolders' | 'formats'>;
+export type Places = Omit<SourceSettings, 'hiddenFolders' | 'formats' | 'opensInEditor'>;
 
 export interface SettingsPreview {
   inboxFolder: string;

@@ -1,3 +1,4 @@
+import type { EditorLink } from '../../contract/calls/pages.ts';
 import type { Refusal } from '../../oauth/refusal.ts';
 import { html, type Html } from './html.ts';
 import type { Page } from './layout.ts';
@@ -18,15 +19,17 @@ export function refusalPage(refusal: Refusal, back?: { name: string; url: string
   };
 }
 
-/** The same for every reference, real or not, so it reveals nothing. */
-export function citationPage(ref: string): Page {
+/** Without `inEditor` it is the same for every reference, real or not, so it reveals nothing. */
+export function citationPage(atDesk: string, inEditor: EditorLink | null): Page {
   return {
     title: 'This link points to a private note',
     body: html`<p>
-        Its text is not on the web. If it is yours, open it on the computer where Brainstem runs.
+        Its text is not on the web. If it is yours, open it on the computer where Brainstem
+        runs${inEditor && html`, or in ${inEditor.editor} on a device that has your notes`}.
       </p>
       <p class="actions">
-        <a class="button primary" href="brainstem://page/${encodeURIComponent(ref)}">Open in Brainstem</a>
+        <a class="button primary" href="${atDesk}">Open in Brainstem</a>
+        ${inEditor && html`<a class="button" href="${inEditor.url}">Open in ${inEditor.editor}</a>`}
       </p>`,
   };
 }

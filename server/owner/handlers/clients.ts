@@ -4,7 +4,7 @@ import { DAY_MS } from '../../contract/limits.ts';
 import type { Handlers } from '../../contract/owner-calls.ts';
 import { cleanPasted, registerByHand } from '../../oauth/clients/by-hand.ts';
 import { acceptRedirect } from '../../oauth/clients/refused-redirects.ts';
-import { changeConnection, endConnections, endingAt } from '../../oauth/connections.ts';
+import { changeConnection, endConnections, endingAt, whoIs } from '../../oauth/connections.ts';
 import { describeClient, describeConnection } from '../../oauth/describe.ts';
 import { appOfCallback, callbackMeant } from '../../oauth/known-apps.ts';
 import { findTarget, type Target } from '../../oauth/lookup.ts';
@@ -76,7 +76,10 @@ export function clientHandlers({ oauth, audit }: Parts): Handlers<typeof clientC
       return { revoked: connections.length };
     },
     async 'connections.pause'({ id, paused }) {
-      await Promise.all(target(id).connections.map((each) => changeConnection(each.id, { paused }, oauth)));
+      const changing = target(id).connections.filter((each) => each.paused !== paused);
+      await Promise.all(changing.map((each) => changeConnection(each.id, { paused }, oauth)));
+      for (const each of changing)
+        audit.record({ event: paused ? 'pause' : 'resume', outcome: 'ok', ...whoIs(each, store.state) });
     },
     async 'connections.extend'({ id, days }) {
       const { client, connections } = target(id);
@@ -91,6 +94,8 @@ export function clientHandlers({ oauth, audit }: Parts): Handlers<typeof clientC
           'Nothing needs extending.',
         );
       await Promise.all(extending);
+      for (const each of connections.filter(({ endsAt }) => endsAt !== null))
+        audit.record({ event: 'extend', outcome: 'ok', ...whoIs(each, store.state), facts: { days } });
       return describe(target(id).connections);
     },
   };

@@ -8,7 +8,7 @@ import { diagnostics } from '../doctor/diagnostics.ts';
 import type { Parts } from '../parts.ts';
 
 export function exposureHandlers(parts: Parts): Handlers<typeof exposureCalls> {
-  const { context, tunnel } = parts;
+  const { context, tunnel, audit } = parts;
   const attempts = followAttempts(parts);
 
   async function checkUp(): Promise<Checkup> {
@@ -29,7 +29,10 @@ export function exposureHandlers(parts: Parts): Handlers<typeof exposureCalls> {
       return tunnel.status();
     },
     async 'exposure.pause'({ paused }) {
+      const changes = context.store.state.exposure.paused !== paused;
       await context.store.update(({ exposure }) => (exposure.paused = paused));
+      if (changes)
+        audit.record({ event: paused ? 'pause' : 'resume', outcome: 'ok', clientName: 'All apps' });
       return tunnel.status();
     },
     'exposure.dismissUrlChange': () => context.store.update(({ exposure }) => (exposure.formerOrigin = null)),

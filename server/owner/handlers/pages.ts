@@ -74,6 +74,8 @@ export function pageHandlers({ context, brain, accounts }: Parts): Handlers<type
         snippet,
       }));
     },
-    'pages.cited': ({ ref }) => brain.cited(ref),
+    'pages.cited': ({ ref }) => brain.cited.page(ref),
+    'cited.links': ({ ref, targets }) => brain.cited.links(ref, targets),
+    'cited.image': ({ ref }) => brain.cited.image(ref),
   };
 }

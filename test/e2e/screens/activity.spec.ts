@@ -23,7 +23,7 @@ inBothShells((test) => {
       .getByRole('rowgroup')
       .getByRole('row', { selected: false })
       .filter({ has: ui.getByRole('gridcell') });
-    await expect(rows.first()).toContainText('get_page');
+    await expect(rows.first()).toContainText(/get_page.*Work\/Roadmap/);
     await expect(ui.getByText('3 calls in the last 24 hours, 1 problem')).toBeVisible();
     await expectPresentable(ui, 'activity');
 
@@ -39,6 +39,7 @@ inBothShells((test) => {
     await expect(rows).toHaveText([/get_page/, /put_page/]);
     await select(ui, 'App').selectOption('ChatGPT');
     await expect(rows).toHaveText([/put_page/]);
+    await expect(ui.getByText('1 call in the last 24 hours, 1 problem')).toBeVisible();
     await select(ui, 'Tool').selectOption('search');
     await expect(heading(ui, 'Nothing matches')).toBeVisible();
   });

@@ -200,7 +200,7 @@ test.each([
   [{ where: 'rating == 7', fields: ['file.backlinks.length'] }, ['Books/Emma']],
   [{ where: 'rating == 9', fields: ['author.asFile().budget'] }, ['Books/Dune', 'Frank']],
   [{ tag: 'classic', group_by: 'file.name', offset: 9 }, ['Books/Emma', 'Books/Ulysses']],
-  [{ tag: 'book', group_by: 'author', offset: 9 }, ['Frank']],
+  [{ tag: 'book', group_by: 'author', offset: 9 }, ['Books/Dune', 'Frank']],
 ])('%j records the pages that it names', async (input, slugs) => {
   const { client, owner } = await startBrain(LIBRARY);
   await client.call('query', input);

@@ -126,6 +126,8 @@ describe('an id and a url', () => {
       slug: 'c/a',
       title: 'a',
       text: 'The first page\n',
+      bodyStart: 0,
+      form: 'markdown',
       file: app.disk.path('c/a.md'),
     });
   });

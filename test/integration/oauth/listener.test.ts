@@ -109,7 +109,7 @@ test('no page can be framed, cached or run a script', async () => {
 });
 
 test('a citation link reveals nothing and opens the app', async () => {
-  const { client, ...app } = await startBrain({ 'plan.md': '# Zebra plan\n' });
+  const { client, ...app } = await startBrain({ 'plan.md': '# Zebra plan\n' }, { hasWindow: true });
   const [{ url }] = (await client.call('search', { query: 'zebra' })).results;
   const ref = url.split('/p/')[1];
   const { text } = await send(app, url);

@@ -180,6 +180,9 @@ test('a session ends after 90 days, with one warning before, and the owner can e
   expect(await app.owner.call('connections.extend', { id: connectionId, days: 30 })).toMatchObject([
     { status: 'active' },
   ]);
+  expect(await app.owner.call('activity.list', { limit: 1 })).toMatchObject([
+    { event: 'extend', connectionId },
+  ]);
   expect((await refreshWith(app, client, last.refresh_token)).json.expires_in).toBe(3600);
   expect(noticesOf(app, 'ending_soon')).toHaveLength(1);
 });

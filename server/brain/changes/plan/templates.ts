@@ -12,7 +12,12 @@ import { type Blanks, fillTemplate, unfilledIn } from '../../../markdown/templat
 import type { StoredSource } from '../../../state/sources.ts';
 import { everything, resolveLink } from '../../catalog/link-graph.ts';
 import { mayHold } from '../../catalog/text-signatures.ts';
-import { logseqConfig, logseqSetting, toMomentFormat, obsidianConfig } from '../../editor-config.ts';
+import {
+  logseqConfig,
+  logseqJournalTitleFormat,
+  logseqSetting,
+  obsidianConfig,
+} from '../../editor-config.ts';
 import { isEditable } from '../../formats/table.ts';
 import { pathIn } from '../../paths.ts';
 import { filteredMask } from '../../queries/filter.ts';
@@ -96,8 +101,7 @@ async function namedTemplate(job: Job, source: StoredSource, name: string): Prom
 async function blanksFor({ source, path }: Place, now: number, day: string | undefined): Promise<Blanks> {
   const time = day ? moment(`${day}T${moment(now).format('HH:mm:ss')}`).valueOf() : now;
   if (source.kind === 'logseq') {
-    const format = logseqSetting(await logseqConfig(source.folder), 'journal/page-title-format');
-    const dateFormat = toMomentFormat(format ?? 'MMM do, yyyy');
+    const dateFormat = await logseqJournalTitleFormat(source.folder);
     const title = day ? moment(day).format(dateFormat) : pageNameOf(path);
     return { title, time, dateFormat, timeFormat: 'HH:mm', logseq: true };
   }

@@ -30,6 +30,8 @@ interface Keyed {
 }
 
 const MOST_GROUPS = 200;
+/** Found in an expression that can read more of another file than its name. */
+const OPENS_FILES = /asFile|\bfile\s*\(|\bthis\b|backlinks\s*[.[]/;
 
 /** One call's expressions, worked out over the pages in its sight. Compile them all before asking anything. */
 export class Evaluation {
@@ -104,6 +106,10 @@ export class Evaluation {
     const { groups, total, witnesses, drawnOn } = await counter.largest(MOST_GROUPS);
     await confirmAll(this.parts, this.sight, witnesses);
     await this.record(drawnOn);
+    for (const [at, id] of witnesses.entries()) {
+      const group = groups[at];
+      if (group?.count === 1 && typeof group.key === 'string') this.quote(id, [group.key]);
+    }
     return { groups, total };
   }
 
@@ -121,6 +127,7 @@ export class Evaluation {
       room -= jsonBytes(row);
       if (room < 0 && rows.length > 0) break;
       rows.push(row);
+      this.quote(id, Object.values(row));
       for (const other of drawnOn) if (other !== id) others.add(other);
       await pause();
     }
@@ -130,7 +137,20 @@ export class Evaluation {
 
   private async record(ids: number[]): Promise<void> {
     await confirmAll(this.parts, this.sight, ids);
-    for (const file of this.parts.catalog.byIds(ids)) this.sight.record(file, 'name');
+    const depth = this.compiler.sources.some((source) => OPENS_FILES.test(source)) ? 'snippet' : 'name';
+    for (const file of this.parts.catalog.byIds(ids)) this.sight.record(file, depth);
+  }
+
+  /** Any value of a page is a piece of it, unless its path says as much. */
+  private quote(id: number, values: unknown[]): void {
+    const path = this.vault.fact(id, 'path');
+    const value = values
+      .flat()
+      .find((each) => each !== null && !(typeof each === 'string' && path.includes(each)));
+    if (value === undefined) return;
+    // Of an object, only the bracket that opens it is sure to stand in the answer.
+    const text = typeof value === 'string' ? value : JSON.stringify(value).replace(/".*/s, '');
+    for (const file of this.parts.catalog.byIds([id])) this.sight.quote(file, text);
   }
 
   /** What may have gone wrong without being an error: a property that no page has, or a value of the wrong type. */

@@ -22,6 +22,7 @@ interface Counting {
 interface GroupCounter {
   /** Counts the run's row. */
   add: (id: number) => void;
+  /** `witnesses` has a page of each group, in the same order. */
   largest(most: number): Promise<{ groups: Group[]; total: number; witnesses: number[]; drawnOn: number[] }>;
 }
 

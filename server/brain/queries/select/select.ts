@@ -77,8 +77,10 @@ async function contentsOf(
   const pause = takingTurns();
   const texts: (string | undefined)[] = [];
   for (const file of files) {
-    const [page] = sight.isQuarantined(file) ? [] : await sight.read([file], 'full');
-    texts.push(page && (await withCardsNamed(parts, sight, page)).text.slice(0, BODY_BYTES));
+    const [page] = sight.isQuarantined(file) ? [] : await sight.read([file], { willQuote: true });
+    const text = page && (await withCardsNamed(parts, sight, page)).text;
+    if (text !== undefined) sight.quote(file, text.slice(0, BODY_BYTES), text.length <= BODY_BYTES);
+    texts.push(text?.slice(0, BODY_BYTES));
     await pause();
   }
   const room = BODY_BYTES - jsonBytes(rows) - rows.length * ROW_FRAME_BYTES;

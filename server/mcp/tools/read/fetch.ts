@@ -60,6 +60,7 @@ export const fetchPage = defineTool({
     const { range } = reading;
     const offset = isPageId(id) && !fitsOnePart(page.text) ? decodePageId(id).offset : range.start;
     const { text, nextOffset } = partOf(page.text.slice(0, range.end), offset);
+    view.quote(page, text);
     const start = offset > 0 && { start_id: head.id };
     const rest = nextOffset !== undefined && { truncated: true, next_id: view.cite(page, nextOffset).id };
     return {

@@ -29,6 +29,7 @@ async function textOf(view: BrainView, { path, source }: Attachment): Promise<ob
   try {
     const page = await view.page(path, source);
     const { text, nextOffset } = partOf(page.text, 0);
+    view.quote(page, text);
     const rest = nextOffset !== undefined && { truncated: true, next_id: view.cite(page, nextOffset).id };
     return text.trim() === '' ? undefined : { text, ...rest };
   } catch (error) {
@@ -60,6 +61,7 @@ export const getAttachment = defineTool({
     const bytes = await bytesOf(attachment);
     const file = { ...head, bytes: bytes.length };
     const sentAs = as_file ? mimeType : viewableType(attachment, bytes);
+    if (sentAs || mimeType === 'image/svg+xml') view.record(attachment, 'full');
     if (sentAs) return { ...file, [MEDIA]: { mimeType: sentAs, bytes } };
     if (mimeType === 'image/svg+xml') {
       const text = cutText(bytes.toString());

@@ -51,6 +51,7 @@ function aboutOf(page: Page, bytes: number): object {
 }
 
 function withoutContent(view: BrainView, { page }: Reading, bytes: number): object {
+  if (page.headings.length > 0 || Object.keys(page.properties).length > 0) view.record(page, 'snippet');
   return {
     ...headOf(view, page),
     ...(page.revision && { revision: revisionShown(page, ''), ...aboutOf(page, bytes) }),
@@ -70,7 +71,7 @@ async function onePage(view: BrainView, name: string, input: Input): Promise<obj
   const claimed = bytesFor(text) <= BODY_BYTES ? bytesFor(text) : 0;
   const isFirstPart = page.revision !== '' && text.length === page.text.length && input.offset === 0;
   const about = isFirstPart && aboutOf(page, Math.min(ABOUT_BYTES, BODY_BYTES - claimed));
-  const { given, fields } = contentOf(reading, input.offset, claimed || BODY_BYTES - jsonBytes(about));
+  const { given, fields } = contentOf(view, reading, input.offset, claimed || BODY_BYTES - jsonBytes(about));
   const answer = { ...headOf(view, page), ...about, ...fields };
   return { ...answer, ...(await shownIn(view, reading, given, BODY_BYTES - jsonBytes(answer))) };
 }
@@ -99,7 +100,7 @@ async function severalPages(view: BrainView, names: string[], input: Input): Pro
     room,
   );
   const rows = opened.map(({ head, reading }): { row: object; reading?: Reading; given?: Range } => {
-    const content = reading && contentOf(reading, 0, share);
+    const content = reading && contentOf(view, reading, 0, share);
     return content ? { row: { ...head, ...content.fields }, reading, given: content.given } : { row: head };
   });
 

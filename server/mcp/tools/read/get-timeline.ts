@@ -30,7 +30,10 @@ export const getTimeline = defineTool({
     return listOf(
       input,
       ({ offset, limit }) => ({ rows: entries.slice(offset, offset + limit), total: entries.length }),
-      (entry) => entry,
+      (entry) => {
+        view.record(page, 'snippet');
+        return entry;
+      },
       'The page has no such timeline entries. get_page gives its text, and get_backlinks the notes that mention it.',
     );
   },

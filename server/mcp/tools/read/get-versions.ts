@@ -23,6 +23,7 @@ export const getVersions = defineTool({
       content: text,
       ...(cut && { truncated: true }),
     }));
+    for (const { cut } of versions) view.record(page, cut ? 'snippet' : 'full');
     const next = offset + results.length;
     return { results, total, ...(next < total && { next_offset: next }) };
   },

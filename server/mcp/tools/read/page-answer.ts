@@ -59,11 +59,13 @@ export function headOf(view: BrainView, page: FoundPage): object {
 
 /** As much of a text as fits, with a revision that allows no more to be replaced than was given. */
 export function contentOf(
+  view: BrainView,
   { page, range, text }: Reading,
   offset: number,
   bytes: number,
 ): { given: Range; fields: object } {
   const part = partOf(text, offset, bytes);
+  view.quote(page, part.text);
   const given = { start: range.start + offset, end: range.start + offset + part.text.length };
   const fields = {
     ...(page.revision && { revision: revisionShown(page, part.text, given.start) }),

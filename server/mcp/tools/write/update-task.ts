@@ -35,6 +35,7 @@ export const updateTask = defineTool({
     const update = { pageId: id.slice(0, cut), key: id.slice(cut + 1), status, due };
     const page = await view.write('changeTask', update, originOf('update_task', input));
     const { task, next } = page.result;
+    if (task ?? next) view.record(page, 'snippet');
     const rowOf = (each: Task): object => taskRow(view, { ...each, page });
     const isLastOccurrence = page.changed && status === 'done' && task?.fields.recurrence && !next;
     return {

@@ -1,0 +1,99 @@
+import MarkdownIt from 'markdown-it';
+
+type Parser = InstanceType<typeof MarkdownIt>;
+type InlineRule = Parameters<Parser['inline']['ruler']['push']>[1];
+type CoreRule = Parameters<Parser['core']['ruler']['push']>[1];
+type Token = ReturnType<Parser['parse']>[number];
+
+const IMAGE = /\.(?:png|jpe?g|gif|webp|svg|avif|bmp)$/i;
+export const isImage = (target: string): boolean => IMAGE.test(target);
+
+const WIKILINK = /(!?)\[\[([^[\]\n]{1,500})\]\]|(\(\([\da-f-]{36}\)\))/y;
+const HIGHLIGHT = /==([^=\s][^=\n]{0,2000})==/y;
+const CALLOUT = /^\[!([\w-]+)\][+-]?[ \t]*(.*)\n?/;
+const LOGSEQ_CALLOUT = /^#\+BEGIN_(NOTE|TIP|IMPORTANT|CAUTION|WARNING|PINNED|QUOTE)\n(.*)\n#\+END_\1$/s;
+const CHECKBOX = /^\[(.)\] /;
+const LOGSEQ_TASK = /^(TODO|DOING|NOW|LATER|WAITING|DONE|CANCELL?ED) /;
+/** What an editor keeps for itself: a block's id, Logseq's folding and its sizes of images. */
+const BOOKKEEPING =
+  /[ \t]\^[\w-]+$|(?:^|\n)(?:id|collapsed|heading):: .*|\{:(?:height|width) [^}\n]{1,40}\}/gm;
+
+const markdown = new MarkdownIt({ html: true, linkify: true, breaks: true });
+const { escapeHtml } = markdown.utils;
+markdown.linkify.set({ fuzzyLink: false });
+
+/** A rule that turns what a sticky pattern matches into HTML. */
+function inlineRule(pattern: RegExp, htmlOf: (match: RegExpExecArray) => string): InlineRule {
+  return (state, silent) => {
+    pattern.lastIndex = state.pos;
+    const match = pattern.exec(state.src);
+    if (!match || pattern.lastIndex > state.posMax) return false;
+    state.pos = pattern.lastIndex;
+    if (!silent) state.push('html_inline', '', 0).content = htmlOf(match);
+    return true;
+  };
+}
+
+function wikilinkHtml([, embeds, inside = '', blockRef]: RegExpExecArray): string {
+  const [target = '', label] = blockRef ? [blockRef, '(a block)'] : inside.split(/\\?\|/);
+  const address = escapeHtml(encodeURIComponent(target.trim().toWellFormed()).replaceAll('%23', '#'));
+  if (embeds && isImage(target.split('#')[0] ?? ''))
+    return `<img src="${address}" alt="${escapeHtml(target)}">`;
+  return `<a href="${address}">${escapeHtml(label ?? target)}</a>`;
+}
+
+function calloutTitle(kind: string, title = ''): string {
+  return `<b data-title>${title || kind.charAt(0).toUpperCase() + kind.slice(1).toLowerCase()}</b>`;
+}
+
+function markCallout(quote: Token, text: Token): void {
+  const [head, kind = '', title] = CALLOUT.exec(text.content) ?? [];
+  if (!head) return;
+  quote.attrSet('data-callout', kind.toLowerCase());
+  text.content = calloutTitle(kind, title) + text.content.slice(head.length);
+}
+
+function markTask(text: Token): void {
+  const box = (isDone: boolean): string => `<input type="checkbox"${isDone ? ' checked' : ''}> `;
+  text.content = text.content
+    .replace(LOGSEQ_TASK, (mark) => box(mark === 'DONE ') + (/^(?:TODO|DONE)/.test(mark) ? '' : mark))
+    .replace(CHECKBOX, (mark) => box(/x/i.test(mark)) + (/\[[ x]/i.test(mark) ? '' : `\\${mark}`));
+}
+
+const editorBlocks: CoreRule = ({ tokens }) => {
+  for (const [at, text] of tokens.entries()) {
+    if (text.type !== 'inline') continue;
+    text.content = text.content
+      .replaceAll(BOOKKEEPING, '')
+      .replace(
+        LOGSEQ_CALLOUT,
+        (_, kind: string, body: string) =>
+          `<blockquote data-callout="${kind.toLowerCase()}">${calloutTitle(kind)}${body}</blockquote>`,
+      );
+    const parent = tokens[at - 2];
+    if (parent?.type === 'blockquote_open') markCallout(parent, text);
+    if (parent?.type === 'list_item_open') markTask(text);
+  }
+};
+
+markdown.core.ruler.before('inline', 'editor_blocks', editorBlocks);
+markdown.inline.ruler.before('link', 'wikilink', inlineRule(WIKILINK, wikilinkHtml));
+markdown.inline.ruler.push(
+  'highlight',
+  inlineRule(HIGHLIGHT, ([, text = '']) => `<mark>${markdown.renderInline(text)}</mark>`),
+);
+// markdown-it stops at "(" only if it is told to.
+markdown.inline.ruler.at('text', (state, silent) => {
+  const plain = /[^\n!&(*:<=[\\\]_`~]+/y;
+  plain.lastIndex = state.pos;
+  if (!plain.test(state.src)) return false;
+  const end = Math.min(plain.lastIndex, state.posMax);
+  if (!silent) state.pending += state.src.slice(state.pos, end);
+  state.pos = end;
+  return true;
+});
+
+/** A note's body as HTML that holds whatever the note held. Only `Note` may show it. */
+export function noteHtml(body: string): string {
+  return markdown.render(body);
+}

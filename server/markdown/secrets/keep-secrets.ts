@@ -124,6 +124,11 @@ export function assertStillMasked(unmasked: string, masked: string, secrets: str
   }
 }
 
+/** For text that is about to be copied to another page. */
+export function assertNoSecret(visibleText: string): void {
+  if (visibleText.includes(MARKER)) throw copied();
+}
+
 function copied(): AppError {
   return new AppError(
     'protected_text',

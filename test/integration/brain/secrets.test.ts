@@ -145,3 +145,17 @@ test('a client may save a secret, which is masked from then on', async () => {
   await app.client.call('remember', { fact: `The wifi password is ${PASSWORD}`, provenance: 'chat' });
   expect(await said(app.client, 'recall', { query: 'wifi' })).toContain(`password is ${MARKER}`);
 });
+
+test('templates, tasks and edits of many pages neither copy nor test a secret', async () => {
+  const { client, disk } = await startBrain({ 'cabin.md': PAGE }, { grant: { profile: 'operator' } });
+  expect(await said(client, 'put_page', { slug: 'copy', template: 'cabin', content: 'x' })).toContain('cannot be copied');
+
+  const replace = (pattern) => said(client, 'edit_many', { replace: { pattern, with: 'x' } });
+  expect(await replace(PASSWORD)).toBe(await replace('Marmalade0000'));
+  expect(await replace('wifi_password')).toContain('could unmask');
+
+  const [{ task_id, text }] = (await client.call('list_tasks', {})).results;
+  expect(text).toBe(`renew ${MARKER}`);
+  await client.call('update_task', { task_id, status: 'done', due: '2027-02-01' });
+  expect(await disk.read('cabin.md')).toContain(`- [x] renew ${TOKEN} `);
+});

@@ -8,6 +8,7 @@ import { namedPage } from '../../../markdown/named-page.ts';
 import { nearMissIn } from '../../../markdown/near-misses.ts';
 import type { ParsedPage } from '../../../markdown/parsed-page.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
+import { assertNoSecret } from '../../../markdown/secrets/keep-secrets.ts';
 import { type Blanks, fillTemplate, unfilledIn } from '../../../markdown/template.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { everything, resolveLink } from '../../catalog/link-graph.ts';
@@ -82,10 +83,13 @@ async function dailyTemplate(job: Job, source: StoredSource): Promise<string | u
 async function namedTemplate(job: Job, source: StoredSource, name: string): Promise<string> {
   const { id, kind, templateFolder: folder } = source;
   const block = kind === 'logseq' ? await visibleBlock(job, source, name) : undefined;
+  assertNoSecret(block ?? '');
   if (block !== undefined) return block;
   for (const slug of folder ? [pathIn(folder, namedPage(name).target), name] : [name]) {
     const page = await findPage(job, { slug, source: id });
-    if (page && !page.quarantined) return page.fileText;
+    if (!page || page.quarantined) continue;
+    assertNoSecret(page.parsed.text);
+    return page.fileText;
   }
   const slice = { offset: 0, limit: LISTED_TEMPLATES };
   const known = folder ? await list(job.parts, job.sight, { source: id, folder }, 'slug', slice) : [];

@@ -6,7 +6,7 @@ import { findSecrets } from './find-secrets.ts';
 import type { Masked } from './mask.ts';
 import { MARKER, matchAt } from './secret.ts';
 import { slotsIn } from './slots.ts';
-import { clauseAt } from './values.ts';
+import { clauseAt, mayRunOn, MOST_REACH_CHARS } from './values.ts';
 
 interface Marker {
   /** All that has a say in whether its secret is masked. A marker can only take the place of one with the same. */
@@ -17,8 +17,6 @@ interface Marker {
 
 /** The word that it is part of, and a number or a flag before that. */
 const BEFORE = /(?<=((?:(?:\d|-u|--user) )?\S{0,300}))/y;
-/** A value may start with this many quotes. */
-const MOST_QUOTES = 3;
 const LINES_ABOVE = 3;
 const CLUE_CHARS = 300;
 
@@ -28,9 +26,11 @@ function markersIn(text: string): Marker[] {
     slots.set(at, [...(slots.get(at) ?? []), [tie, closer, label.kind, label.isVague].join()]);
 
   function settingAt(start: number): string {
-    const labels = Array.from({ length: MOST_QUOTES + 1 }, (_, back) => [
-      ...new Set(slots.get(start - back)),
-    ]);
+    const labels: unknown[] = [];
+    for (let at = start; at >= start - MOST_REACH_CHARS; at--) {
+      const here = slots.get(at);
+      if (here && mayRunOn(text.slice(at, start))) labels.push([text.slice(at, start), ...new Set(here)]);
+    }
     return JSON.stringify([labels, matchAt(BEFORE, text, start)?.[1], clauseAt(text, start)]);
   }
 

@@ -14,6 +14,15 @@ export function clauseAt(text: string, at: number): { clause: string; breaker: s
   return { clause: clause.trimEnd(), breaker };
 }
 
+/** A clause, and the quotes that open it. */
+export const MOST_REACH_CHARS = MOST_CLAUSE_CHARS + 3;
+
+/** Whether a value that starts with this text can take in what follows it. */
+export function mayRunOn(opening: string): boolean {
+  const isInQuotes = /^[`*="'“„«‘「].*$/.test(opening) && !matchAt(QUOTED, opening, 0);
+  return isInQuotes || clauseAt(`${opening}x`, 0).clause.length > opening.length;
+}
+
 const QUOTED = /(`+|\*\*|==|["'“„«‘「])(.{1,200}?)(?:\1|[”“»’」])(?![\p{L}\d])/uy;
 /** Chinese, Japanese and Korean go on without a space. */
 const OPENING_WORD = /^[^\s\u3001-\u30ff\u4e00-\u9fff\uac00-\ud7af]+/;

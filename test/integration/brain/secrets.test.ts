@@ -148,7 +148,9 @@ test('a client may save a secret, which is masked from then on', async () => {
 
 test('templates, tasks and edits of many pages neither copy nor test a secret', async () => {
   const { client, disk } = await startBrain({ 'cabin.md': PAGE }, { grant: { profile: 'operator' } });
-  expect(await said(client, 'put_page', { slug: 'copy', template: 'cabin', content: 'x' })).toContain('cannot be copied');
+  expect(await said(client, 'put_page', { slug: 'copy', template: 'cabin', content: 'x' })).toContain(
+    'cannot be copied',
+  );
 
   const replace = (pattern) => said(client, 'edit_many', { replace: { pattern, with: 'x' } });
   expect(await replace(PASSWORD)).toBe(await replace('Marmalade0000'));

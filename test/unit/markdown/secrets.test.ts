@@ -105,6 +105,7 @@ describe('writing', () => {
     ['could unmask', PAGE.replace('password', 'hint')],
     ['could unmask', PAGE.replace('§', 'https://example.org/§')],
     ['could unmask', PAGE.replace('§', '§ is not it')],
+    ['could unmask', PAGE.replace('password', 'pw: my password')],
     ['cannot be copied', `${PAGE}password: §\n`],
     ['would remove', PAGE.replace('§', SECRETS[0])],
   ])('a write is refused that %s a secret', (cause, text) => {
@@ -120,9 +121,8 @@ describe('writing', () => {
   });
 
   test('no edit unmasks a secret, and its outcome is the same whatever the secret', () => {
-    const secrets = ['password', 'vendor key', 'card number', 'recovery phrase'].flatMap((kind) =>
-      samplesOf(kind, 6),
-    );
+    // Not a recovery phrase, which takes in a listed word on the next line: see docs/secrets.md.
+    const secrets = ['password', 'vendor key', 'card number'].flatMap((kind) => samplesOf(kind, 6));
     const inserts = [
       '',
       ' ',

@@ -2,7 +2,7 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { KB } from '../../contract/limits.ts';
-import { baseLinks, relinkBase } from './base-links.ts';
+import { baseLinks, refolderBase, relinkBase } from './base-links.ts';
 import { likelyReadings, utf8Text } from './decode.ts';
 import { type Format, plainDocument } from './format.ts';
 import { hasPrivateMark } from './private-marks.ts';
@@ -89,4 +89,5 @@ export const base: Format = {
   },
   guessLinks: (bytes) => likelyReadings(bytes.subarray(0, MOST_CHARS)).flatMap(baseLinks),
   relink: (text, retarget) => (text.length > MOST_CHARS ? text : relinkBase(text, retarget)),
+  refolder: (text, moved) => (text.length > MOST_CHARS ? text : refolderBase(text, moved)),
 };

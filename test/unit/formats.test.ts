@@ -97,7 +97,9 @@ test('relinking a canvas changes only the paths, however its JSON is written', (
 test('a base follows the files and folders that it names, in any kind of YAML string', () => {
   const { relink, refolder } = formatOf('a.base');
   const base = `- "file.hasLink(\\"A\\")" # link("A")\n- 'x == link(''A'') && file.inFolder("A")'\n- file.folder != "A" && y == "A"\n`;
-  expect(relink(base, () => 'B', { path: 'a.base' })).toBe(base.replace('"A\\', '"B\\').replace("'A'", "'B'"));
+  expect(relink(base, () => 'B', { path: 'a.base' })).toBe(
+    base.replace('"A\\', '"B\\').replace("'A'", "'B'"),
+  );
   expect(refolder(base, () => "O'B")).toBe(base.replace('r("A', `r("O''B`).replace('!= "A', `!= "O'B`));
   expect(() => refolder(base, () => 'a: "b"')).toThrow('cannot be written');
 });

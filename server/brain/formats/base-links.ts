@@ -24,7 +24,9 @@ type Finder = (written: string, offset: number) => Link[];
 
 function quotedNames(pattern: RegExp, written: string, offset: number): Link[] {
   const links: Link[] = [];
-  for (const { index, 0: whole, groups: { isPath, quote = '', name = '' } = {} } of written.matchAll(pattern)) {
+  for (const { index, 0: whole, groups: { isPath, quote = '', name = '' } = {} } of written.matchAll(
+    pattern,
+  )) {
     if (name.includes('://')) continue;
     const end = offset + index + whole.length - quote.length;
     const [syntax, target] = isPath ? (['markdown', `/${name}`] as const) : (['wiki', name] as const);

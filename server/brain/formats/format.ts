@@ -49,9 +49,9 @@ export interface Format {
   /** What a file that cannot be read seems to link to. It may be private, so those attachments are hidden. */
   guessLinks?(bytes: Buffer, origin: Origin): Link[];
   /** The file's text with new targets in its links, and every other character as it was. */
-  relink?(text: string, retarget: Retarget, origin: Origin): string;
+  relink?: (text: string, retarget: Retarget, origin: Origin) => string;
   /** The same for the folders that it names. `moved` gives a folder's new path, or undefined to leave it. */
-  refolder?(text: string, moved: (folder: string) => string | undefined): string;
+  refolder?: (text: string, moved: (folder: string) => string | undefined) => string;
 }
 
 /** Its message tells the owner what is wrong with a file, and what to do. */

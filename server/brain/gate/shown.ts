@@ -60,6 +60,11 @@ function hasLeft({ slug, isCertain, proof }: Shown, answer: string): boolean {
   return isCertain || (proof === undefined ? names(answer, slug) : answer.includes(inJson(proof)));
 }
 
+/** These list the headings of the page that was asked for, and need not name it. */
+const QUOTING_REFUSAL = /"error":"heading_(?:not_found|ambiguous)"/;
+
+const asQuoted = (page: Shown): Shown => ({ ...page, depth: 'snippet', isCertain: true });
+
 export function shownPages(): ShownPages {
   const shown: Shown[] = [];
   return {
@@ -67,7 +72,8 @@ export function shownPages(): ShownPages {
     all: () => shown,
     leftIn(answer) {
       const left = new Map<string, GivenPage>();
-      for (const each of shown) {
+      const quoted = QUOTING_REFUSAL.test(answer) ? shown.map(asQuoted) : [];
+      for (const each of [...shown, ...quoted]) {
         const { source, slug, depth } = each;
         const key = `${source}/${slug}`;
         const known = left.get(key);

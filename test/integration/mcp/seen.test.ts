@@ -125,6 +125,7 @@ test('a page counts for as much as the answer gave of it, and no more', async ()
     ['get_page', { slug: 'long', offset: 30_000 }, { long: 'full' }],
     ['get_page', { slug: 'twin' }, { 'Old/twin': 'name', 'New/twin': 'name' }],
     ['get_page', { slug: 'People.base' }, { 'People.base': 'full', ...all('snippet') }],
+    ['get_page', { slug: 'Ann', section: 'None' }, { Ann: 'snippet' }],
     ['get_links', { slug: 'Ann' }, { Ann: 'snippet', plan: 'name' }],
     ['get_backlinks', { slug: 'plan' }, { plan: 'name', Ann: 'snippet' }],
     ['get_timeline', { slug: 'Ann', before: '2020-01-01' }, { Ann: 'name' }],

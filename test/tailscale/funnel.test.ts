@@ -20,8 +20,7 @@ async function expectToFindZebra(client) {
 
 async function expectNoFunnel({ tailscale, client }) {
   await expect.poll(async () => JSON.parse(await tailscale.run('serve', 'status', '--json'))).toEqual({});
-  // A new connection is dropped. On one that is still open, tailscaled answers for itself.
-  await expect(client.call('whoami')).rejects.toThrow(/fetch failed|404 page not found/);
+  await expect(client.call('whoami')).rejects.toThrow('fetch failed');
 }
 
 describe.skipIf(lacks(process.env.BRAINSTEM_TEST_ISOLATED, NEEDS))('with the real Tailscale', () => {

@@ -74,6 +74,10 @@ async function startTailscale(internet: Internet) {
   };
 }
 
+/** No connection is kept for the next request, since one that outlives its daemon fails when it is next used. */
+const fetchingAfresh = (internet: Internet): typeof fetch => (url, init) =>
+  internet.fetch(url, { ...init, headers: [...new Headers(init?.headers), ['connection', 'close']] });
+
 /** A real server that runs the real `tailscale`. */
 export async function startOnTailnet() {
   onTestFinished(async () => expect(await attemptsToLeave()).toBe(0));
@@ -89,7 +93,7 @@ export async function startOnTailnet() {
 
   return Object.assign(app, {
     tailscale,
-    tunnels: { fetch: internet.fetch },
+    tunnels: { fetch: fetchingAfresh(internet) },
     reaches,
     async expose() {
       await owner.call('exposure.start', { mode: 'funnel' });

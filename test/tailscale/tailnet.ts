@@ -75,8 +75,10 @@ async function startTailscale(internet: Internet) {
 }
 
 /** No connection is kept for the next request, since one that outlives its daemon fails when it is next used. */
-const fetchingAfresh = (internet: Internet): typeof fetch => (url, init) =>
-  internet.fetch(url, { ...init, headers: [...new Headers(init?.headers), ['connection', 'close']] });
+const fetchingAfresh =
+  (internet: Internet): typeof fetch =>
+  (url, init) =>
+    internet.fetch(url, { ...init, headers: [...new Headers(init?.headers), ['connection', 'close']] });
 
 /** A real server that runs the real `tailscale`. */
 export async function startOnTailnet() {

@@ -15,6 +15,7 @@ import { splitAtNew } from '../source-folder.ts';
 import { assertOneChange } from './guard-text.ts';
 import { idsBelow } from './hidden-pages.ts';
 import type { Job, Planned } from './job.ts';
+import { withBasesFollowing } from './move-bases.ts';
 import { type MovedLinks, moveFiles } from './move-files.ts';
 import type { Moving } from './move-links.ts';
 import { type OpenPage, openPages, placeFor } from './open-page.ts';
@@ -138,6 +139,7 @@ export async function moveFolder(job: Job, input: FolderMove): Promise<Planned<M
   const { answer, ...plan } = await moveFiles(job, source, moving);
   return {
     ...plan,
+    steps: await withBasesFollowing(job, { source, from, to }, plan.steps),
     answer: { ...answer, source: source.id, from, to, files: moving.length },
     summary: `Moved the folder ${from}/ to ${to}/`,
     unseen: await leftBehind(folder, moving),

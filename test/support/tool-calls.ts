@@ -7,8 +7,8 @@ const CALLS_PER_TOOL = 14;
 
 export const WORDS = ['apple', 'river', 'stone', 'garden', 'lymphoma', 'Ann'];
 export const OPEN = ['Ann', 'plan', 'Work/log', 'Work/list', 'daily/2027-01-01'];
-const HIDDEN = ['secret', 'near', 'secret 2', 'Vault/note', 'Vault/plan', 'Private/key', 'Work/Ann'];
-const ATTACHED = ['labs.pdf', 'scan.png'];
+export const HIDDEN = ['secret', 'near', 'secret 2', 'Vault/note', 'Vault/plan', 'Private/key', 'Work/Ann'];
+export const ATTACHED = ['labs.pdf', 'scan.png'];
 const NEW = ['fresh', 'Work/fresh', 'inbox/idea'];
 
 export const oneOf = (values) => fc.constantFrom(...values);

@@ -9,7 +9,16 @@ import { localAgent } from '../../support/local-agent.ts';
 import { factRow, factsTable } from '../../support/pages.ts';
 import { pdfSaying } from '../../support/pdf.ts';
 import { samplesOf } from '../../support/secrets.ts';
-import { WORDS, OPEN, oneOf, words, NOTES_TOOLS, callsTo } from '../../support/tool-calls.ts';
+import {
+  WORDS,
+  OPEN,
+  HIDDEN,
+  ATTACHED,
+  oneOf,
+  words,
+  NOTES_TOOLS,
+  callsTo,
+} from '../../support/tool-calls.ts';
 
 const RUNS = Number(process.env.BRAINSTEM_TEST_RUNS ?? 3);
 

@@ -133,7 +133,8 @@ test('a folder that an inbox writer asks to move goes once the owner accepts', a
 });
 
 test('a base that filters by a folder follows it', async () => {
-  const filters = (folder) => `filters:\n  or:\n    - file.inFolder("${folder}/Seen")\n    - file.inFolder("Movies 2")\n`;
+  const filters = (folder) =>
+    `filters:\n  or:\n    - file.inFolder("${folder}/Seen")\n    - file.inFolder("Movies 2")\n`;
   const { client, disk } = await startBrain({ 'Movies/Seen/a.md': 'a', 'all.base': filters('Movies') });
   await client.call('move_page', { slug: 'Movies/', to: 'Films/' });
   expect(await disk.read('all.base')).toBe(filters('Films'));

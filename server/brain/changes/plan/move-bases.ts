@@ -37,7 +37,11 @@ export async function withBasesFollowing(job: Job, move: FolderMove, steps: Step
   const { parts, sight, saves, actor } = job;
   const { source } = move;
   const ids = EXTENSIONS.flatMap((extension) =>
-    parts.sql.column<number>('SELECT id FROM files WHERE source = ? AND folded GLOB ?', source.id, foldPath(`*.${extension}`)),
+    parts.sql.column<number>(
+      'SELECT id FROM files WHERE source = ? AND folded GLOB ?',
+      source.id,
+      foldPath(`*.${extension}`),
+    ),
   );
   const bases = parts.catalog.byIds(ids);
   await sight.assertCurrent(bases);
@@ -46,7 +50,8 @@ export async function withBasesFollowing(job: Job, move: FolderMove, steps: Step
   for (const { path } of bases.filter((file) => isOpenByItself(parts, file, sight.fence))) {
     await pause();
     const place = { source: source.id, folder: source.folder, from: path, to: path };
-    const mayChange = (actor.inboxOnly || isWritable(job, { source, path })) && !isReadOnly(source.folder, place);
+    const mayChange =
+      (actor.inboxOnly || isWritable(job, { source, path })) && !isReadOnly(source.folder, place);
     const saved = mayChange && saves.read(source.folder, path);
     if (!saved) continue;
     const { text, ...seen } = saved;

@@ -1,27 +1,46 @@
-import { sourceUnavailable } from '../brain/gate/missing.ts';
+import { foldPath, isWithin } from '../access/fence.ts';
+import { partlyUnread, sourceUnavailable } from '../brain/gate/missing.ts';
+import type { BrainView } from '../brain/view/view.ts';
 import { AppError } from '../contract/errors.ts';
 import type { Tool, ToolContext } from './tool.ts';
+
+type Input = Record<string, unknown>;
 
 const findsNothing = (result: object): boolean =>
   'results' in result && Array.isArray(result.results) && result.results.length === 0;
 
-/** Runs a tool so that a source whose folder is missing never passes for one with no such notes. */
-export async function runNamingMissing(
-  tool: Tool,
-  input: Record<string, unknown>,
-  context: ToolContext,
-): Promise<object> {
-  const missing = (): string[] =>
-    context.view.missingSources().filter((id) => id === (input.source_id ?? id));
+function overlaps(path: string, folder: unknown): boolean {
+  if (typeof folder !== 'string') return true;
+  const [one, other] = [foldPath(path), foldPath(folder.replaceAll(/^\/+|\/+$/g, ''))];
+  return isWithin(one, other) || isWithin(other, one);
+}
+
+/** Why the call could not look everywhere that it was asked to. */
+function gapIn(view: BrainView, input: Input): AppError | null {
+  const isAsked = (id: string): boolean => id === (input.source_id ?? id);
+  const missing = view.missingSources().filter(isAsked);
+  if (missing.length > 0) return sourceUnavailable(missing);
+  const unread = view
+    .unreadPlaces()
+    .filter(({ source, path }) => isAsked(source) && overlaps(path, input.folder));
+  return unread.length > 0 ? partlyUnread([...new Set(unread.map(({ source }) => source))]) : null;
+}
+
+const nothingFound = ({ code, message, remedy }: AppError): AppError =>
+  new AppError(code, `${message} Nothing was found elsewhere.`, remedy);
+
+/** Runs a tool so that a folder that is missing, or may not be read, never passes for one with no such notes. */
+export async function runNamingMissing(tool: Tool, input: Input, context: ToolContext): Promise<object> {
   try {
     const result = await tool.run(input, context);
-    if (missing().length === 0 || tool.scope === 'write') return result;
-    const error = sourceUnavailable(missing());
-    if (findsNothing(result)) throw error;
+    const gap = tool.scope === 'write' ? null : gapIn(context.view, input);
+    if (!gap) return result;
+    if (findsNothing(result)) throw nothingFound(gap);
     // ChatGPT allows no further key in an answer that has a schema.
-    return tool.output ? result : { ...result, warning: `${error.message} Its notes are left out.` };
+    return tool.output ? result : { ...result, warning: `${gap.message} This answer may be incomplete.` };
   } catch (error) {
     const isNotFound = error instanceof AppError && ['page_not_found', 'not_found'].includes(error.code);
-    throw isNotFound && missing().length > 0 ? sourceUnavailable(missing()) : error;
+    const gap = isNotFound && gapIn(context.view, input);
+    throw gap ? nothingFound(gap) : error;
   }
 }

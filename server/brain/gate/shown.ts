@@ -1,5 +1,6 @@
 import { DEPTHS, type GivenPage, type PageKey } from '../../contract/calls/activity.ts';
 import { AppError, type Failure } from '../../contract/errors.ts';
+import type { Place } from '../catalog/config.ts';
 
 export interface PageSummary extends PageKey {
   /** From the source's folder, with forward slashes and the extension, as the disk spells it. */
@@ -90,6 +91,8 @@ export type Seen<Answer> = {
   shown: Shown[];
   /** The granted sources whose folders cannot be found. */
   missing: string[];
+  /** The places in sight that could not be read. */
+  unread: Place[];
 } & ({ answer: Answer } | { failure: Failure });
 
 /** The answer, or else the refusal thrown. */

@@ -15,6 +15,7 @@ import { isOpen, isQuarantined } from './verdict.ts';
 import type { Purpose } from './masks.ts';
 import { type PageSummary, quotation, type Seen, type ShownPages, shownPages } from './shown.ts';
 import { type PageText, textOf } from './page-text.ts';
+import { unreadWithin } from './missing.ts';
 import type { GateParts } from './parts.ts';
 
 /** A file that changes again each time that it is read is left out after this many tries. */
@@ -193,12 +194,14 @@ export async function withSight<Answer>(
     const missing = fence
       .map(({ source }) => source)
       .filter((id) => !sight.fence.some(({ source }) => source === id));
+    const unread = unreadWithin(parts, sight.fence);
     try {
       const answer = await look(sight);
-      if (!attempt.isOutdated) return { answer, shown: attempt.shown.all(), missing };
+      if (!attempt.isOutdated) return { answer, shown: attempt.shown.all(), missing, unread };
     } catch (error) {
       if (attempt.isOutdated) continue;
-      if (error instanceof AppError) return { failure: error.toJSON(), shown: attempt.shown.all(), missing };
+      if (error instanceof AppError)
+        return { failure: error.toJSON(), shown: attempt.shown.all(), missing, unread };
       throw error;
     }
   }

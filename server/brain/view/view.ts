@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Caller } from '../../access/caller.ts';
 import { readFence } from '../../access/fence.ts';
 import type { GivenPage } from '../../contract/calls/activity.ts';
+import type { Place } from '../catalog/config.ts';
 import { mediaTypeOf } from '../formats/table.ts';
 import { shownPages } from '../gate/shown.ts';
 import type { Queries, QueryName } from '../queries/table.ts';
@@ -17,6 +18,8 @@ export interface BrainView extends Omit<Queries, 'attachment'>, ReadView, WriteV
   touched(answer: string): GivenPage[];
   /** The sources that this call could not look in, because their folders cannot be found. */
   missingSources(): string[];
+  /** The folders and files in its other sources that could not be read. */
+  unreadPlaces(): Place[];
   /** By path or bare name. Throws `not_found`. */
   attachment(name: string, source?: string): Promise<Attachment>;
   isIndexing(): Promise<boolean>;
@@ -33,15 +36,17 @@ export function brainView(deps: ViewDeps, caller: Caller): BrainView {
   const { context, sources, citations } = deps;
   const shown = shownPages();
   let missing: string[] = [];
+  let unread: Place[] = [];
   const queries = sources.index.queries(readFence(caller.grant, context.store.state.sources), (seen) => {
     seen.shown.forEach(shown.add);
-    missing = seen.missing;
+    ({ missing, unread } = seen);
   });
 
   const own: Omit<BrainView, Exclude<QueryName, 'attachment'>> = {
     ...readView({ context, queries, citations, shown }, caller),
     ...writeView(deps, caller, shown.add),
     missingSources: () => missing,
+    unreadPlaces: () => unread,
     touched: (answer) => shown.leftIn(answer),
     async attachment(name, source) {
       const found = await queries.attachment(name, source);

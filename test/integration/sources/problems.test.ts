@@ -11,13 +11,15 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { findInstance } from '../../../server/platform/instance.ts';
 import { openDatabase, readOnce } from '../../../server/platform/sqlite.ts';
 import { startApp, startBrain } from '../../support/brain.ts';
 import { CLI, runCli } from '../../support/cli.ts';
 import { makeDisk, scratchFolder } from '../../support/disk.ts';
+import { localAgent } from '../../support/local-agent.ts';
 import { lacks, onPath } from '../../support/needs.ts';
-import { found, manyPages, notices, problems } from './looks.ts';
+import { found, listed, manyPages, notices, problems } from './looks.ts';
 
 test('files that cannot be indexed are named once, in one notice, and left as they are', async () => {
   const latin1 = Buffer.from('zebra café', 'latin1');
@@ -63,29 +65,26 @@ test('an unreadable file in a hidden folder, or one known to be private, looks m
 const asUser =
   process.getuid?.() === 0 ? [onPath('setpriv'), '--bounding-set=-dac_override,-dac_read_search'] : [];
 
-test.skipIf(lacks(process.getuid && !asUser.includes(undefined), 'file permissions that can refuse a read'))(
-  'a file or folder that may not be read is a problem, not a deletion, and is tried again',
-  async () => {
+/** A server that file permissions hold back, and a local agent of it. */
+async function serveAsUser(folder: string) {
+  const home = scratchFolder();
+  const serve = ['serve', '--http', '--json', '--home', home, '--source', folder];
+  const [program, ...words] = [...asUser, process.execPath, CLI, ...serve];
+  const server = spawn(program, words);
+  onTestFinished(async () => {
+    if (server.kill()) await once(server, 'close');
+  });
+  await once(server.stdout, 'data');
+  const status = async () => (await runCli(home, ['status', '--wait-indexed', '--json'])).json;
+  return { status, owner: (await findInstance(home)).owner, client: await localAgent(home) };
+}
+
+describe.skipIf(
+  lacks(process.getuid && !asUser.includes(undefined), 'file permissions that can refuse a read'),
+)('what may not be read', () => {
+  test('is a problem, not a deletion, and is tried again', async () => {
     const disk = await makeDisk({ 'a.md': 'A', 'b.md': 'B', 'shut/c.md': 'C' });
-    const home = scratchFolder();
-    const [program, ...words] = [
-      ...asUser,
-      process.execPath,
-      CLI,
-      'serve',
-      '--http',
-      '--json',
-      '--home',
-      home,
-      '--source',
-      disk.folder,
-    ];
-    const server = spawn(program, words);
-    onTestFinished(async () => {
-      if (server.kill()) await once(server, 'close');
-    });
-    await once(server.stdout, 'data');
-    const status = async () => (await runCli(home, ['status', '--wait-indexed', '--json'])).json;
+    const { status } = await serveAsUser(disk.folder);
     expect(await status()).toMatchObject({ pages: 3, problems: [] });
 
     for (const path of ['b.md', 'shut']) chmodSync(disk.path(path), 0);
@@ -94,8 +93,40 @@ test.skipIf(lacks(process.getuid && !asUser.includes(undefined), 'file permissio
       .toEqual(['b.md', 'shut', 'shut/c.md']);
     for (const path of ['b.md', 'shut']) chmodSync(disk.path(path), 0o700);
     await expect.poll(status).toMatchObject({ pages: 3, problems: [] });
-  },
-);
+  });
+
+  test('never looks empty, to the owner or to a client that it is shared with', async () => {
+    const disk = await makeDisk({ 'open/a.md': 'A', 'shut/c.md': 'zebra' });
+    chmodSync(disk.path('shut'), 0);
+    const { status, owner, client } = await serveAsUser(disk.folder);
+    await status();
+    const unread = { error: 'source_unavailable', message: expect.stringContaining('cannot be read') };
+
+    expect(await client.refusal('search', { query: 'zebra' })).toMatchObject(unread);
+    expect(await client.refusal('list_pages', { folder: 'shut' })).toMatchObject(unread);
+    expect(await client.refusal('get_page', { slug: 'shut/c' })).toMatchObject(unread);
+    expect((await client.call('get_overview')).warning).toEqual(unread.message);
+    expect(await client.call('list_pages', { folder: 'open' })).not.toHaveProperty('warning');
+    expect(await owner.call('sources.folders', { id: 'default', parent: '' })).toContainEqual(
+      expect.objectContaining({ path: 'shut', unreadable: true }),
+    );
+
+    await owner.call('sources.update', { id: 'default', hiddenFolders: ['shut'] });
+    await status();
+    expect(await found(client, 'zebra')).toEqual([]);
+    chmodSync(disk.path('shut'), 0o700);
+
+    chmodSync(disk.folder, 0o100);
+    expect((await client.refusal('list_pages', {})).error).toBe('source_unavailable');
+    expect(await owner.call('sources.list')).toMatchObject([{ available: false }]);
+    await expect
+      .poll(async () => (await status()).problems[0])
+      .toMatchObject({ path: '', reason: expect.stringContaining('not allowed') });
+    chmodSync(disk.folder, 0o700);
+    await expect.poll(status).toMatchObject({ problems: [] });
+    expect(await listed(client)).toEqual(['open/a']);
+  });
+});
 
 function scribbleOver(file: string, from: number, bytes = statSync(file).size - from) {
   const handle = openSync(file, 'r+');

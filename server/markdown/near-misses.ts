@@ -19,9 +19,11 @@ const LONE_TAG = /(?<=^|[\s`])#private(?:\/[\p{L}/-]{1,99})?(?=$|[\s.,!?`])/gimu
 const JOINED_TAG = /(?<=^|\s)(?:#[\p{L}\p{N}_/-]{1,99}){1,9}#private(?![\p{L}\p{N}_-])/imu;
 const FENCE = /^[ \t>]*(?:`{3,}|~{3,})([^`\r\n]*)$/gm;
 
+const MOST_NAMED = 5;
+
 type Signs = Pick<ParsedPage, 'text' | 'bodyStart' | 'properties' | 'tags' | 'links'>;
 
-/** What a page says that is no private mark, but was probably meant as one. */
+/** All that a page says that is no private mark, but was probably meant as one. */
 export function nearMissIn({ text, bodyStart, properties, tags, links }: Signs): string | undefined {
   if (!MAY_HOLD_WORD.test(text)) return undefined;
   const { prose } = readBody(text, bodyStart);
@@ -29,14 +31,20 @@ export function nearMissIn({ text, bodyStart, properties, tags, links }: Signs):
     ...Object.keys(properties).map((key) => [key, valuesOf(properties, key.toLowerCase()).join(', ')]),
     ...[...prose.matchAll(FIELD)].map(([, key, value]) => [key, value?.replace(/[\])].*/, '')]),
   ];
-  const [key, value] = fields.find(([name = '', said = '']) => meansPrivate(name.trim(), said.trim())) ?? [];
-  const tag = tags.find(hasPrivatePart);
-  const link = links.find(({ syntax, target }) => syntax === 'wiki' && ONLY_WORD.test(target));
+  const nearTags = tags.filter(hasPrivatePart);
+  const said = fields
+    .map(([key = '', value = '']) => ({ key: key.trim(), value: value.trim() }))
+    .filter(({ key, value }) => meansPrivate(key, value) && !nearTags.some((tag) => value.includes(tag)));
+  const linked = links.filter(({ syntax, target }) => syntax === 'wiki' && ONLY_WORD.test(target));
+  const oddTag = JOINED_TAG.exec(prose)?.[0] ?? tagInStrayCode(text, prose);
 
-  if (tag) return `#${tag}`;
-  if (key) return `${key.trim()}: ${value?.trim()}`;
-  if (link) return `[[${link.target}]]`;
-  return JOINED_TAG.exec(prose)?.[0] ?? tagInStrayCode(text, prose);
+  const all = new Set([
+    ...nearTags.map((tag) => `#${tag}`),
+    ...said.map(({ key, value }) => `${key}: ${value}`),
+    ...linked.map(({ target }) => `[[${target}]]`),
+    ...(oddTag ? [oddTag] : []),
+  ]);
+  return all.size === 0 ? undefined : [...all].slice(0, MOST_NAMED).join(' … ');
 }
 
 /** Whether a folder's name says that it is private. */

@@ -16,6 +16,8 @@ const HEAD_KEY =
 const TAG_LINE = /(?:^|[ \t])#private(?![\p{L}\p{N}_-])/imu;
 /** A key, a list item, a comment, a conflict marker or a blank. */
 const YAML_LINE = /^(?:[\s\0#-]|[\p{L}"'][^:=]{0,60}[:=]|[<=>|]{7}|$)/u;
+/** Above a rule, `Visibility: 15 m` and `- Private: 45 euros` are a note's own words. */
+const PROSE_LINE = /^[ \t-]*(?:Visibility|Private):(?!\W*(?:[Tt]rue|[Yy]es|[Pp]rivate)).*/gm;
 const INLINE_PROPERTY =
   /(?<![\p{L}\p{N}_.-])(visibility|private|tags?)[*_]{0,2}::(?=[\s[]|true|private)(?=((?:(?!::).){0,2000}))/giu;
 
@@ -81,7 +83,7 @@ function displacedHeads(prose: string): string[] {
   if (!prose.includes('---') || !/private|visibility/i.test(prose)) return [];
   const blocks = prose.split(/(?:-{3,}|\+{3})[ \t]*$/m).slice(0, -1);
   const isYaml = (block: string): boolean => [...linesOf(block)].every(({ text }) => YAML_LINE.test(text));
-  return blocks.filter(isYaml).map((block) => block.replaceAll(/^[ \t]*#.*/gm, ''));
+  return blocks.filter(isYaml).map((block) => block.replaceAll(/^[ \t]*#.*/gm, '').replaceAll(PROSE_LINE, ''));
 }
 
 function bareValue(key: string, written: string): string {

@@ -31,6 +31,8 @@ export interface Catalog {
   bySimpleSlug(slug: string): FileRow[];
   /** By file name, title or alias. */
   idsNamed(name: string): number[];
+  /** Those of these folded names that some file has. */
+  namesInUse(names: string[]): string[];
   /** The files of this name whose folded path has one of these endings. */
   endingIn(name: string, endings: string[]): FileRow[];
   idsMatching(termQuery: string): number[];
@@ -76,6 +78,8 @@ export function createCatalog(sql: CacheDb): Catalog {
     spelledLike,
     bySimpleSlug: (slug) => (slug === '' ? [] : rows('files f WHERE simple_slug = ?', slug)),
     idsNamed: (name) => sql.column('SELECT id FROM names WHERE name = ?', foldPath(name)),
+    namesInUse: (names) =>
+      sql.column('SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM names WHERE name = value)', JSON.stringify(names)),
     endingIn: (name, endings) =>
       rows(
         `names n CROSS JOIN files f USING (id)

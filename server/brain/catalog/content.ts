@@ -26,6 +26,11 @@ export type StoredLink = [target: string, start: number | null, type: string, em
 
 export const unseenLink = ({ target, type, embed }: Link): StoredLink => [target, null, type, embed];
 
+/** The type of a link that is only an attachment's name. It has no `start`, though it is in the visible text. */
+const NAMED = 'named attachment';
+
+export const isUnseen = ([, start, type]: StoredLink): boolean => start === null && type !== NAMED;
+
 /** What the catalog keeps of a file. The JSON is made here, since this runs in parallel and the catalog does not. */
 export interface Content {
   /** An `attachment` is an image, or a file such as a PDF whose text cannot be had. */
@@ -71,18 +76,20 @@ function journalNames(slug: string): string[] {
 /** So many of a sketch's hashes can be looked up, which finds the files that may be copies of a text. */
 const RUN_TERMS = 4;
 
+/** A release names all of them, so one more withholds the page again. */
 function nearMissOf(path: string, page: Document): string | null {
   const folder = foldersAbove(path).find((each) => isPrivateName(nameOf(each)));
-  return nearMissIn(page) ?? (folder === undefined ? null : `${folder}/`);
+  const all = [folder && `${folder}/`, nearMissIn(page)].filter(Boolean);
+  return all.length === 0 ? null : all.join(' … ');
 }
 
-/** Attachments that a hidden page names without a link: in a property such as `banner`, or in HTML. */
+/** Attachments that a page names without a link: in a property such as `banner`, or in HTML. */
 function looseMentions({ text, properties }: Document): StoredLink[] {
   const values = valuesOf(properties, ...Object.keys(properties).map((key) => key.toLowerCase()));
   const hrefs = [...text.matchAll(/href=["']([^"'<>\r\n]{1,1000})/g)].map(([, href = '']) =>
     percentDecoded(href),
   );
-  return [...values, ...hrefs].filter(isAttachment).map((target) => [target, null, 'mentions', false]);
+  return [...values, ...hrefs].filter(isAttachment).map((target) => [target, null, NAMED, false]);
 }
 
 function contentIn(state: Content['state'], path: string, page: Document): Content {
@@ -97,7 +104,7 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
     // A block's `((uuid))` is one more name of its page, so a reference to it resolves like any link.
     ...page.blockRefs.map(({ name, start }): StoredLink => [name, start, 'mentions', false]),
     ...page.hiddenLinks.map(unseenLink),
-    ...(state === 'private' || nearMiss !== null ? looseMentions(page) : []),
+    ...looseMentions(page),
   ];
   const terms = [
     ...filterTermsOf(page),

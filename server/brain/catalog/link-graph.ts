@@ -102,14 +102,14 @@ export function* linksFrom(
   }
 }
 
-/** The pages that may link to a file, and a test for which of their links may. */
+/** The pages that may link to one of these files, and a test for which of their links may. */
 export function backlinkLeads(
   catalog: Catalog,
-  to: FileRow,
+  ...targets: FileRow[]
 ): { ids: number[]; mayLeadThere: (link: StoredLink) => boolean } {
-  const slugs = [slugOf(to.path), simplifiedSlug(to.path)];
-  const names = [...slugs, ...catalog.namesOf(to.id)];
-  const endings = names.map((name) => foldPath(slugOf(nameOf(name))));
+  const slugs = targets.flatMap(({ path }) => [slugOf(path), simplifiedSlug(path)]);
+  const names = [...slugs, ...targets.flatMap(({ id }) => catalog.namesOf(id))];
+  const endings = [...new Set(names.map((name) => foldPath(slugOf(nameOf(name)))))];
   return {
     ids: catalog.idsMatching(backlinkTerms(slugs, names).join(' OR ')),
     mayLeadThere([target]) {

@@ -39,7 +39,8 @@ export function linkTerms(fromPath: string, links: StoredLink[]): string[] {
 
 /** The terms of every link that could lead to a file with these slugs and names. */
 export function backlinkTerms(slugs: string[], names: string[]): string[] {
-  return [...slugs.map((slug) => term('path', slug)), ...names.map((name) => linkTerm('', nameOf(name)))];
+  const byPath = [...new Set(slugs)].map((slug) => term('path', slug));
+  return [...byPath, ...[...new Set(names.map(nameOf))].map((name) => linkTerm('', name))];
 }
 
 /** What the filters can ask of a page. A nested tag also counts as each tag above it. */

@@ -30,7 +30,8 @@ export interface ClientText {
   /** As hashes in the file's sketch. */
   runsIn(file: Place): number[];
   follow(from: Place, to: Place): void;
-  forget(file: Place): void;
+  /** The file is gone. Its words are kept, since git or a sync program may bring it back. */
+  forgetName(file: Place): void;
 }
 
 export function openClientText(sql: CacheDb): ClientText {
@@ -45,13 +46,12 @@ export function openClientText(sql: CacheDb): ClientText {
   const hasNamed = (file: Place): boolean => rowAt(file)?.isNew === 1;
 
   function put({ source, path }: Place, isNew: boolean, runs: number[]): void {
-    const lowest = [...new Set(runs)].sort((a, b) => a - b).slice(0, MOST_RUNS);
     sql.run(
       'REPLACE INTO client_text VALUES (?, ?, ?, ?)',
       source,
       foldPath(path),
       Number(isNew),
-      JSON.stringify(lowest),
+      JSON.stringify([...new Set(runs)].slice(0, MOST_RUNS)),
     );
   }
 
@@ -59,8 +59,10 @@ export function openClientText(sql: CacheDb): ClientText {
     if (to === null) return;
     const old = { source, path: from ?? to };
     const had = new Set(sketchOf(before ?? ''));
-    const added = after === before ? [] : sketchOf(after ?? '').filter((run) => !had.has(run));
-    put({ source, path: to }, from !== to || hasNamed(old), [...runsIn(old), ...added]);
+    const earlier = runsIn(old);
+    const present = sketchOf(after ?? '').filter((run) => !had.has(run) || earlier.includes(run));
+    // Those that are no longer in the text come last, so they are the first to be dropped.
+    put({ source, path: to }, from !== to || hasNamed(old), [...present, ...earlier]);
   }
 
   return {
@@ -68,9 +70,9 @@ export function openClientText(sql: CacheDb): ClientText {
     runsIn,
     note: (steps) => transaction(sql.db, () => steps.forEach(noteStep)),
     follow(from, to) {
-      if (rowAt(from) && !rowAt(to)) put(to, false, runsIn(from));
+      if (rowAt(from)) put(to, hasNamed(to), [...runsIn(from), ...runsIn(to)]);
     },
-    forget: ({ source, path }) =>
-      void sql.run('DELETE FROM client_text WHERE source = ? AND folded = ?', source, foldPath(path)),
+    forgetName: ({ source, path }) =>
+      void sql.run('UPDATE client_text SET is_new = 0 WHERE source = ? AND folded = ?', source, foldPath(path)),
   };
 }

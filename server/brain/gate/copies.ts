@@ -4,7 +4,7 @@ import { type Overlap, overlapOf } from '../catalog/sketch.ts';
 import { runTerm } from '../catalog/terms.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
 import { statOf } from '../sync/disk.ts';
-import { beginningsOf, isCopy, kinshipOf, stemOf } from './likeness.ts';
+import { beginningsOf, isCopy, kinshipOf, RUNS_IN_A_PART, stemOf } from './likeness.ts';
 import type { Original } from './originals.ts';
 import type { Evidence } from './parts.ts';
 
@@ -12,6 +12,7 @@ const MOST_PEERS = 24;
 /** Words that this many other pages hold are a form, and nobody's own text. */
 const PEERS_OF_A_FORM = 2;
 const RUNS_LOOKED_UP = 12;
+const BLOCK_BYTES = 512;
 
 export const isSamePlace = (one: Place, other: Place): boolean =>
   one.source === other.source && foldPath(one.path) === foldPath(other.path);
@@ -43,11 +44,11 @@ function isTemplate({ sources }: Evidence, { source, path }: Place): boolean {
 }
 
 /** The overlap of two files, without what clients wrote and what templates and other pages say too. */
-function ownOverlap(evidence: Evidence, file: Traits, original: Original, { common }: Overlap): Overlap {
+function ownOverlap(evidence: Evidence, file: Traits, original: Original, { common }: Overlap, quoted: number[]): Overlap {
   const peers = traitsOf(evidence.sql, idsHolding(evidence, common)).filter(
     (peer) => !isSamePlace(peer, file) && !isSamePlace(peer, original),
   );
-  const discounted = new Set([file, ...peers].flatMap((each) => evidence.clientText.runsIn(each)));
+  const discounted = new Set([...quoted, ...[file, ...peers].flatMap((each) => evidence.clientText.runsIn(each))]);
   const holders = new Map<number, number>();
   for (const peer of peers) {
     const isForm = isTemplate(evidence, peer);
@@ -61,27 +62,32 @@ function ownOverlap(evidence: Evidence, file: Traits, original: Original, { comm
   return overlapOf(file.sketch, original.sketch, (run) => !discounted.has(run));
 }
 
+/** An image is known by its size, and a file that is still being copied by its first blocks. */
+function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original): boolean {
+  if (file.sketch.length === 0 && original.sketch.length === 0) return file.size > 0 && file.size === original.size;
+  const isBegun = file.opening !== null && file.opening === original.opening && file.size < original.size;
+  return isBegun && file.size % BLOCK_BYTES === 0 && clientText.runsIn(file).length === 0;
+}
+
 /** Whether a file is a copy of a hidden one, whole, in part or edited, or is that file under a new name. */
 export function isCopyOf(evidence: Evidence, file: Traits, original: Original): boolean {
-  if (isSamePlace(file, original)) return false;
+  const { clientText } = evidence;
   const kinship = kinshipOf(file.path, original.path);
-  if (!evidence.clientText.hasNamed(file)) {
+  if (!clientText.hasNamed(file)) {
     if (file.identity === original.identity) return true;
-    const hasNoText = file.sketch.length === 0 && original.sketch.length === 0;
-    if (kinship !== 'none' && hasNoText) return file.size > 0 && file.size === original.size;
-    const isBegun = file.opening !== null && file.opening === original.opening && file.size < original.size;
-    const isInBlocks = file.size % 512 === 0;
-    if (kinship !== 'none' && isBegun && isInBlocks && evidence.clientText.runsIn(file).length === 0)
-      return true;
+    if (kinship !== 'none' && hasSameBytes(evidence, file, original)) return true;
   }
+  if (isTemplate(evidence, file) || (kinship === 'none' && isTemplate(evidence, original))) return false;
   const overlap = overlapOf(file.sketch, original.sketch);
-  if (isTemplate(evidence, file) || !isCopy(overlap, 'extended')) return false;
-  // A hidden file that has vanished may well have been renamed.
-  const strongest =
-    kinship === 'none' && isGone(evidence, original) && overlap.common.length >= 8 ? 'same' : kinship;
+  // This is the least that any copy shares, and spares most files the work below.
+  if (!isCopy(overlap, 'extended')) return false;
+
+  const mayBeRenamed = kinship === 'none' && overlap.common.length >= RUNS_IN_A_PART && isGone(evidence, original);
   const isNewcomer = isNewerThan(evidence, file, original);
-  const isAlike = (shared: Overlap): boolean => isCopy(shared, strongest, isNewcomer);
-  return isAlike(overlap) && isAlike(ownOverlap(evidence, file, original, overlap));
+  const isAlike = (shared: Overlap): boolean => isCopy(shared, mayBeRenamed ? 'same' : kinship, isNewcomer);
+  // A client that quotes an open page in a private one has not made the open one a copy.
+  const quoted = isNewcomer || kinship !== 'none' ? [] : clientText.runsIn(original);
+  return isAlike(overlap) && isAlike(ownOverlap(evidence, file, original, overlap, quoted));
 }
 
 /** The indexed files that share a name or some words with an original. */

@@ -1,9 +1,11 @@
+import { foldPath } from '../../access/fence.ts';
 import type { Catalog, FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
-import { type Edge, everything, linksTo, resolveLink, type Shows } from '../catalog/link-graph.ts';
+import { isUnseen, type StoredLink } from '../catalog/content.ts';
+import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
 import { isAttachment } from '../formats/table.ts';
-import { folderOf } from '../paths.ts';
+import { folderOf, nameOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
 
 /** A page that links to an attachment, or embeds it. */
@@ -28,51 +30,56 @@ export interface Holders {
 
 export const isHighlights = (path: string): boolean => /(?:^|\/)hls__[^/]*$/.test(path);
 
+/** The last part of a path or of a link's target, folded, and without the source that a link may begin with. */
+export const nameKeyOf = (target: string): string => foldPath(nameOf(target.replace(/^[a-z\d-]+:/, '')));
+
 export function createHolders(catalog: Catalog, clientText: ClientText): Holders {
-  const kept = new Map<number, Hold[]>();
+  /** By name: the same pages must be read for every `image.png`, so they are read once for all. */
+  const kept = new Map<string, Hold[]>();
   /** A file that a client adds cannot take a link away from the attachment that it hides. */
   const isOwners: Shows = (file) => !isAttachment(file.path) || !clientText.hasNamed(file);
 
-  const holdOf = ({ from, to, link: [, start] }: Edge): Hold => ({
-    page: from,
-    attachment: to,
-    isInSight: start !== null,
-  });
-
-  function heldBy(page: FileRow): Hold[] {
-    return catalog.linksOf(page.id).flatMap((link) => {
+  function holdsAmong(page: FileRow, links: StoredLink[]): Hold[] {
+    const distinct = new Map(links.map((link) => [`${isUnseen(link)} ${link[0]}`, link]));
+    return [...distinct.values()].flatMap((link) => {
       const [target] = link;
-      if (!isAttachment(target)) return [];
-      const to =
-        resolveLink(catalog, isOwners, page, target) ?? resolveLink(catalog, everything, page, target);
-      return to && isAttachment(to.path) ? holdOf({ from: page, to, link }) : [];
+      const to = resolveLink(catalog, isOwners, page, target) ?? resolveLink(catalog, everything, page, target);
+      return to && isAttachment(to.path) ? { page, attachment: to, isInSight: !isUnseen(link) } : [];
     });
   }
 
-  function edgesTo(attachment: FileRow): Edge[] {
-    if (isOwners(attachment)) return [...linksTo(catalog, isOwners, attachment)];
-    const edges = [...linksTo(catalog, everything, attachment)];
-    return edges.filter(({ from, link: [target] }) => !resolveLink(catalog, isOwners, from, target));
+  function heldBy(page: FileRow): Hold[] {
+    const links = catalog.linksOf(page.id).filter(([target]) => isAttachment(target));
+    if (links.length === 0) return [];
+    const inUse = new Set(catalog.namesInUse(links.map(([target]) => nameKeyOf(target))));
+    return holdsAmong(page, links.filter(([target]) => inUse.has(nameKeyOf(target))));
   }
+
+  function holdsOnNamesakes(attachment: FileRow): Hold[] {
+    const namesakes = catalog.byIds(catalog.idsNamed(nameOf(attachment.path)));
+    const { ids, mayLeadThere } = backlinkLeads(catalog, attachment, ...namesakes);
+    return catalog.byIds(ids).flatMap((page) => holdsAmong(page, catalog.linksOf(page.id).filter(mayLeadThere)));
+  }
+
+  const keyOf = ({ path }: FileRow): string => foldPath(nameOf(path));
 
   return {
     heldBy,
     mayHold(attachments) {
       const paths = attachments.map(({ path }) => path);
-      const terms = [...new Set(backlinkTerms(paths, paths))];
-      return terms.length === 0 ? [] : catalog.byIds(catalog.idsMatching(terms.join(' OR ')));
+      return paths.length === 0 ? [] : catalog.byIds(catalog.idsMatching(backlinkTerms(paths, paths).join(' OR ')));
     },
     of(attachment) {
-      const holds = kept.get(attachment.id) ?? edgesTo(attachment).map(holdOf);
-      kept.set(attachment.id, holds);
-      return holds;
+      const holds = kept.get(keyOf(attachment)) ?? holdsOnNamesakes(attachment);
+      kept.set(keyOf(attachment), holds);
+      return holds.filter((hold) => hold.attachment.id === attachment.id);
     },
     madeFrom({ id, source, path }) {
       if (isAttachment(path)) return catalog.spelledLike(source, [`${folderOf(path)}.pdf`]);
       const page = isHighlights(path) ? catalog.byId(id) : undefined;
       return page ? heldBy(page).map(({ attachment }) => attachment) : [];
     },
-    forget: ({ id }) => void kept.delete(id),
+    forget: (attachment) => void kept.delete(keyOf(attachment)),
     clear: () => kept.clear(),
   };
 }

@@ -48,7 +48,7 @@ const NEEDED: Record<Kinship, { newcomer: Needed; resident: Needed }> = {
 };
 
 /** Fewer runs than these are a few shared words. */
-const RUNS_IN_A_PART = 8;
+export const RUNS_IN_A_PART = 8;
 const RUNS_UNDER_ANOTHER_NAME = 12;
 
 export function isCopy({ common, most, least }: Overlap, kinship: Kinship, isNewcomer = true): boolean {

@@ -34,10 +34,14 @@ function isRemade(evidence: Evidence, folder: Place, hidden: Place, original: Or
   return isNewerThan(evidence, folder, original) && shareOfNamesakes(evidence, folder, hidden) >= 0.5;
 }
 
+/** What editors call every new note. */
+const UNNAMED = /^(?:untitled|new note)(?: \d+)?\./i;
+
 /** Whether a file has taken the place of a hidden one of its name, however much it was edited on the way. */
 export function succeeds(evidence: Evidence, file: Place, original: Original): boolean {
   return (
     hasSameName(file, original) &&
+    !UNNAMED.test(nameOf(file.path)) &&
     folderOf(file.path) !== '' &&
     isInHiddenFolder(evidence, original) &&
     isGone(evidence, original) &&

@@ -3,14 +3,13 @@ import { transaction } from '../../platform/sqlite.ts';
 import type { CacheDb } from '../catalog/cache-db.ts';
 import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
 import type { IndexedSource } from '../catalog/config.ts';
-import type { StoredLink } from '../catalog/content.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { isAttachment } from '../formats/table.ts';
 import { nameOf } from '../paths.ts';
 import type { FileMove, Screening, Update } from '../sync/parts.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { isGone, isSamePlace } from './copies.ts';
-import { isHighlights } from './holders.ts';
+import { isHighlights, nameKeyOf } from './holders.ts';
 import type { Masks } from './masks.ts';
 import type { Evidence } from './parts.ts';
 import { followMove, tieCopiesOf, tieFiles, untie } from './tying.ts';
@@ -35,8 +34,6 @@ interface Deps {
   news: News;
 }
 
-const isUnseen = ([, start]: StoredLink): boolean => start === null;
-
 /** Keeps the gate's evidence and masks in step with the catalog. */
 export function createScreening({ evidence, masks, memory, news }: Deps): GateScreening {
   const { sql, catalog, holders, ties, originals, clientText } = evidence;
@@ -47,7 +44,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
 
   /** Makes the ties, and shows the result in the masks. */
   function judge(files: FileRow[], names: Set<string>, work: () => void): void {
-    const named = catalog.byIds([...names].flatMap((name) => catalog.idsNamed(name)));
+    const named = catalog.byIds(catalog.namesInUse([...names]).flatMap((name) => catalog.idsNamed(name)));
     const attachments = named.filter(({ path }) => isAttachment(path));
     for (const attachment of attachments) holders.forget(attachment);
     // This commits before the catalog does, so that no crash leaves a file indexed and not yet tied.
@@ -72,7 +69,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
   function noteGone(file: FileRow, moves: FileMove[]): void {
     masks.remove(file.id);
     holders.forget(file);
-    if (!moves.some(([, from]) => from === file.path)) clientText.forget(file);
+    if (!moves.some(([, from]) => from === file.path)) clientText.forgetName(file);
     for (const tie of ties.on(file)) if (tie.kind === 'copy') ties.remove(tie);
     // A namesake that came a moment ago may now turn out to be this file.
     for (const original of originals.at(file).slice(0, 1)) tieCopiesOf(evidence, original);
@@ -92,17 +89,24 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
       const oldLinks = new Map(
         updates.map(({ path, known }) => [path, known ? attachmentLinksOf(known) : []]),
       );
-      const wasMarked = ({ path, known }: Update): boolean =>
-        (known !== undefined && markOf(known) !== null) || (oldLinks.get(path) ?? []).some(isUnseen);
+
+      /** Whether the owner has taken a page's mark off, or a link out of its private rows. */
+      function isUnmarked({ path, known }: Update, file: FileRow): boolean {
+        if (!known || markOf(file) !== null) return false;
+        if (markOf(known) !== null) return true;
+        const wereUnseen = (oldLinks.get(path) ?? []).filter(isUnseen);
+        if (wereUnseen.length === 0) return false;
+        const stillUnseen = new Set(attachmentLinksOf(file).filter(isUnseen).map(([target]) => target));
+        return wereUnseen.some(([target]) => !stillUnseen.has(target));
+      }
 
       function written(): void {
         const rows = catalog.atEach(source, [...oldLinks.keys()]);
         const files = [...oldLinks.keys()].flatMap((path) => rows.get(path) ?? []);
         const links = new Map(updates.map((update) => [update.path, attachmentLinksIn(update)]));
         const targets = [...oldLinks.values(), ...links.values()].flat().map(([target]) => target);
-        const names = [...targets, ...[...oldLinks.keys()].filter(isAttachment)].map((path) =>
-          slugOf(nameOf(path)),
-        );
+        const names = [
+...targets.map(nameKeyOf), ...[...oldLinks.keys()].filter(isAttachment).map((path) => foldPath(nameOf(path)))];
 
         judge(files, new Set(names), () => {
           moves.forEach(news.follow);
@@ -113,7 +117,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
           for (const update of updates) {
             const file = rows.get(update.path);
             if (!file && update.known) noteGone(update.known, moves);
-            else if (file && wasMarked(update) && markOf(file) === null) untie(evidence, file, file);
+            else if (file && isUnmarked(update, file)) untie(evidence, file, file);
           }
           tieFiles(evidence, files, (page) =>
             ((page.source === source && links.get(page.path)) || attachmentLinksOf(page)).some(isUnseen),

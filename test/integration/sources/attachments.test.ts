@@ -107,13 +107,14 @@ test.each([
 test('a client cannot uncover what a private row embeds by deleting, moving or fencing in its page', async () => {
   const takes = '<!--- gbrain:takes:begin -->\n| 1 | ![](scan.png) |\n<!--- gbrain:takes:end -->\n';
   const { client } = await startBrain({ 'a/scan.png': 'image', 'a/page.md': `Top\n\n${takes}\nEnd\n` });
-  expect(await client.refusal('delete_page', { slug: 'a/page' })).toMatchObject({
-    error: 'permission_denied',
-  });
-  expect(await client.refusal('move_page', { slug: 'a/page', to: 'b/page' })).toMatchObject({
-    error: 'permission_denied',
-  });
+  await client.call('move_page', { slug: 'a/page', to: 'b/page' });
+  expect(await reachable(client, 'a/scan.png')).toBe(false);
+  await client.call('delete_page', { slug: 'b/page' });
+  await client.call('put_page', { slug: 'a/page', content: `![](scan.png)\n\n${takes.replace('scan', 'own')}` });
+  await client.call('edit_page', { slug: 'a/page', append: { text: 'More' } });
+  expect(await reachable(client, 'a/scan.png')).toBe(false);
+  await client.call('restore_page', { slug: 'b/page' });
   const edits = ['Top', 'End'].map((old_text) => ({ old_text, new_text: '~~~' }));
-  await client.call('edit_page', { slug: 'a/page', edits });
+  await client.call('edit_page', { slug: 'b/page', edits });
   expect(await reachable(client, 'a/scan.png')).toBe(false);
 });

@@ -11,6 +11,15 @@ export const problems = async (app) => (await app.owner.call('app.status')).prob
 export const notices = (app) =>
   app.events.flatMap((event) => (event.notice?.kind === 'source' ? [event.notice] : []));
 
+export const withheld = async (app) =>
+  (await app.owner.call('sources.withheld', { id: 'default' })).map(({ path }) => path);
+export const reachable = async (client, path) => !(await client.attempt('get_attachment', { path })).failed;
+
+export async function settled(app) {
+  await app.owner.call('sources.rescan');
+  await app.indexed();
+}
+
 /** Gives a way to rewrite a file that no watcher hears of: through a hard link outside the source. */
 export async function unheardWriter(app, path: string) {
   const link = join(scratchFolder(), 'link');

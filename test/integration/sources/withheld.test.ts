@@ -6,17 +6,9 @@ import { describe, expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
 import { localAgent } from '../../support/local-agent.ts';
 import { pdfSaying } from '../../support/pdf.ts';
-import { fetchError, found, listed, notices } from './looks.ts';
+import { fetchError, found, listed, notices, reachable, settled, withheld } from './looks.ts';
 
-const withheld = async (app) =>
-  (await app.owner.call('sources.withheld', { id: 'default' })).map(({ path }) => path);
 const release = (app, path) => app.owner.call('sources.release', { id: 'default', path });
-const reachable = async (client, path) => !(await client.attempt('get_attachment', { path })).failed;
-
-async function settled(app) {
-  await app.owner.call('sources.rescan');
-  await app.indexed();
-}
 
 /** The same after a restart that has lost the index. */
 async function expectAlways(app, check) {
@@ -355,8 +347,8 @@ describe('attachments', () => {
   test('open with their page, but not one that it had stopped linking to', async () => {
     const app = await startBrain(FILES);
     await app.disk.write('diary.md', PAGE.replace('![[scan.png]]', ''));
-    await expect.poll(() => withheld(app)).toEqual(['img/banner.png', 'img/scan.png', 'y.pdf']);
-    expect(await found(app.client, 'lymphoma')).toEqual(['att/x.pdf', 'labs.pdf', 'pages/hls__labs']);
+    await expect.poll(() => withheld(app)).toEqual(['img/scan.png']);
+    expect(await found(app.client, 'lymphoma')).toEqual(['att/x.pdf', 'labs.pdf', 'pages/hls__labs', 'y.pdf']);
   });
 
   test('one that only open pages use is listed in its own folder', async () => {

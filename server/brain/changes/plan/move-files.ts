@@ -8,7 +8,6 @@ import { takingTurns } from '../../sync/walk.ts';
 import type { Job, Planned } from './job.ts';
 import { type LinkPlan, type Moving, planLinks } from './move-links.ts';
 import { assertWritable } from './open-page.ts';
-import { assertMayLeave } from './rewrite-page.ts';
 
 export interface MovedLinks {
   linksUpdated: string[];
@@ -73,7 +72,6 @@ export async function moveFiles(
   for (const file of files) {
     await pause();
     for (const path of [file.from, file.to]) await assertWritable(job, { source, path });
-    if (file.page) assertMayLeave(file.page);
     assertIsFree(job, source.id, file);
     assertNoWider(job, source.id, file);
   }

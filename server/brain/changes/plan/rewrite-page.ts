@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AppError } from '../../../contract/errors.ts';
-import { hiddenLinks } from '../../../markdown/hidden-links.ts';
 import { visibleText } from '../../../markdown/hidden-spans.ts';
 import { slugOf } from '../../formats/file-kind.ts';
 import { fitsOnePart, parseRevision, revisionShown } from '../../queries/page-part.ts';
@@ -37,16 +36,6 @@ export function written<Result>(
 export function assertRevision(page: OpenPage, expected: string | undefined): void {
   if (expected === undefined) return;
   if (parseRevision(expected).revision !== revisionOf(page.parsed.text)) throw changedMeanwhile();
-}
-
-/** A private row keeps what it embeds hidden only from where its page is now. */
-export function assertMayLeave({ fileText, path }: OpenPage): void {
-  if (!hiddenLinks(fileText, path).some(({ embed }) => embed)) return;
-  throw new AppError(
-    'permission_denied',
-    'Only the owner can move or delete this page.',
-    'Ask the owner to do it.',
-  );
 }
 
 export async function assertChangeable(job: Job, page: FoundPage): Promise<void> {

@@ -4,7 +4,7 @@ import type { StoredSource } from '../../../state/sources.ts';
 import { atMostOne } from '../../queries/refusals.ts';
 import type { Job, Planned, Target } from './job.ts';
 import { assertWritable, freePlaceFor, openPage, pathFor, stepFor, wasReadable } from './open-page.ts';
-import { assertMayLeave, assertRevision, written } from './rewrite-page.ts';
+import { assertRevision, written } from './rewrite-page.ts';
 import { entryAt, readText, trashPath } from '../source-folder.ts';
 import type { Step } from '../step.ts';
 import type { Revised } from './text-writes.ts';
@@ -15,7 +15,6 @@ export async function trash(job: Job, input: Revised): Promise<Planned> {
   const page = await openPage(job, input);
   const { source, entryPath: path, fileText } = page;
   await assertWritable(job, { source, path });
-  assertMayLeave(page);
   assertRevision(page, input.expectedRevision);
   const step = stepFor({ ...page, path }, fileText, trashPath(source.folder, path));
   return { kind: 'delete', steps: [step], answer: written({ source, path }, fileText, undefined) };

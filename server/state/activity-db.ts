@@ -10,8 +10,7 @@ import { newerFormat } from './newer-format.ts';
 const MIGRATIONS = [
   EVENT_TABLES + CHANGE_TABLES,
   FOLDER_TABLE,
-  MANY_PAGE_COLUMNS + CLOCK_TABLE + PROPOSAL_TABLE,
-  SEEN_TABLES,
+  MANY_PAGE_COLUMNS + CLOCK_TABLE + PROPOSAL_TABLE + SEEN_TABLES,
 ];
 
 /** By the message, since not every method gives SQLite's code. */

@@ -83,7 +83,9 @@ function displacedHeads(prose: string): string[] {
   if (!prose.includes('---') || !/private|visibility/i.test(prose)) return [];
   const blocks = prose.split(/(?:-{3,}|\+{3})[ \t]*$/m).slice(0, -1);
   const isYaml = (block: string): boolean => [...linesOf(block)].every(({ text }) => YAML_LINE.test(text));
-  return blocks.filter(isYaml).map((block) => block.replaceAll(/^[ \t]*#.*/gm, '').replaceAll(PROSE_LINE, ''));
+  return blocks
+    .filter(isYaml)
+    .map((block) => block.replaceAll(/^[ \t]*#.*/gm, '').replaceAll(PROSE_LINE, ''));
 }
 
 function bareValue(key: string, written: string): string {

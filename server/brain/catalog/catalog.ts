@@ -79,7 +79,10 @@ export function createCatalog(sql: CacheDb): Catalog {
     bySimpleSlug: (slug) => (slug === '' ? [] : rows('files f WHERE simple_slug = ?', slug)),
     idsNamed: (name) => sql.column('SELECT id FROM names WHERE name = ?', foldPath(name)),
     namesInUse: (names) =>
-      sql.column('SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM names WHERE name = value)', JSON.stringify(names)),
+      sql.column(
+        'SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM names WHERE name = value)',
+        JSON.stringify(names),
+      ),
     endingIn: (name, endings) =>
       rows(
         `names n CROSS JOIN files f USING (id)

@@ -73,6 +73,10 @@ export function openClientText(sql: CacheDb): ClientText {
       if (rowAt(from)) put(to, hasNamed(to), [...runsIn(from), ...runsIn(to)]);
     },
     forgetName: ({ source, path }) =>
-      void sql.run('UPDATE client_text SET is_new = 0 WHERE source = ? AND folded = ?', source, foldPath(path)),
+      void sql.run(
+        'UPDATE client_text SET is_new = 0 WHERE source = ? AND folded = ?',
+        source,
+        foldPath(path),
+      ),
   };
 }

@@ -44,11 +44,20 @@ function isTemplate({ sources }: Evidence, { source, path }: Place): boolean {
 }
 
 /** The overlap of two files, without what clients wrote and what templates and other pages say too. */
-function ownOverlap(evidence: Evidence, file: Traits, original: Original, { common }: Overlap, quoted: number[]): Overlap {
+function ownOverlap(
+  evidence: Evidence,
+  file: Traits,
+  original: Original,
+  { common }: Overlap,
+  quoted: number[],
+): Overlap {
   const peers = traitsOf(evidence.sql, idsHolding(evidence, common)).filter(
     (peer) => !isSamePlace(peer, file) && !isSamePlace(peer, original),
   );
-  const discounted = new Set([...quoted, ...[file, ...peers].flatMap((each) => evidence.clientText.runsIn(each))]);
+  const discounted = new Set([
+    ...quoted,
+    ...[file, ...peers].flatMap((each) => evidence.clientText.runsIn(each)),
+  ]);
   const holders = new Map<number, number>();
   for (const peer of peers) {
     const isForm = isTemplate(evidence, peer);
@@ -64,7 +73,8 @@ function ownOverlap(evidence: Evidence, file: Traits, original: Original, { comm
 
 /** An image is known by its size, and a file that is still being copied by its first blocks. */
 function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original): boolean {
-  if (file.sketch.length === 0 && original.sketch.length === 0) return file.size > 0 && file.size === original.size;
+  if (file.sketch.length === 0 && original.sketch.length === 0)
+    return file.size > 0 && file.size === original.size;
   const isBegun = file.opening !== null && file.opening === original.opening && file.size < original.size;
   return isBegun && file.size % BLOCK_BYTES === 0 && clientText.runsIn(file).length === 0;
 }
@@ -82,7 +92,8 @@ export function isCopyOf(evidence: Evidence, file: Traits, original: Original): 
   // This is the least that any copy shares, and spares most files the work below.
   if (!isCopy(overlap, 'extended')) return false;
 
-  const mayBeRenamed = kinship === 'none' && overlap.common.length >= RUNS_IN_A_PART && isGone(evidence, original);
+  const mayBeRenamed =
+    kinship === 'none' && overlap.common.length >= RUNS_IN_A_PART && isGone(evidence, original);
   const isNewcomer = isNewerThan(evidence, file, original);
   const isAlike = (shared: Overlap): boolean => isCopy(shared, mayBeRenamed ? 'same' : kinship, isNewcomer);
   // A client that quotes an open page in a private one has not made the open one a copy.

@@ -43,7 +43,8 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
     const distinct = new Map(links.map((link) => [`${isUnseen(link)} ${link[0]}`, link]));
     return [...distinct.values()].flatMap((link) => {
       const [target] = link;
-      const to = resolveLink(catalog, isOwners, page, target) ?? resolveLink(catalog, everything, page, target);
+      const to =
+        resolveLink(catalog, isOwners, page, target) ?? resolveLink(catalog, everything, page, target);
       return to && isAttachment(to.path) ? { page, attachment: to, isInSight: !isUnseen(link) } : [];
     });
   }
@@ -52,13 +53,18 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
     const links = catalog.linksOf(page.id).filter(([target]) => isAttachment(target));
     if (links.length === 0) return [];
     const inUse = new Set(catalog.namesInUse(links.map(([target]) => nameKeyOf(target))));
-    return holdsAmong(page, links.filter(([target]) => inUse.has(nameKeyOf(target))));
+    return holdsAmong(
+      page,
+      links.filter(([target]) => inUse.has(nameKeyOf(target))),
+    );
   }
 
   function holdsOnNamesakes(attachment: FileRow): Hold[] {
     const namesakes = catalog.byIds(catalog.idsNamed(nameOf(attachment.path)));
     const { ids, mayLeadThere } = backlinkLeads(catalog, attachment, ...namesakes);
-    return catalog.byIds(ids).flatMap((page) => holdsAmong(page, catalog.linksOf(page.id).filter(mayLeadThere)));
+    return catalog
+      .byIds(ids)
+      .flatMap((page) => holdsAmong(page, catalog.linksOf(page.id).filter(mayLeadThere)));
   }
 
   const keyOf = ({ path }: FileRow): string => foldPath(nameOf(path));
@@ -67,7 +73,9 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
     heldBy,
     mayHold(attachments) {
       const paths = attachments.map(({ path }) => path);
-      return paths.length === 0 ? [] : catalog.byIds(catalog.idsMatching(backlinkTerms(paths, paths).join(' OR ')));
+      return paths.length === 0
+        ? []
+        : catalog.byIds(catalog.idsMatching(backlinkTerms(paths, paths).join(' OR ')));
     },
     of(attachment) {
       const holds = kept.get(keyOf(attachment)) ?? holdsOnNamesakes(attachment);

@@ -96,7 +96,11 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         if (markOf(known) !== null) return true;
         const wereUnseen = (oldLinks.get(path) ?? []).filter(isUnseen);
         if (wereUnseen.length === 0) return false;
-        const stillUnseen = new Set(attachmentLinksOf(file).filter(isUnseen).map(([target]) => target));
+        const stillUnseen = new Set(
+          attachmentLinksOf(file)
+            .filter(isUnseen)
+            .map(([target]) => target),
+        );
         return wereUnseen.some(([target]) => !stillUnseen.has(target));
       }
 
@@ -106,7 +110,9 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         const links = new Map(updates.map((update) => [update.path, attachmentLinksIn(update)]));
         const targets = [...oldLinks.values(), ...links.values()].flat().map(([target]) => target);
         const names = [
-...targets.map(nameKeyOf), ...[...oldLinks.keys()].filter(isAttachment).map((path) => foldPath(nameOf(path)))];
+          ...targets.map(nameKeyOf),
+          ...[...oldLinks.keys()].filter(isAttachment).map((path) => foldPath(nameOf(path))),
+        ];
 
         judge(files, new Set(names), () => {
           moves.forEach(news.follow);

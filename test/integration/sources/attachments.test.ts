@@ -110,7 +110,10 @@ test('a client cannot uncover what a private row embeds by deleting, moving or f
   await client.call('move_page', { slug: 'a/page', to: 'b/page' });
   expect(await reachable(client, 'a/scan.png')).toBe(false);
   await client.call('delete_page', { slug: 'b/page' });
-  await client.call('put_page', { slug: 'a/page', content: `![](scan.png)\n\n${takes.replace('scan', 'own')}` });
+  await client.call('put_page', {
+    slug: 'a/page',
+    content: `![](scan.png)\n\n${takes.replace('scan', 'own')}`,
+  });
   await client.call('edit_page', { slug: 'a/page', append: { text: 'More' } });
   expect(await reachable(client, 'a/scan.png')).toBe(false);
   await client.call('restore_page', { slug: 'b/page' });

@@ -41,11 +41,16 @@ describe.each(['running', 'off', 'off and without its index'])('git, with the ap
   }
 
   test('a merge that moves part of a hidden folder opens nothing, and one that moves open pages hides nothing', async () => {
-    const files = { 'Estate/2026/letter.md': LETTER, 'Estate/2026/map.png': 'a map', 'Estate/todo.md': 'Ring' };
+    const files = {
+      'Estate/2026/letter.md': LETTER,
+      'Estate/2026/map.png': 'a map',
+      'Estate/todo.md': 'Ring',
+    };
     const app = await startBrain({ ...files, 'Food/soup.md': 'Leek soup' }, hiding('Estate'));
     const git = gitIn(app);
     await meanwhile(app, () => {
-      for (const line of ['checkout -b tidy', 'mv Estate/2026 Old', 'mv Food Recipes', 'commit -m tidy']) git(line);
+      for (const line of ['checkout -b tidy', 'mv Estate/2026 Old', 'mv Food Recipes', 'commit -m tidy'])
+        git(line);
       git('checkout main');
       git('merge tidy');
     });
@@ -94,7 +99,10 @@ describe('nothing is withheld', () => {
   });
 
   test('for having the name of a hidden page that was never named, and is deleted', async () => {
-    const app = await startBrain({ 'Estate/Untitled.md': 'Ring Olav', 'Estate/a.md': LETTER }, hiding('Estate'));
+    const app = await startBrain(
+      { 'Estate/Untitled.md': 'Ring Olav', 'Estate/a.md': LETTER },
+      hiding('Estate'),
+    );
     rmSync(app.disk.path('Estate/Untitled.md'));
     await settled(app);
     await app.disk.write('Trips/Untitled.md', '');
@@ -125,7 +133,11 @@ test("a client's guess is no copy, however much it wrote there before", async ()
   let revision;
   for (let draft = 0; draft < 6; draft++) {
     const content = Array.from({ length: 1500 }, (_, at) => `w${draft}x${at}`).join(' ');
-    ({ revision } = await app.client.call('put_page', { slug: 'farm 2', content, expected_revision: revision }));
+    ({ revision } = await app.client.call('put_page', {
+      slug: 'farm 2',
+      content,
+      expected_revision: revision,
+    }));
   }
   await app.client.call('put_page', { slug: 'farm 2', content: LETTER, expected_revision: revision });
   expect(await listed(app.client)).toEqual(['farm 2']);
@@ -140,7 +152,8 @@ test('what a page in a hidden folder names in a property or in HTML is hidden wi
     },
     hiding('Estate'),
   );
-  const reached = (client) => Promise.all(['farm', 'deed', 'soup'].map((name) => reachable(client, `${name}.png`)));
+  const reached = (client) =>
+    Promise.all(['farm', 'deed', 'soup'].map((name) => reachable(client, `${name}.png`)));
   expect(await reached(app.client)).toEqual([false, false, true]);
   expect(await reached(await app.connect())).toEqual([true, true, true]);
 });
@@ -156,7 +169,11 @@ test('a released page is withheld again for a second mark, and in a folder named
 });
 
 test('the commands list and release, with the app running and without it', async () => {
-  const app = await startBrain({ 'Été/a b.md': 'Status: private', 'c.md': '[[Private]]', 'd.md': '#private' });
+  const app = await startBrain({
+    'Été/a b.md': 'Status: private',
+    'c.md': '[[Private]]',
+    'd.md': '#private',
+  });
   const sources = (...words) => runCli(app.home, ['sources', ...words, '--json']);
   const paths = async () => (await sources('withheld')).json.map(({ path }) => path);
   expect(await paths()).toEqual(['c.md', 'Été/a b.md']);

@@ -348,7 +348,12 @@ describe('attachments', () => {
     const app = await startBrain(FILES);
     await app.disk.write('diary.md', PAGE.replace('![[scan.png]]', ''));
     await expect.poll(() => withheld(app)).toEqual(['img/scan.png']);
-    expect(await found(app.client, 'lymphoma')).toEqual(['att/x.pdf', 'labs.pdf', 'pages/hls__labs', 'y.pdf']);
+    expect(await found(app.client, 'lymphoma')).toEqual([
+      'att/x.pdf',
+      'labs.pdf',
+      'pages/hls__labs',
+      'y.pdf',
+    ]);
   });
 
   test('one that only open pages use is listed in its own folder', async () => {

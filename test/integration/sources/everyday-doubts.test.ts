@@ -70,7 +70,7 @@ describe.each(['running', 'off', 'off and without its index'])('git, with the ap
         await app.disk.write('farm.md', page(branch));
         git('commit -am mark');
       }
-      expect(() => git('merge phone')).toThrow();
+      expect(() => git('merge phone')).toThrow('Command failed');
       await app.disk.write('farm_BASE_4711.md', git('show :1:farm.md'));
     });
     expect(await listed(app.client)).toEqual(['soup']);

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { GoogleLogin } from '../../../server/accounts/google-login.ts';
 import { Profile } from '../../../server/contract/grant.ts';
+import { MINUTE_MS } from '../../../server/contract/limits.ts';
 import { startWithAccounts, startWithProviders } from '../../support/accounts/connected.ts';
 import { GITHUB_TOKEN } from '../../support/accounts/github.ts';
 import { GOOGLE_CLIENT } from '../../support/accounts/google.ts';
@@ -43,6 +44,20 @@ test('a scope that the owner unticks at Google leaves that account unconnected',
   expect(await client.refusal('gmail_search', { query: 'x' })).toMatchObject({
     error: 'account_not_connected',
   });
+});
+
+test('when Google blocks the owner, and the browser never comes back, the remedy is to add a test user', async () => {
+  const app = await startWithProviders();
+  const real = setTimeout;
+  const hurried = vi
+    .spyOn(globalThis, 'setTimeout')
+    .mockImplementation((run, ms, ...rest) => real(run, ms === 10 * MINUTE_MS ? 50 : ms, ...rest));
+  onTestFinished(() => hurried.mockRestore());
+
+  await app.owner.call('accounts.connectGoogle', GOOGLE_CLIENT);
+  await expect
+    .poll(() => app.statusOf('google'))
+    .toMatchObject({ status: 'failed', remedy: expect.stringContaining('add yourself as a test user') });
 });
 
 test('a wrong client secret is named as the cause', async () => {

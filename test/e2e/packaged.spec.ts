@@ -9,6 +9,12 @@ import { expect, runTool, test } from './support/packaged.ts';
 
 const NOTES = { 'plan.md': '# Plan\n\nFeed the zebra.\n' };
 const NO_DESKTOP = { DISPLAY: '' };
+/** The system loads this from beside the addon, and cannot look inside the archive. */
+const ONNX_LIBRARY = {
+  linux: 'libonnxruntime.so.1',
+  darwin: 'libonnxruntime.1.dylib',
+  win32: 'onnxruntime.dll',
+}[process.platform];
 
 test.beforeEach(needElectron);
 
@@ -25,7 +31,7 @@ test('the shipped app cannot be run as Node, inspected, or given other code', as
   expect(fuses).toContain('OnlyLoadAppFromAsar is Enabled');
 });
 
-test('the shipped app carries its licences, and its addon outside the archive', ({ packaged }) => {
+test('the shipped app carries its licences, and its addons outside the archive', ({ packaged }) => {
   const expected = [
     'licenses/LICENSE',
     'licenses/NOTICES.md',
@@ -33,6 +39,7 @@ test('the shipped app carries its licences, and its addon outside the archive', 
     'licenses/dist/window/LICENSES.md',
     'app.asar.unpacked/node_modules/@photostructure/sqlite/LICENSE',
     `app.asar.unpacked/node_modules/@photostructure/sqlite/prebuilds/${process.platform}-${process.arch}`,
+    `app.asar.unpacked/node_modules/onnxruntime-node/bin/napi-v6/${process.platform}/${process.arch}/${ONNX_LIBRARY}`,
   ];
   expect(expected.filter((path) => !existsSync(join(packaged.resources, path)))).toEqual([]);
 });

@@ -31,10 +31,30 @@ const WITHOUT_EFFECT: Record<string, string[]> = {
 /** No tool does these unless it has the parameter, so `false` asks for what happens anyway. */
 const ALWAYS_OFF = new Set(['dry_run', 'private', 'append', 'include_deleted', 'supersessions']);
 
+/** What other note tools call a parameter, and its name here. */
+const OTHER_NAMES = new Map([
+  ['path', 'slug'],
+  ['page', 'slug'],
+  ['id', 'slug'],
+  ['slug', 'id'],
+  ['query', 'pattern'],
+  ['content', 'text'],
+  ['text', 'content'],
+  ['old_string', 'old_text'],
+  ['new_string', 'new_text'],
+]);
+
 const MOST_NAMED = 5;
 const NAME_CHARS = 60;
 
 type Fields = Record<string, unknown>;
+
+/** An argument that is no parameter. `path` is that of the object which held it, such as `edits.` */
+interface Stray {
+  path: string;
+  name: string;
+  owner: Schema;
+}
 
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -65,6 +85,7 @@ function fromText(text: string, schema: Schema): unknown {
     return Array.isArray(json) && json.every((item) => typeof item === 'string') ? json : text;
   if (Array.isArray(json) && !json.some(Array.isArray) && choiceFor(schema, 'array')) return json;
   if (isFields(json) && choiceFor(schema, 'object', 'array')) return json;
+  if (schema.type === 'object' && schema.required?.join() === 'text') return { text };
 
   const word = text.trim().toLowerCase();
   const asText = choiceFor(schema, 'string');
@@ -82,7 +103,14 @@ function isLeftOut(name: string, value: unknown, owner: Schema): boolean {
   return value === null || (value === '' && !owner.required?.includes(name) && schema.minLength !== 0);
 }
 
-function decodeFields(given: Fields, schema: Schema, path: string, unknown: string[]): Fields {
+function nameMeant(name: string, given: Fields, properties: Fields): string {
+  const meant = OTHER_NAMES.get(name);
+  if (!meant || Object.hasOwn(properties, name) || !Object.hasOwn(properties, meant)) return name;
+  const rivals = Object.keys(given).filter((each) => each === meant || OTHER_NAMES.get(each) === meant);
+  return rivals.length === 1 ? meant : name;
+}
+
+function decodeFields(given: Fields, schema: Schema, path: string, unknown: Stray[]): Fields {
   const { properties, additionalProperties: free } = schema;
   const entries = Object.entries(given);
   if (!properties) {
@@ -91,16 +119,17 @@ function decodeFields(given: Fields, schema: Schema, path: string, unknown: stri
   }
   const decoded = entries
     .filter(([name, value]) => !isLeftOut(name, value, schema))
-    .map(([name, value]) => {
+    .map(([written, value]) => {
+      const name = nameMeant(written, given, properties);
       const field = Object.hasOwn(properties, name) ? properties[name] : undefined;
-      if (!field) unknown.push(path + name.slice(0, NAME_CHARS));
+      if (!field) unknown.push({ path, name: name.slice(0, NAME_CHARS), owner: schema });
       return [name, field ? decode(value, field, `${path}${name}.`, unknown) : value];
     });
   return Object.fromEntries(decoded);
 }
 
 /** The value as its schema wants it, if it can mean only that. The names that the schema lacks go to `unknown`. */
-function decode(given: unknown, schema: Schema, path: string, unknown: string[]): unknown {
+function decode(given: unknown, schema: Schema, path: string, unknown: Stray[]): unknown {
   const value = typeof given === 'string' ? fromText(given, schema) : given;
   const asFields = choiceFor(schema, 'object');
   if (asFields && isFields(value)) return decodeFields(value, asFields, path, unknown);
@@ -110,23 +139,30 @@ function decode(given: unknown, schema: Schema, path: string, unknown: string[])
   return typeof value === 'number' && schema.type === 'string' ? String(value) : value;
 }
 
-function unknownArguments(tool: Tool, names: string[], fault?: string): AppError {
-  const known = Object.keys(tool.input.shape).join(', ');
+function parametersBeside({ path, owner }: Stray): string {
+  const known = Object.keys(owner.properties ?? {}).map((name) => path + name);
+  return known.length > 0 ? `Its parameters are ${known.join(', ')}.` : 'It takes no parameters.';
+}
+
+function unknownArguments(tool: Tool, strays: [Stray, ...Stray[]], fault?: string): AppError {
+  const names = strays.map(({ path, name }) => path + name);
   const named = `${names.slice(0, MOST_NAMED).join(', ')}: not a parameter of ${tool.name}, so nothing was done`;
   return new AppError(
     'invalid_params',
     fault ? `${named}. ${fault}` : `${named}.`,
-    known ? `Its parameters are ${known}.` : 'It takes no parameters.',
+    parametersBeside(strays[0]),
   );
 }
 
 /** A tool's input from the arguments as models send them. Each is honoured, or refused by name. */
 export function parseArguments(tool: Tool, given: unknown): z.output<Tool['input']> {
-  const unknown: string[] = [];
+  const unknown: Stray[] = [];
   const decoded = decodeFields(isFields(given) ? given : {}, inputSchemaOf(tool), '', unknown);
-  const refused = unknown.filter((name) => !WITHOUT_EFFECT[tool.name]?.includes(name));
-  if (refused.length === 0) return parseInput(tool.input, decoded);
+  const [refused, ...others] = unknown.filter(
+    ({ path, name }) => !WITHOUT_EFFECT[tool.name]?.includes(path + name),
+  );
+  if (!refused) return parseInput(tool.input, decoded);
   // The tool's own schema may know what to do instead.
   const fault = tool.input.safeParse(decoded).error?.issues.find(({ code }) => code === 'custom');
-  throw unknownArguments(tool, refused, fault && `${fault.path.join('.')}: ${fault.message}`);
+  throw unknownArguments(tool, [refused, ...others], fault && `${fault.path.join('.')}: ${fault.message}`);
 }

@@ -102,7 +102,7 @@ test('a write that is refused names the cause and leaves the disk alone', async 
     ['edit_page', { slug: 'a', append: { text: 'x', section: 'Top' } }, 'invalid_params', 'section'],
     ['edit_page', append('a', 'x', { heading: 'Top' }), 'invalid_params', 'inside append'],
     ['edit_page', { slug: 'a' }, 'invalid_params', 'No change'],
-    ['edit_page', { slug: 'a', append: 'x' }, 'invalid_params', '{"text"'],
+    ['edit_page', { slug: 'a', append: 5 }, 'invalid_params', '{"text"'],
     ['edit_page', append('a', 'x', { content: 'y' }), 'invalid_params', 'put_page'],
     ['edit_page', append('a', 'x', { old_text: 'Top', new_text: '' }), 'invalid_params', 'inside edits'],
     ['edit_page', append('a', 'x', { expected_revision: 'stale' }), 'revision_conflict', 'changed'],

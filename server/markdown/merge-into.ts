@@ -6,11 +6,12 @@ import { asBlock, lineBefore } from './lines.ts';
 import { logseqProperties } from './logseq.ts';
 import type { Heading } from './parsed-page.ts';
 import { readBody } from './prose.ts';
+import { namesOf } from './property-values.ts';
+import { isNameOf } from './sections.ts';
 import { setProperties } from './set-properties.ts';
 import { AppError } from '../contract/errors.ts';
 
 const headingsOf = (text: string): Heading[] => readBody(text, bodyStartOf(text)).headings;
-const folded = (name: string): string => name.normalize().toLowerCase();
 
 /** Adds text under a heading, and first the heading, if the page has none of that name. */
 export function appendUnder(text: string, heading: string, addition: string, options: EditOptions): string {
@@ -33,7 +34,7 @@ function withPropertiesOf(page: string, content: string, logseq: boolean): strin
   }
   const old = readHead(page).properties;
   const changes = Object.entries(readHead(content).properties).flatMap(([key, value]) => {
-    const had = old[key];
+    const had = key === 'tags' && typeof old[key] === 'string' ? namesOf(old, key) : old[key];
     if (value === null) return [];
     return [[key, Array.isArray(had) ? [...new Set([...had, ...[value].flat()])] : value]];
   });
@@ -43,9 +44,9 @@ function withPropertiesOf(page: string, content: string, logseq: boolean): strin
 /** Puts content into a filled template: its properties, each section under the same heading, the rest at the end. */
 export function mergeInto(page: string, content: string, { bullet = false }: EditOptions): string {
   if (page.trim() === '') return content;
-  const known = headingsOf(page).map(({ text }) => folded(text));
-  const isKnownOnce = (name: string): boolean => known.filter((each) => each === name).length === 1;
-  const shared = headingsOf(content).filter(({ text }) => isKnownOnce(folded(text)));
+  const known = headingsOf(page);
+  const isKnownOnce = (name: string): boolean => known.filter((each) => isNameOf(each, name)).length === 1;
+  const shared = headingsOf(content).filter(({ text }) => isKnownOnce(text));
   const bodyStart = logseqProperties(content, bodyStartOf(content)).at(-1)?.next ?? bodyStartOf(content);
   const sections = shared.map(({ text: heading, end }, at) => ({
     heading,

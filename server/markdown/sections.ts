@@ -15,6 +15,14 @@ export interface Section extends Range {
 const LISTED_HEADINGS = 40;
 const BULLETED = /^[ \t]*(?:[-+*]|\d+[.)])[ \t]/;
 
+const inLowerCase = (name: string): string => name.replace(/^#+ /, '').normalize().toLowerCase();
+
+/** `📝 **Log**:` is `log`. A heading that is only an emoji stays as it is. */
+function bareHeading(name: string): string {
+  const folded = inLowerCase(name);
+  return folded.replaceAll(/[\p{Extended_Pictographic}\uFE0F*]|\u200D|:$/gu, '').trim() || folded;
+}
+
 function sectionUnder(text: string, headings: Heading[], heading: Heading): Section {
   const next = headings.find(({ start, level }) => start > heading.start && level <= heading.level);
   const timeline = timelineOutsideCode(text) ?? 0;
@@ -23,7 +31,7 @@ function sectionUnder(text: string, headings: Heading[], heading: Heading): Sect
 }
 
 /**
- * `name` is `Log`, `## Log` or `Parent > Log`. Letter case matters only to tell two headings apart. In an
+ * `name` is `Log`, `## Log` or `Parent > Log`. Letter case and emoji matter only to tell two headings apart. In an
  * outline, the section of a block that has children is that block.
  */
 export function findSection(text: string, headings: Heading[], name: string): Section {
@@ -53,13 +61,17 @@ export function editedSection(
   return { heading, start, end: block?.end ?? limit, block };
 }
 
+/** `Log` names `📝 Log`, but `✅ Log` is another heading. */
+export function isNameOf({ text }: Heading, name: string): boolean {
+  return [inLowerCase(text), bareHeading(text)].includes(inLowerCase(name));
+}
+
 /** A section is read with its heading, so models often send it back, and not always as it is written. */
 export function withoutHeading(block: string, text: string, heading: Heading): string {
   const written = asBlock(text.slice(heading.start, heading.end));
   if (`${block}\n`.startsWith(`${written}\n`)) return asBlock(block.slice(written.length));
   const [first] = readBody(block, 0).headings;
-  const plain = (name: string): string => name.normalize().toLowerCase();
-  const isRepeated = first?.start === 0 && plain(first.text) === plain(heading.text);
+  const isRepeated = first?.start === 0 && isNameOf(heading, first.text);
   return isRepeated ? asBlock(block.slice(first.end)) : block;
 }
 
@@ -83,17 +95,17 @@ export function assertEdgesCertain(text: string, { doubtfulComments }: Body, edg
 
 function onlyHeading(headings: Heading[], name: string): Heading {
   const outline = withParents(headings);
-  const matching = (fold: (name: string) => string): typeof outline => {
-    const sought = fold(name.trim());
-    return outline.filter(({ heading, path }) =>
-      [heading.text, `${'#'.repeat(heading.level)} ${heading.text}`, path].some(
-        (one) => fold(one) === sought,
-      ),
+  const sought = name.trim();
+  const matching = (fold: (name: string) => string): typeof outline =>
+    outline.filter(({ heading, path }) =>
+      [heading.text, `${'#'.repeat(heading.level)} ${heading.text}`, path].map(fold).includes(fold(sought)),
     );
-  };
-  const exact = matching((one) => one);
-  const found =
-    exact.length > 0 ? exact : matching((one) => one.replace(/^#+ /, '').normalize().toLowerCase());
+  const ways = [
+    matching((one) => one),
+    matching(inLowerCase),
+    outline.filter(({ heading }) => isNameOf(heading, sought)),
+  ];
+  const found = ways.find(({ length }) => length > 0) ?? [];
   if (found[0] && found.length === 1) return found[0].heading;
 
   const listed = (names: string[]): string =>

@@ -8,10 +8,18 @@ import { logseqProperties, setLogseqProperty } from './logseq.ts';
 import type { Properties } from './property-values.ts';
 import { splice } from './splice.ts';
 
+/** `rating` sets a page's `Rating`, unless the changes name that too, as they do to respell it. */
+function keyFor(name: string, properties: Properties, changes: Properties): string {
+  if (Object.hasOwn(properties, name)) return name;
+  const alike = Object.keys(properties).find((key) => key.toLowerCase() === name.toLowerCase());
+  return alike === undefined || Object.hasOwn(changes, alike) ? name : alike;
+}
+
 /** Null removes a property. `logseq` picks `key:: value` lines for a page that has no properties yet. */
 export function setProperties(text: string, changes: Properties, { logseq = false } = {}): string {
-  return Object.entries(changes).reduce((edited, [key, value]) => {
+  return Object.entries(changes).reduce((edited, [name, value]) => {
     const frontmatter = readFrontmatter(edited);
+    const key = keyFor(name, frontmatter?.properties ?? {}, changes);
     const lines = logseqProperties(edited, bodyStartOf(edited));
     const inLogseqSyntax = frontmatter
       ? lines.some((line) => line.key === key) && !Object.hasOwn(frontmatter.properties, key)

@@ -43,6 +43,11 @@ export function isShared(path: string, listed: readonly string[]): boolean {
 /** What notes often link to, and Brainstem never reads. */
 const OTHER_FILE = /\.(?:3gp|flac|m4a|mkv|mov|mp[34]|og[gv]|wav|webm|doc|pptx?|xlsx?|epub|zip)$/i;
 
+/** Whether a name is that of a file which is not Markdown, such as `scan.pdf` but not `Node.js`. */
+export function namesOtherFile(name: string): boolean {
+  return formatOf(name) ? !isEditable(name) : OTHER_FILE.test(name);
+}
+
 /** No client can tell whether a file of such a kind exists, so a link to one is never called broken. */
 export function isUnsharedKind(target: string, listed: readonly string[]): boolean {
   return formatOf(target) ? !isShared(target, listed) : OTHER_FILE.test(target);

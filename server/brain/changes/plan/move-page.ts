@@ -17,8 +17,8 @@ import {
   freePlaceFor,
   type FoundPage,
   locatePage,
+  newPathIn,
   openPage,
-  pathFor,
   type Place,
 } from './open-page.ts';
 import { assertChangeable, assertRevision, written } from './rewrite-page.ts';
@@ -41,14 +41,35 @@ function assertIsFile({ path, entryPath }: FoundPage): void {
   );
 }
 
-/** Without its slash, a folder's name would quietly become the page's. A folder of hidden pages does not count. */
-async function assertIsNoFolder({ parts, sight }: Job, { source, path }: Place, to: string): Promise<void> {
+/** A folder of hidden pages does not count. */
+async function holdsPages(
+  { parts, sight }: Job,
+  source: string | undefined,
+  folder: string,
+): Promise<boolean> {
+  const pages = await list(parts, sight, { source, folder }, 'slug', { offset: 0, limit: 1 });
+  return pages.length > 0;
+}
+
+/** As `locatePage`, but it knows a folder whose slash was left out. */
+async function pageToMove(job: Job, target: Target): Promise<FoundPage> {
+  try {
+    return await locatePage(job, target);
+  } catch (error) {
+    const isMissing = error instanceof AppError && error.code === 'page_not_found';
+    if (!isMissing || !(await holdsPages(job, target.source, target.slug))) throw error;
+    throw new AppError(
+      'invalid_params',
+      `"${target.slug}" is a folder. Nothing was moved.`,
+      `Pass "${target.slug}/" to move it with all that it holds.`,
+    );
+  }
+}
+
+/** Without its slash, a folder's name would quietly become the page's. */
+async function assertIsNoFolder(job: Job, { source, path }: Place, to: string): Promise<void> {
   if (isEditable(to) || isSameName(path, to) || !isFolder(source.folder, to)) return;
-  const pages = await list(parts, sight, { source: source.id, folder: to }, 'slug', {
-    offset: 0,
-    limit: 1,
-  });
-  if (pages.length === 0) return;
+  if (!(await holdsPages(job, source.id, to))) return;
   throw new AppError(
     'invalid_params',
     `"${to}" is a folder. Nothing was moved.`,
@@ -93,7 +114,7 @@ function withExtensionOf(from: string, asked: string): string {
 
 export async function move(job: Job, input: MoveInput): Promise<Planned<Written<Moved>>> {
   const other = await otherFile(job, input);
-  const located = other ? undefined : await locatePage(job, input);
+  const located = other ? undefined : await pageToMove(job, input);
   const found = other ?? (located as FoundPage);
   const { source, path: from } = found;
   if (located) {
@@ -102,7 +123,7 @@ export async function move(job: Job, input: MoveInput): Promise<Planned<Written<
     if (!isSameName(from, input.to)) assertNamesMarkdown(input.to);
   }
   const asked = input.to.endsWith('/') ? pathIn(input.to.slice(0, -1), nameOf(from)) : input.to;
-  const path = located ? pathFor(asked, posix.extname(from)) : withExtensionOf(from, asked);
+  const path = located ? newPathIn(job, source, asked, posix.extname(from)) : withExtensionOf(from, asked);
   const place = await freePlaceFor(job, { source, path }, from);
   const page = located && (await openPage(job, located));
   if (page) assertRevision(page, input.expectedRevision);

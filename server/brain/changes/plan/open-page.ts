@@ -6,7 +6,7 @@ import type { IsReleased } from '../../../markdown/secrets/mask.ts';
 import { isReleasedBy, secretReleasesOf } from '../../catalog/secrets.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/file-kind.ts';
-import { formatOf, isEditable, isFurther } from '../../formats/table.ts';
+import { formatOf, isEditable, namesOtherFile } from '../../formats/table.ts';
 import { atMostOne, pageNotFound, pageNotFoundBy } from '../../queries/refusals.ts';
 import type { Job, Target } from './job.ts';
 import { dialectOf } from './link-targets.ts';
@@ -106,16 +106,20 @@ async function pagesMeant(
 }
 
 function notEditable(path: string): AppError {
+  const format = formatOf(path);
+  const reason = format ? `${format.label} can only be read` : 'such files can be neither read nor written';
   return new AppError(
     'invalid_params',
-    `Only Markdown pages can be written, and "${posix.basename(path)}" names another format: ${formatOf(path)?.label} can only be read.`,
+    `Only Markdown pages can be written, and "${posix.basename(path)}" names another format: ${reason}.`,
     'Write a Markdown page instead. For one with this very name, end the slug in ".md".',
   );
 }
 
 /** Otherwise `Movies.base` would quietly become `Movies.base.md`. */
 export function assertNamesMarkdown(slug: string): void {
-  if (isFurther(slug)) throw notEditable(slug);
+  const { target, form } = namedPage(slug);
+  const name = form === 'link' ? target : slug;
+  if (namesOtherFile(name)) throw notEditable(name);
 }
 
 function anchorRefused(): AppError {
@@ -230,13 +234,14 @@ export function pathFor(slug: string, extension = '.md'): string {
 }
 
 /** A day is its daily note, and a link is its target, which Logseq keeps in `pages/`. */
-function newPathIn({ actor }: Job, source: StoredSource, slug: string): string {
+export function newPathIn({ actor }: Job, source: StoredSource, slug: string, extension?: string): string {
   const { target, anchor, form } = namedPage(slug);
   const [dailyNote] = dailyNotesNamed(slug, [source], actor.now);
-  if (form !== 'link' && !dailyNote) return pathFor(slug);
+  if (form !== 'link' && !dailyNote) return pathFor(slug, extension);
   if (anchor !== undefined) throw anchorRefused();
   return (
-    dailyNote?.path ?? pathFor(source.kind === 'logseq' ? `pages/${target.replaceAll('/', '___')}` : target)
+    dailyNote?.path ??
+    pathFor(source.kind === 'logseq' ? `pages/${target.replaceAll('/', '___')}` : target, extension)
   );
 }
 

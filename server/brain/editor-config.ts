@@ -43,9 +43,19 @@ export function toMomentFormat(format: string): string {
   return format.replaceAll(/\[[^\]]*\]|do|y+|d+|E+/g, (token) => MOMENT_TOKENS[token] ?? token);
 }
 
+const USUAL_JOURNAL_TITLE = 'MMM Do, YYYY';
+
 /** How a graph names its journals, as a Moment.js pattern. */
 export async function logseqJournalTitleFormat(folder: string): Promise<string> {
-  return toMomentFormat(
-    logseqSetting(await logseqConfig(folder), 'journal/page-title-format') ?? 'MMM do, yyyy',
-  );
+  const format = logseqSetting(await logseqConfig(folder), 'journal/page-title-format');
+  return format ? toMomentFormat(format) : USUAL_JOURNAL_TITLE;
+}
+
+/** What links call a journal, such as `Sat, 02.01.2027`, in a graph that has a format of its own. */
+export async function journalTitles(folder: string, path: string): Promise<string[]> {
+  const [, day] = /^journals\/(\d{4}_\d\d_\d\d)\./.exec(path) ?? [];
+  const format = day && (await logseqJournalTitleFormat(folder));
+  if (!format || format === USUAL_JOURNAL_TITLE) return [];
+  const { default: moment } = await import('moment');
+  return [moment(day, 'YYYY_MM_DD').format(format)];
 }

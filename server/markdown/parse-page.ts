@@ -41,7 +41,10 @@ export function parseText(text: string, path: string, { logseq }: Dialect = {}):
   const { headings, prose, uncommented } = readBody(text, bodyStart);
   const inline = scanInline(prose);
   const tags = withoutRepeats(namesOf(properties, 'tags', 'tag').concat(inline.tags));
-  const title = valuesOf(properties, 'title')[0] ?? titleHeading(text, headings) ?? pageNameOf(path);
+  const title =
+    valuesOf(properties, 'title')[0] ??
+    titleHeading(text, headings) ??
+    pageNameOf(path).replace(/\.excalidraw$/, '');
 
   return {
     text,

@@ -1,7 +1,8 @@
 import { dayOf } from './page-date.ts';
 import type { Range } from './parsed-page.ts';
 
-export type Priority = 'highest' | 'high' | 'medium' | 'low' | 'lowest';
+export const PRIORITY_ORDER = ['highest', 'high', 'medium', 'low', 'lowest'] as const;
+export type Priority = (typeof PRIORITY_ORDER)[number];
 export type DateName = 'due' | 'scheduled' | 'start' | 'created' | 'done' | 'cancelled';
 
 /** Dates are YYYY-MM-DD. */

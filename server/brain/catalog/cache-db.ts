@@ -1,7 +1,9 @@
 import { type Database, openDatabase, readOnce, type Statement } from '../../platform/sqlite.ts';
 import { isDamage, removeDatabase } from './damage.ts';
 
-type Param = string | number | null | Uint8Array;
+type Value = string | number | null | Uint8Array;
+/** One value, or all of a statement's by name. */
+type Param = Value | Record<string, Value>;
 
 /** A database whose statements are each prepared once. */
 export interface CacheDb {

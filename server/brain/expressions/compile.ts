@@ -39,6 +39,10 @@ const MOST_FORMULA_DEPTH = 10;
 const MOST_PATTERNS = 20;
 /** A step stands for about one node, and a node for about this many characters. */
 const CHARS_PER_NODE = 8;
+const FROM_JAVASCRIPT = new Map([
+  ['includes', 'contains'],
+  ['toLowerCase', 'lower'],
+]);
 const NOTHING: Evaluate = () => null;
 
 function unknown(
@@ -47,7 +51,7 @@ function unknown(
   what: string,
   known: string[],
 ): AppError {
-  const meant = nearMiss(name, known);
+  const meant = nearMiss(FROM_JAVASCRIPT.get(name) ?? name, known);
   return mistake(source, at, `Cannot find ${what} "${name}"${meant ? ` (did you mean ${meant}?)` : ''}`);
 }
 

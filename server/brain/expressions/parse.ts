@@ -35,6 +35,8 @@ declare class Jsep {
 
 const OPERATORS = new Set(['||', '&&', '==', '!=', '<', '<=', '>', '>=', '+', '-', '*', '/', '%']);
 const NUMBER = /(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?/iy;
+/** Dataview's way to write a link. A list of lists has a comma or a quote, or only numbers. */
+const WIKILINK = /\[\[((?![\d.\s]*\])[^[\],"']+)\]\]/y;
 const MOST_CHARS = 2000;
 const MOST_DEPTH = 50;
 
@@ -44,7 +46,6 @@ const HABITS: [written: RegExp, advice: string][] = [
   [/^or\b/i, 'Write || for "or"'],
   [/^=/, 'Write == to compare'],
   [/^(?:in|contains|like)\b/i, 'Write a.contains(b)'],
-  [/^(?:asc|desc)\b/i, 'Write a leading - to sort in descending order'],
   [/^#/, 'Write file.hasTag("name") for a tag'],
   [/^[\p{L}_]/u, 'Expected an operator. For a name with a space, write note["the name"]'],
 ];
@@ -77,10 +78,21 @@ class Parser extends (jsep as unknown as { Jsep: typeof Jsep }).Jsep {
     this.gobbleSpaces();
     const at = this.index;
     if (++this.depth > MOST_DEPTH) this.throwError(`It is nested more than ${MOST_DEPTH} deep`);
-    const node = super.gobbleToken();
+    const node = this.gobbleWikilink() ?? super.gobbleToken();
     this.depth--;
     if (node) startOf(node).at ??= at;
     return node;
+  }
+
+  private gobbleWikilink(): Node | undefined {
+    const at = this.index;
+    WIKILINK.lastIndex = at;
+    const [raw, target] = WIKILINK.exec(this.expr) ?? [];
+    if (!raw || !target) return undefined;
+    this.index += raw.length;
+    const callee: Node = { type: 'Identifier', name: 'link', at };
+    const argument: Node = { type: 'Literal', value: target, raw, at };
+    return this.gobbleTokenProperty({ type: 'CallExpression', callee, arguments: [argument], at });
   }
 
   override gobbleIdentifier(): Node {

@@ -78,8 +78,8 @@ export async function grep(
   filter: PageFilter,
   { offset, limit }: Slice,
 ): Promise<Grepped> {
-  const { compilePattern, needOf, sieveFor } = await import('../pattern.ts');
-  const pattern = compilePattern(source.normalize(), options);
+  const { linePattern, needOf, sieveFor } = await import('../pattern.ts');
+  const { pattern, test } = linePattern(source.normalize(), options);
   const need = needOf(source.normalize(), options);
   const sieve = sieveFor(need);
   await hearChanges(parts, sight);
@@ -100,7 +100,7 @@ export async function grep(
       for (const piece of piecesOf(line, pattern)) {
         const pause = turn();
         if (pause) await pause;
-        if (!pattern.test(piece)) continue;
+        if (!test(piece)) continue;
         if (total >= offset && found.length < limit)
           found.push({ file, line: at + 1, text: shownOf(piece, pattern) });
         total++;

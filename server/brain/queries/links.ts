@@ -194,7 +194,7 @@ function leadsToName({ catalog }: IndexParts, name: string): Omit<Sought, 'to'> 
   };
 }
 
-/** In Logseq, a page exists as soon as something links to it, and has a file only once it has text. */
+/** People link to a page before they write it, and in Logseq many never get a file. */
 export function linksToName(
   parts: IndexParts,
   sight: Sight,
@@ -202,13 +202,13 @@ export function linksToName(
   source: string | undefined,
   slice: Slice,
 ): Promise<Links> {
-  const graphs = sourcesIn(parts, sight, source).filter(({ logseq }) => logseq);
+  const sources = sourcesIn(parts, sight, source);
   const { ids, mayLeadThere } = leadsToName(parts, namedPage(given).target.replace(/^#/, ''));
-  const isInGraph = (from: FileRow): boolean => graphs.some(({ id }) => id === from.source);
+  const isInSources = (from: FileRow): boolean => sources.some(({ id }) => id === from.source);
   return linksIn(
     parts,
     sight,
-    { to: undefined, ids, mayLeadThere: (link, from) => isInGraph(from) && mayLeadThere(link, from) },
+    { to: undefined, ids, mayLeadThere: (link, from) => isInSources(from) && mayLeadThere(link, from) },
     slice,
   );
 }

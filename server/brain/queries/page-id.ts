@@ -14,9 +14,11 @@ const VERSION_1 = 'page:v1:';
 const VERSION_2 = 'page:v2:';
 const Version1 = z.tuple([z.string(), z.string(), z.string(), z.int().min(0).optional()]);
 const REF_AND_OFFSET = /^([\w-]{16})(?::(\d{1,9}))?$/;
+/** Users paste the link that a page was cited by. */
+const CITED_URL = /^https?:\/\/[^/]+\/p\/([\w-]{16})$/;
 
 export function isPageId(text: string): boolean {
-  return text.startsWith(VERSION_2) || text.startsWith(VERSION_1);
+  return text.startsWith(VERSION_2) || text.startsWith(VERSION_1) || CITED_URL.test(text);
 }
 
 export function encodePageId({ ref, offset }: PageId): string {
@@ -25,7 +27,7 @@ export function encodePageId({ ref, offset }: PageId): string {
 
 export function decodePageId(id: string): PageId {
   if (id.startsWith(VERSION_1)) return decodeVersion1(id.slice(VERSION_1.length));
-  const [, ref, offset = 0] = REF_AND_OFFSET.exec(id.slice(VERSION_2.length)) ?? [];
+  const [, ref, offset = 0] = CITED_URL.exec(id) ?? REF_AND_OFFSET.exec(id.slice(VERSION_2.length)) ?? [];
   if (!ref) throw malformed();
   return { ref, offset: Number(offset) };
 }

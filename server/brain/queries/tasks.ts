@@ -1,3 +1,4 @@
+import { type Priority, PRIORITY_ORDER } from '../../markdown/task-fields.ts';
 import type { TaskStatus } from '../../markdown/tasks.ts';
 import type { PageFilter, Slice } from '../catalog/page-filter.ts';
 import { type ListedTask, NOT_DUE, STATUSES, tagKey } from '../catalog/stored-tasks.ts';
@@ -14,6 +15,10 @@ export interface TaskFilter extends Pick<PageFilter, 'source' | 'folder' | 'tag'
   /** YYYY-MM-DD; both ends count. */
   dueAfter?: string | undefined;
   dueBefore?: string | undefined;
+  doneAfter?: string | undefined;
+  doneBefore?: string | undefined;
+  /** This one or a higher. */
+  priority?: Priority | undefined;
   /** Each must be in the task's text. */
   words: string[];
 }
@@ -25,12 +30,16 @@ export interface TaskRow extends ListedTask {
 /** In a mask, 1 is a page whose tasks all count, and 2 one whose tasks count if they have the tag themselves. */
 const TAGGED_TASKS_ONLY = 2;
 
-// ?1 the statuses, ?2 and ?3 the days, ?4 the mask, ?5 the tag, ?6 the words. The index alone answers the first four.
+const LAST_DAY = '9999-12-31';
+
+// The index alone answers for the status, the due day and the mask.
 const MATCHING = `
   FROM tasks t INDEXED BY tasks_in_order
-  WHERE status IN (SELECT value FROM json_each(?1)) AND due BETWEEN ?2 AND ?3
-    AND CASE substr(?4, t.id + 1, 1) WHEN x'01' THEN 1 WHEN x'02' THEN instr(tags, ?5) END
-    AND (?6 = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(?6) WHERE NOT instr(words, value)))`;
+  WHERE status IN (SELECT value FROM json_each(:statuses)) AND due BETWEEN :dueAfter AND :dueBefore
+    AND CASE substr(:mask, t.id + 1, 1) WHEN x'01' THEN 1 WHEN x'02' THEN instr(tags, :tag) END
+    AND (:words = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(words, value)))
+    AND (:priorities = '[]' OR task ->> '$.fields.priority' IN (SELECT value FROM json_each(:priorities)))
+    AND (:doneBefore IS NULL OR task ->> '$.fields.done' BETWEEN :doneAfter AND :doneBefore)`;
 
 function maskFor(parts: IndexParts, sight: Sight, { source, folder, tag }: TaskFilter): Uint8Array {
   const filter = { source, folder, tag };
@@ -50,25 +59,26 @@ export async function tasks(
 ): Promise<{ rows: TaskRow[]; total: number }> {
   const { sql, catalog } = parts;
   await hearChanges(parts, sight);
-  const { status, dueAfter, dueBefore } = filter;
-  const params = [
-    JSON.stringify(status === 'all' ? [...STATUSES.keys()] : [STATUSES.indexOf(status)]),
-    dueAfter ?? '',
-    dueBefore ?? (dueAfter ? '9999-12-31' : NOT_DUE),
-    maskFor(parts, sight, filter),
-    tagKey(filter.tag ?? ''),
-    JSON.stringify(filter.words.map(foldName)),
-  ];
+  const { status, dueAfter, dueBefore, doneAfter, doneBefore, priority } = filter;
+  const params = {
+    statuses: JSON.stringify(status === 'all' ? [...STATUSES.keys()] : [STATUSES.indexOf(status)]),
+    dueAfter: dueAfter ?? '',
+    dueBefore: dueBefore ?? (dueAfter ? LAST_DAY : NOT_DUE),
+    doneAfter: doneAfter ?? '',
+    doneBefore: doneBefore ?? (doneAfter ? LAST_DAY : null),
+    priorities: JSON.stringify(priority ? PRIORITY_ORDER.slice(0, PRIORITY_ORDER.indexOf(priority) + 1) : []),
+    mask: maskFor(parts, sight, filter),
+    tag: tagKey(filter.tag ?? ''),
+    words: JSON.stringify(filter.words.map(foldName)),
+  };
   const found = sql.all<{ id: number; task: string }>(
-    `SELECT t.id, task ${MATCHING} ORDER BY status, due, place, t.id, t.rowid LIMIT ?7 OFFSET ?8`,
-    ...params,
-    limit,
-    offset,
+    `SELECT t.id, task ${MATCHING} ORDER BY status, due, place, t.id, t.rowid LIMIT :limit OFFSET :offset`,
+    { ...params, limit, offset },
   );
   const isAll = offset === 0 && found.length < limit;
   const total = isAll
     ? found.length
-    : sql.get<{ total: number }>(`SELECT count(*) AS total ${MATCHING}`, ...params)?.total;
+    : sql.get<{ total: number }>(`SELECT count(*) AS total ${MATCHING}`, params)?.total;
 
   const files = catalog.byIds([...new Set(found.map(({ id }) => id))]);
   await sight.confirm(files);

@@ -13,6 +13,7 @@ import {
   realPathOf,
   settledStampOf,
 } from './disk.ts';
+import { journalTitles } from '../editor-config.ts';
 import { type Origin, Unreadable } from '../formats/format.ts';
 import { maskedDocument } from '../formats/masked-document.ts';
 import { formatOf, isAttachment, isParsed, mediaTypeOf } from '../formats/table.ts';
@@ -98,6 +99,7 @@ async function load({ root, path, logseq, formats, releases, digest }: LoadJob):
     const read = await format.read(bytes, origin);
     const document = format.isEditable ? read : maskedDocument(read, origin);
     const secrets = storedSecrets(document.secrets, releases);
+    if (logseq) document.aliases.push(...(await journalTitles(root, path)));
     const content = contentOf(path, document);
     return {
       outcome: 'parsed',

@@ -18,7 +18,7 @@ export function attachmentNotFound(): AppError {
   return new AppError(
     'not_found',
     'There is no such image or PDF.',
-    'Pass the name or path that the page links to, such as "diagram.png".',
+    'Pass the name or path that the page links to, such as "diagram.png". Read any other kind of file with get_page.',
   );
 }
 

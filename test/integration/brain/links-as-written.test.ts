@@ -233,3 +233,37 @@ test('recall does not pick a fact for its small words', async () => {
     expect((await client.call('recall', { query })).facts).toEqual([]);
   expect((await client.call('recall', { query: 'where does Ann live' })).facts).toHaveLength(1);
 });
+
+test('a page is found by the url that cites it, and a drawing by its name', async () => {
+  const { client } = await startBrain({ 'Sketch.excalidraw.md': 'One\n' });
+  const { url } = await client.call('get_page', { slug: 'Sketch' });
+  expect((await client.call('fetch', { id: url })).text).toBe('One\n');
+});
+
+test('an image, and a page that is not written yet, have backlinks', async () => {
+  const { client } = await startBrain({
+    'a.md': '[[Ridley Scott]] ![[pic.png]]',
+    'b.md': '![](Files/pic.png)',
+    'Files/pic.png': 'x',
+  });
+  const from = async (slug) =>
+    (await client.call('get_backlinks', { slug })).results.map((row) => row.from_slug);
+  expect([await from('Ridley Scott'), await from('pic.png')]).toEqual([['a'], ['a', 'b']]);
+});
+
+test("a journal goes by the title that its graph's settings give it", async () => {
+  const { client } = await startBrain({
+    'logseq/config.edn': '{:journal/page-title-format "EEE, dd.MM.yyyy"}',
+    'journals/2027_01_02.md': '- Snow',
+    'pages/a.md': '- [[Sat, 02.01.2027]]',
+  });
+  expect((await client.call('get_page', { slug: '[[Sat, 02.01.2027]]' })).content).toBe('- Snow');
+  expect((await client.call('get_backlinks', { slug: '2027-01-02' })).total).toBe(1);
+});
+
+test('a page moves to a link, and a folder without its slash is named as one', async () => {
+  const { client, disk } = await startBrain({ 'logseq/config.edn': '{}', 'pages/Beds.md': '- Leeks' });
+  await client.call('move_page', { slug: '[[Beds]]', to: '[[Garden/Beds]]' });
+  expect(await disk.read('pages/Garden___Beds.md')).toBe('- Leeks');
+  expect((await client.refusal('move_page', { slug: 'pages', to: 'old' })).suggestion).toContain('"pages/"');
+});

@@ -225,3 +225,16 @@ test("the overview gives the owner's guide, the date and the languages", async (
     ],
   });
 });
+
+test("SQL's directions and Dataview's links are understood, and a count comes without rows", async () => {
+  const { client } = await startBrain(LIBRARY);
+  const slugs = async (input) => (await client.call('query', input)).results.map(({ slug }) => slug);
+  expect(await slugs({ sort: 'rating DESC, title asc', limit: 2 })).toEqual(['Books/Ulysses', 'Books/Dune']);
+  expect(await slugs({ where: 'author == [[Frank]] && file.hasLink([[Emma]])' })).toEqual(['Books/Dune']);
+  expect((await client.refusal('query', { where: 'tags.includes("a")' })).message).toContain('mean contains');
+  expect(await client.call('query', { folder: 'Books', group_by: 'type' })).toEqual({
+    results: [],
+    total: 4,
+    groups: [{ key: 'book', count: 4 }],
+  });
+});

@@ -124,3 +124,26 @@ describe('grep', () => {
     }
   });
 });
+
+test('tasks are chosen by page, priority and the day they were done', async () => {
+  const { client } = await startBrain({
+    'Plans/Atlas.md':
+      '- [ ] Sign 🔺\n- [ ] Call ⏫\n- [ ] Read 🔼\n- [x] Old ✅ 2026-01-01\n- [x] New ✅ 2026-02-01\n- [x] Undated\n',
+    'Plans/Atlas/more.md': '- [ ] Sign again\n',
+  });
+  const texts = async (input) => (await client.call('list_tasks', input)).results.map(({ text }) => text);
+  expect(await texts({ slug: '[[Atlas]]' })).toEqual(['Sign', 'Call', 'Read']);
+  expect(await texts({ priority: 'high' })).toEqual(['Sign', 'Call']);
+  expect(await texts({ done_after: '2026-02-01' })).toEqual(['New']);
+  expect(await texts({ done_before: '2026-01-31', status: 'all' })).toEqual(['Old']);
+  expect((await client.call('grep', { pattern: 'Sign', slug: 'Atlas' })).total).toBe(1);
+});
+
+test('a word ends where its letters do, in any alphabet', async () => {
+  const { client } = await startBrain({
+    'a.md': 'José.\nJosée\nTomás\nTomás and Tom\nÖl\nSalatöl\n新しいTomを\n',
+  });
+  const lines = async (word) =>
+    (await client.call('grep', { pattern: `\\b${word}\\b`, regex: true })).results.map(({ line }) => line);
+  expect([await lines('José'), await lines('Tom'), await lines('Öl')]).toEqual([[1], [4, 7], [5]]);
+});

@@ -109,3 +109,33 @@ test('a canvas outside the folders that a client may write is left for Fix links
   await owner.call('changes.fixLinks', { id: change.id });
   expect(await disk.read('Map.canvas')).toBe(canvas.replace('seed', 'tree'));
 });
+
+test('the name of another kind of file makes no page', async () => {
+  const { client, disk } = await startBrain({ 'a.md': 'One' });
+  for (const slug of ['x.pdf', '[[x.PNG]]', 'x.xlsx']) {
+    expect((await client.refusal('put_page', { slug, content: 'x' })).message).toContain('another format');
+    expect((await client.refusal('move_page', { slug: 'a', to: slug })).message).toContain('another format');
+  }
+  for (const slug of ['Node.js', 'x.pdf.md']) await client.call('put_page', { slug, content: 'x' });
+  expect([disk.has('Node.js.md'), disk.has('x.pdf.md')]).toEqual([true, true]);
+});
+
+test('a rename tells of the canvases and bases that still have the old tag', async () => {
+  const { client } = await startSharingAll({
+    'a.md': '#work',
+    'Map.canvas': canvasOf([{ text: 'Soon #work' }]),
+    'Work.base': 'filters: file.hasTag("home", "work/new")\n',
+    'Other.base': 'filters: file.inFolder("work") && file.hasTag("workshop")\n',
+  });
+  const answer = await client.call('edit_many', { rename_tag: { from: 'work', to: 'job' } });
+  expect(answer).toMatchObject({ total: 1, not_changed: [{ slug: 'Map.canvas' }, { slug: 'Work.base' }] });
+});
+
+test('a heading is found without its emoji, and a property in any letter case', async () => {
+  const { client, disk } = await startBrain({ 'a.md': '---\nMood: 1\n---\n## 📝 Log\n- a\n\n## Next\n' });
+  await client.call('capture', { slug: 'a', heading: 'Log', content: '## Log\n- b' });
+  await client.call('edit_page', { slug: 'a', properties: { mood: 2 } });
+  expect(await disk.read('a.md')).toBe('---\nMood: 2\n---\n## 📝 Log\n- a\n- b\n\n## Next\n');
+  await client.call('edit_page', { slug: 'a', properties: { mood: 3, Mood: null } });
+  expect((await client.call('get_page', { slug: 'a' })).frontmatter).toEqual({ mood: 3 });
+});

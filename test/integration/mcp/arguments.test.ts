@@ -101,3 +101,31 @@ test('an answer that has to be cut gives no revision, and passes over no row', (
     truncated: true,
   });
 });
+
+test("other tools' names for a parameter are understood, unless two would collide", async () => {
+  const { client, disk } = await startBrain({ 'a.md': 'One\n' });
+  await client.call('edit_page', {
+    path: 'a.md',
+    edits: [{ old_string: 'One', new_string: '1' }],
+    append: 'Two',
+  });
+  expect(await disk.read('a.md')).toBe('1\nTwo\n');
+  expect((await client.call('grep', { query: 'Two' })).total).toBe(1);
+  expect((await client.refusal('get_page', { path: 'a', page: 'b' })).message).toContain('path, page: not a');
+  const { suggestion } = await client.refusal('edit_page', {
+    slug: 'a',
+    append: { text: 'x', under: 'Log' },
+  });
+  expect(suggestion).toBe('Its parameters are append.text, append.heading.');
+});
+
+test('a folder that holds no page is not taken for an empty answer', async () => {
+  const { client } = await startBrain({ 'Work/Plans/a.md': 'One\n' });
+  const calls = { query: { tag: 'x' }, list_pages: { tag: 'x' }, list_tasks: {}, grep: { pattern: 'x' } };
+  for (const [tool, input] of Object.entries(calls)) {
+    expect((await client.call(tool, { ...input, folder: 'Plans' })).hint).toContain('in this folder');
+    expect((await client.call(tool, { ...input, folder: 'Work/Plans' })).hint).not.toContain(
+      'in this folder',
+    );
+  }
+});

@@ -10,6 +10,7 @@ import type { FileRow } from '../../catalog/catalog.ts';
 import type { PageFilter } from '../../catalog/page-filter.ts';
 import { mayHold, type Need } from '../../catalog/text-signatures.ts';
 import { slugOf } from '../../formats/file-kind.ts';
+import { holdsLinks, isEditable } from '../../formats/table.ts';
 import { withoutTemplates } from '../../queries/filter.ts';
 import { choosePages } from '../../queries/select/select.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -34,6 +35,8 @@ export interface EditedMany {
   total: number;
   /** The first of them. */
   pages: PageKey[];
+  /** The first of the chosen canvases and bases that the edit is about. Clients cannot write those. */
+  readOnly: PageKey[];
 }
 
 /** One of the three edits, ready to run on any page. */
@@ -50,6 +53,12 @@ const QUOTED_CHARS = 60;
 
 const quoted = (text: string): string =>
   `"${text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text}"`;
+
+/** The tags in a base's `file.hasTag("a", "b")` and `tags.contains("a")`. */
+function tagsFilteredBy(text: string): string[] {
+  const calls = text.match(/(?:hasTag|tags\.contains\w{0,3})\([^()\n]*/g) ?? [];
+  return calls.flatMap((call) => Array.from(call.matchAll(/["']#?([^"',]+)["']/g), ([, tag = '']) => tag));
+}
 
 function privacyRefusal(message: string): AppError {
   return new AppError(
@@ -158,6 +167,25 @@ async function unseenPages(job: Job, { filter, where, edit }: EditMany): Promise
   return unseen;
 }
 
+async function readOnlyPages(
+  { sight }: Job,
+  files: FileRow[],
+  edit: ManyEdit,
+  editor: Editor,
+): Promise<PageKey[]> {
+  if ('properties' in edit) return [];
+  const others = files.filter(({ path }) => holdsLinks(path) && !isEditable(path)).slice(0, LISTED_PAGES);
+  const pages: PageKey[] = [];
+  for (const { file, text } of await sight.read(others, { willQuote: true })) {
+    const filtersByTag =
+      'renameTag' in edit && tagsFilteredBy(text).some((tag) => isTagOrBelow(edit.renameTag.from, tag));
+    if (!filtersByTag && (await editor.apply(text, {})) === text) continue;
+    const { source, slug } = sight.summary(file);
+    pages.push({ source, slug });
+  }
+  return pages;
+}
+
 /** One edit on every chosen page that it changes. */
 export async function editMany(job: Job, input: EditMany): Promise<Planned<EditedMany>> {
   const editor = await editorFor(input.edit);
@@ -175,7 +203,11 @@ export async function editMany(job: Job, input: EditMany): Promise<Planned<Edite
     .slice(0, LISTED_PAGES)
     .flatMap(({ source, to }) => job.parts.catalog.at(source, to ?? '') ?? []);
   const pages = listed.map((file) => job.sight.summary(file)).map(({ source, slug }) => ({ source, slug }));
-  const answer = { total: steps.length, pages };
+  const answer = {
+    total: steps.length,
+    pages,
+    readOnly: await readOnlyPages(job, files, input.edit, editor),
+  };
   if (input.dryRun || steps.length === 0) return { kind: 'edit', steps: [], answer };
   return { kind: 'edit', steps, answer, summary: editor.summary, unseen: await unseenPages(job, input) };
 }

@@ -30,6 +30,7 @@ interface Keyed {
 }
 
 const MOST_GROUPS = 200;
+const SQL_DIRECTION = /(?<=[\p{L}\p{N})\]]) (asc|desc)$/iu;
 /** Found in an expression that can read more of another file than its name. */
 const OPENS_FILES = /asFile|\bfile\s*\(|\bthis\b|backlinks\s*[.[]/;
 
@@ -59,10 +60,12 @@ export class Evaluation {
     return this.compiler.compile(source);
   }
 
-  /** A leading `-` means descending, for a value of any type. */
+  /** A leading `-` means descending, for a value of any type. So does SQL's `rating desc`. */
   compileSort(source: string): SortBy {
-    const key = source.replace(/^\s*-/, ' ');
-    return { key: this.compile(key), isDescending: key !== source };
+    const [word = '', direction = ''] = SQL_DIRECTION.exec(source) ?? [];
+    const signed = source.slice(0, source.length - word.length);
+    const key = signed.replace(/^\s*-/, ' ');
+    return { key: this.compile(key), isDescending: key !== signed || direction.toLowerCase() === 'desc' };
   }
 
   private async visit(mask: Mask, visit: (id: number) => void): Promise<void> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineTool, READS } from '../../tool.ts';
-import { folder, limit, offset, sourceId, tag } from './params.ts';
+import { folder, limit, offset, onePage, sourceId, tag } from './params.ts';
+import { placeOf, withFolderHint } from './place.ts';
 import { listOf } from './rows.ts';
 
 const LOOKS_LIKE_REGEX = /\\[a-z]|\.[*+]|[|^$]|\[\w-\w/i;
@@ -23,16 +24,17 @@ export const grep = defineTool({
     regex: z.boolean().optional(),
     case_sensitive: z.boolean().optional(),
     folder,
+    slug: onePage,
     tag,
     source_id: sourceId,
     limit: limit(50, 200),
     offset,
   }),
-  unlisted: ['source_id'],
   async run(input, { view }) {
-    const { pattern, regex, case_sensitive: caseSensitive, source_id: source, folder, tag } = input;
+    const { pattern, regex, case_sensitive: caseSensitive, tag } = input;
+    const filter = { ...(await placeOf(view, input)), tag };
     const slice = { offset: input.offset, limit: input.limit + 1 };
-    const grepped = await view.grep({ pattern, regex, caseSensitive }, { source, folder, tag }, slice);
+    const grepped = await view.grep({ pattern, regex, caseSensitive }, filter, slice);
     const list = await listOf(
       input,
       () => grepped,
@@ -41,6 +43,9 @@ export const grep = defineTool({
         ? 'No line holds this exact text. If it is a regular expression, pass regex: true.'
         : 'No line matches. Try a shorter pattern or fewer filters; search also finds other forms of a word.',
     );
-    return { ...list, ...(!grepped.isTotalExact && { total_is_minimum: true }) };
+    return {
+      ...(await withFolderHint(view, input, list)),
+      ...(!grepped.isTotalExact && { total_is_minimum: true }),
+    };
   },
 });

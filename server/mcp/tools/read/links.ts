@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { BODY_BYTES, fitting, jsonBytes } from '../../../brain/answer-size.ts';
+import { mediaTypeOf } from '../../../brain/formats/table.ts';
 import type { LinkRow, Links } from '../../../brain/queries/links.ts';
 import { atMostOne, pageNotFoundBy } from '../../../brain/queries/refusals.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
 import type { Slice } from '../../../brain/catalog/page-filter.ts';
+import { namedPage } from '../../../markdown/named-page.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { limit, offset, slug, sourceId } from './params.ts';
 import { listOf } from './rows.ts';
@@ -58,14 +60,17 @@ async function backlinksOf(view: BrainView, input: Input): Promise<Links> {
     return view.backlinks({ source: page.source, slug: page.slug }, oneMore(input), { anchor: page.anchor });
   const toName = await view.linksToName(input.slug, input.source_id, oneMore(input));
   if (toName.total > 0) return toName;
-  throw await pageNotFoundBy(input.slug, view.named);
+  const { target } = namedPage(input.slug);
+  if (!mediaTypeOf(target)) throw await pageNotFoundBy(input.slug, view.named);
+  const image = await view.attachment(target, input.source_id);
+  return view.backlinks({ source: image.source, slug: image.path }, oneMore(input));
 }
 
 export const getBacklinks = defineTool({
   name: 'get_backlinks',
   title: 'List links to a page',
   description:
-    'The pages that link to this page, each with the words around its link. A Logseq page needs no file.',
+    'The pages that link to this page, each with the words around its link. The page need not exist, and may be an image.',
   scope: 'read',
   hints: READS,
   input: Input,

@@ -3,6 +3,7 @@ import { timestamp } from '../../../brain/timestamp.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { day, folder, limit, offset, sourceId, tag, timeOf } from './params.ts';
+import { withFolderHint } from './place.ts';
 import { selectedList } from './selected.ts';
 
 const CONDITION = /^(?<key>[^<>=]*?)(?:(?<sign>[<>!=]?=|[<>])(?<value>.*))?$/s;
@@ -58,7 +59,7 @@ export const listPages = defineTool({
       order: input.sort,
       slice,
     });
-    return selectedList(
+    const list = await selectedList(
       slice,
       selected,
       ({ page: { slug, source, title, type, updatedAt } }) => ({
@@ -70,5 +71,6 @@ export const listPages = defineTool({
       }),
       'No page passes. get_overview shows the folders, types, tags and properties in use.',
     );
+    return withFolderHint(view, input, list);
   },
 });

@@ -3,8 +3,10 @@ import type { ListedTask } from '../../../brain/catalog/stored-tasks.ts';
 import type { PageSummary } from '../../../brain/gate/shown.ts';
 import type { BrainView } from '../../../brain/view/view.ts';
 import { AppError } from '../../../contract/errors.ts';
+import { PRIORITY_ORDER } from '../../../markdown/task-fields.ts';
 import { defineTool, READS } from '../../tool.ts';
-import { day, dayOf, folder, limit, offset, queryText, sourceId, tag } from './params.ts';
+import { day, dayOf, folder, limit, offset, onePage, queryText, sourceId, tag } from './params.ts';
+import { placeOf, withFolderHint } from './place.ts';
 import { listOf } from './rows.ts';
 
 const MOST_WORDS = 20;
@@ -38,25 +40,30 @@ export const listTasks = defineTool({
   scope: 'read',
   hints: READS,
   input: z.object({
-    status: z.enum(['open', 'done', 'cancelled', 'all']).default('open'),
+    status: z.enum(['open', 'done', 'cancelled', 'all']).optional().describe('open if left out'),
     due_after: day.describe('Inclusive: YYYY-MM-DD or today'),
     due_before: day.describe('Inclusive; 7d is a week from now'),
+    done_after: day.describe('Inclusive; 7d is a week ago'),
+    done_before: day,
+    priority: z.enum(PRIORITY_ORDER).optional().describe('This or higher'),
     folder,
+    slug: onePage,
     tag,
     query: queryText.optional().describe("Words in the task's text"),
     source_id: sourceId,
     limit: limit(100, 200),
     offset,
   }),
-  unlisted: ['source_id'],
-  run(input, { view }) {
+  async run(input, { view }) {
     const filter = {
-      source: input.source_id,
-      folder: input.folder,
+      ...(await placeOf(view, input)),
       tag: input.tag,
-      status: input.status,
+      status: input.status ?? ((input.done_after ?? input.done_before) ? 'done' : 'open'),
       dueAfter: dayOf(input.due_after, view.now()),
       dueBefore: dayOf(input.due_before, view.now(), 'ahead'),
+      doneAfter: dayOf(input.done_after, view.now()),
+      doneBefore: dayOf(input.done_before, view.now()),
+      priority: input.priority,
       words: [...new Set(input.query?.match(/\S+/g))],
     };
     if (filter.words.length > MOST_WORDS)
@@ -65,11 +72,12 @@ export const listTasks = defineTool({
         `query: the limit is ${MOST_WORDS} words.`,
         'Keep the rarest ones.',
       );
-    return listOf(
+    const list = await listOf(
       input,
       (slice) => view.tasks(filter, slice),
       (task) => taskRow(view, task),
-      `No task matches. Today is ${dayOf('today', view.now())}. Try status "all" or fewer filters: a bound on the due day leaves out tasks that have none.`,
+      `No task matches. Today is ${dayOf('today', view.now())}. Try status "all" or fewer filters: a bound on a day leaves out tasks that have no such day.`,
     );
+    return withFolderHint(view, input, list);
   },
 });

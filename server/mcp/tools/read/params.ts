@@ -44,6 +44,8 @@ export const snippetChars = z
 
 export const folder = z.string().pipe(FolderPath).optional();
 
+export const onePage = optionalText.describe('Only this page');
+
 export const tag = z
   .string()
   .transform((name) => name.replace(/^#/, ''))

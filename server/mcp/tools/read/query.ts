@@ -10,6 +10,7 @@ import { defineTool, READS } from '../../tool.ts';
 import { fetchPage } from './fetch.ts';
 import { getPage } from './get-page.ts';
 import { day, dayOf, folder, offset, queryText, snippetChars, sourceId, tag, types } from './params.ts';
+import { withFolderHint } from './place.ts';
 import { hitRow } from './rows.ts';
 import { selectedList } from './selected.ts';
 
@@ -133,7 +134,8 @@ export const query = defineTool({
     const wordings = [input.query, ...(input.queries ?? [])].filter(Boolean);
     const isTable = wordings.length === 0 && Boolean(where || fields?.length || sort?.length || groupBy);
     const { usual, most } = isTable && !includeContent && !groupBy ? TABLE_ROWS : ROWS;
-    const slice = { offset: input.offset, limit: Math.min(input.limit ?? usual, most) };
+    const isCount = isTable && groupBy && !fields?.length && !sort?.length && !includeContent;
+    const slice = { offset: input.offset, limit: Math.min(input.limit ?? (isCount ? 0 : usual), most) };
     const filter = {
       source: input.source_id,
       folder: input.folder,
@@ -157,7 +159,8 @@ export const query = defineTool({
       snippetChars: input.snippet_chars,
     });
     const rowOf = (row: SelectedRow) => (isTable ? tableRow(row) : citedRow(view, row));
-    const list = await selectedList(slice, selected, rowOf, adviceFor(wordings.length > 0, where));
+    const found = await selectedList(slice, selected, rowOf, adviceFor(wordings.length > 0, where));
+    const list = await withFolderHint(view, input, found);
     const facts = wordings.length > 0 ? await factsOn(view, wordings.join(' '), list.results) : [];
     return { ...list, results: [...list.results, ...facts], ...groupsOf(selected) };
   },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ManyEdit } from '../../../brain/changes/plan/edit-many.ts';
+import type { PageKey } from '../../../contract/calls/activity.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { ALTERS, defineTool } from '../../tool.ts';
 import { folder, optionalText, tag } from '../read/params.ts';
@@ -13,6 +14,8 @@ const tagName = z
   .string()
   .transform((name) => name.trim().replaceAll(/^#|\/$/g, ''))
   .refine((name) => /^[^#,，[\]"\p{Cc}]{1,200}$/u.test(name), 'use the name of one tag');
+
+const rowOf = ({ slug, source }: PageKey): object => ({ slug, source_id: source });
 
 export const editMany = defineTool({
   name: 'edit_many',
@@ -55,7 +58,7 @@ export const editMany = defineTool({
       );
     }
     await view.awaitIndex();
-    const { total, pages } = await view.write(
+    const { total, pages, readOnly } = await view.write(
       'editMany',
       { filter: { source: input.source_id, folder, tag }, where, edit, dryRun },
       originOf('edit_many', input),
@@ -64,7 +67,11 @@ export const editMany = defineTool({
     return {
       status: dryRun ? 'dry_run' : total > 0 ? 'updated' : 'skipped',
       total,
-      results: listed.map(({ slug, source }) => ({ slug, source_id: source })),
+      results: listed.map(rowOf),
+      ...(readOnly.length > 0 && {
+        not_changed: readOnly.slice(0, LISTED_PAGES).map(rowOf),
+        notice: 'These hold it too, but only Markdown pages can be written. Tell the user.',
+      }),
       ...(total === 0 && { hint: 'No page would change. Find the text with grep, or the pages with query.' }),
     };
   },

@@ -37,11 +37,16 @@ export const updateTask = defineTool({
     const { task, next } = page.result;
     if (task ?? next) view.record(page, 'snippet');
     const rowOf = (each: Task): object => taskRow(view, { ...each, page });
-    const isLastOccurrence = page.changed && status === 'done' && task?.fields.recurrence && !next;
+    const isLastOccurrence =
+      page.changed && status === 'done' && task?.status === 'done' && task.fields.recurrence && !next;
+    const isRepeated = status === 'done' && task?.status === 'open';
     return {
       ...answerOf(view, page, 'updated'),
       ...(task && { task: rowOf(task) }),
       ...(next && { next: rowOf(next) }),
+      ...(isRepeated && {
+        notice: 'It is logged as done. It repeats, so it is open again with its next day.',
+      }),
       ...(isLastOccurrence && {
         notice: 'Its rule of recurrence gives no next day, so no occurrence was added.',
       }),

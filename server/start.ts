@@ -1,72 +1,19 @@
 import { EventEmitter } from 'node:events';
-import { createAccounts } from './accounts/accounts.ts';
 import { openAudit } from './audit/audit.ts';
 import { openBrain } from './brain/brain.ts';
 import { slugOf } from './brain/formats/file-kind.ts';
 import { openSources } from './brain/sources/sources.ts';
 import type { OwnerEvent } from './contract/events.ts';
-import { createOwnerClient, type OwnerClient } from './contract/owner-client.ts';
-import { listenPublic } from './http/public-listener.ts';
-import { createMcp } from './mcp/mcp.ts';
-import { createOAuth } from './oauth/oauth.ts';
-import { listenOwner } from './owner/owner-listener.ts';
-import type { Parts } from './owner/parts.ts';
 import { holdDataFolder } from './platform/data-folder.ts';
-import { readOrMakeKey } from './platform/files.ts';
-import { announceInstance, credentialPath } from './platform/instance.ts';
-import { freePort } from './platform/listen.ts';
-import { cliCommand } from './platform/own-command.ts';
-import { openSecrets, type Sealer, Secret } from './platform/secrets.ts';
+import { openSecrets } from './platform/secrets.ts';
 import { createTeardown, type Teardown } from './platform/teardown.ts';
+import type { Core, Server, ServerOptions } from './serve.ts';
 import type { Context } from './state/context.ts';
-import { localOrigin, mcpUrl } from './state/schema.ts';
 import { restoreLastGoodState } from './state/state-file.ts';
 import { openStore } from './state/store.ts';
 import { changedTopics } from './state/topics.ts';
-import { createTunnel } from './tunnel/tunnel.ts';
 
-export interface ServerOptions {
-  home: string;
-  /** Added and saved, unless they already are. */
-  sources?: { id?: string | undefined; folder: string }[];
-  /** Saved. Zero picks a free one. */
-  port?: number | undefined;
-  adminPort?: number | undefined;
-  bind?: string | undefined;
-  publicUrl?: string | undefined;
-  enableDcr?: boolean | undefined;
-  /** Citations then lead to the tray app's window, and not to the dashboard. */
-  hasWindow?: boolean;
-  restoreState?: boolean | undefined;
-  /**
-   * For a command or a local agent that found nothing running: no public listener and no tunnel.
-   * A command is soon done; an agent's server closes when the app asks for the data folder.
-   */
-  borrowedBy?: 'command' | 'agent';
-  /** How a local agent runs the CLI, where that is not as this process would. */
-  cli?: Parts['cli'];
-  /** Hears every event from the first on; `subscribe` misses those of start-up. */
-  onEvent?: (event: OwnerEvent) => void;
-  sealer?: Sealer | undefined;
-  now?: () => number;
-  env?: NodeJS.ProcessEnv;
-}
-
-export interface Server {
-  mcpUrl: string;
-  localUrl: string;
-  adminUrl: string;
-  /** The owner listener's origin, and what opens it. */
-  origin: string;
-  credential: Secret;
-  owner: OwnerClient;
-  /** The owner listener's routes, as `METHOD /path`. */
-  ownerRoutes: string[];
-  /** The public listener's routes, as paths. */
-  publicRoutes: string[];
-  subscribe: Parts['subscribe'];
-  close: () => Promise<void>;
-}
+export type { Server, ServerOptions };
 
 async function openContext(
   options: ServerOptions,
@@ -91,7 +38,7 @@ async function openContext(
   };
 }
 
-async function openParts(options: ServerOptions, teardown: Teardown): Promise<Parts> {
+async function openCore(options: ServerOptions, teardown: Teardown): Promise<Core> {
   const events = new EventEmitter<{ event: [OwnerEvent] }>().setMaxListeners(0);
   if (options.onEvent) events.on('event', options.onEvent);
   const context = await openContext(options, (event) => void events.emit('event', event), teardown);
@@ -99,73 +46,15 @@ async function openParts(options: ServerOptions, teardown: Teardown): Promise<Pa
   const sources = teardown.closes(await openSources(context));
   sources.onMoved((source, from, to) => audit.follow(source, slugOf(from), slugOf(to)));
   const brain = teardown.closes(await openBrain(context, sources));
-  const accounts = teardown.closes(createAccounts(context));
-  const tunnel = createTunnel(context);
-  const isReachable = (): boolean => ['off', 'online', 'unverified'].includes(tunnel.status().state);
-  const oauth = teardown.closes(
-    await createOAuth(context, {
-      audit,
-      alwaysOpen: options.enableDcr ?? false,
-      isReachable,
-      attended: !options.borrowedBy,
-    }),
-  );
-
   return {
     context,
     audit,
     sources,
     brain,
-    accounts,
-    tunnel,
-    oauth,
-    mcp: createMcp({ context, audit, brain, accounts }),
     subscribe(listener) {
       events.on('event', listener);
       return () => void events.off('event', listener);
     },
-    cli: options.cli ?? cliCommand(),
-    handOver() {
-      if (options.borrowedBy) setImmediate(() => void teardown.run());
-    },
-  };
-}
-
-async function serve(parts: Parts, options: ServerOptions, teardown: Teardown): Promise<Server> {
-  const { home, store } = parts.context;
-  const { bind = '127.0.0.1', adminPort = 0, borrowedBy } = options;
-
-  const citations = { atDesk: 'brainstem://page/', inEditor: parts.brain.cited.editorLink };
-  const { port, routes: publicRoutes } = borrowedBy
-    ? { port: store.state.port ?? (await freePort()), routes: [] }
-    : teardown.closes(
-        await listenPublic({ ...parts, citations }, bind, options.port ?? store.state.port ?? 0),
-      );
-  // After the listener, so that the tunnel never leads to a port that we have let go.
-  teardown.closes(parts.tunnel);
-  const credential = await readOrMakeKey(credentialPath(home));
-  const { origin, routes } = teardown.closes(await listenOwner(parts, credential, adminPort));
-  if (!options.hasWindow) citations.atDesk = `${origin}/admin#/page/`;
-
-  await store.update((state) => (state.port = port));
-  for (const source of options.sources ?? []) await parts.sources.add(source);
-  if (options.publicUrl !== undefined) await parts.tunnel.useOwnUrl(options.publicUrl);
-  else if (!borrowedBy) parts.tunnel.resume();
-  // Nobody would hear the notice of a server that a command or an agent has started.
-  if (!borrowedBy) parts.sources.offerFormats();
-  if (borrowedBy !== 'command') teardown.add(await announceInstance(home, origin, borrowedBy === 'agent'));
-
-  return {
-    mcpUrl: mcpUrl(store.state),
-    localUrl: localOrigin(store.state),
-    adminUrl: `${origin}/admin`,
-    origin,
-    credential: new Secret(credential),
-    owner: createOwnerClient(origin, credential),
-    ownerRoutes: routes,
-    publicRoutes,
-    subscribe: parts.subscribe,
-    close: teardown.run,
   };
 }
 
@@ -173,7 +62,10 @@ async function serve(parts: Parts, options: ServerOptions, teardown: Teardown): 
 export async function startServer(options: ServerOptions): Promise<Server> {
   const teardown = createTeardown();
   try {
-    return await serve(await openParts(options, teardown), options, teardown);
+    const core = await openCore(options, teardown);
+    // Imported only now, so that it loads while the index worker starts on another core.
+    const { serve } = await import('./serve.ts');
+    return await serve(core, options, teardown);
   } catch (error) {
     await teardown.run();
     throw error;

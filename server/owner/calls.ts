@@ -45,6 +45,8 @@ export function serveCalls(handlers: Handlers): RouterMiddleware {
     const abandoned = whenAbandoned(ctx.res);
     const input = parseInput(ownerCalls[name].input, await readInput(ctx.req), inWords);
     const handler = handlers[name] as (input: unknown, signal: AbortSignal) => unknown;
-    ctx.body = { output: await handler(input, abandoned) };
+    // Given an object, Koa asks whether it is a `Response`, which makes Node load all of `fetch` and keep it.
+    ctx.body = JSON.stringify({ output: await handler(input, abandoned) });
+    ctx.type = 'json';
   };
 }

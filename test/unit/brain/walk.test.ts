@@ -55,8 +55,8 @@ test('a page that iCloud has not downloaded is named, whether it is listed or he
 test('a folder that macOS guards is not available, and the reason names the setting', async () => {
   const { folder } = await makeDisk({ 'a.md': '' });
   pretendPlatform('darwin');
-  replace('opendirSync', () => {
-    throw systemError('EPERM', 'opendir');
+  replace('openSync', () => {
+    throw systemError('EPERM', 'open');
   });
   expect(isPluggedIn(folder, undefined)).toBe(false);
   expect(refusalOf(folder)).toContain('Privacy & Security');

@@ -36,8 +36,13 @@ const RECENT = `connection_id = :connectionId AND at BETWEEN :since AND :now AND
 
 export function writeLimit(db: Database, refs: PageRefs): WriteLimit {
   const bytesUsed = db.prepare(`SELECT total(bytes) AS bytes FROM changes WHERE ${RECENT}`);
-  const pagesUsed = db.prepare(`SELECT DISTINCT s.ref FROM changes JOIN change_steps s ON change_id = id
-    WHERE ${RECENT} AND kind != 'create' AND (kind != 'move' OR from_path != to_path)`);
+  const pagesUsed = db.prepare(`SELECT count(*) AS count FROM (
+    SELECT s.ref FROM changes JOIN change_steps s ON change_id = id
+    WHERE ${RECENT} AND kind != 'create' AND (kind != 'move' OR from_path != to_path)
+    UNION SELECT value FROM json_each(:pages))`);
+  const stepsMade = db.prepare(
+    `SELECT count(*) AS count FROM changes JOIN change_steps ON change_id = id WHERE ${RECENT} AND kind != 'create'`,
+  );
   const pause = db.prepare('INSERT INTO write_limits VALUES (?, 1, 0) ON CONFLICT DO UPDATE SET paused = 1');
   const paused = db.prepare('SELECT connection_id FROM write_limits WHERE paused = 1');
   const allow = db.prepare('REPLACE INTO write_limits SELECT ?, 0, coalesce(max(id), 0) FROM changes');
@@ -50,8 +55,10 @@ export function writeLimit(db: Database, refs: PageRefs): WriteLimit {
       const counted = steps.filter(({ from, to }) => kind !== 'create' && (kind !== 'move' || from !== to));
       if (counted.length === 0) return false;
       if (counted.length > writeLimitPages) return true;
+      // Steps are much quicker to count than the pages that they touch, and are never fewer.
+      if (stepsMade.get(recent).count + counted.length <= writeLimitPages) return false;
       const pages = counted.map(({ ref, source, from }) => ref ?? refs.refOf({ source, path: from ?? '' }));
-      return new Set([...pages, ...pagesUsed.all(recent).map(({ ref }) => ref)]).size > writeLimitPages;
+      return pagesUsed.get({ ...recent, pages: JSON.stringify(pages) }).count > writeLimitPages;
     },
     pause: (connectionId) => void pause.run(connectionId),
     paused: () => paused.all().map((row) => row.connection_id),

@@ -7,7 +7,7 @@ export type PageToQuote = Pick<ParsedPage, 'title' | 'text' | 'bodyStart' | 'hea
 export type Pause = () => Promise<void> | void;
 
 /** A sentence, with what it has to do with the query. */
-export interface Line extends Sentence {
+export interface Line extends Omit<Sentence, 'blockEnd'> {
   /** Of its block, when that stands in an earlier sentence. It counts as part of this one. */
   label: string;
   terms: TermSet;
@@ -43,25 +43,32 @@ export async function readPage(
   let heading: Heading | undefined;
   let headingTerms = clues.termsIn(page.title);
   let shown = headingTerms;
-  let headingsPassed = 0;
-  let chunk = 0;
+  let likeness = chunks[0]?.cosine ?? 0;
+  const [laterHeadings, laterChunks] = [headings.values(), chunks.values()];
+  let nextHeading = laterHeadings.next().value;
+  let nextChunk = laterChunks.next().value;
 
   for (const stretch of await stretchesToRead(page, clues, chunks, pause)) {
     await pause();
     const termsUpTo = termReader(stretch);
-    let label = { text: '', terms: 0 };
+    let label = '';
+    let labelTerms = 0;
     for (const sentence of sentencesOf(text, stretch)) {
-      const { start, end, blockStart, isCode } = sentence;
-      while ((headings[headingsPassed]?.start ?? Infinity) < end) {
-        heading = headings[headingsPassed++];
+      const { start, end, blockStart, blockEnd, isCode } = sentence;
+      while (nextHeading && nextHeading.start < end) {
+        heading = nextHeading;
         headingTerms = 0;
+        nextHeading = laterHeadings.next().value;
       }
-      while (bodyStart + (chunks[chunk + 1]?.start ?? Infinity) <= start) chunk++;
+      while (nextChunk && bodyStart + nextChunk.start <= start) {
+        likeness = nextChunk.cosine;
+        nextChunk = laterChunks.next().value;
+      }
       if (start === blockStart) {
-        const words = labelOf(text, sentence);
-        label = { text: words, terms: termsUpTo(start + words.length) };
+        label = end < blockEnd ? labelOf(text, sentence) : '';
+        labelTerms = termsUpTo(start + label.length);
       }
-      const terms = label.terms | termsUpTo(end);
+      const terms = labelTerms | termsUpTo(end);
       const isHeading = heading !== undefined && start < heading.end;
       if (isHeading) headingTerms |= terms;
       shown |= terms;
@@ -70,11 +77,11 @@ export async function readPage(
         end,
         blockStart,
         isCode,
-        label: start === blockStart ? '' : label.text,
+        label: start === blockStart ? '' : label,
         terms,
         heading,
         headingTerms,
-        likeness: chunks[chunk]?.cosine ?? 0,
+        likeness,
       });
     }
   }

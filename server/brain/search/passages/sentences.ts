@@ -1,8 +1,9 @@
 import type { Range } from '../../../markdown/parsed-page.ts';
 
 export interface Sentence extends Range {
-  /** Where its paragraph, list item, table row or line of code starts. */
+  /** Where its paragraph, list item, table row or line of code starts and ends. */
   blockStart: number;
+  blockEnd: number;
   isCode: boolean;
 }
 
@@ -26,17 +27,22 @@ const SENTENCE_END =
 const ABBREVIATION = /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al)\.$/u;
 
 /** The sentences of a stretch of text, in order. A heading, list item or table row ends one too. */
-export function* sentencesOf(text: string, range: Range): Generator<Sentence> {
-  for (const { start: blockStart, end, isCode } of blocksOf(text, range)) {
-    const block = text.slice(blockStart, end);
+export function sentencesOf(text: string, range: Range): Sentence[] {
+  const sentences: Sentence[] = [];
+  for (const { start: blockStart, end: blockEnd, isCode } of blocksOf(text, range)) {
     let start = blockStart;
-    for (const sentence of isCode ? [block] : splitProse(block)) {
-      for (const piece of sentence.length > MAX_CHARS ? (sentence.match(PIECE) ?? []) : [sentence]) {
-        yield { start, end: start + piece.length, blockStart, isCode };
-        start += piece.length;
-      }
+    for (const { length } of piecesOf(text.slice(blockStart, blockEnd), isCode)) {
+      sentences.push({ start, end: start + length, blockStart, blockEnd, isCode });
+      start += length;
     }
   }
+  return sentences;
+}
+
+function piecesOf(block: string, isCode: boolean): string[] {
+  const sentences = isCode || block.length <= MIN_CHARS ? [block] : splitProse(block);
+  if (block.length <= MAX_CHARS) return sentences;
+  return sentences.flatMap((each) => (each.length > MAX_CHARS ? (each.match(PIECE) ?? []) : each));
 }
 
 /** Who speaks, or what the line is about: the `Ann:` at the start of a block. Empty where there is none. */
@@ -53,10 +59,12 @@ function blocksOf(text: string, range: Range): (Range & { isCode: boolean })[] {
   let above = '';
   for (const line of text.slice(range.start, range.end).split('\n')) {
     const end = start + line.length;
-    const last = blocks.at(-1);
-    if (FENCE.test(line)) isCode = !isCode;
-    else if (last && !isCode && isWrapped(above, line)) last.end = end;
-    else if (line.trim() !== '') blocks.push({ start, end, isCode });
+    if (line.trim() !== '') {
+      const wrapped = !isCode && isWrapped(above, line) && blocks.at(-1);
+      if (FENCE.test(line)) isCode = !isCode;
+      else if (wrapped) wrapped.end = end;
+      else blocks.push({ start, end, isCode });
+    }
     above = line;
     start = end + 1;
   }
@@ -84,7 +92,8 @@ function splitProse(block: string): string[] {
     sentences.push(sentence);
     start = end;
   }
-  return start < block.length ? [...sentences, block.slice(start)] : sentences;
+  if (start < block.length) sentences.push(block.slice(start));
+  return sentences;
 }
 
 function endsInsideLink(sentence: string): boolean {

@@ -33,13 +33,14 @@ export function worthOfEach(lines: Line[], text: string, weights: number[]): num
   let counted = 0;
 
   function gain(terms: TermSet): number {
+    if (terms === 0) return 0;
     const worth = weightOf(terms & ~counted, weights) + REPEAT_SHARE * weightOf(terms & counted, weights);
     counted |= terms;
     return worth;
   }
 
   function termsAt(at: number, { heading }: Line): TermSet {
-    const other = at < 0 ? undefined : lines[at];
+    const other = at < 0 || at >= lines.length ? undefined : lines[at];
     return other && other.heading === heading ? other.terms : 0;
   }
 

@@ -30,9 +30,12 @@ export default defineConfig(({ command, mode }) => ({
                 input: { cli: 'server/cli/index.ts', main: 'main/index.ts', ...Object.fromEntries(workers) },
                 // Koa's `depd` builds its wrappers with `eval`, which is safe in a bundle that is not minified.
                 checks: { eval: false },
-                output: { entryFileNames: '[name].js', chunkFileNames: 'chunks/[name]-[hash].js',
-// Each thread reads its code at every start, and keeps the text in memory.
-comments: { legal: true, annotation: false, jsdoc: false } },
+                output: {
+                  entryFileNames: '[name].js',
+                  chunkFileNames: 'chunks/[name]-[hash].js',
+                  // Each thread reads its code at every start, and keeps the text in memory.
+                  comments: { legal: true, annotation: false, jsdoc: false },
+                },
               },
             },
           },

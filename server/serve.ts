@@ -127,4 +127,3 @@ export async function serve(core: Core, options: ServerOptions, teardown: Teardo
     close: teardown.run,
   };
 }
-

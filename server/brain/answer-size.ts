@@ -8,6 +8,15 @@ export function jsonBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value) ?? '');
 }
 
+/** JSON spends at most so much on one character, as in `\u0000`. */
+const MOST_CHAR_BYTES = 6;
+
+/** It measures only a text whose length leaves a doubt. */
+export function fits(text: string, bytes: number): boolean {
+  if (text.length > bytes) return false;
+  return (text.length + 1) * MOST_CHAR_BYTES <= bytes || jsonBytes(text) <= bytes;
+}
+
 /** The first rows that fit, and never fewer than `least`. */
 export function fitting<Row>(rows: Row[], bytes = BODY_BYTES, least = 1): Row[] {
   let room = bytes;
@@ -20,15 +29,15 @@ export function fitting<Row>(rows: Row[], bytes = BODY_BYTES, least = 1): Row[] 
 
 /** As much of the text's start as fits. It never ends in half a character. */
 export function cutText(text: string, bytes = BODY_BYTES): string {
+  if (fits(text, bytes)) return text;
   const most = text.slice(0, Math.max(0, bytes));
-  if (most.length === text.length && jsonBytes(most) <= bytes) return text;
-  let [fits, tooLong] = [0, most.length];
-  while (tooLong - fits > 1) {
-    const length = Math.floor((fits + tooLong) / 2);
-    if (jsonBytes(most.slice(0, length)) <= bytes) fits = length;
+  let [short, tooLong] = [0, most.length];
+  while (tooLong - short > 1) {
+    const length = Math.floor((short + tooLong) / 2);
+    if (fits(most.slice(0, length), bytes)) short = length;
     else tooLong = length;
   }
-  return most.slice(0, fits).replace(/[\ud800-\udbff]$/, '');
+  return most.slice(0, short).replace(/[\ud800-\udbff]$/, '');
 }
 
 const CUT = ' [cut short] ';

@@ -44,7 +44,7 @@ export async function facts(
     offset,
   );
   const pages = catalog.byIds(found.map(({ id }) => id));
-  await sight.read([...new Map(pages.map((page) => [page.id, page])).values()], { willQuote: true });
+  await sight.confirm([...new Map(pages.map((page) => [page.id, page])).values()]);
   return pages.map((page, at) => {
     const fact = JSON.parse(found[at]?.fact ?? '');
     sight.quote(page, fact.claim);

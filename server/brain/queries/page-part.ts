@@ -1,5 +1,5 @@
 import { AppError } from '../../contract/errors.ts';
-import { BODY_BYTES, cutText, jsonBytes } from '../answer-size.ts';
+import { BODY_BYTES, cutText, fits } from '../answer-size.ts';
 
 const PARTIAL = /(?:\.(\d+)-(\d+))?-part$/;
 
@@ -10,7 +10,7 @@ export interface Part {
 }
 
 export function fitsOnePart(text: string): boolean {
-  return text.length <= BODY_BYTES && jsonBytes(text) <= BODY_BYTES;
+  return fits(text, BODY_BYTES);
 }
 
 /** As much text as one answer holds, cut after a line where one ends near the limit. */

@@ -77,7 +77,7 @@ function journalNames(slug: string): string[] {
 const RUN_TERMS = 4;
 
 /** A release names all of them, so one more withholds the page again. */
-function nearMissOf(path: string, page: Document): string | null {
+export function nearMissOf(path: string, page: Parameters<typeof nearMissIn>[0]): string | null {
   const folder = foldersAbove(path).find((each) => isPrivateName(nameOf(each)));
   const all = [folder && `${folder}/`, nearMissIn(page)].filter(Boolean);
   return all.length === 0 ? null : all.join(' … ');

@@ -80,6 +80,13 @@ describe('undo never discards a later edit', () => {
       { append: { text: '#private' } },
       { 'a.md': 'secret\none\n#private\n' },
     ],
+    [
+      'the page would no longer be withheld',
+      'edit_page',
+      { append: { text: '#status/private' } },
+      { 'a.md': 'secret\none\n#status/private\n' },
+    ],
+    ['the page would leave a folder named Private', 'move_page', { to: 'Private/' }, { 'Private/a.md': 'one\nsecret\n' }],
     ['a new page has the deleted slug', 'delete_page', {}, { 'a.md': 'a new page\n' }],
     ['a new page has the old slug', 'move_page', { to: 'b' }, { 'a.md': 'a new page\n' }],
     ['a rewritten link was edited', 'move_page', { to: 'b' }, { 'links.md': 'see [[b]] soon\n' }],
@@ -91,6 +98,17 @@ describe('undo never discards a later edit', () => {
     await expect(undoLast()).rejects.toMatchObject({ code: 'undo_conflict' });
     expect(snapshot(disk.folder)).toEqual(before);
   });
+});
+
+test('a page that the owner has written in since does not go back out of a hidden folder', async () => {
+  const app = await startUndoing({ 'a.md': 'one\n', 'Health/b.md': 'two\n' });
+  await app.client.call('move_page', { slug: 'a', to: 'Health/' });
+  await app.owner.call('sources.update', { id: 'default', hiddenFolders: ['Health'] });
+  await app.disk.wrote('Health/a.md', 'one\nsecret\n');
+  await expect(app.undoLast()).rejects.toMatchObject({ code: 'undo_conflict' });
+  await app.disk.wrote('Health/a.md', 'one\n');
+  await app.undoLast();
+  expect(await app.disk.read('a.md')).toBe('one\n');
 });
 
 test('a move is not undone once the page has moved on, nor a restore once the page was edited', async () => {

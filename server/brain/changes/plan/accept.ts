@@ -1,7 +1,5 @@
-import { admits } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
-import { visibleText } from '../../../markdown/hidden-spans.ts';
 import { slugOf } from '../../formats/file-kind.ts';
 import { isEditable, isPage } from '../../formats/table.ts';
 import { reaches } from '../../gate/reach.ts';
@@ -15,6 +13,8 @@ import { merge } from './merge.ts';
 import { confirmAll } from './open-page.ts';
 import { linksToFollow } from './written-links.ts';
 import { noteClientText } from './rewrite-page.ts';
+import { uncoveredBy } from './uncovered.ts';
+import { widensAccess } from './move-files.ts';
 
 function inTheWay(path: string, why: string): AppError {
   return new AppError(
@@ -52,7 +52,8 @@ async function assertInSight({ parts, sight }: Job, { source, folder, from, to }
 }
 
 /** The step, or for a delete one with a free place in the trash. */
-function withFreeWay({ parts, actor, sight }: Job, step: Step): Step {
+function withFreeWay(job: Job, step: Step): Step {
+  const { parts, sight } = job;
   const { source, folder, from, to } = step;
   if (to === null || to === from) return step;
   if (from !== null && isInTrash(to)) return { ...step, to: trashPath(folder, from) };
@@ -60,15 +61,10 @@ function withFreeWay({ parts, actor, sight }: Job, step: Step): Step {
     .spelledLike(source, [to])
     .filter((file) => file.path !== from && sight.shows(file));
   if (twins.length > 0 || isBlocked(folder, step)) throw inTheWay(to, 'has been taken by another page since');
-  const isWider = (path: string): boolean =>
-    actor.audiences.some((fence) => admits(fence, source, to) && !admits(fence, source, path));
-  if (from !== null && !isInTrash(from) && isWider(from))
+  if (from !== null && !isInTrash(from) && widensAccess(job, source, { from, to }))
     throw inTheWay(from, 'would be shown to an app that cannot see it now');
   return step;
 }
-
-/** What only the owner may touch: the private rows, told by how much text they hold. */
-const hiddenLength = (text: string): number => text.length - visibleText(text).length;
 
 /** The step's lines, applied to the text that the file has today. */
 function onTodaysText({ saves }: Job, step: Step): Step {
@@ -84,8 +80,9 @@ function onTodaysText({ saves }: Job, step: Step): Step {
     bodyStartOf(before) <= 1 && [after, current].every((text) => bodyStartOf(text) > 1);
   if (merged === null || (bothAddProperties && merged !== current))
     throw inTheWay(from, 'has been edited in the same lines since');
-  if (hiddenLength(merged) !== hiddenLength(current) + hiddenLength(after) - hiddenLength(before))
-    throw inTheWay(from, 'has been edited since, and its private rows would be disturbed');
+  const uncovered =
+    isEditable(from) && uncoveredBy({ path: from, text: current }, { path: to ?? from, text: merged }, [after]);
+  if (uncovered) throw inTheWay(from, `has been edited since, and ${uncovered}`);
   return { ...step, ...seen, before: current, after: merged };
 }
 

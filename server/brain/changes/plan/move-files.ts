@@ -22,14 +22,14 @@ function widening(path: string): AppError {
   );
 }
 
-function assertNoWider({ parts, actor }: Job, source: string, { from, to }: Moving): void {
+/** Whether some client would see the file at its new path, and does not see it now. */
+export function widensAccess({ parts, actor }: Job, source: string, { from, to }: Moving): boolean {
   const ties = tiesOn(parts, { source, path: from });
-  const gains = actor.audiences.some(
+  return actor.audiences.some(
     (fence) =>
       admits(fence, source, to) &&
       (!admits(fence, source, from) || ties.some((tie) => withholds(parts, tie, fence))),
   );
-  if (gains) throw widening(from);
 }
 
 /** A page's link is what hides an attachment from whoever cannot see that page, so it must not be left behind. */
@@ -73,7 +73,7 @@ export async function moveFiles(
     await pause();
     for (const path of [file.from, file.to]) await assertWritable(job, { source, path });
     assertIsFree(job, source.id, file);
-    assertNoWider(job, source.id, file);
+    if (widensAccess(job, source.id, file)) throw widening(file.from);
   }
   const links = await planLinks(job, source, files);
   assertStillHeld(job, source.id, files, links);

@@ -1,19 +1,20 @@
+import { foldPath, isWithin } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
-import { parsePage } from '../../../markdown/parse-page.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/file-kind.ts';
-import { formatOf } from '../../formats/table.ts';
+import { formatOf, isEditable } from '../../formats/table.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Entry, KeptStep } from '../history/change-log.ts';
-import { encodingOf, entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
+import { entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
 import { groupBy, type Plan, type Step } from '../step.ts';
 import type { Workspace } from './job.ts';
 import { dialectOf, exactTarget, isByName } from './link-targets.ts';
 import { merge } from './merge.ts';
 import { type PagePast, pastOf, type Present, presentOf, textWithoutChange } from './page-past.ts';
 import { linksToFollow } from './written-links.ts';
+import { type FileText, uncoveredBy } from './uncovered.ts';
 
 /** The sources as they are set up now. */
 export interface Owner {
@@ -57,8 +58,6 @@ function textWithout(
     current,
   );
   if (text === null) throw conflict(`The same lines of "${slugOf(path)}" were edited again since.`);
-  if (encodingOf(path) === 'utf8' && parsePage(current, path).private && !parsePage(text, path).private)
-    throw conflict(`"${slugOf(path)}" was edited since, and would no longer be private.`);
   const isLeftOver = text.trim() === '' && (done[0].from === null || past.isUnmade);
   return isLeftOver ? null : text;
 }
@@ -68,6 +67,16 @@ function wayBack(entry: Entry, { from, to }: KeptStep, past: PagePast, path: str
   if (!past.wasMovedAfter(entry.id)) return path === to ? from : path;
   const since = isInTrash(to ?? '') ? 'restored' : isInTrash(path) ? 'deleted' : 'moved again';
   throw conflict(`"${slugOf((isInTrash(from ?? '') ? to : from) ?? '')}" was ${since} since.`);
+}
+
+/** What was written in a page since the change must stay as hidden as it is. */
+function assertStaysHidden({ parts }: Workspace, done: Done, present: Present, next: FileText): void {
+  const holds = (folder: string, { path }: FileText): boolean => isWithin(foldPath(folder), foldPath(path));
+  const hiddenFolders = parts.sources.get(done[0].source)?.hidden ?? [];
+  const uncovered = hiddenFolders.some((folder) => holds(folder, present) && !holds(folder, next))
+    ? 'would leave a hidden folder'
+    : uncoveredBy(present, next, done.map(({ before }) => before ?? ''));
+  if (uncovered) throw conflict(`"${slugOf(present.path)}" was edited since, and ${uncovered}.`);
 }
 
 /** Takes back the move of a file whose contents were never read. */
@@ -120,6 +129,9 @@ function reverse(
     throw conflict(`"${slugOf(path)}" was edited since.`);
   const after = textWithout(entry, done, past, present);
   if (after === before && to === path) return 'done';
+  const isEditedSince = before !== done.at(-1)?.after && textWithoutChange(past, entry.id, before) === undefined;
+  if (isEditedSince && after !== null && to !== null && isEditable(to) && !isInTrash(to))
+    assertStaysHidden(workspace, done, present, { path: to, text: after });
   return { ...seen, ref, source, folder, from: path, to: after === null ? null : to, before, after };
 }
 

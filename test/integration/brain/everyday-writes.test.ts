@@ -136,3 +136,15 @@ test("for an inbox writer, another day's note is a proposal", async () => {
   await owner.call('proposals.accept', { id });
   expect(await disk.read('Daily/2027-01-03.md')).toBe('## Log\nb\n');
 });
+
+test('a hidden page does not become the daily template by having its name', async () => {
+  const { client, owner, disk } = await startBrain({
+    '.obsidian/daily-notes.json': '{"template": "Daily"}',
+    'Daily.md': '## Log\n',
+    'Health/Daily.md': 'Two pills at eight\n',
+  });
+  await owner.call('sources.update', { id: 'default', hiddenFolders: ['Health'] });
+  await client.call('delete_page', { slug: 'Daily' });
+  const { slug } = await client.call('capture', { to: 'daily', content: 'Hello' });
+  expect(await disk.read(`${slug}.md`)).toBe('Hello\n');
+});

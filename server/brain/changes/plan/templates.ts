@@ -1,6 +1,7 @@
 import moment from 'moment';
+import { foldPath, isWithin } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
-import { visibleText } from '../../../markdown/hidden-spans.ts';
+import { visibleText, withoutHiddenRows } from '../../../markdown/hidden-spans.ts';
 import { logseqTemplate } from '../../../markdown/logseq-template.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import { mergeInto } from '../../../markdown/merge-into.ts';
@@ -11,7 +12,8 @@ import { parsePage } from '../../../markdown/parse-page.ts';
 import { assertNoSecret } from '../../../markdown/secrets/keep-secrets.ts';
 import { type Blanks, fillTemplate, unfilledIn } from '../../../markdown/template.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { everything, resolveLink } from '../../catalog/link-graph.ts';
+import type { FileRow } from '../../catalog/catalog.ts';
+import { resolveLink } from '../../catalog/link-graph.ts';
 import { mayHold } from '../../catalog/text-signatures.ts';
 import {
   logseqConfig,
@@ -19,6 +21,7 @@ import {
   logseqSetting,
   obsidianConfig,
 } from '../../editor-config.ts';
+import { slugOf } from '../../formats/file-kind.ts';
 import { isEditable } from '../../formats/table.ts';
 import { pathIn } from '../../paths.ts';
 import { filteredMask } from '../../queries/filter.ts';
@@ -65,6 +68,13 @@ async function anyBlock(job: Job, source: StoredSource, name: string): Promise<s
   return visibleBlock(job, source, name);
 }
 
+/** A hidden page that only has the template's name, in some other folder, is not what the owner chose. */
+function mayBeTemplate({ sight }: Job, { templateFolder }: StoredSource, link: string, file: FileRow): boolean {
+  const isNamedInFull = foldPath(slugOf(file.path)) === foldPath(slugOf(link.replace(/^\//, '')));
+  const isAmongTemplates = !!templateFolder && isWithin(foldPath(templateFolder), foldPath(file.path));
+  return isNamedInFull || isAmongTemplates || sight.shows(file);
+}
+
 /** The owner chose it for every daily note, so it applies whether or not the caller may read it. */
 async function dailyTemplate(job: Job, source: StoredSource): Promise<string | undefined> {
   const { parts, saves } = job;
@@ -76,7 +86,9 @@ async function dailyTemplate(job: Job, source: StoredSource): Promise<string | u
   if (!name) return undefined;
   await parts.scanners.get(id)?.catchUp();
   if (kind === 'logseq') return anyBlock(job, source, name);
-  const file = resolveLink(parts.catalog, everything, { source: id, path: '' }, name.trim());
+  const link = name.trim();
+  const isCandidate = (file: FileRow): boolean => mayBeTemplate(job, source, link, file);
+  const file = resolveLink(parts.catalog, isCandidate, { source: id, path: '' }, link);
   return file?.source === id && isEditable(file.path) ? saves.read(folder, file.path)?.text : undefined;
 }
 
@@ -89,7 +101,7 @@ async function namedTemplate(job: Job, source: StoredSource, name: string): Prom
     const page = await findPage(job, { slug, source: id });
     if (!page || page.quarantined) continue;
     assertNoSecret(page.parsed.text);
-    return page.fileText;
+    return withoutHiddenRows(page.fileText);
   }
   const slice = { offset: 0, limit: LISTED_TEMPLATES };
   const known = folder ? await list(job.parts, job.sight, { source: id, folder }, 'slug', slice) : [];

@@ -19,8 +19,11 @@ interface Marker {
 const BEFORE = /(?<=((?:(?:\d|-u|--user) )?\S{0,300}))/y;
 const LINES_ABOVE = 3;
 const CLUE_CHARS = 300;
+/** A table's cell that is struck out, as a forgotten fact is, keeps its secrets masked. */
+const STRIKE_OF_CELL = /(?<=\| )~~|~~(?= \|)/g;
 
-function markersIn(text: string): Marker[] {
+function markersIn(written: string): Marker[] {
+  const text = written.replaceAll(STRIKE_OF_CELL, '');
   const slots = new Map<number, string[]>();
   for (const { at, tie, closer, label } of slotsIn(text))
     slots.set(at, [...(slots.get(at) ?? []), [tie, closer, label.kind, label.isVague].join()]);

@@ -52,6 +52,8 @@ const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
 const TITLE_SO_FAR =
   /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
 const MOST_LINES_BELOW = 60;
+/** The lines that git puts around the sides of a merge conflict. A label above them stands for each side. */
+const CONFLICT_LINE = /^([<|=>])\1{6}(?: |$)/;
 
 const cellsOf = (row: string): RegExpExecArray[] => [...row.replace(/^([\s>]*)\|/, '$1 ').matchAll(CELL)];
 
@@ -60,6 +62,7 @@ function* columnBelow(text: string, label: Label, headerSoFar: string, from: num
   const rows = linesOf(text, from);
   rows.next();
   for (const row of rows) {
+    if (CONFLICT_LINE.test(row.text)) continue;
     // Another header ends the table too, so that no row is read for more than one.
     if (!row.text.includes('|') || matchAt(REST_OF_HEADER, text, row.start)) return;
     const cell = cellsOf(row.text)[column];
@@ -76,6 +79,10 @@ function* linesBelow(text: string, label: Label, from: number, lineSoFar: string
   let previous: Line | undefined;
   let count = 0;
   for (const line of linesOf(text, from)) {
+    if (CONFLICT_LINE.test(line.text)) {
+      if (!line.text.startsWith('>')) previous = undefined;
+      continue;
+    }
     const isBlank = line.text.trim() === '';
     if (++count > MOST_LINES_BELOW || /^#+ /.test(line.text) || (isBlank && previous && !isHeading)) return;
     if (!isHeading && /[:：]\s?$/.test(line.text)) return;

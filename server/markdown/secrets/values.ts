@@ -5,8 +5,10 @@ import type { Slot } from './slots.ts';
 const MOST_CLAUSE_CHARS = 200;
 /** The end of the line, or the emoji with which a task's fields begin. */
 const LAST = String.raw`[ \t]?$|\s\p{Extended_Pictographic}`;
-const BREAK = String.raw`[,;.](?!${LAST})\s|[，。；]|\s[-–—/#]\s|\s\(|\s\|`;
-const CLAUSE = new RegExp(`(.{0,${MOST_CLAUSE_CHARS}}?)(?:${LAST}|(${BREAK}))|\\S{0,10000}`, 'muy');
+const PUNCTUATION = String.raw`[,;.](?!${LAST})\s|[，。；]|\s[-–—/#]\s|\s\(`;
+/** The next cell, a tag, or the end of text that is struck out, as a forgotten fact is. */
+const MARKUP = String.raw`\s\||\s#\p{L}|[,;.]?~~(?!\S)`;
+const CLAUSE = new RegExp(`(.{0,${MOST_CLAUSE_CHARS}}?)(?:${LAST}|(${PUNCTUATION}|${MARKUP}))|\\S{0,10000}`, 'muy');
 
 /** Nothing after its clause has a say in whether a value is a secret, or in where it ends. */
 export function clauseAt(text: string, at: number): { clause: string; breaker: string } {

@@ -15,6 +15,8 @@ import {
   outcomeOf,
   repeats,
 } from '../fact-identity.ts';
+import { factsOf } from '../../../markdown/facts.ts';
+import { visibleText } from '../../../markdown/hidden-spans.ts';
 
 /** A row is Markdown like any other: `#private` in one of its cells would hide the whole page. */
 function assertStaysOpen(cells: string[]): void {
@@ -44,7 +46,10 @@ export async function storeFact(
     const text = page?.parsed.text ?? `# ${MEMORY_PAGE}\n`;
     const old = page?.parsed.facts.find(isSame);
     if (old) return { text, result: outcomeOf('duplicate', old) };
-    return { text: addFact(text, fact), result: outcomeOf('inserted', fact) };
+    const added = addFact(text, fact);
+    // Its id comes from the row as clients will read it, with any secret masked.
+    const shown = fact.visibility === 'world' && factsOf(visibleText(added, page?.isReleased)).at(-1);
+    return { text: added, result: outcomeOf('inserted', shown || fact) };
   });
   return { ...plan, appends: true };
 }

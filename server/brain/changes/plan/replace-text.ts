@@ -5,6 +5,8 @@ import { type Splice, splice } from '../../../markdown/splice.ts';
 import { compilePattern, type PatternOptions } from '../../pattern.ts';
 import { piecesOf, timedTurns } from '../../queries/grep.ts';
 import { assertFits } from './guard-text.ts';
+import type { Range } from '../../../markdown/parsed-page.ts';
+import { MARKER } from '../../../markdown/secrets/secret.ts';
 
 export interface Replacement extends PatternOptions {
   pattern: string;
@@ -36,6 +38,12 @@ function savedOffsets(line: string): number[] {
   for (const { 0: letter, index } of line.matchAll(/[^][\p{M}\u1160-\u11FF]*/gu))
     for (let at = 0; at < letter.normalize().length; at++) offsets.push(index + Math.min(at, letter.length));
   return [...offsets, line.length];
+}
+
+/** The words of a secret's marker are not the page's own, so a match among them is passed over. */
+function markersIn(line: string, lineStart: number): Range[] {
+  const starts = [...line.matchAll(new RegExp(MARKER, 'g'))].map(({ index }) => lineStart + index);
+  return starts.map((start) => ({ start, end: start + MARKER.length }));
 }
 
 /** Gives the function that replaces each match in a page. As in `grep`, a match lies within one line. */
@@ -87,7 +95,9 @@ export function replacer({
     for (const { start, text: saved } of linesOf(text, bomLength(text))) {
       const line = saved.normalize();
       if (!(await isMatched(line))) continue;
+      const markers = markersIn(saved, start);
       for await (const match of matchesIn(saved, line, start)) {
+        if (markers.some((marker) => marker.start <= match.start && match.end <= marker.end)) continue;
         added += match.insert.length;
         assertFits(added);
         splices.push({ ...match, insert: withLineEnding(match.insert, ending) });

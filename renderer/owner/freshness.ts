@@ -26,6 +26,7 @@ export const STALE_AFTER: Record<Cause, CallName[]> = {
     'sources.folders',
     'sources.preview',
     'sources.withheld',
+    'sources.released',
     'pages.abilities',
     'pages.preview',
   ],

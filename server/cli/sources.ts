@@ -4,6 +4,7 @@ import { type Common, onRun, repeated, subcommand } from './command.ts';
 import { withOwner } from './connect.ts';
 import { print, table, tell } from './output.ts';
 import { belowRoot, mayHold, noSuchFolder } from './typed-folder.ts';
+import type { OwnerClient } from '../contract/owner-client.ts';
 
 async function hiddenFolder(folder: string, typed: string): Promise<string> {
   const path = (await belowRoot(folder, typed)) ?? unquoted(typed);
@@ -66,29 +67,50 @@ async function remove(options: Common, id: string): Promise<void> {
   );
 }
 
+async function ofEachSource<Row>(owner: OwnerClient, rowsOf: (id: string) => Promise<Row[]>): Promise<Row[]> {
+  const sources = await owner.call('sources.list');
+  return (await Promise.all(sources.map(({ id }) => rowsOf(id)))).flat();
+}
+
 async function withheld(options: Common): Promise<void> {
   const files = await withOwner(options, async (owner) => {
     await owner.call('sources.indexed');
-    const ids = (await owner.call('sources.list')).map(({ id }) => id);
-    return (await Promise.all(ids.map((id) => owner.call('sources.withheld', { id })))).flat();
+    return ofEachSource(owner, (id) => owner.call('sources.withheld', { id }));
   });
   const rows = files.map(({ source, path, reason }) => ({ source, path, reason }));
   print(options, rows, () => table(rows, 'Nothing is withheld.'));
 }
 
-async function release(options: Common, id: string, typed: string): Promise<void> {
-  const released = await withOwner(options, async (owner) => {
-    await owner.call('sources.indexed');
-    const folder = (await owner.call('sources.list')).find((source) => source.id === id)?.folder;
-    const path = (folder && (await belowRoot(folder, typed))) ?? unquoted(typed);
-    return owner.call('sources.release', { id, path });
-  });
-  print(options, { released }, () =>
-    table(
-      released.map((path) => ({ released: path })),
-      '',
-    ),
+async function released(options: Common): Promise<void> {
+  const rows = await withOwner(options, (owner) =>
+    ofEachSource(owner, async (id) => {
+      const paths = await owner.call('sources.released', { id });
+      return paths.map((path) => ({ source: id, path }));
+    }),
   );
+  print(options, rows, () => table(rows, 'Nothing was released.'));
+}
+
+async function pathIn(owner: OwnerClient, id: string, typed: string): Promise<string> {
+  const folder = (await owner.call('sources.list')).find((source) => source.id === id)?.folder;
+  return (folder && (await belowRoot(folder, typed))) ?? unquoted(typed);
+}
+
+async function release(options: Common, id: string, typed: string): Promise<void> {
+  const paths = await withOwner(options, async (owner) => {
+    await owner.call('sources.indexed');
+    return owner.call('sources.release', { id, path: await pathIn(owner, id, typed) });
+  });
+  const rows = paths.map((path) => ({ released: path }));
+  print(options, { released: paths }, () => table(rows, ''));
+}
+
+async function withhold(options: Common, id: string, typed: string): Promise<void> {
+  const paths = await withOwner(options, async (owner) =>
+    owner.call('sources.withhold', { id, path: await pathIn(owner, id, typed) }),
+  );
+  const rows = paths.map((path) => ({ withheld: path }));
+  print(options, { withheld: paths }, () => table(rows, ''));
 }
 
 async function formats(options: Common, id: string, typed: string | undefined): Promise<void> {
@@ -144,6 +166,19 @@ export function addSources(program: Command): void {
       'sources release work "plan 2.md"',
     ),
     release,
+  );
+  onRun(
+    subcommand(
+      sources,
+      'released',
+      'List the files and folders that you released',
+      'sources released --json',
+    ),
+    released,
+  );
+  onRun(
+    subcommand(sources, 'withhold <id> <path>', 'Take a release back', 'sources withhold work "plan 2.md"'),
+    withhold,
   );
   onRun(
     subcommand(

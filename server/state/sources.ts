@@ -3,7 +3,7 @@ import { SourceSettings } from '../contract/calls/sources.ts';
 import { AppError } from '../contract/errors.ts';
 import { SourceId } from '../contract/grant.ts';
 
-/** The owner has shared a withheld file, or those in a folder, despite one cause of doubt. */
+/** The owner has shared a withheld file despite one cause of doubt. A slug that ends in a slash is a folder. */
 const Release = z.object({ slug: z.string(), cause: z.string() });
 export type Release = z.infer<typeof Release>;
 

@@ -10,6 +10,7 @@ import { FurtherFormats } from './further-formats.tsx';
 import { MaskedSecrets } from './masked-secrets.tsx';
 import { NeverShared } from './never-shared.tsx';
 import { Problems } from './problems.tsx';
+import { Released } from './released.tsx';
 import { RemoveSource } from './remove-source.tsx';
 import { SourceSettingsForm } from './source-settings-form.tsx';
 import { PrivatePages, Withheld } from './withheld.tsx';
@@ -44,6 +45,7 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
         </Disclosure>
       )}
       <MaskedSecrets source={source} />
+      <Released sourceId={id} />
       <Disclosure title="Never shared" summary={joined(hiddenFolders) || 'None'}>
         <NeverShared source={source} />
       </Disclosure>

@@ -2,6 +2,7 @@ import { admits, type Fence, foldPath, isWithin } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { Place } from '../catalog/config.ts';
 import type { GateParts } from './parts.ts';
+import { wasLastHidden } from './verdict.ts';
 
 const named = (ids: string[]): string => ids.map((id) => `"${id}"`).join(' and of ');
 
@@ -23,11 +24,11 @@ export function partlyUnread(ids: string[]): AppError {
 }
 
 /** What the scans could not look into, as far as it lies inside the fence or above a part of it. */
-export function unreadWithin({ scanners }: GateParts, fence: Fence): Place[] {
+export function unreadWithin(parts: GateParts, fence: Fence): Place[] {
   return fence.flatMap(({ source, allow }) =>
-    [...(scanners.get(source)?.unread ?? [])]
+    [...(parts.scanners.get(source)?.unread ?? [])]
       .flatMap((path) => [path, ...allow.filter((folder) => isWithin(foldPath(path), folder))])
-      .filter((path) => admits(fence, source, path))
+      .filter((path) => admits(fence, source, path) && !wasLastHidden(parts, { source, path }, fence))
       .map((path) => ({ source, path })),
   );
 }

@@ -1,16 +1,16 @@
 import { foldPath, isWithin } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { State } from '../../state/schema.ts';
-import type { Release } from '../../state/sources.ts';
+import type { Release, StoredSource } from '../../state/sources.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import type { Withheld } from './withheld.ts';
 import type { FileMove } from '../sync/parts.ts';
 
-/** Leaves out the secrets that were not in a page when the owner last saw it listed. */
+/** Leaves out the reasons and the secrets that a file did not have when the owner last saw it listed. */
 export function asListed(withheld: Withheld[], listed: Withheld[]): Withheld[] {
   const causesAt = new Map(listed.map(({ path, causes }) => [path, new Set(causes)]));
   return withheld.map((file) => {
-    const seen = file.secrets && causesAt.get(file.path);
+    const seen = causesAt.get(file.path);
     return seen ? { ...file, causes: file.causes.filter((cause) => seen.has(cause)) } : file;
   });
 }
@@ -37,18 +37,40 @@ export function releasesFor(withheld: Withheld[], typed: string): { files: strin
   if (files.some(({ causes }) => causes.length === 0)) {
     throw new AppError(
       'not_withheld',
-      `The secrets of "${typed}" have changed since they were listed.`,
-      'Look at them again with: brainstem sources withheld',
+      `What is kept back of "${typed}" has changed since it was listed.`,
+      'Look at it again with: brainstem sources withheld',
     );
   }
 
   const depth = typed.split('/').length;
   const releases = files.flatMap(({ path, causes }) => {
-    const slug = named.length > 0 ? slugOf(path) : path.split('/', depth).join('/');
+    const slug = named.length > 0 ? slugOf(path) : `${path.split('/', depth).join('/')}/`;
     return causes.map((cause) => ({ slug, cause }));
   });
   const distinct = new Map(releases.map((release) => [JSON.stringify(release), release]));
   return { files: files.map(({ path }) => path), releases: [...distinct.values()] };
+}
+
+/** What the owner has released: the slug of a file, or a folder with a slash at its end. */
+export function releasedIn({ released }: StoredSource): string[] {
+  return [...new Set(released.map(({ slug }) => slug))].filter((slug) => !slug.startsWith('.trash/')).sort();
+}
+
+/** Takes back the releases of a file, or of a folder and all in it, and gives their names. */
+export function takeBack(source: StoredSource, typed: string): string[] {
+  const [asFile, asFolder] = [foldPath(slugOf(typed)), foldPath(`${typed}/`)];
+  const names = releasedIn(source).filter(
+    (slug) => foldPath(slug) === asFile || foldPath(slug).startsWith(asFolder),
+  );
+  if (names.length === 0) {
+    throw new AppError(
+      'not_released',
+      `"${typed}" was not released by that name.`,
+      'Choose a path from: brainstem sources released',
+    );
+  }
+  source.released = source.released.filter(({ slug }) => !names.includes(slug));
+  return names;
 }
 
 /** A released file stays released under its new name. */

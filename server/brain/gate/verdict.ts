@@ -3,7 +3,6 @@ import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { isAttachment, isShared } from '../formats/table.ts';
-import { foldersAbove } from '../paths.ts';
 import type { Hold } from './holders.ts';
 import type { Evidence } from './parts.ts';
 import { causeOf, type Hidden, type Tie } from './ties.ts';
@@ -28,7 +27,7 @@ export function isOfSharedFormat({ sources }: Settings, { source, path }: Place)
 /** Whether the owner has released a file, or a folder above it, from one cause of doubt. */
 export function isReleased({ sources }: Settings, { source, path }: Place, cause: string): boolean {
   const released = sources.get(source)?.released.filter((each) => each.cause === cause) ?? [];
-  return released.some(({ slug }) => slug === slugOf(path) || foldersAbove(path).includes(slug));
+  return released.some(({ slug }) => slug === slugOf(path) || (slug.endsWith('/') && path.startsWith(slug)));
 }
 
 /** A quarantined page is listed, but its text is neither searched nor given. */
@@ -56,8 +55,15 @@ export function tiesOn(evidence: Evidence, file: Place): Tie[] {
     .filter((tie) => isHiddenFromAnyone(evidence, tie.to) && !isReleased(evidence, file, causeOf(tie)));
 }
 
-export function withholds(evidence: Evidence, { to }: Tie, fence: Fence): boolean {
+export function withholds(evidence: Evidence, { to }: Pick<Tie, 'to'>, fence: Fence): boolean {
   return isMarked(evidence, to) || !admits(fence, to.source, to.path);
+}
+
+/** For a file that cannot be read now, such as one that iCloud has taken off the disk. */
+export function wasLastHidden(evidence: Evidence, file: Place, fence: Fence): boolean {
+  const lastVersion = evidence.originals.at(file).slice(0, 1);
+  const reasons = [...lastVersion.map(({ hidden }) => ({ to: hidden })), ...tiesOn(evidence, file)];
+  return reasons.some((reason) => withholds(evidence, reason, fence));
 }
 
 /** Leaves aside the files that link to this one, and that it was made from. */

@@ -16,7 +16,7 @@ import { type FormerSource, type Landmarks, sourceIn, type StoredSource } from '
 import type { FileMove } from '../sync/parts.ts';
 import { addSource, type NewSource } from './add-source.ts';
 import { countFormats, formatNames, offerFormats } from './further-formats.ts';
-import { asListed, releasesFor } from '../gate/releases.ts';
+import { asListed, releasedIn, releasesFor, takeBack } from '../gate/releases.ts';
 import type { Withheld } from '../gate/withheld.ts';
 import { followHistory } from './follow-history.ts';
 import { retire } from './former-sources.ts';
@@ -41,6 +41,9 @@ export interface Sources {
   withheld(id: string): Promise<WithheldFile[]>;
   /** Gives the paths of the files that it released. */
   release(id: string, path: string): Promise<string[]>;
+  released(id: string): string[];
+  /** Takes releases back, and gives their names. */
+  withhold(id: string, path: string): Promise<string[]>;
   status(): Promise<IndexStatus>;
   /** Starts a scan; `status` says when it has ended. */
   rescan(): Promise<void>;
@@ -142,13 +145,16 @@ export async function openSources(context: Context): Promise<Sources> {
     async release(id, path) {
       const listed = lastListed.get(id) ?? [];
       const { files, releases } = releasesFor(asListed(await withheld(id), listed), path);
-      lastListed.set(
-        id,
-        listed.filter((file) => !files.includes(file.path)),
-      );
       await store.update((draft) => sourceIn(draft, id).released.push(...releases));
       await live.configured();
       return files;
+    },
+    released: (id) => releasedIn(sourceIn(store.state, id)),
+    async withhold(id, path) {
+      let names: string[] = [];
+      await store.update((draft) => (names = takeBack(sourceIn(draft, id), path)));
+      await live.configured();
+      return names;
     },
     status: () => live.ask((worker) => worker.status()),
     rescan: () => live.ask((worker) => worker.rescan()),

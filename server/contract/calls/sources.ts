@@ -162,6 +162,10 @@ export const sourceCalls = {
   'sources.withheld': takes(OfSource).gives<WithheldFile[]>(),
   /** Shares a withheld file, or those in a folder, and gives their paths. */
   'sources.release': takes(OfSource.extend({ path: FolderPath })).gives<string[]>(),
+  /** The slugs of the files that were released, and the folders, which end in a slash. */
+  'sources.released': takes(OfSource).gives<string[]>(),
+  /** Takes back what was released of a file, or in a folder, and gives those names. */
+  'sources.withhold': takes(OfSource.extend({ path: FolderPath })).gives<string[]>(),
   /** Obsidian vaults on this computer, and where a new brain would go. */
   'sources.suggest': takes(z.void()).gives<{
     vaults: { name: string; folder: string }[];

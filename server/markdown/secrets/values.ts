@@ -8,7 +8,10 @@ const LAST = String.raw`[ \t]?$|\s\p{Extended_Pictographic}`;
 const PUNCTUATION = String.raw`[,;.](?!${LAST})\s|[，。；]|\s[-–—/#]\s|\s\(`;
 /** The next cell, a tag, or the end of text that is struck out, as a forgotten fact is. */
 const MARKUP = String.raw`\s\||\s#\p{L}|[,;.]?~~(?!\S)`;
-const CLAUSE = new RegExp(`(.{0,${MOST_CLAUSE_CHARS}}?)(?:${LAST}|(${PUNCTUATION}|${MARKUP}))|\\S{0,10000}`, 'muy');
+const CLAUSE = new RegExp(
+  `(.{0,${MOST_CLAUSE_CHARS}}?)(?:${LAST}|(${PUNCTUATION}|${MARKUP}))|\\S{0,10000}`,
+  'muy',
+);
 
 /** Nothing after its clause has a say in whether a value is a secret, or in where it ends. */
 export function clauseAt(text: string, at: number): { clause: string; breaker: string } {

@@ -18,6 +18,8 @@ export function sourceHandlers({ sources, context: { env, store } }: Parts): Han
     'sources.withheld': ({ id }) => sources.withheld(id),
     'sources.private': ({ id }) => sources.privatePages(id),
     'sources.release': ({ id, path }) => sources.release(id, path),
+    'sources.released': ({ id }) => sources.released(id),
+    'sources.withhold': ({ id, path }) => sources.withhold(id, path),
     'sources.suggest': async () => ({
       vaults: (await obsidianVaults(env)).filter(
         ({ folder }) => !store.state.sources.some((source) => source.folder === folder),

@@ -19,6 +19,11 @@ test('Sources shows the lines with secrets, never the secrets, and releases them
   await expectPresentable(ui, 'release-secrets');
   await button(ui, 'Release secrets').click();
   await expect(button(ui, 'Masked secrets In 1 file')).toBeVisible();
+
+  await button(ui, 'Released 1').click();
+  await expectPresentable(ui, 'sources-released');
+  await button(ui, 'Take back Servers').click();
+  await expect(button(ui, 'Masked secrets In 2 files')).toBeVisible();
 });
 
 test('setup shows the secrets that it has found', async ({ open }) => {

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MARKER } from '../../../server/markdown/secrets/secret.ts';
 import { startBrain } from '../../support/brain.ts';
+import { runCli } from '../../support/cli.ts';
 import { canvasOf, docxOf, paragraph, startSharingAll } from '../../support/formats.ts';
 import { localAgent } from '../../support/local-agent.ts';
+import { factRow, factsTable } from '../../support/pages.ts';
 import { pdfSaying } from '../../support/pdf.ts';
 import { samplesOf } from '../../support/secrets.ts';
 
@@ -137,6 +139,25 @@ test('a release covers the secrets that were listed, lasts, and follows its page
   expect(await contentOf(app, 'hut')).toBe(released.replace('wifi_', ''));
 });
 
+test('a release can be taken back, from the command line too', async () => {
+  const app = await startBrain({ 'cabin.md': PAGE, 'Private/key.md': 'Under the stone' });
+  const sources = async (...words) =>
+    JSON.parse((await runCli(app.home, ['sources', ...words, '--json'])).stdout);
+  for (const path of ['cabin.md', 'Private']) await release(app, path);
+  expect(await grep(app, PASSWORD)).toHaveLength(1);
+  expect((await sources('released')).map(({ path }) => path)).toEqual(['Private/', 'cabin']);
+
+  expect(await sources('withhold', 'default', 'cabin.md')).toEqual({ withheld: ['cabin'] });
+  expect(await contentOf(app, 'cabin')).toBe(MASKED);
+  expect(await grep(app, PASSWORD)).toEqual([]);
+  expect((await app.client.call('search', { query: PASSWORD })).results).toEqual([]);
+
+  const withhold = (path) => app.owner.call('sources.withhold', { id: 'default', path });
+  await withhold('Private/');
+  expect(await grep(app, 'stone')).toEqual([]);
+  await expect(withhold('Private')).rejects.toMatchObject({ code: 'not_released' });
+});
+
 test('a client may save a secret, which is masked from then on', async () => {
   const app = await startBrain();
   await app.client.call('put_page', { slug: 'new', content: `PIN: 4471\n` });
@@ -160,4 +181,81 @@ test('templates, tasks and edits of many pages neither copy nor test a secret', 
   expect(text).toBe(`renew ${MARKER}`);
   await client.call('update_task', { task_id, status: 'done', due: '2027-02-01' });
   expect(await disk.read('cabin.md')).toContain(`- [x] renew ${TOKEN} `);
+});
+
+test.each([`The wifi password is ${PASSWORD}`, `The door code is 4471.`, `${TOKEN} opens the build server`])(
+  'a fact with a secret is forgotten by the id that remember gave (%#)',
+  async (fact) => {
+    const { client, disk } = await startBrain();
+    const { id } = await client.call('remember', { fact, provenance: 'chat' });
+    expect(await client.call('forget', { id })).toMatchObject({ expired: true });
+    expect(await disk.read('inbox/Memory.md')).toContain(`| ~~${fact}~~ |`);
+    expect((await client.call('recall', {})).facts).toEqual([]);
+    expect(await contentOf({ client }, 'inbox/Memory')).toContain(MARKER);
+  },
+);
+
+test('a replacement passes over the words of the marker', async () => {
+  const { client, disk } = await startBrain({ 'a.md': `A secret door.\n\nPIN: 4471\n` });
+  await client.call('edit_many', { replace: { pattern: 'secret', with: 'hidden' } });
+  expect(await disk.read('a.md')).toBe('A hidden door.\n\nPIN: 4471\n');
+});
+
+test('a template brings none of its private rows along', async () => {
+  const table = (...rows) => factsTable(factRow(1, 'Likes tea'), ...rows);
+  const { client, disk } = await startBrain({ 'Ann.md': table(factRow(2, 'Is in debt', 'private')) });
+  await client.call('put_page', { slug: 'Bob', template: 'Ann', content: '' });
+  expect(await disk.read('Bob.md')).toBe(table());
+});
+
+test('a proposal is not accepted once it would unmask a secret that came since', async () => {
+  const table = '| Site | Password |\n|---|---|\n| mail | see the safe |\n';
+  const { client, owner, disk } = await startBrain(
+    { 'a.md': table },
+    { grant: { inboxOnly: true, ask: true } },
+  );
+  const propose = async (input) => ({
+    id: (await client.call('edit_page', { slug: 'a', ...input })).proposal_id,
+  });
+  const rename = await propose({ edits: [{ old_text: 'Password', new_text: 'Notes' }] });
+  const append = await propose({ append: { text: 'Checked in May.' } });
+  // As long as the marker, so that the page's masked size does not give it away.
+  const saved = table.replace('| mail', `| bank | ${PASSWORD.padEnd(MARKER.length, '7')} |\n| mail`);
+  await disk.wrote('a.md', saved);
+  await expect(owner.call('proposals.accept', rename)).rejects.toMatchObject({
+    code: 'proposal_conflict',
+    message: expect.stringContaining('a secret'),
+  });
+  await owner.call('proposals.accept', append);
+  expect(await disk.read('a.md')).toBe(`${saved}\nChecked in May.\n`);
+});
+
+test('an undo does not take the label from a secret that the owner wrote under it', async () => {
+  const { client, owner, disk } = await startBrain({ 'a.md': '## Devices\n\n- Printer\n' });
+  await client.call('edit_page', { slug: 'a', edits: [{ old_text: 'Devices', new_text: 'Passwords' }] });
+  await disk.wrote('a.md', `## Passwords\n\n- Printer\n- Router: ${PASSWORD}\n`);
+  const [change] = await owner.call('changes.list', {});
+  await expect(owner.call('changes.undo', change)).rejects.toMatchObject({
+    code: 'undo_conflict',
+    message: expect.stringContaining('a secret'),
+  });
+});
+
+test.each([
+  ['| Site | Password |\n|---|---|\n', '| bank | § |\n'],
+  ['## Passwords\n\n', '- bank: §\n'],
+  ['Router password:\n', '§\n'],
+])('both sides of a merge conflict stay masked under %j', async (label, line) => {
+  const [ours, base, theirs] = [1, 2, 3].map((number) => line.replace('§', PASSWORD + number));
+  const conflict = `<<<<<<< HEAD\n${ours}||||||| 1a2b3c4\n${base}=======\n${theirs}>>>>>>> phone\n`;
+  const app = await startBrain({ 'a.md': label + conflict });
+  expect(await contentOf(app, 'a')).toBe((label + conflict).replaceAll(/Marmalade\d+/g, MARKER));
+});
+
+test('a near miss of a private mark counts also where it is masked', async () => {
+  const { client } = await startBrain({
+    'a.md': 'Password: purple monkey dishwasher #status/private\n',
+    'b.md': 'Password: purple monkey dishwasher #private\n',
+  });
+  expect((await client.call('list_pages', {})).results).toEqual([]);
 });

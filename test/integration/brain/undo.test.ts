@@ -86,7 +86,12 @@ describe('undo never discards a later edit', () => {
       { append: { text: '#status/private' } },
       { 'a.md': 'secret\none\n#status/private\n' },
     ],
-    ['the page would leave a folder named Private', 'move_page', { to: 'Private/' }, { 'Private/a.md': 'one\nsecret\n' }],
+    [
+      'the page would leave a folder named Private',
+      'move_page',
+      { to: 'Private/' },
+      { 'Private/a.md': 'one\nsecret\n' },
+    ],
     ['a new page has the deleted slug', 'delete_page', {}, { 'a.md': 'a new page\n' }],
     ['a new page has the old slug', 'move_page', { to: 'b' }, { 'a.md': 'a new page\n' }],
     ['a rewritten link was edited', 'move_page', { to: 'b' }, { 'links.md': 'see [[b]] soon\n' }],

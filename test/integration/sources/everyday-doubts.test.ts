@@ -189,3 +189,23 @@ test('the commands list and release, with the app running and without it', async
   await settled(app);
   expect(await listed(app.client)).toEqual(['Confidential/e', 'c', 'Été/a b']);
 });
+
+test('releasing a page releases nothing in the folder of the same name', async () => {
+  const app = await startBrain({
+    'Journal.md': 'Status: private',
+    'Journal/may.md': 'Status: private\n\nMay',
+  });
+  await app.owner.call('sources.release', { id: 'default', path: 'Journal.md' });
+  expect(await listed(app.client)).toEqual(['Journal']);
+});
+
+test('a release covers no reason and no secret that was not listed', async () => {
+  const app = await startBrain({ 'a.md': 'Status: private\n\nPIN: 4471\n', 'b.md': 'PIN: 9158\n' });
+  const release = (path) => app.owner.call('sources.release', { id: 'default', path });
+  await withheld(app);
+  await app.disk.wrote('b.md', 'PIN: 9158\n\n#status/private\n');
+  await settled(app);
+  await expect(release('b.md')).rejects.toMatchObject({ code: 'not_withheld' });
+  await release('a.md');
+  await expect(release('a.md')).rejects.toMatchObject({ code: 'not_withheld' });
+});

@@ -81,7 +81,8 @@ function onTodaysText({ saves }: Job, step: Step): Step {
   if (merged === null || (bothAddProperties && merged !== current))
     throw inTheWay(from, 'has been edited in the same lines since');
   const uncovered =
-    isEditable(from) && uncoveredBy({ path: from, text: current }, { path: to ?? from, text: merged }, [after]);
+    isEditable(from) &&
+    uncoveredBy({ path: from, text: current }, { path: to ?? from, text: merged }, [after]);
   if (uncovered) throw inTheWay(from, `has been edited since, and ${uncovered}`);
   return { ...step, ...seen, before: current, after: merged };
 }

@@ -69,7 +69,12 @@ async function anyBlock(job: Job, source: StoredSource, name: string): Promise<s
 }
 
 /** A hidden page that only has the template's name, in some other folder, is not what the owner chose. */
-function mayBeTemplate({ sight }: Job, { templateFolder }: StoredSource, link: string, file: FileRow): boolean {
+function mayBeTemplate(
+  { sight }: Job,
+  { templateFolder }: StoredSource,
+  link: string,
+  file: FileRow,
+): boolean {
   const isNamedInFull = foldPath(slugOf(file.path)) === foldPath(slugOf(link.replace(/^\//, '')));
   const isAmongTemplates = !!templateFolder && isWithin(foldPath(templateFolder), foldPath(file.path));
   return isNamedInFull || isAmongTemplates || sight.shows(file);

@@ -18,9 +18,12 @@ export function uncoveredBy(current: FileText, merged: FileText, brought: string
   const after = parsePage(merged.text, merged.path);
   if (after.private) return undefined;
   if (before.private) return 'would no longer be private';
-  if (nearMissOf(current.path, before) && !nearMissOf(merged.path, after)) return 'would no longer be withheld';
+  if (nearMissOf(current.path, before) && !nearMissOf(merged.path, after))
+    return 'would no longer be withheld';
 
   // A merge keeps whole lines, so any other line is one that was masked or left out until now.
   const known = new Set([before.text, ...brought.map((text) => visibleText(text))].flatMap(filledLines));
-  return filledLines(after.text).every((line) => known.has(line)) ? undefined : 'could show a secret or a private row';
+  return filledLines(after.text).every((line) => known.has(line))
+    ? undefined
+    : 'could show a secret or a private row';
 }

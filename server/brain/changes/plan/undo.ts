@@ -75,7 +75,11 @@ function assertStaysHidden({ parts }: Workspace, done: Done, present: Present, n
   const hiddenFolders = parts.sources.get(done[0].source)?.hidden ?? [];
   const uncovered = hiddenFolders.some((folder) => holds(folder, present) && !holds(folder, next))
     ? 'would leave a hidden folder'
-    : uncoveredBy(present, next, done.map(({ before }) => before ?? ''));
+    : uncoveredBy(
+        present,
+        next,
+        done.map(({ before }) => before ?? ''),
+      );
   if (uncovered) throw conflict(`"${slugOf(present.path)}" was edited since, and ${uncovered}.`);
 }
 
@@ -129,7 +133,8 @@ function reverse(
     throw conflict(`"${slugOf(path)}" was edited since.`);
   const after = textWithout(entry, done, past, present);
   if (after === before && to === path) return 'done';
-  const isEditedSince = before !== done.at(-1)?.after && textWithoutChange(past, entry.id, before) === undefined;
+  const isEditedSince =
+    before !== done.at(-1)?.after && textWithoutChange(past, entry.id, before) === undefined;
   if (isEditedSince && after !== null && to !== null && isEditable(to) && !isInTrash(to))
     assertStaysHidden(workspace, done, present, { path: to, text: after });
   return { ...seen, ref, source, folder, from: path, to: after === null ? null : to, before, after };

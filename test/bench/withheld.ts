@@ -31,7 +31,8 @@ async function withheldIn(vault: string, pages: string[], scratch: string) {
   }
 
   copy(false);
-  const { owner, indexed, stop } = await serve(join(scratch, 'home'), notes);
+  const server = await serve(join(scratch, 'home'), notes);
+  const { owner, indexed } = server;
   await indexed();
   const hiddenFolders = foldersToHide(pages.filter((_, at) => !isAddedLater(at)));
   await owner.call('sources.update', { id: 'default', hiddenFolders });
@@ -39,7 +40,7 @@ async function withheldIn(vault: string, pages: string[], scratch: string) {
   copy(true);
   await indexed();
   const files = await owner.call('sources.withheld', { id: 'default' });
-  await stop();
+  await server.stop();
   return files.filter(({ secrets }) => !secrets);
 }
 

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { modelFilesIn } from '../brain/search/meaning/model-folder.ts';
 import { chosenFolder } from '../brain/sources/chosen-folder.ts';
 import { AppError } from '../contract/errors.ts';
 import type { Settings } from '../contract/settings.ts';
@@ -27,5 +28,7 @@ export async function checkedSettings(edit: Partial<Settings>, saved: Settings):
   // The saved folder may be on a drive that is not plugged in yet.
   if (!edit.modelFolder || edit.modelFolder === saved.modelFolder) return edit;
   await assertFolder(edit.modelFolder);
-  return { ...edit, modelFolder: typedPath(edit.modelFolder) };
+  const modelFolder = typedPath(edit.modelFolder);
+  modelFilesIn(modelFolder);
+  return { ...edit, modelFolder };
 }

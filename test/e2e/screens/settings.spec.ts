@@ -46,9 +46,10 @@ inBothShells((test) => {
   });
 });
 
-test('search by meaning says so when its model is not in the folder', async ({ open, scratch }) => {
+test('search by meaning says so when its model cannot be read', async ({ open, makeNotes }) => {
   const { ui, owner } = await open('settings');
-  await owner.call('settings.update', { modelFolder: scratch });
+  const modelFolder = await makeNotes({ 'model.onnx': 'junk', 'tokenizer.json': '{}' }, 'Model');
+  await owner.call('settings.update', { modelFolder });
   await toggle(ui, 'Search by meaning').check();
   const semantic = async () => (await owner.call('app.status')).semantic;
   await expect.poll(semantic).toMatchObject({ status: 'failed' });

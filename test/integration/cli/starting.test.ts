@@ -166,7 +166,8 @@ test('a signal stops it though nothing reads its output', async () => {
 });
 
 test('a model folder is saved, and turns on search by meaning', async () => {
-  const [home, modelFolder] = [scratchFolder(), scratchFolder()];
+  const home = scratchFolder();
+  const { folder: modelFolder } = await makeDisk({ 'model.onnx': '', 'tokenizer.json': '' });
   await serveCli(home, ['--model-folder', modelFolder]);
   expect(await (await findHolder(home)).owner.call('settings.get')).toMatchObject({
     semantic: true,

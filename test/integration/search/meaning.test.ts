@@ -31,17 +31,15 @@ describe('without a usable model, keywords answer and the status says why', () =
     expect(await find(brain.client, 'brakes')).toEqual(['a']);
   });
 
-  test.each([
-    [{}, 'There is no ONNX model in'],
-    [{ 'model.onnx': 'junk', 'tokenizer.json': '{}' }, 'cannot be read'],
-  ])('when the folder holds %j', async (files, reason) => {
+  test('when the folder holds something else', async () => {
+    const files = { 'model.onnx': 'junk', 'tokenizer.json': '{}' };
     const brain = await startBrain(PAGES);
     await brain.owner.call('settings.update', {
       semantic: true,
       modelFolder: (await makeDisk(files)).folder,
     });
     await becomes(brain, 'failed');
-    expect((await semanticOf(brain)).message).toContain(reason);
+    expect((await semanticOf(brain)).message).toContain('cannot be read');
     expect(await find(brain.client, 'brakes')).toEqual(['a']);
   });
 });

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { localDay } from '../../../server/brain/local-day.ts';
 import { startApp } from '../../support/brain.ts';
-import { scratchFolder } from '../../support/disk.ts';
+import { makeDisk } from '../../support/disk.ts';
 
 test('a typed setting is understood or refused, and the preview says the same', async () => {
   const { owner, disk, clock } = await startApp({ 'Health/a.md': 'a', 'Note.md': 'b' });
@@ -61,7 +61,12 @@ test('a typed setting is understood or refused, and the preview says the same', 
 
 test('a model folder is understood or refused, and so is an origin with a wildcard', async () => {
   const { owner } = await startApp();
-  const modelFolder = scratchFolder();
+  const disk = await makeDisk();
+  const modelFolder = disk.folder;
+  await expect(owner.call('settings.update', { modelFolder })).rejects.toThrow('There is no ONNX model');
+  await disk.write('model.onnx', '');
+  await expect(owner.call('settings.update', { modelFolder })).rejects.toThrow('There is no tokenizer.json');
+  await disk.write('tokenizer.json', '');
   expect(
     await owner.call('settings.update', { modelFolder: `"~/${relative(homedir(), modelFolder)}"` }),
   ).toMatchObject({ modelFolder });

@@ -1,14 +1,12 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type * as Runtime from 'onnxruntime-node';
 import { AppError } from '../../../contract/errors.ts';
 import { reasonOf } from './download.ts';
 import { meanDirection } from './mean-direction.ts';
-import { TOKENIZER_FILE, WEIGHTS_FILES } from './model.ts';
+import { FOLDER_REMEDY, modelFilesIn } from './model-folder.ts';
 
 export interface Embedder {
   /** The same for the same weights: vectors of different models cannot be compared. */
@@ -21,17 +19,14 @@ export interface Embedder {
 /** What the model was trained on; it reads longer texts worse, and slowly. */
 const MAX_TOKENS = 256;
 const MAX_THREADS = 4;
-const FOLDER_REMEDY = `Choose a folder that holds a sentence embedding model's ${TOKENIZER_FILE} and model.onnx, or clear the folder to download one.`;
 
 export async function openEmbedder(folder: string): Promise<Embedder> {
-  const weightsPath = WEIGHTS_FILES.map((file) => join(folder, file)).find(existsSync);
-  if (!weightsPath)
-    throw new AppError('model_missing', `There is no ONNX model in ${folder}.`, FOLDER_REMEDY);
+  const files = modelFilesIn(folder);
   const runtime = await importRuntime();
   try {
-    const weights = await readFile(weightsPath);
+    const weights = await readFile(files.weights);
     const tokenizer = new Tokenizer(
-      JSON.parse(await readFile(join(folder, TOKENIZER_FILE), 'utf8')) as object,
+      JSON.parse(await readFile(files.tokenizer, 'utf8')) as object,
       {},
     );
     const session = await runtime.InferenceSession.create(weights, {

@@ -32,7 +32,7 @@ export async function perform(action: Action, controls: Controls): Promise<unkno
   switch (action.do) {
     case 'expose':
       if (!(await agreesToUrl(owner()))) return undefined;
-      await owner().call('exposure.start', {});
+      await owner().call('exposure.start', { acceptUrlChange: true });
       return window.show('/home');
     case 'stop_exposing':
       return owner().call('exposure.stop');

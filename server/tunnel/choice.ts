@@ -67,8 +67,7 @@ export function planChoice(saved: StoredExposure, choice: ExposureChoice): Plan 
 
 /** Checks the owner's choice, then saves it. A refused choice changes nothing. */
 export async function saveChoice({ store, secrets }: Context, choice: ExposureChoice): Promise<void> {
-  const { provider, origin, token, unaccepted } = planChoice(store.state.exposure, choice);
-  if (unaccepted) throw new AppError(unaccepted.reason, unaccepted.message, unaccepted.remedy);
+  const { provider, origin, token } = planChoice(store.state.exposure, choice);
   const { mode } = provider;
   if (token) await secrets.set(mode, token);
   await store.update(({ exposure }) => {

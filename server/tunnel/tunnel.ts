@@ -14,6 +14,7 @@ import { reapOrphan } from './process/orphan.ts';
 import { findProvider, unknownProvider } from './providers/index.ts';
 import { own } from './providers/own.ts';
 import { blocked, type Setback } from './setback.ts';
+import { urlWarnings } from './url-warnings.ts';
 
 const NOT_SERVING = blocked(
   'not_running',
@@ -124,6 +125,8 @@ export function createTunnel(context: Context): Tunnel {
   async function start(choice: ExposureChoice): Promise<void> {
     // With no listener of ours on the port, a tunnel would publish whatever else took it.
     if (!listening) throw new AppError(NOT_SERVING.reason, NOT_SERVING.message, NOT_SERVING.remedy);
+    const [warning] = await urlWarnings(context, choice);
+    if (warning) throw new AppError(warning.reason, warning.message, warning.remedy);
     const before = store.state.exposure;
     await saveChoice(context, choice);
     const unchanged = store.state.exposure === before && !choice.token;

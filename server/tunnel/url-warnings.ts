@@ -38,8 +38,9 @@ async function changeWarning(context: Context, plan: Plan): Promise<UrlWarning |
   };
 }
 
-/** What the owner should know about the URL before a choice is carried out. It changes nothing. */
+/** What the owner has yet to accept about the URL before a choice is carried out. It changes nothing. */
 export async function urlWarnings(context: Context, choice: ExposureChoice): Promise<UrlWarning[]> {
   const plan = planChoice(context.store.state.exposure, choice);
-  return [plan.unaccepted, await changeWarning(context, plan)].filter((warning) => warning !== undefined);
+  const change = choice.acceptUrlChange ? undefined : await changeWarning(context, plan);
+  return [plan.unaccepted, change].filter((warning) => warning !== undefined);
 }

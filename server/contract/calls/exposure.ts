@@ -9,6 +9,8 @@ export const ExposureChoice = z.object({
   token: z.string().max(4000).optional(),
   /** Chooses a quick tunnel, whose URL changes on every run; refused as `unstable_url` without it. */
   acceptUnstableUrl: z.boolean().optional(),
+  /** A choice that may change the URL is refused as `url_change` without it. */
+  acceptUrlChange: z.boolean().optional(),
 });
 export type ExposureChoice = z.infer<typeof ExposureChoice>;
 
@@ -107,7 +109,7 @@ export interface Checkup {
 export const exposureCalls = {
   'exposure.status': takes(z.void()).gives<Exposure>(),
   'exposure.programs': takes(z.void()).gives<ProviderOffer[]>(),
-  /** To be asked before `exposure.start`. It changes nothing. */
+  /** What `exposure.start` needs the owner to accept. It changes nothing. */
   'exposure.warnings': takes(ExposureChoice).gives<UrlWarning[]>(),
   /** Answers at once; the state then changes by events. */
   'exposure.start': takes(ExposureChoice).gives<Exposure>(),

@@ -157,6 +157,10 @@ test('the last provider is remembered, and only a choice that changes the URL is
     { reason: 'unstable_url' },
     { reason: 'url_change' },
   ]);
+  await expect(app.owner.call('exposure.start', { mode: 'funnel' })).rejects.toMatchObject({
+    code: 'url_change',
+  });
+  expect(await app.owner.call('exposure.status')).toMatchObject({ state: 'off', url });
   await expect(warnings({ mode: 'pigeon' })).rejects.toMatchObject({ code: 'unknown_provider' });
 
   await app.expose('funnel');

@@ -47,7 +47,7 @@ function controls(
     choices,
     reaches,
     async expose(how: keyof typeof choices, wanted: object = { state: 'online' }) {
-      await start(choices[how]);
+      await start({ ...choices[how], acceptUrlChange: true });
       return reaches(wanted);
     },
   };

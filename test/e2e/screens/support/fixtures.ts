@@ -100,7 +100,7 @@ export const test = base.extend<Fixtures>({
 
       const server = await status();
       async function expose() {
-        await owner.call('exposure.start', { mode: 'funnel' });
+        await owner.call('exposure.start', { mode: 'funnel', acceptUrlChange: true });
         await statusBecomes({ exposure: { state: 'online' } });
         Object.assign(server, await status());
       }

@@ -17,7 +17,10 @@ const EditingContext = createContext<Editing | null>(null);
 /** The draft of the form around this component, if it keeps one. */
 export const useEditing = (): Editing | null => use(EditingContext);
 
-/** A form whose named fields, but for passwords, keep what was typed until it is saved or discarded. */
+/** What `onSubmit` gives when it has saved nothing yet, because it has a question first. */
+export const NOT_YET = Symbol('not yet');
+
+/** A form whose named fields keep what was typed until it is saved or discarded. */
 export function DraftForm({ draft, onSubmit, others, ...form }: FormProps & { draft: DraftName }): ReactNode {
   const [edits, setEdits] = useDraft<Edits>(draft);
 
@@ -28,7 +31,7 @@ export function DraftForm({ draft, onSubmit, others, ...form }: FormProps & { dr
   }
 
   async function save(typed: Typed): Promise<void> {
-    await onSubmit(typed);
+    if ((await onSubmit(typed)) === NOT_YET) return;
     const typedMeanwhile = JSON.stringify(storedDraft(draft)) !== JSON.stringify(edits);
     if (!typedMeanwhile) setEdits(undefined);
   }

@@ -33,12 +33,12 @@ function Field({
   );
 }
 
-type Typable = Pick<ComponentProps<'input'>, 'name' | 'type' | 'value' | 'defaultValue'>;
+type Typable = Pick<ComponentProps<'input'>, 'name' | 'value' | 'defaultValue'>;
 
-/** The props that tie a field to its form's draft. A password, and a field with its own `value`, get none. */
-function useDrafted({ name, type, value, defaultValue = '' }: Typable): object {
+/** The props that tie a field to its form's draft. A field with its own `value` gets none. */
+function useDrafted({ name, value, defaultValue = '' }: Typable): object {
   const editing = useEditing();
-  if (!editing || !name || type === 'password' || value !== undefined) return {};
+  if (!editing || !name || value !== undefined) return {};
   const saved = String(defaultValue);
   return {
     defaultValue: undefined,

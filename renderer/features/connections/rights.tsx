@@ -1,28 +1,15 @@
 import './rights.css';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../../server/contract/calls/clients.ts';
-import { type FolderRule, type Grant, spellFolderRule } from '../../../server/contract/grant.ts';
+import type { Grant } from '../../../server/contract/grant.ts';
 import { act } from '../../owner/calls.ts';
 import { ActionButton, Button } from '../../ui/button.tsx';
 import { type DraftName, useDraft } from '../../ui/drafts.ts';
 import { toast } from '../../ui/toast-store.ts';
 import { Consequence } from '../grant/consequence.tsx';
+import { editsOf, type GrantDraft, withChange } from '../grant/grant-draft.ts';
 import { GrantEditor } from '../grant/grant-editor.tsx';
 import { PreviewButton } from './preview.tsx';
-
-interface Draft {
-  edits: Partial<Grant>;
-  /** What was hidden at the last edit. */
-  hiddenThen: FolderRule[];
-}
-
-/** Only what was edited is sent, and a folder that Brainstem hid meanwhile, after a rename, stays hidden. */
-function editsOf({ edits, hiddenThen }: Draft, saved: Grant): Partial<Grant> {
-  if (!edits.hiddenFolders) return edits;
-  const known = new Set([...hiddenThen, ...edits.hiddenFolders].map(spellFolderRule));
-  const added = saved.hiddenFolders.filter((rule) => !known.has(spellFolderRule(rule)));
-  return { ...edits, hiddenFolders: [...edits.hiddenFolders, ...added] };
-}
 
 export function rightsDraft({ id, clientName }: Pick<Connection, 'id' | 'clientName'>): DraftName {
   return { key: `rights ${id}`, title: `The rights of ${clientName}` };
@@ -30,11 +17,11 @@ export function rightsDraft({ id, clientName }: Pick<Connection, 'id' | 'clientN
 
 export function Rights({ connection }: { connection: Connection }): ReactNode {
   const { id, clientName, approvedBy } = connection;
-  const [draft, setDraft] = useDraft<Draft>(rightsDraft(connection));
-  const edits = draft ? editsOf(draft, connection.grant) : {};
+  const [draft, setDraft] = useDraft<GrantDraft>(rightsDraft(connection));
+  const edits = editsOf(draft, connection.grant);
   const grant = { ...connection.grant, ...edits };
   const edit = (change: Partial<Grant>): void =>
-    setDraft({ edits: { ...edits, ...change }, hiddenThen: connection.grant.hiddenFolders });
+    setDraft(withChange(draft, connection.grant, change));
 
   async function save(): Promise<void> {
     const { widened } = await act('connections.rescope', { id, grant: edits });

@@ -7,6 +7,7 @@ import { Monogram } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Callout, FailureCallout } from '../../ui/callout.tsx';
 import { Checkbox } from '../../ui/choices.tsx';
+import { useDraft } from '../../ui/drafts.ts';
 import { Select } from '../../ui/fields.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Row } from '../../ui/layout.tsx';
@@ -16,6 +17,7 @@ import { useInlineAction } from '../../ui/use-action.ts';
 import { DURATIONS } from '../connections/durations.ts';
 import { PauseButton } from '../exposure/pause-button.tsx';
 import { Consequence } from '../grant/consequence.tsx';
+import { editsOf, type GrantDraft, withChange } from '../grant/grant-draft.ts';
 import { GrantEditor } from '../grant/grant-editor.tsx';
 import type { Selected } from './code-entry.tsx';
 
@@ -65,20 +67,41 @@ function Gone({ name, onRestart }: { name: string; onRestart: () => void }): Rea
   );
 }
 
+const USUAL_DAYS = 90;
+
+interface Choices extends GrantDraft {
+  days: number;
+}
+
 interface Props extends Selected {
   onDecided: () => void;
   onRestart: () => void;
 }
 
 export function Decision({ code, request, onDecided, onRestart }: Props): ReactNode {
-  const [edits, setEdits] = useState<Partial<Grant>>({});
+  // Named for the app and not the request, so that the limits still stand when an expired request is made again.
+  const [draft, setDraft] = useDraft<Choices>({
+    key: `consent ${request.redirectHost} ${request.clientName}`,
+    title: `The rights to approve for ${request.clientName}`,
+  });
+  const [isResumed, setIsResumed] = useState(draft !== undefined);
+  const edits = editsOf(draft, request.grant);
   const grant = { ...request.grant, ...edits };
-  const [days, setDays] = useState(90);
+  const days = draft?.days ?? USUAL_DAYS;
   const [confirmed, setConfirmed] = useState(false);
   const [deciding, setDeciding] = useState(false);
   const denial = useInlineAction();
   const pending = useCall('consent.pending');
   const waiting = pending.data?.find(({ id }) => id === request.id);
+
+  function choose(change: Partial<Grant>, chosenDays = days): void {
+    setDraft({ ...withChange(draft, request.grant, change), days: chosenDays });
+  }
+
+  function discard(): void {
+    setDraft(undefined);
+    setIsResumed(false);
+  }
 
   /** Our own decision also takes the request off the list, which must not be shown as its expiry. */
   async function decide(decision: () => Promise<unknown>): Promise<void> {
@@ -88,6 +111,7 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
       setDeciding(false);
       throw refusal;
     });
+    discard();
     onDecided();
   }
 
@@ -109,7 +133,7 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
         <>
           <div className="inline grow">
             <span className="muted">For</span>
-            <Select label="How long it lasts" options={DURATIONS} value={days} onChange={setDays} />
+            <Select label="How long it lasts" options={DURATIONS} value={days} onChange={(chosen) => choose({}, chosen)} />
           </div>
           <Button busy={denial.busy} onClick={() => denial.run(deny)}>
             Deny
@@ -136,10 +160,13 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
           {request.returning} To give it more, change them below.
         </Callout>
       )}
+      {isResumed && (
+        <Callout tone="info" title="These are the choices that you left unfinished" actions={<Button onClick={discard}>Discard</Button>} />
+      )}
       <Consequence name={request.clientName} grant={grant} />
       <GrantEditor
         grant={grant}
-        edit={(change) => setEdits({ ...edits, ...change })}
+        edit={choose}
         offered={request.requestedScopes}
       />
     </Form>

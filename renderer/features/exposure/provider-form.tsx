@@ -5,7 +5,9 @@ import { Badge } from '../../ui/badge.tsx';
 import { Callout } from '../../ui/callout.tsx';
 import { Checkbox, Radios } from '../../ui/choices.tsx';
 import { DialogButton } from '../../ui/dialog.tsx';
-import { Form, type Typed } from '../../ui/form.tsx';
+import { DraftForm, NOT_YET } from '../../ui/draft-form.tsx';
+import { type DraftName, storedDraft } from '../../ui/drafts.ts';
+import type { Typed } from '../../ui/form.tsx';
 import { OutsideLink } from '../../ui/outside-link.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -42,29 +44,37 @@ function UrlQuestion({ asked, onChange }: { asked: Asked; onChange: (asked: Aske
   );
 }
 
+function draftOf({ mode, label }: ProviderOffer): DraftName {
+  return { key: `tunnel ${mode}`, title: `Tunnel settings for ${label}`, isSecret: true };
+}
+
 function ProviderChoice({ providers, onStarted }: Props & { providers: ProviderOffer[] }): ReactNode {
   const suggested =
+    providers.find((each) => storedDraft(draftOf(each)) !== undefined) ??
     providers.find(({ usedLast }) => usedLast) ??
     providers.find(({ program }) => program?.installed) ??
     providers[0];
   const [mode, setMode] = useState(suggested?.mode ?? '');
   const [asked, setAsked] = useState<Asked>();
   const provider = providers.find((each) => each.mode === mode);
-  const program = provider?.program;
+  if (!provider) return null;
+  const { program } = provider;
 
-  async function start(typed: Typed): Promise<void> {
+  async function start(typed: Typed): Promise<unknown> {
     const choice = { mode, url: typed('url'), token: typed('token') || undefined };
     const warnings = await call('exposure.warnings', choice);
     // A tick counts only for the warnings that it stood under.
     const isAccepted = asked?.accepted && JSON.stringify(asked.warnings) === JSON.stringify(warnings);
-    if (warnings.length > 0 && !isAccepted)
-      return setAsked({ warnings, accepted: false, times: (asked?.times ?? 0) + 1 });
-    await act('exposure.start', { ...choice, acceptUnstableUrl: isAccepted });
-    onStarted?.();
+    if (warnings.length > 0 && !isAccepted) {
+      setAsked({ warnings, accepted: false, times: (asked?.times ?? 0) + 1 });
+      return NOT_YET;
+    }
+    await act('exposure.start', { ...choice, acceptUnstableUrl: isAccepted, acceptUrlChange: isAccepted });
+    return onStarted?.();
   }
 
   return (
-    <Form submit="Expose my brain" onSubmit={start}>
+    <DraftForm draft={draftOf(provider)} submit="Expose my brain" onSubmit={start}>
       <Radios
         label="Tunnel provider"
         look="tiles"
@@ -91,9 +101,9 @@ function ProviderChoice({ providers, onStarted }: Props & { providers: ProviderO
           }
         />
       )}
-      {provider && <ProviderFields key={mode} provider={provider} />}
+      <ProviderFields key={mode} provider={provider} />
       {asked && <UrlQuestion key={asked.times} asked={asked} onChange={setAsked} />}
-    </Form>
+    </DraftForm>
   );
 }
 

@@ -14,9 +14,9 @@ import { Callout } from '../../ui/callout.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { DraftForm } from '../../ui/draft-form.tsx';
-import { storedDraft } from '../../ui/drafts.ts';
+import { type DraftName, storedDraft } from '../../ui/drafts.ts';
 import { TextField } from '../../ui/fields.tsx';
-import { Form, type Typed } from '../../ui/form.tsx';
+import type { Typed } from '../../ui/form.tsx';
 import { Card, Row, Section } from '../../ui/layout.tsx';
 import { OutsideLink } from '../../ui/outside-link.tsx';
 import { Prose } from '../../ui/prose.tsx';
@@ -26,24 +26,26 @@ import { OAuthClientFields } from './oauth-client-fields.tsx';
 const NAMES: Record<Account, string> = { gmail: 'Gmail', calendar: 'Google Calendar', github: 'GitHub' };
 const namesOf = (accounts: Account[]): string => joined(accounts.map((account) => NAMES[account]));
 
-const GOOGLE_DRAFT = { key: 'google', title: 'Connecting Google' };
+const DRAFTS: Record<AccountProvider, DraftName> = {
+  google: { key: 'google', title: 'Connecting Google', isSecret: true },
+  github: { key: 'github', title: 'Connecting GitHub', isSecret: true },
+};
 
 function GoogleForm({ waiting }: { waiting: boolean }): ReactNode {
   const [signInUrl, setSignInUrl] = useState<string>();
-  const [clientId, setClientId] = useState<string>();
+  // The fields keep what was sent, for another try if Google refuses.
+  const [sent, setSent] = useState({ clientId: '', clientSecret: '' });
   async function connect(typed: Typed): Promise<void> {
-    const { url } = await act('accounts.connectGoogle', {
-      clientId: typed('clientId'),
-      clientSecret: typed('clientSecret'),
-    });
+    const client = { clientId: typed('clientId'), clientSecret: typed('clientSecret') };
+    const { url } = await act('accounts.connectGoogle', client);
     // A browser blocks a tab that no click opened, so there the link is the way on.
     setSignInUrl(url);
-    setClientId(typed('clientId'));
+    setSent(client);
     await desktop?.openLink(url);
   }
   return (
     <DraftForm
-      draft={GOOGLE_DRAFT}
+      draft={DRAFTS.google}
       submit="Connect Google"
       onSubmit={connect}
       others={
@@ -63,14 +65,15 @@ function GoogleForm({ waiting }: { waiting: boolean }): ReactNode {
         , enable the Gmail and Calendar APIs and create an OAuth client of type Desktop app. Under Audience,
         add yourself as a test user, or Google will say “Access blocked”.
       </p>
-      <OAuthClientFields clientId={clientId} />
+      <OAuthClientFields {...sent} />
     </DraftForm>
   );
 }
 
 function GitHubForm(): ReactNode {
   return (
-    <Form
+    <DraftForm
+      draft={DRAFTS.github}
       submit="Connect GitHub"
       onSubmit={(typed) => act('accounts.connectGitHub', { token: typed('token') })}
     >
@@ -90,7 +93,7 @@ function GitHubForm(): ReactNode {
           </>
         }
       />
-    </Form>
+    </DraftForm>
   );
 }
 
@@ -119,7 +122,6 @@ function AccountRows({ account }: { account: AccountStatus }): ReactNode {
   const { provider, status } = account;
   const allowed = account.status === 'connected' ? account.accounts : [];
   const others = ACCOUNTS_AT[provider].filter((each) => !allowed.includes(each));
-  const isGoogle = provider === 'google';
   return (
     <>
       {account.status === 'connected' && (
@@ -131,14 +133,14 @@ function AccountRows({ account }: { account: AccountStatus }): ReactNode {
         <Disclosure
           title={namesOf(others)}
           summary={SUMMARIES[status]}
-          startsOpen={isGoogle && storedDraft(GOOGLE_DRAFT) !== undefined}
+          startsOpen={storedDraft(DRAFTS[provider]) !== undefined}
         >
           {account.status === 'failed' && (
             <Callout tone="bad" title={account.message} actions={<Disconnect provider={provider} />}>
               <Prose text={account.remedy} />
             </Callout>
           )}
-          {isGoogle ? <GoogleForm waiting={status === 'waiting_for_browser'} /> : <GitHubForm />}
+          {provider === 'google' ? <GoogleForm waiting={status === 'waiting_for_browser'} /> : <GitHubForm />}
         </Disclosure>
       )}
       {account.status === 'disconnected' && account.notRevoked && (

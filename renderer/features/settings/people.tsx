@@ -6,12 +6,16 @@ import { act, useCall } from '../../owner/calls.ts';
 import { Checkbox } from '../../ui/choices.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
+import { DraftForm } from '../../ui/draft-form.tsx';
+import { storedDraft } from '../../ui/drafts.ts';
 import { Select, TextField } from '../../ui/fields.tsx';
-import { Form, type Typed } from '../../ui/form.tsx';
+import type { Typed } from '../../ui/form.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useSaved } from '../../ui/use-saved.ts';
 import { LEVELS } from '../grant/levels.ts';
+
+const DRAFT = { key: 'person', title: 'A person who may sign in' };
 
 const RIGHTS: { value: Profile | null; label: string }[] = [
   { value: null, label: 'No pages' },
@@ -46,15 +50,14 @@ function PersonRow({ person }: { person: Person }): ReactNode {
 }
 
 function AddPerson(): ReactNode {
-  const [email, setEmail] = useState('');
   const [isOwner, setIsOwner] = useState(false);
   async function add(typed: Typed): Promise<void> {
     await act('people.add', { email: typed('email'), isOwner, profile: isOwner ? 'inbox-writer' : null });
-    setEmail('');
     setIsOwner(false);
   }
   return (
-    <Form
+    <DraftForm
+      draft={DRAFT}
       submit="Add person"
       onSubmit={add}
       others={
@@ -68,11 +71,9 @@ function AddPerson(): ReactNode {
         name="email"
         type="email"
         required
-        value={email}
-        onChange={({ target }) => setEmail(target.value)}
         hint="Anyone but you gets no pages until you choose more."
       />
-    </Form>
+    </DraftForm>
   );
 }
 
@@ -82,6 +83,7 @@ export function People(): ReactNode {
     <Disclosure
       title="People who may sign in"
       summary={people.data && (joined(people.data.map(({ email }) => email)) || 'Nobody')}
+      startsOpen={storedDraft(DRAFT) !== undefined}
     >
       <Loaded query={people}>
         {(all) => all.map((person) => <PersonRow key={person.email} person={person} />)}

@@ -17,7 +17,7 @@ import { useNow } from '../../ui/use-now.ts';
 import { OAuthClientFields } from './oauth-client-fields.tsx';
 import { People } from './people.tsx';
 
-const DRAFT = { key: 'identity provider', title: 'Identity provider' };
+const DRAFT = { key: 'identity provider', title: 'Identity provider', isSecret: true };
 
 const HOURS = [
   { value: 1, label: '1 hour' },

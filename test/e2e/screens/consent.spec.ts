@@ -9,7 +9,7 @@ import {
   registerItself,
   signIn,
 } from '../../support/oauth.ts';
-import { button, checkbox, dialog, heading, link, region, select, textbox } from './support/by-role.ts';
+import { button, checkbox, dialog, heading, link, radio, region, select, textbox } from './support/by-role.ts';
 import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
 import { expectPresentable } from './support/look.ts';
@@ -189,4 +189,28 @@ test('the dialog says that an app is returning, that Brainstem is paused, and th
   await ui.keyboard.press('Tab');
   await ui.keyboard.press('Enter');
   await expect(textbox(ui, 'Six-digit code')).toBeFocused();
+});
+
+test('limits that were chosen outlast the dialog and the request', async ({ open }) => {
+  const app = await open('home');
+  const { ui, owner } = app;
+  const client = await registerClient(app);
+  const abandoned = await beginAuthorization(app, client);
+  await textbox(ui, 'Six-digit code').fill(abandoned.code);
+  await radio(ui, 'Read only').check();
+  await select(ui, 'How long it lasts').selectOption('7 days');
+  await ui.keyboard.press('Escape');
+  await expect(ui.getByText('Not saved yet: The rights to approve for ChatGPT')).toBeVisible();
+  await owner.call('consent.deny', { id: abandoned.id });
+
+  const { code } = await beginAuthorization(app, client);
+  await app.goTo('consent');
+  await textbox(ui, 'Six-digit code').fill(code);
+  await expect(ui.getByText('the choices that you left unfinished')).toBeVisible();
+  await expectPresentable(ui, 'consent-resumed');
+  await button(ui, 'Approve').click();
+  await expect(dialog(ui, 'Approve a connection')).toBeHidden();
+  await expect(ui.getByText('Not saved yet')).toBeHidden();
+  const [{ grant, endsAt, createdAt }] = await owner.call('connections.list');
+  expect([grant.scopes, Math.round((endsAt - createdAt) / DAY_MS)]).toEqual([['read'], 7]);
 });

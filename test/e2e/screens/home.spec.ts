@@ -142,3 +142,19 @@ test('exposing again offers the last provider, and another is confirmed first, b
   await signIn(app);
   await expect(news).toBeHidden();
 });
+
+test('a tunnel’s fields are kept when left, and its token not beyond the tab', async ({ open, tunnels }) => {
+  const { ui } = await open('home');
+  await radio(ui, 'ngrok').check();
+  await ui.getByLabel('Authtoken').fill(tunnels.ngrok.token);
+  await link(ui, 'Sources').click();
+  await ui.reload();
+  await expect(ui.getByText('Not saved yet: Tunnel settings for ngrok')).toBeVisible();
+  expect(await ui.evaluate(() => JSON.stringify(localStorage))).not.toContain(tunnels.ngrok.token);
+
+  await link(ui, 'Go back to it').click();
+  await button(ui, 'Expose my brain').click();
+  await expect(heading(ui, 'Your brain is online')).toBeVisible();
+  await expect(ui.getByText('Not saved yet')).toBeHidden();
+  expect(await ui.evaluate(() => JSON.stringify(sessionStorage))).not.toContain(tunnels.ngrok.token);
+});

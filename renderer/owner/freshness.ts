@@ -25,6 +25,7 @@ export const STALE_AFTER: Record<Cause, CallName[]> = {
     'sources.list',
     'sources.folders',
     'sources.preview',
+    'sources.private',
     'sources.withheld',
     'sources.released',
     'pages.abilities',

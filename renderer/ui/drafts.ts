@@ -24,7 +24,8 @@ let keysOnScreen: string[] = [];
  * The app's window keeps `localStorage` in memory until Brainstem quits. A browser keeps it for good, so there a
  * secret goes beside the owner's token, and ends with the tab.
  */
-const storageOf = ({ isSecret }: DraftName): Storage => (isSecret && !desktop ? sessionStorage : localStorage);
+const storageOf = ({ isSecret }: DraftName): Storage =>
+  isSecret && !desktop ? sessionStorage : localStorage;
 
 const textIn = (storage: Storage): string => storage.getItem(STORAGE_KEY) ?? '[]';
 const parseDrafts = (text: string): Draft[] => JSON.parse(text) as Draft[];

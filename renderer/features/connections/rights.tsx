@@ -20,8 +20,7 @@ export function Rights({ connection }: { connection: Connection }): ReactNode {
   const [draft, setDraft] = useDraft<GrantDraft>(rightsDraft(connection));
   const edits = editsOf(draft, connection.grant);
   const grant = { ...connection.grant, ...edits };
-  const edit = (change: Partial<Grant>): void =>
-    setDraft(withChange(draft, connection.grant, change));
+  const edit = (change: Partial<Grant>): void => setDraft(withChange(draft, connection.grant, change));
 
   async function save(): Promise<void> {
     const { widened } = await act('connections.rescope', { id, grant: edits });

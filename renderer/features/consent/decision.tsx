@@ -133,7 +133,12 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
         <>
           <div className="inline grow">
             <span className="muted">For</span>
-            <Select label="How long it lasts" options={DURATIONS} value={days} onChange={(chosen) => choose({}, chosen)} />
+            <Select
+              label="How long it lasts"
+              options={DURATIONS}
+              value={days}
+              onChange={(chosen) => choose({}, chosen)}
+            />
           </div>
           <Button busy={denial.busy} onClick={() => denial.run(deny)}>
             Deny
@@ -161,14 +166,14 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
         </Callout>
       )}
       {isResumed && (
-        <Callout tone="info" title="These are the choices that you left unfinished" actions={<Button onClick={discard}>Discard</Button>} />
+        <Callout
+          tone="info"
+          title="These are the choices that you left unfinished"
+          actions={<Button onClick={discard}>Discard</Button>}
+        />
       )}
       <Consequence name={request.clientName} grant={grant} />
-      <GrantEditor
-        grant={grant}
-        edit={choose}
-        offered={request.requestedScopes}
-      />
+      <GrantEditor grant={grant} edit={choose} offered={request.requestedScopes} />
     </Form>
   );
 }

@@ -41,19 +41,14 @@ function Content({
   reference: string;
   anchor: string | undefined;
 }): ReactNode {
-  const { form, text, bodyStart, slug } = page;
+  const { form, text, properties, slug } = page;
   if (form === 'image') return <LocalImage reference={reference} alt={slug} />;
-  if (text === '')
+  if (text === '' && Object.keys(properties).length === 0)
     return <p className="muted">There is no text to show. The file is empty, or apps cannot read it.</p>;
   if (form === 'markdown' && text.length <= MOST_RENDERED_CHARS)
     return (
       <Suspense fallback={<Loading />}>
-        <Note
-          reference={reference}
-          properties={text.slice(0, bodyStart).trim()}
-          text={text.slice(bodyStart)}
-          anchor={anchor}
-        />
+        <Note reference={reference} properties={properties} text={text} anchor={anchor} />
       </Suspense>
     );
   return (

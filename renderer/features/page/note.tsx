@@ -2,7 +2,7 @@ import './note.css';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { createElement, Fragment, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { useCall } from '../../owner/calls.ts';
-import { noteHtml } from './note-html.ts';
+import { noteHtml, propertiesHtml } from './note-html.ts';
 import { LinkedRefs, localTarget, NoteImage, NoteLink } from './note-links.tsx';
 
 type Node = ReturnType<typeof parseDocument>['children'][number];
@@ -11,8 +11,8 @@ type Element = Extract<Node, { attribs: unknown }>;
 /** These are drawn with no attribute. Of any other element only the content is, unless `elementOf` knows it. */
 const PLAIN = new Set(
   (
-    'p pre div span ul li dl dt dd code kbd samp var em i strong s del ins u mark sub sup small q cite abbr ' +
-    'table caption thead tbody tfoot tr details summary figure figcaption'
+    'p pre div span li dl dt dd code kbd samp var em i strong s del ins u mark sub sup small q cite abbr ' +
+    'table caption thead tbody tfoot tr summary figure figcaption'
   ).split(' '),
 );
 const NOT_TEXT = new Set(['script', 'style', 'template', 'title']);
@@ -43,9 +43,13 @@ function elementOf({ name, attribs }: Element, children: ReactNode[]): ReactNode
     case 'b':
       return make('b', { className: 'data-title' in attribs ? 'callout-name' : undefined });
     case 'blockquote':
-      return make(name, { 'data-callout': attribs['data-callout'] });
+      return make(name, { dir: 'auto', 'data-callout': attribs['data-callout'] });
+    case 'details':
+      return make(name, { open: 'open' in attribs });
+    case 'ul':
+      return make(name, { dir: 'auto' });
     case 'ol':
-      return make(name, { start: Number.parseInt(attribs.start ?? '') || undefined });
+      return make(name, { dir: 'auto', start: Number.parseInt(attribs.start ?? '') || undefined });
     case 'td':
     case 'th':
       return make(name, {
@@ -71,8 +75,11 @@ function drawn(nodes: Node[], depth = 0): ReactNode[] {
   });
 }
 
-function parsed(text: string): { content: ReactNode; targets: string[] } {
-  const { children } = parseDocument(noteHtml(text));
+function parsed(properties: Props['properties'], text: string): { content: ReactNode; targets: string[] } {
+  // Apart, so that an element which a property leaves open cannot take in the body.
+  const children = [propertiesHtml(properties), noteHtml(text)].flatMap(
+    (html) => parseDocument(html).children,
+  );
   const addresses = DomUtils.findAll(({ name }) => name === 'a' || name === 'img', children).map(
     ({ attribs }) => attribs.href ?? attribs.src ?? '',
   );
@@ -88,7 +95,7 @@ const lettersOf = (text: string): string => text.toLowerCase().replaceAll(/[^\p{
 
 interface Props {
   reference: string;
-  properties: string;
+  properties: Record<string, unknown>;
   text: string;
   /** The heading to start at. */
   anchor: string | undefined;
@@ -96,7 +103,7 @@ interface Props {
 
 /** A Markdown note as an editor would show it. Its text is untrusted. */
 export function Note({ reference, properties, text, anchor }: Props): ReactNode {
-  const { content, targets } = useMemo(() => parsed(text), [text]);
+  const { content, targets } = useMemo(() => parsed(properties, text), [properties, text]);
   const refs = useCall('cited.links', { ref: reference, targets }, { gcTime: 0 }).data;
   const linked = useMemo(() => new Map(refs), [refs]);
   const note = useRef<HTMLDivElement>(null);
@@ -107,12 +114,6 @@ export function Note({ reference, properties, text, anchor }: Props): ReactNode 
   }, [anchor]);
   return (
     <div ref={note} className="note">
-      {properties && (
-        <details>
-          <summary className="muted">Properties</summary>
-          <pre>{properties}</pre>
-        </details>
-      )}
       <LinkedRefs value={linked}>{content}</LinkedRefs>
     </div>
   );

@@ -63,14 +63,24 @@ export function citedPages({ store, citations, index }: Deps): CitedPages {
     async page(ref) {
       const { source, path } = find(ref) ?? gone();
       const [slug, file] = [slugOf(path), join(source.folder, path)];
-      const head = { source: source.id, slug, title: slug, file, bodyStart: 0 };
-      if (!existsSync(file)) gone();
+      const head = { source: source.id, slug, title: slug, file, properties: {} };
+      if (!existsSync(file)) {
+        const { available } = await index.ask((worker) => worker.counts(source.id));
+        if (available && existsSync(source.folder)) gone();
+        throw new AppError(
+          'source_unavailable',
+          `This page is in ${source.folder}, which cannot be found or read.`,
+          'Plug in its drive. If it has moved, choose Find the folder under Sources.',
+        );
+      }
       if (!isPage(path)) return { ...head, text: '', form: 'image' };
       const page = await throughGate({ source, path }, []);
       const titled = { ...head, title: page?.title ?? slug };
       if (!isEditable(path)) return { ...titled, text: page?.text ?? '', form: 'text' };
       const text = (await unlessMissing(readFile(file, 'utf8'))) ?? gone();
-      return { ...titled, text, bodyStart: bodyStartOf(text), form: 'markdown' };
+      const { readFrontmatter } = await import('../../markdown/frontmatter.ts');
+      const { properties = {}, fault } = readFrontmatter(text) ?? {};
+      return { ...titled, properties, text: fault ? text : text.slice(bodyStartOf(text)), form: 'markdown' };
     },
 
     async links(ref, targets) {

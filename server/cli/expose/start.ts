@@ -52,7 +52,11 @@ async function start(owner: OwnerClient, choice: ExposureChoice, options: StartO
   // A script cannot be asked. It named this provider, and going back to the old URL mends every client.
   if (!options.json && warnings.some(({ breaksClients }) => breaksClients)) await confirm(options, 'Go on?');
   const isQuick = warnings.some(({ reason }) => reason === 'unstable_url');
-  await owner.call('exposure.start', { ...choice, acceptUnstableUrl: isQuick || choice.acceptUnstableUrl, acceptUrlChange: true });
+  await owner.call('exposure.start', {
+    ...choice,
+    acceptUnstableUrl: isQuick || choice.acceptUnstableUrl,
+    acceptUrlChange: true,
+  });
 }
 
 async function assertInstalled({ program }: Provider): Promise<void> {

@@ -14,9 +14,9 @@ export interface CitedPage {
   source: string;
   slug: string;
   title: string;
+  properties: Record<string, unknown>;
+  /** Without its frontmatter, unless that is invalid. */
   text: string;
-  /** Past the frontmatter. */
-  bodyStart: number;
   form: 'markdown' | 'text' | 'image';
   /** The absolute path, for the owner's editor. */
   file: string;

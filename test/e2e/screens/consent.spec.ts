@@ -9,7 +9,17 @@ import {
   registerItself,
   signIn,
 } from '../../support/oauth.ts';
-import { button, checkbox, dialog, heading, link, radio, region, select, textbox } from './support/by-role.ts';
+import {
+  button,
+  checkbox,
+  dialog,
+  heading,
+  link,
+  radio,
+  region,
+  select,
+  textbox,
+} from './support/by-role.ts';
 import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
 import { expectPresentable } from './support/look.ts';

@@ -11,6 +11,7 @@ const svg = (inside = '') =>
 
 const ROADMAP = `---
 owner: Ann
+funds: ['[[Our budget]]', 2]
 ---
 ## Goals
 
@@ -50,13 +51,13 @@ inBothShells((test) => {
 
     const note = ui.getByRole('article');
     await expect(heading(note, 'Goals')).toBeVisible();
-    await expect(note.getByRole('cell')).toHaveText(['Q1', '12']);
+    await expect(note.getByRole('cell')).toHaveText(['Ann', 'Our budget, 2', 'Q1', '12']);
     await expect(note.getByRole('checkbox', { checked: true })).toHaveCount(1);
     await expect(note.getByRole('checkbox', { checked: false })).toHaveCount(1);
     await expect(note.locator('[data-callout=warning] b')).toHaveText('Mind the gap');
-    await expect(note.locator('[data-callout=tip]')).toHaveText('TipGo early.');
+    await expect(note.locator('[data-callout=tip]')).toHaveText(/^Tip\s*Go early.\s*$/);
     await expect(note.locator('img')).toHaveJSProperty('naturalWidth', 120);
-    await expect(note.getByRole('link')).toHaveText(['the budget', 'the site']);
+    await expect(note.getByRole('link')).toHaveText(['Our budget', 'the budget', 'the site']);
     await expectPresentable(ui, 'page');
 
     await button(ui, tray ? 'Open in your editor' : 'Copy path').click();
@@ -75,6 +76,27 @@ inBothShells((test) => {
     await button(ui, 'Back').click();
     await expect(heading(note, 'Goals')).toBeVisible();
   });
+});
+
+test('maths, footnotes, comments and Logseq’s blocks keep their text', async ({ open }) => {
+  const text = [
+    'It costs $5 or $6, and $a*b*c <d$ is small.[^1]',
+    '[^1]: Roughly',
+    '$$\nx_1 \\\\\n- y_1\n$$',
+    '%%\nFor me\n\nalone\n%%',
+    '## Beds\nid:: 1\n\t- WAIT rain\n\t- #+BEGIN_QUERY\n\t  {:find [*a*]}\n\t  #+END_QUERY',
+  ].join('\n\n');
+  const app = await open('home', { pages: { 'a.md': text } });
+  await app.goTo(placeOf(await urlOf(app, 'a')));
+  const note = app.ui.getByRole('article');
+  await expect(note.locator('p')).toHaveText(['It costs $5 or $6, and $a*b*c <d$ is small.1', '1 Roughly']);
+  await expect(note.locator('pre')).toHaveText([
+    '$$ x_1 \\\\ - y_1 $$',
+    '%% For me alone %%',
+    '{:find [*a*]}',
+  ]);
+  await expect(note.getByText('For me')).toBeHidden();
+  await expect(note.locator('li li:has(input)')).toHaveText('WAIT rain');
 });
 
 test('hostile text runs no script, loads nothing and cannot act as the dashboard', async ({ open }) => {
@@ -101,7 +123,7 @@ test('hostile text runs no script, loads nothing and cannot act as the dashboard
     '## The end',
   ];
   const pages = {
-    'bad.md': hostile.join('\n\n'),
+    'bad.md': `---\n'<img src=${far}>': <img src=x onerror=${run}><script>\n---\n${hostile.join('\n\n')}`,
     'bad.svg': svg(`<script>top.ran=1</script><image href="${far}"/>`),
   };
   const app = await open('home', { pages });

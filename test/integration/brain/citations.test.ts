@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
@@ -71,4 +71,11 @@ test('the owner follows links to private pages too, but to nothing outside the s
     `data:image/png;base64,${btoa('png')}`,
   );
   await expect(owner.call('cited.image', { ref })).rejects.toMatchObject({ code: 'not_found' });
+});
+
+test('a citation into a missing folder says so, and not that the page was deleted', async () => {
+  const { owner, disk, urlOf } = await startCiting({ 'a.md': 'Hi\n' });
+  const ref = (await urlOf('a')).split('/p/')[1];
+  await rename(disk.folder, `${disk.folder} away`);
+  await expect(owner.call('pages.cited', { ref })).rejects.toMatchObject({ code: 'source_unavailable' });
 });

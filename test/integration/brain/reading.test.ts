@@ -126,7 +126,7 @@ describe('an id and a url', () => {
       slug: 'c/a',
       title: 'a',
       text: 'The first page\n',
-      bodyStart: 0,
+      properties: {},
       form: 'markdown',
       file: app.disk.path('c/a.md'),
     });

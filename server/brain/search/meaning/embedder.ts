@@ -25,10 +25,7 @@ export async function openEmbedder(folder: string): Promise<Embedder> {
   const runtime = await importRuntime();
   try {
     const weights = await readFile(files.weights);
-    const tokenizer = new Tokenizer(
-      JSON.parse(await readFile(files.tokenizer, 'utf8')) as object,
-      {},
-    );
+    const tokenizer = new Tokenizer(JSON.parse(await readFile(files.tokenizer, 'utf8')) as object, {});
     const session = await runtime.InferenceSession.create(weights, {
       // Half of the cores at most, and none spinning between texts: this is background work.
       intraOpNumThreads: Math.max(1, Math.min(MAX_THREADS, availableParallelism() >> 1)),

@@ -57,7 +57,7 @@ test('nothing that the owner was told had failed is added or widened', async () 
     ['connections.extend', { id, days: 30 }],
     ['connections.pause', { id, paused: false }],
     ['exposure.pause', { paused: false }],
-    ['exposure.start', { mode: 'own', url: 'https://brain.example.com' }],
+    ['exposure.start', { mode: 'own', url: 'https://brain.example.com', acceptUrlChange: true }],
     ['clients.register', { name: 'Other', redirectUris: client.redirect_uris }],
     ['clients.acceptRedirect', { id, uri: 'https://chatgpt.com/connector/oauth/new' }],
     ['sources.add', { folder: (await makeDisk()).folder }],

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { localDay } from '../../../server/brain/local-day.ts';
 import { startApp } from '../../support/brain.ts';
-import { makeDisk } from '../../support/disk.ts';
+import { makeDisk, scratchFolder } from '../../support/disk.ts';
 
 test('a typed setting is understood or refused, and the preview says the same', async () => {
   const { owner, disk, clock } = await startApp({ 'Health/a.md': 'a', 'Note.md': 'b' });

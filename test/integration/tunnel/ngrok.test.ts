@@ -170,9 +170,9 @@ test('the cause that ngrok named still stands while it retries', async () => {
 test('an emptied domain is forgotten, and the one that ngrok assigns is kept', async () => {
   const app = await startTunnelApp();
   const { url } = await app.expose('ngrok');
-  await app.owner.call('exposure.start', { mode: 'ngrok', url: 'wrong.example.com' });
+  await app.owner.call('exposure.start', { mode: 'ngrok', url: 'wrong.example.com', acceptUrlChange: true });
   await app.reaches({ reason: 'bad_domain' });
-  await app.owner.call('exposure.start', { mode: 'ngrok', url: '' });
+  await app.owner.call('exposure.start', { mode: 'ngrok', url: '', acceptUrlChange: true });
   await app.reaches({ state: 'online', url });
   const providers = await app.owner.call('exposure.programs');
   expect(providers.find(({ mode }) => mode === 'ngrok').url.saved).toBe(new URL(url).host);

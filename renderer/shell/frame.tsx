@@ -51,7 +51,7 @@ function CurrentScreen({ status, screen, id }: Props): ReactNode {
 export function Frame({ status, screen, id }: Props): ReactNode {
   return (
     <div className="frame">
-      <Sidebar status={status} current={screen} />
+      <Sidebar status={status} current={screen === 'seen' ? 'connections' : screen} />
       <div className="frame-content">
         <LostContact />
         <LeftDrafts />

@@ -40,6 +40,7 @@ function inWords(status: Status): string {
         : exposure.state,
     Connections: status.connections,
     'Waiting for approval': status.pending,
+    'Proposed changes': status.proposals,
     'Data folder': status.home,
   });
   const rows = problems.map(({ source, path, reason }) => ({ source, path, problem: reason }));

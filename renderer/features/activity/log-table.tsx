@@ -9,7 +9,7 @@ import { useCall } from '../../owner/calls.ts';
 import { Dot } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import type { LogStore } from './log-store.ts';
-import { OUTCOMES, whatWasAsked, whoAsked } from './words.ts';
+import { outcomeOf, whatWasAsked, whoAsked } from './words.ts';
 
 const ROW_PX = 28;
 const LOAD_AHEAD_ROWS = 300;
@@ -36,7 +36,7 @@ const Cells = memo(function Cells({
   row: ActivityRow;
   pages: string | undefined;
 }): ReactNode {
-  const { word, tone } = OUTCOMES[row.outcome];
+  const { word, tone } = outcomeOf(row);
   const results = row.count === undefined ? word : count(row.count, 'result');
   return (
     <>

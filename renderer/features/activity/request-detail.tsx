@@ -12,7 +12,7 @@ import { Facts, Row } from '../../ui/layout.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { PageName } from '../sources/page-name.tsx';
-import { OUTCOMES, whatWasAsked, whoAsked } from './words.ts';
+import { outcomeOf, whatWasAsked, whoAsked } from './words.ts';
 
 function PagesTouched({ id }: { id: number }): ReactNode {
   return (
@@ -35,7 +35,7 @@ function PagesTouched({ id }: { id: number }): ReactNode {
 }
 
 export function RequestDetail({ row, onClose }: { row: ActivityRow; onClose: () => void }): ReactNode {
-  const { word, tone } = OUTCOMES[row.outcome];
+  const { word, tone } = outcomeOf(row);
   const explanation = row.error && explain(row.error);
   const facts = Object.entries(row.facts ?? {}).map(([name, value]) => [
     name,

@@ -19,12 +19,17 @@ const EVENT_NAMES: Record<EventName, string> = {
   tool_called: 'Tool call',
 };
 
-export const OUTCOMES: Record<Outcome, { word: string; tone: Tone }> = {
+const OUTCOMES: Record<Outcome, { word: string; tone: Tone }> = {
   ok: { word: 'OK', tone: 'good' },
   refused: { word: 'Refused', tone: 'warn' },
   failed: { word: 'Failed', tone: 'bad' },
   cancelled: { word: 'Cancelled', tone: 'plain' },
 };
+
+/** A write that waits for the owner is no failure, but has not happened either. */
+export function outcomeOf({ outcome, facts }: ActivityRow): { word: string; tone: Tone } {
+  return facts?.proposed ? { word: 'Proposed', tone: 'info' } : OUTCOMES[outcome];
+}
 
 export function whoAsked({ clientName }: ActivityRow): string {
   return clientName ?? 'Unknown app';

@@ -16,8 +16,13 @@ export function someOf(slugs: string[]): string {
 
 /** What a change or a proposal is about, for the title of its row. */
 export function Subject({ verb, about }: { verb: string; about: About }): ReactNode {
-  const { source, slug, to, summary } = about;
-  if (summary !== null) return summary;
+  const { source, slug, to, summary, files } = about;
+  if (summary !== null)
+    return (
+      <>
+        {summary} <span className="muted">({count(files, 'file')})</span>
+      </>
+    );
   return (
     <>
       <span className="muted">{verb}</span> <PageName source={source} slug={slug} />

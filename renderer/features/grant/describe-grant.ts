@@ -55,8 +55,11 @@ export function describeGrant(name: string, grant: Grant, abilities: Abilities, 
   const hidden = grant.hiddenFolders.filter(
     ({ source }) => source === null || grant.sources.includes(source),
   );
+  const missing = sources.filter(({ id, available }) => !available && reads.some(({ source }) => source === id));
   return [
     `${name} can ${reading}, and ${describeWriting(abilities, nameOf) ?? 'change nothing'}.`,
+    missing.length > 0 &&
+      `The count leaves out ${named(missing.map((source) => source.name))}, which cannot be found now.`,
     abilities.asks && describeAsking(grant, nameOf),
     hidden.length > 0 && `It cannot see ${named(hidden.map(nameOf))}.`,
     accounts.length > 0 && `It can read your ${joined(accounts.map((account) => ACCOUNT_NAMES[account]))}.`,

@@ -12,6 +12,7 @@ import { ExposureCard } from '../exposure/exposure-card.tsx';
 import { PauseButton } from '../exposure/pause-button.tsx';
 import { ProviderForm } from '../exposure/provider-form.tsx';
 import { UrlChangeNotice } from '../exposure/url-change.tsx';
+import { MissingSources } from '../sources/problems.tsx';
 
 function describeIndex({ sources, indexing, problems }: Status): string {
   if (sources === 0) return 'Add a folder of notes to begin';
@@ -35,6 +36,7 @@ export function Home({ status }: { status: Status }): ReactNode {
         <WaitingApprovals />
         {exposure.urlChange && <UrlChangeNotice change={exposure.urlChange} />}
         <ConnectionAlerts />
+        <MissingSources />
         <ExposureCard status={status} actions={canPause && <PauseButton paused={exposure.paused} />} />
       </div>
       {exposure.state === 'off' && (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { ExposureCard } from '../exposure/exposure-card.tsx';
+import { PauseButton } from '../exposure/pause-button.tsx';
 import { ProviderForm } from '../exposure/provider-form.tsx';
 import { isUp } from '../exposure/summary.ts';
 import { Step, type StepProps } from './step.tsx';
@@ -22,7 +23,7 @@ export function ExposeStep({ status, back, next }: StepProps): ReactNode {
         )
       }
     >
-      {off ? <ProviderForm /> : <ExposureCard status={status} />}
+      {off ? <ProviderForm /> : <ExposureCard status={status} actions={status.exposure.paused && <PauseButton paused />} />}
     </Step>
   );
 }

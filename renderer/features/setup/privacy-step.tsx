@@ -10,6 +10,7 @@ import { FurtherFormats } from '../sources/further-formats.tsx';
 import { IndexProgress } from '../sources/index-progress.tsx';
 import { MaskedSecrets } from '../sources/masked-secrets.tsx';
 import { NeverShared } from '../sources/never-shared.tsx';
+import { Withheld } from '../sources/withheld.tsx';
 import { Step, type StepProps } from './step.tsx';
 
 /** Each tick is saved at once, so that skipping the rest of setup cannot lose it. */
@@ -48,11 +49,13 @@ export function PrivacyStep({ status, back, next }: StepProps): ReactNode {
               }
             >
               <NeverShared source={source} />
-              <MaskedSecrets source={source} />
-              <h3>Further formats</h3>
-              <FurtherFormats source={source} />
-              <EditorSwitch source={source} />
               <IndexProgress status={status} />
+              <Card>
+                <Withheld source={source} />
+                <MaskedSecrets source={source} />
+                <FurtherFormats source={source} offered="found" />
+                <EditorSwitch source={source} />
+              </Card>
             </Section>
           ))
         }

@@ -2,7 +2,6 @@ import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem, Source } from '../../../server/contract/calls/sources.ts';
 import { count, joined } from '../../format.ts';
-import { Badge } from '../../ui/badge.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { EditorSwitch } from './editor-switch.tsx';
@@ -22,7 +21,7 @@ const KINDS: Record<Source['kind'], string> = {
 };
 
 export function SourceCard({ source, problems }: { source: Source; problems: Problem[] }): ReactNode {
-  const { id, name, folder, kind, pages, hiddenFolders, privatePages, withheldFiles } = source;
+  const { id, name, folder, kind, pages, hiddenFolders, privatePages } = source;
   return (
     <section className="card" aria-label={`${name} (${id})`}>
       <Row
@@ -38,19 +37,14 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
         <RemoveSource source={source} />
       </Row>
       <Problems source={source} problems={problems} />
-      {withheldFiles > 0 && (
-        <Disclosure title="Withheld" summary={<Badge tone="warn">{withheldFiles.toLocaleString()}</Badge>}>
-          <p className="muted small">These may be private, so apps do not get them until you release them.</p>
-          <Withheld sourceId={id} />
-        </Disclosure>
-      )}
+      <Withheld source={source} />
       <MaskedSecrets source={source} />
       <Released sourceId={id} />
       <Disclosure title="Never shared" summary={joined(hiddenFolders) || 'None'}>
         <NeverShared source={source} />
       </Disclosure>
       <Disclosure title="Further formats" summary={joined(source.formats) || 'None'}>
-        <FurtherFormats source={source} />
+        <FurtherFormats source={source} offered="all" />
       </Disclosure>
       <Disclosure title="Private pages" summary={privatePages.toLocaleString()}>
         <p className="muted small">

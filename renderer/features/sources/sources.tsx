@@ -27,7 +27,7 @@ function AddAndChooseFormats({ done }: { done: () => void }): ReactNode {
   return (
     <div className="stack">
       <h3>{added.name} was added. Which further formats does it share?</h3>
-      <FurtherFormats source={added} />
+      <FurtherFormats source={added} offered="found" />
       <div>
         <Button look="primary" autoFocus onClick={done}>
           Done

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { Allow } from '../../contract/calls/proposals.ts';
 import { onRun, subcommand } from '../command.ts';
 import { type Target, withOwner } from '../connect.ts';
-import { print, table, when } from '../output.ts';
+import { print, table, tell, when } from '../output.ts';
 import { subjectOf } from './changes.ts';
 
 async function list(options: Target & { all?: boolean }): Promise<void> {
@@ -16,6 +16,7 @@ async function list(options: Target & { all?: boolean }): Promise<void> {
     status: proposal.status,
   }));
   print(options, proposals, () => table(rows, 'No proposal is waiting.'));
+  if (rows.length > 0 && !options.json) tell('To see what one would do: brainstem mcp admin diff ID');
 }
 
 async function accept(options: Target & { allow?: Allow }, id: string): Promise<void> {

@@ -64,10 +64,11 @@ export function mcpSteps(authority: Authority, mcp: Mcp, sockets: Sockets): Step
   const withinCallLimit = createCallLimit();
 
   async function callerOf(ctx: Exchange): Promise<Caller> {
-    assertNotPaused(authority);
     try {
       return await checkBearer(ctx.headers.authorization, ctx.state.trace);
     } catch (failure) {
+      // After the token, so that Activity names the app. A 401 would start a sign-in that cannot succeed.
+      assertNotPaused(authority);
       throw failure instanceof Refusal ? challenge(failure, ctx, authority) : failure;
     }
   }

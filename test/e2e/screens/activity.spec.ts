@@ -103,3 +103,10 @@ test('a long log scrolls to its first row, and holds still while new rows come',
   await button(ui, /new requests?$/).click();
   await expect(grid.getByRole('row').nth(1)).toContainText('Newcomer');
 });
+
+test('a write that waits for the owner is shown as proposed, with its page', async ({ open }) => {
+  const app = await open('activity');
+  const chatgpt = await connect(app, 'ChatGPT', { profile: 'inbox-writer' });
+  await chatgpt.call('delete_page', { slug: 'Work/Roadmap' });
+  await expect(app.ui.getByRole('row', { name: /delete_page/ })).toContainText('ProposedWork/Roadmap');
+});

@@ -13,6 +13,7 @@ test('setup counts the files of each further format, and shares none until it is
   await button(ui, 'Add this folder').click();
 
   await expect(ui.locator('label', { hasText: 'text files' })).toContainText('2 files');
+  await expect(checkbox(ui, /^Share /)).toHaveCount(2);
   await checkbox(ui, 'Share CSV tables (.csv)').check();
   await expect.poll(() => owner.call('sources.list')).toMatchObject([{ formats: ['csv'] }]);
   await expectPresentable(ui, 'setup-formats');

@@ -1,5 +1,7 @@
+import { rename } from 'node:fs/promises';
 import { signIn } from '../../support/oauth.ts';
 import { button, checkbox, dialog, group, heading, link, radio, textbox } from './support/by-role.ts';
+import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
 import { expectPresentable } from './support/look.ts';
 
@@ -157,4 +159,16 @@ test('a tunnel’s fields are kept when left, and its token not beyond the tab',
   await expect(heading(ui, 'Your brain is online')).toBeVisible();
   await expect(ui.getByText('Not saved yet')).toBeHidden();
   expect(await ui.evaluate(() => JSON.stringify(sessionStorage))).not.toContain(tunnels.ngrok.token);
+});
+
+test('a missing source is named on Home, and the rights sentence does not pass it off as empty', async ({ open }) => {
+  const app = await open('home');
+  const { ui, owner, folder } = app;
+  const { id } = await connect(app);
+  await rename(folder, `${folder} away`);
+  await owner.call('sources.rescan');
+  await expect(ui.getByText('Apps cannot read Notes')).toBeVisible();
+  await expectPresentable(ui, 'home-missing');
+  await app.goTo(`connections/${id}`);
+  await expect(ui.getByText('The count leaves out Notes, which cannot be found now.')).toBeVisible();
 });

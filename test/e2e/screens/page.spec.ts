@@ -55,7 +55,7 @@ inBothShells((test) => {
     await expect(note.getByRole('checkbox', { checked: true })).toHaveCount(1);
     await expect(note.getByRole('checkbox', { checked: false })).toHaveCount(1);
     await expect(note.locator('[data-callout=warning] b')).toHaveText('Mind the gap');
-    await expect(note.locator('[data-callout=tip]')).toHaveText(/^Tip\s*Go early.\s*$/);
+    await expect(note.locator('[data-callout=tip]')).toHaveText('TipGo early.');
     await expect(note.locator('img')).toHaveJSProperty('naturalWidth', 120);
     await expect(note.getByRole('link')).toHaveText(['Our budget', 'the budget', 'the site']);
     await expectPresentable(ui, 'page');

@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { samplesOf } from '../../support/secrets.ts';
 import { button, textbox } from './support/by-role.ts';
@@ -26,12 +26,18 @@ test('Sources shows the lines with secrets, never the secrets, and releases them
   await expect(button(ui, 'Masked secrets In 2 files')).toBeVisible();
 });
 
-test('setup shows the secrets that it has found', async ({ open }) => {
+test('setup shows the secrets and the doubtful files that it has found', async ({ open }) => {
   const { ui, folder } = await open('home', { pages: null });
   await writeFile(join(folder, 'Servers.md'), SERVERS);
+  await mkdir(join(folder, 'Private'));
+  await writeFile(join(folder, 'Private/a.md'), 'Mine\n');
   await textbox(ui, 'Folder path').fill(folder);
   await button(ui, 'Add this folder').click();
   await button(ui, 'Masked secrets In 1 file').click();
   await expect(ui.getByRole('main')).toContainText('Line 4, a key');
+  await button(ui, 'Withheld 1').click();
   await expectPresentable(ui, 'setup-secrets');
+  await button(ui, 'Release the folder Private').click();
+  await button(ui, 'Release them all').click();
+  await expect(button(ui, /^Withheld/)).toBeHidden();
 });

@@ -30,7 +30,7 @@ test('a rename is one change with one undo, and only the owner hears of hidden p
 
   const changes = await owner.call('changes.list', {});
   expect(changes).toMatchObject([
-    { summary: 'Renamed #work to #job', unseen: [{ slug: 'secret' }, { slug: 'Vault/d' }] },
+    { summary: 'Rename #work to #job', unseen: [{ slug: 'secret' }, { slug: 'Vault/d' }] },
   ]);
   await owner.call('changes.undo', { id: changes[0].id });
   for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);

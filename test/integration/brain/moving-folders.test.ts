@@ -31,7 +31,7 @@ test('a folder moves with its attachments and links, as one change that is undon
   expect(disk.has('Old')).toBe(false);
 
   const changes = await owner.call('changes.list', {});
-  expect(changes).toMatchObject([{ summary: 'Moved the folder Old/ to Archive/New/', staleLinks: [] }]);
+  expect(changes).toMatchObject([{ summary: 'Move the folder Old/ to Archive/New/', staleLinks: [] }]);
   await owner.call('changes.undo', { id: changes[0].id });
   for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
   expect(disk.has('Archive')).toBe(false);

@@ -169,7 +169,8 @@ test('the record follows moves, and outlasts the connection, the client and Acti
   ]);
   expect(await seen(other.clientId)).toEqual([]);
   expect(await admin(app, 'seen nobody')).toMatchObject({ error: 'not_found' });
-  expect(await admin(app, `seen ${client.clientId} --since soon`)).toMatchObject({ error: 'usage' });
+  for (const span of ['soon', '3m'])
+    expect(await admin(app, `seen ${client.clientId} --since ${span}`)).toMatchObject({ error: 'usage' });
 
   await other.call('move_page', { slug: 'a', to: 'c' });
   await rename(disk.path('Work'), disk.path('Play'));
@@ -189,6 +190,7 @@ test('the record follows moves, and outlasts the connection, the client and Acti
   expect(await owner.call('activity.list', { connectionId: client.connectionId })).toEqual([]);
   expect(await seen(client.clientId)).toEqual(moved);
   expect(await seen(client.connectionId)).toEqual(moved);
+  expect(await admin(app, 'seen')).toContainEqual(expect.objectContaining({ connectionId: client.connectionId }));
 });
 
 test('past its limit, the record loses the rows that were given longest ago', async () => {

@@ -7,6 +7,7 @@ import { startApp } from '../../support/brain.ts';
 import {
   callTool,
   expectRefusal,
+  lastRefusal,
   noticesOf,
   refreshWith,
   registerClient,
@@ -296,6 +297,8 @@ test.each([
       await expectRefusal(app, answer, 503, 'temporarily_unavailable', reason);
       expect(answer.headers['retry-after']).toBe('60');
     }
+    await callTool(app, tokens.access_token);
+    expect(await lastRefusal(app)).toMatchObject({ connectionId, clientName: 'ChatGPT' });
     app.clock.advance(5 * MINUTE_MS);
     await pause(app, connectionId, false);
     expect((await refreshWith(app, client, tokens.refresh_token)).status).toBe(200);

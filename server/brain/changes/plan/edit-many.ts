@@ -76,7 +76,7 @@ async function editorFor(edit: ManyEdit): Promise<Editor> {
       import('../../pattern.ts'),
     ]);
     return {
-      summary: `Replaced ${quoted(replace.pattern)} with ${quoted(replace.with)}`,
+      summary: `Replace ${quoted(replace.pattern)} with ${quoted(replace.with)}`,
       apply: replacer(replace),
       need: needOf(replace.pattern.normalize(), replace),
     };
@@ -86,7 +86,7 @@ async function editorFor(edit: ManyEdit): Promise<Editor> {
     if (isPrivateTag(from) || isPrivateTag(to))
       throw privacyRefusal('The tag #private hides pages, so no tag is renamed to it or from it.');
     return {
-      summary: `Renamed #${from} to #${to}`,
+      summary: `Rename #${from} to #${to}`,
       apply: (text, dialect) => renameTag(text, edit.renameTag, dialect),
       need: from.normalize(),
     };

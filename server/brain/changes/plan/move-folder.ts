@@ -141,7 +141,7 @@ export async function moveFolder(job: Job, input: FolderMove): Promise<Planned<M
     ...plan,
     steps: await withBasesFollowing(job, { source, from, to }, plan.steps),
     answer: { ...answer, source: source.id, from, to, files: moving.length },
-    summary: `Moved the folder ${from}/ to ${to}/`,
+    summary: `Move the folder ${from}/ to ${to}/`,
     unseen: await leftBehind(folder, moving),
     vacates: vacated(folder, moving),
   };

@@ -1,24 +1,17 @@
-import type { Notice } from '../server/contract/events.ts';
+import { mayEndNotices, staleNotices } from '../server/contract/stale-notices.ts';
 import type { Notices } from './notifications.ts';
 import type { ServiceLink } from './service-link.ts';
 
-/** Takes a notice away once its connection is gone, whoever revoked it, or its proposals are decided. */
+/** Takes each notice away once its cause has gone. */
 export function dropStaleNotices(link: ServiceLink, notices: Notices): void {
   async function check(): Promise<void> {
-    // A notice that comes while the list is on its way may be of a connection too new to be in it.
-    const known = notices.recent().filter(({ connectionId }) => connectionId);
-    if (known.length === 0) return;
-    const { owner } = link.service();
-    const live = (await owner.call('connections.list')).map(({ id }) => id);
-    const asking = (await owner.call('proposals.list', {})).map(({ connectionId }) => connectionId);
-    const isCurrent = ({ kind, connectionId = '' }: Notice): boolean =>
-      (kind === 'proposal' ? asking : live).includes(connectionId);
-    notices.dismiss((notice) => known.includes(notice) && !isCurrent(notice));
+    const stale = await staleNotices(link.service().owner, notices.recent());
+    if (stale.length > 0) notices.dismiss((notice) => stale.includes(notice));
   }
 
   // A server that is away is asked when it is live again.
   const recheck = (): void => void check().catch(() => undefined);
   link.events.on('live', recheck).on('event', (event) => {
-    if (event.type === 'changed' && ['connections', 'proposals'].includes(event.topic)) recheck();
+    if (mayEndNotices(event)) recheck();
   });
 }

@@ -14,7 +14,7 @@ import { Prose } from '../ui/prose.tsx';
 import { Empty, Loading } from '../ui/states.tsx';
 import { Frame } from './frame.tsx';
 import { LostContact } from './lost-contact.tsx';
-import { followNotices } from './notices.ts';
+import { dropNoticesShownInPlace, followNotices } from './notices.ts';
 
 function SignedIn({ status, settings }: { status: Status; settings: Settings }): ReactNode {
   useLiveFeed();
@@ -28,6 +28,8 @@ function SignedIn({ status, settings }: { status: Status; settings: Settings }):
   const consenting = parseRoute(fragment).screen === 'consent';
   const [behind, setBehind] = useState(href('home'));
   if (!consenting && behind !== fragment) setBehind(fragment);
+
+  useEffect(dropNoticesShownInPlace, [fragment]);
 
   const [beganUnused] = useState(status.connections === 0);
   const { screen, id } = parseRoute(behind);

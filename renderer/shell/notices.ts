@@ -1,6 +1,8 @@
 import type { Notice } from '../../server/contract/events.ts';
-import { act, call } from '../owner/calls.ts';
+import { mayEndNotices, staleNotices } from '../../server/contract/stale-notices.ts';
+import { act } from '../owner/calls.ts';
 import type { LiveEvent } from '../owner/live.ts';
+import { session } from '../owner/session.ts';
 import { go, parseRoute } from '../route.ts';
 import { dismissToast, shownToasts, type Toast, toast } from '../ui/toast-store.ts';
 
@@ -25,31 +27,40 @@ function actionFor({ kind, connectionId }: Notice): Toast['action'] {
   return { label: 'Show', run: () => go(kind === 'writes_paused' ? 'changes' : 'connections', connectionId) };
 }
 
-function showNotice(notice: Notice): void {
-  const { kind, title, body, connectionId } = notice;
+function isShownInPlace({ kind, cause }: Notice): boolean {
   const { screen, id } = parseRoute(location.hash);
-  if (id === undefined && SHOWN_ON[kind]?.includes(screen)) return;
+  if (screen === 'setup') return cause === 'withheld';
+  return id === undefined && SHOWN_ON[kind]?.includes(screen) === true;
+}
+
+/** For when the owner has come to another screen. */
+export function dropNoticesShownInPlace(): void {
+  shownToasts().filter(({ notice }) => notice && isShownInPlace(notice)).forEach(dismissToast);
+}
+
+function showNotice(notice: Notice): void {
+  const { kind, title, body } = notice;
+  if (isShownInPlace(notice)) return;
   toast({
     tone: kind === 'connected' || kind === 'proposal' ? 'info' : 'warn',
     title,
     body,
-    about: connectionId,
+    notice,
     action: actionFor(notice),
   });
 }
 
 async function dropStaleNotices(): Promise<void> {
-  // A notice that comes while the list is on its way may be of a connection too new to be in it.
-  const known = shownToasts().filter(({ about }) => about);
-  if (known.length === 0) return;
-  const live = await call('connections.list');
-  known.filter(({ about }) => !live.some(({ id }) => id === about)).forEach(dismissToast);
+  const notices = shownToasts().flatMap(({ notice }) => notice ?? []);
+  const stale = await staleNotices(await session(), notices);
+  shownToasts()
+    .filter(({ notice }) => notice && stale.includes(notice))
+    .forEach(dismissToast);
 }
 
-/** Shows each notice, and takes it away once its connection is gone, whoever revoked it. */
+/** Shows each notice, and takes it away once its cause has gone. */
 export function followNotices(event: LiveEvent): void {
   if (event.type === 'notice') showNotice(event.notice);
   // A server that is away is asked when the feed resumes.
-  if (event.type === 'resumed' || (event.type === 'changed' && event.topic === 'connections'))
-    dropStaleNotices().catch(() => undefined);
+  if (event.type === 'resumed' || mayEndNotices(event)) dropStaleNotices().catch(() => undefined);
 }

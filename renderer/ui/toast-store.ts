@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import type { Notice } from '../../server/contract/events.ts';
 import { describeFailure } from './failure.ts';
 import type { Tone } from './tone.ts';
 
@@ -9,8 +10,8 @@ export interface Toast {
   tone: Tone;
   title: string;
   body?: string;
-  /** The id of the connection that it tells of, which sets apart two toasts with one title. */
-  about?: string;
+  /** The server's notice that it shows. Its connection sets apart two toasts with one title. */
+  notice?: Notice;
   action?: { label: string; run(): unknown };
 }
 
@@ -22,7 +23,7 @@ function show(toasts: Toast[]): void {
   for (const listener of listeners) listener();
 }
 
-export const toastKey = ({ title, about = '' }: Toast): string => title + about;
+export const toastKey = ({ title, notice }: Toast): string => title + (notice?.connectionId ?? '');
 
 export const shownToasts = (): Toast[] => shown;
 

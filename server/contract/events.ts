@@ -26,6 +26,8 @@ export interface Notice {
   title: string;
   body: string;
   connectionId?: string;
+  /** For a notice that is about no connection: what it lasts as long as. */
+  cause?: 'tunnel_down' | 'url_change' | 'folder_problem' | 'file_problem' | 'withheld';
 }
 
 export type OwnerEvent =

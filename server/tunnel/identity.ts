@@ -66,7 +66,10 @@ export async function pinOrigin(context: Context, { mode, url }: Provider, origi
   const change = isNew && urlChange(store.state, now());
   if (change) {
     const body = describeUrlChange(change);
-    emit({ type: 'notice', notice: { kind: 'exposure', title: 'Your MCP URL changed', body } });
+    emit({
+      type: 'notice',
+      notice: { kind: 'exposure', cause: 'url_change', title: 'Your MCP URL changed', body },
+    });
   }
   await saving;
 }

@@ -82,7 +82,10 @@ export function createTunnel(context: Context): Tunnel {
   }
 
   function notify(title: string, { message, remedy }: Setback): void {
-    emit({ type: 'notice', notice: { kind: 'exposure', title, body: `${message} ${remedy}` } });
+    emit({
+      type: 'notice',
+      notice: { kind: 'exposure', cause: 'tunnel_down', title, body: `${message} ${remedy}` },
+    });
   }
 
   /** An owner who closes the tunnel with its own program wants nothing public, so that ends exposure. */

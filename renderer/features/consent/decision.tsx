@@ -119,7 +119,7 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
     // Unless they were edited, the server's own hidden folders count: it follows them through a rename.
     const approved = { ...grant, hiddenFolders: edits.hiddenFolders };
     const { connectionId } = await act('consent.approve', { code, grant: approved, days, confirmed });
-    dismissSoon(({ about, tone }) => about === connectionId && tone === 'info');
+    dismissSoon(({ notice }) => notice?.kind === 'connected' && notice.connectionId === connectionId);
   }
   const deny = (): Promise<void> => decide(() => act('consent.deny', { id: request.id }));
 

@@ -55,7 +55,9 @@ export function describeGrant(name: string, grant: Grant, abilities: Abilities, 
   const hidden = grant.hiddenFolders.filter(
     ({ source }) => source === null || grant.sources.includes(source),
   );
-  const missing = sources.filter(({ id, available }) => !available && reads.some(({ source }) => source === id));
+  const missing = sources.filter(
+    ({ id, available }) => !available && reads.some(({ source }) => source === id),
+  );
   return [
     `${name} can ${reading}, and ${describeWriting(abilities, nameOf) ?? 'change nothing'}.`,
     missing.length > 0 &&

@@ -23,7 +23,11 @@ export function ExposeStep({ status, back, next }: StepProps): ReactNode {
         )
       }
     >
-      {off ? <ProviderForm /> : <ExposureCard status={status} actions={status.exposure.paused && <PauseButton paused />} />}
+      {off ? (
+        <ProviderForm />
+      ) : (
+        <ExposureCard status={status} actions={status.exposure.paused && <PauseButton paused />} />
+      )}
     </Step>
   );
 }

@@ -22,8 +22,8 @@ export function FurtherFormats({ source, offered }: Props): ReactNode {
   return (
     <div className="stack" role="group" aria-label={`Further formats that ${sourceName} shares`}>
       <p className="muted small">
-        Apps can read Markdown, PDFs and images. They see these further formats only if you tick them, and cannot change
-        their text.
+        Apps can read Markdown, PDFs and images. They see these further formats only if you tick them, and
+        cannot change their text.
       </p>
       <Loaded query={{ ...counted, data: listed }}>
         {(formats) =>

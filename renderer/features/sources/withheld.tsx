@@ -29,21 +29,22 @@ function WithheldFiles({ sourceId: id }: { sourceId: string }): ReactNode {
   const row = ({ path, reason, folder }: WithheldFile): ReactNode => (
     <Row key={path} icon={EyeOff} title={path} detail={reason}>
       <div className="inline">
-      {folder !== undefined && (
-        <ConfirmButton
-          look="quiet"
-          label="Release folder"
-          title={`Release the folder ${folder}?`}
-          confirm="Release them all"
-          aria-label={`Release the folder ${folder}`}
-          action={() => act('sources.release', { id, path: folder })}
-        >
-          Apps will get every file in it that is listed here, and later ones that would be withheld for the same reason.
-        </ConfirmButton>
-      )}
-      <ActionButton aria-label={`Release ${path}`} action={() => act('sources.release', { id, path })}>
-        Release
-      </ActionButton>
+        {folder !== undefined && (
+          <ConfirmButton
+            look="quiet"
+            label="Release folder"
+            title={`Release the folder ${folder}?`}
+            confirm="Release them all"
+            aria-label={`Release the folder ${folder}`}
+            action={() => act('sources.release', { id, path: folder })}
+          >
+            Apps will get every file in it that is listed here, and later ones that would be withheld for the
+            same reason.
+          </ConfirmButton>
+        )}
+        <ActionButton aria-label={`Release ${path}`} action={() => act('sources.release', { id, path })}>
+          Release
+        </ActionButton>
       </div>
     </Row>
   );

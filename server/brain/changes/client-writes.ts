@@ -160,7 +160,8 @@ export function clientWrites(
     };
     const proposal = await proposals.hold(asking, () => assertNothingInTheWay(rights, plan));
     // An app that asks to change many pages is not told which they are.
-    if (plan.summary === undefined) request.onShown({ source: proposal.source, slug: proposal.slug, depth: 'name', isCertain: true });
+    if (plan.summary === undefined)
+      request.onShown({ source: proposal.source, slug: proposal.slug, depth: 'name', isCertain: true });
     return new Proposed(proposal.id, proposal.reason);
   }
 

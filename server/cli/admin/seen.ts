@@ -12,7 +12,11 @@ function startOf(span: string): number | undefined {
 
 async function listUsed(options: Target): Promise<void> {
   const used = await withOwner(options, (owner) => owner.call('seen.connections'));
-  const rows = used.map(({ connectionId, clientName, lastAt }) => ({ id: connectionId, client: clientName, last: when(lastAt) }));
+  const rows = used.map(({ connectionId, clientName, lastAt }) => ({
+    id: connectionId,
+    client: clientName,
+    last: when(lastAt),
+  }));
   print(options, used, () => table(rows, 'No app has asked for anything.'));
 }
 

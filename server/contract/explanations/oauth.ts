@@ -27,8 +27,14 @@ export const OAUTH_EXPLANATIONS = {
     message: 'The connection has too many calls in flight.',
     remedy: 'Wait for some to finish.',
   },
-  not_exposed: { message: 'Brainstem is not exposed.', remedy: 'Choose "Expose my brain" under Home, or run `brainstem mcp expose` with your tunnel.' },
-  server_paused: { message: 'Brainstem is paused.', remedy: 'Choose Resume under Home or in the tray menu, or run `brainstem mcp expose --resume`.' },
+  not_exposed: {
+    message: 'Brainstem is not exposed.',
+    remedy: 'Choose "Expose my brain" under Home, or run `brainstem mcp expose` with your tunnel.',
+  },
+  server_paused: {
+    message: 'Brainstem is paused.',
+    remedy: 'Choose Resume under Home or in the tray menu, or run `brainstem mcp expose --resume`.',
+  },
   connection_paused: { message: 'This connection is paused.', remedy: 'Resume it under Connections.' },
   server_failed: {
     message: 'Brainstem could not finish the request.',

@@ -44,7 +44,10 @@ async function checkSources({ context, sources }: Parts): Promise<Verdict> {
     }
   }
   const { pages, indexing, problems } = await sources.status();
-  const notes = [indexing && 'still indexing', problems.length > 0 && `problems listed under Sources: ${problems.length}`];
+  const notes = [
+    indexing && 'still indexing',
+    problems.length > 0 && `problems listed under Sources: ${problems.length}`,
+  ];
   return passed(
     `${[`${pages.toLocaleString('en')} ${pages === 1 ? 'page' : 'pages'}`, ...notes].filter(Boolean).join(', ')}.`,
   );

@@ -1,6 +1,6 @@
 import { rename } from 'node:fs/promises';
 import { signIn } from '../../support/oauth.ts';
-import { button, checkbox, dialog, group, heading, link, radio, textbox } from './support/by-role.ts';
+import { button, checkbox, dialog, group, heading, link, radio, region, textbox } from './support/by-role.ts';
 import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
 import { expectPresentable } from './support/look.ts';
@@ -161,7 +161,9 @@ test('a tunnel’s fields are kept when left, and its token not beyond the tab',
   expect(await ui.evaluate(() => JSON.stringify(sessionStorage))).not.toContain(tunnels.ngrok.token);
 });
 
-test('a missing source is named on Home, and the rights sentence does not pass it off as empty', async ({ open }) => {
+test('a missing source is named on Home, and the rights sentence does not pass it off as empty', async ({
+  open,
+}) => {
   const app = await open('home');
   const { ui, owner, folder } = app;
   const { id } = await connect(app);
@@ -171,4 +173,23 @@ test('a missing source is named on Home, and the rights sentence does not pass i
   await expectPresentable(ui, 'home-missing');
   await app.goTo(`connections/${id}`);
   await expect(ui.getByText('The count leaves out Notes, which cannot be found now.')).toBeVisible();
+});
+
+test('a notice goes when its cause does', async ({ open }) => {
+  const app = await open('settings');
+  const { ui, owner, folder } = app;
+  const notice = (text: string) => region(ui, 'Notices').getByText(text);
+  const chatgpt = await connect(app, 'ChatGPT', { profile: 'inbox-writer' });
+  const { result } = await chatgpt.call('delete_page', { slug: 'Work/Roadmap' });
+  await expect(notice('asks to delete')).toBeVisible();
+  await rename(folder, `${folder} away`);
+  await owner.call('sources.rescan');
+  await expect(notice('needs attention')).toBeVisible();
+
+  await owner.call('proposals.reject', { id: result.proposal_id });
+  await expect(notice('asks to delete')).toBeHidden();
+  await expect(notice('needs attention')).toBeVisible();
+  await rename(`${folder} away`, folder);
+  await owner.call('sources.rescan');
+  await expect(notice('needs attention')).toBeHidden();
 });

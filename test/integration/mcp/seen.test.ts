@@ -190,7 +190,9 @@ test('the record follows moves, and outlasts the connection, the client and Acti
   expect(await owner.call('activity.list', { connectionId: client.connectionId })).toEqual([]);
   expect(await seen(client.clientId)).toEqual(moved);
   expect(await seen(client.connectionId)).toEqual(moved);
-  expect(await admin(app, 'seen')).toContainEqual(expect.objectContaining({ connectionId: client.connectionId }));
+  expect(await admin(app, 'seen')).toContainEqual(
+    expect.objectContaining({ connectionId: client.connectionId }),
+  );
 });
 
 test('past its limit, the record loses the rows that were given longest ago', async () => {

@@ -250,7 +250,11 @@ describe('a client’s ladder', () => {
     'a token for an old URL': {
       async act(app) {
         const { token } = await signIn(app);
-        await app.owner.call('exposure.start', { mode: 'own', url: 'new.example.com', acceptUrlChange: true });
+        await app.owner.call('exposure.start', {
+          mode: 'own',
+          url: 'new.example.com',
+          acceptUrlChange: true,
+        });
         await callTool(app, token);
       },
       shows: { id: 'call', detail: holding('url_changed'), remedy: holding('https://new.example.com/mcp') },

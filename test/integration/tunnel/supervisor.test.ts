@@ -82,7 +82,9 @@ test('a child that ignores SIGTERM is still ended by turning exposure off', asyn
 test('starts and stops sent at once leave exactly what was asked for last', async () => {
   const app = await startTunnelApp();
   await Promise.all([
-    ...Object.values(app.choices).map((choice) => app.owner.call('exposure.start', { ...choice, acceptUrlChange: true })),
+    ...Object.values(app.choices).map((choice) =>
+      app.owner.call('exposure.start', { ...choice, acceptUrlChange: true }),
+    ),
     app.owner.call('exposure.stop'),
   ]);
   await app.expose('ngrok', { mode: 'ngrok', state: 'online' });

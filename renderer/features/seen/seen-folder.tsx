@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, EyeOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type Depth, DEPTHS, type SeenPage } from '../../../server/contract/calls/activity.ts';
+import { type Depth, DEPTHS, type SeenFile } from '../../../server/contract/calls/activity.ts';
 import type { Source } from '../../../server/contract/calls/sources.ts';
 import { count, dateTime } from '../../format.ts';
 import { act, useCall } from '../../owner/calls.ts';
@@ -46,7 +46,7 @@ function HideThis({ source, name, paths, hide }: HideProps): ReactNode {
   );
 }
 
-function PageRow({ source, page }: { source: Source | undefined; page: SeenPage }): ReactNode {
+function PageRow({ source, page }: { source: Source | undefined; page: SeenFile }): ReactNode {
   const { slug, depth, times, firstAt, lastAt } = page;
   const first = times > 1 ? `, first ${dateTime(firstAt)}` : '';
   return (
@@ -70,10 +70,10 @@ function PageRow({ source, page }: { source: Source | undefined; page: SeenPage 
   );
 }
 
-/** Attachments and deleted pages may make more than the folder now has. */
+/** The whole is the folder's pages, and the images and deleted pages that the app got. */
 function Amount({ folder, size }: { folder: SeenFolder; size: number }): ReactNode {
   const seen = totalOf(folder);
-  const all = Math.max(size, seen);
+  const all = Math.max(size + folder.uncounted, seen);
   const words = DEEPEST_FIRST.map((depth) => `${DEPTH_WORDS[depth]}: ${folder.counts[depth]}`).join(', ');
   return (
     <span className="seen-amount small">

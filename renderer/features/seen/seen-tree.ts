@@ -1,15 +1,17 @@
-import type { Depth, SeenPage } from '../../../server/contract/calls/activity.ts';
+import type { Depth, SeenFile } from '../../../server/contract/calls/activity.ts';
 
 export interface SeenFolder {
   path: string;
   /** Of the pages in it and below it. */
   counts: Record<Depth, number>;
-  pages: SeenPage[];
+  /** How many of those are images, or are gone. */
+  uncounted: number;
+  pages: SeenFile[];
   folders: Map<string, SeenFolder>;
 }
 
 export function emptyFolder(path: string): SeenFolder {
-  return { path, counts: { name: 0, snippet: 0, full: 0 }, pages: [], folders: new Map() };
+  return { path, counts: { name: 0, snippet: 0, full: 0 }, uncounted: 0, pages: [], folders: new Map() };
 }
 
 export const totalOf = ({ counts }: SeenFolder): number => counts.name + counts.snippet + counts.full;
@@ -20,16 +22,21 @@ function folderIn(folders: Map<string, SeenFolder>, key: string, path: string): 
   return folder;
 }
 
+function tally(folder: SeenFolder, { depth, isCounted }: SeenFile): void {
+  folder.counts[depth]++;
+  if (!isCounted) folder.uncounted++;
+}
+
 /** The top folder of each source, by its id. Below it, folders are kept by their paths. */
-export function seenTree(pages: SeenPage[]): Map<string, SeenFolder> {
+export function seenTree(pages: SeenFile[]): Map<string, SeenFolder> {
   const sources = new Map<string, SeenFolder>();
   for (const page of pages) {
     let folder = folderIn(sources, page.source, '');
-    folder.counts[page.depth]++;
+    tally(folder, page);
     for (const name of page.slug.split('/').slice(0, -1)) {
       const path = folder.path === '' ? name : `${folder.path}/${name}`;
       folder = folderIn(folder.folders, path, path);
-      folder.counts[page.depth]++;
+      tally(folder, page);
     }
     folder.pages.push(page);
   }
@@ -39,7 +46,7 @@ export function seenTree(pages: SeenPage[]): Map<string, SeenFolder> {
 const folded = (text: string): string => text.normalize().toLowerCase();
 
 /** The pages whose paths hold every word. */
-export function matching(pages: SeenPage[], search: string): SeenPage[] {
+export function matching(pages: SeenFile[], search: string): SeenFile[] {
   const words = folded(search).match(/\S+/g) ?? [];
   return pages.filter(({ slug }) => words.every((word) => folded(slug).includes(word)));
 }

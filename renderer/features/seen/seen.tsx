@@ -2,7 +2,7 @@ import './seen.css';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Eye } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import type { SeenConnection, SeenPage } from '../../../server/contract/calls/activity.ts';
+import type { SeenConnection, SeenFile } from '../../../server/contract/calls/activity.ts';
 import { DAY_MS, HOUR_MS, SECOND_MS } from '../../../server/contract/limits.ts';
 import { dateTime } from '../../format.ts';
 import { useCall } from '../../owner/calls.ts';
@@ -25,7 +25,7 @@ const SPANS = [
 
 const spanOf = (ms: number): { ms: number; since: number } => ({ ms, since: Math.max(0, Date.now() - ms) });
 
-function Tree({ pages, search }: { pages: SeenPage[]; search: string }): ReactNode {
+function Tree({ pages, search }: { pages: SeenFile[]; search: string }): ReactNode {
   const sources = useCall('sources.list').data ?? [];
   const tops = useMemo(() => [...seenTree(matching(pages, search))], [pages, search]);
   const isSearch = search.trim() !== '';
@@ -78,7 +78,7 @@ function SeenBy({ id, used }: { id: string; used: SeenConnection[] }): ReactNode
   const choices = useChoices(used);
   const isListed = choices.some(({ value }) => value === id);
   const pages = useCall(
-    'seen.pages',
+    'seen.files',
     { id, since: span.since },
     { ...POLLED, placeholderData: keepPreviousData },
   );

@@ -1,7 +1,7 @@
 import type { IndexParts } from '../queries/parts.ts';
 import { withheld } from '../gate/withheld.ts';
 import { scansEnded } from '../queries/filter.ts';
-import { counts, folders, privatePages, status } from '../queries/inventory.ts';
+import { counts, folders, pageSlugs, privatePages, status } from '../queries/inventory.ts';
 import { linkedFiles } from '../queries/linked-files.ts';
 import { landmarks } from '../queries/landmarks.ts';
 import { runQuery } from '../queries/table.ts';
@@ -22,6 +22,7 @@ const CALLS = {
   status,
   counts,
   folders,
+  pageSlugs,
   privatePages,
   withheld,
   landmarks,

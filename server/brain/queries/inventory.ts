@@ -63,6 +63,11 @@ export function status(parts: IndexParts): IndexStatus {
   };
 }
 
+/** The slugs of the pages that `counts` and `folders` count. */
+export function pageSlugs({ sql }: IndexParts, source: string): string[] {
+  return sql.column<string>(`SELECT path FROM files WHERE source = ? AND ${IS_PAGE}`, source).map(slugOf);
+}
+
 export function privatePages(parts: IndexParts, source: string): PrivatePage[] {
   return parts.catalog
     .byIds(privateIds(parts, source))

@@ -57,6 +57,11 @@ export interface SeenPage extends GivenPage {
   times: number;
 }
 
+export interface SeenFile extends SeenPage {
+  /** False for an image, and for a page that is gone. Neither is in its folder's count of pages. */
+  isCounted: boolean;
+}
+
 export interface SeenConnection {
   connectionId: string;
   clientId: string;
@@ -82,6 +87,8 @@ export const ActivityFilter = z.object({
 });
 export type ActivityFilter = z.infer<typeof ActivityFilter>;
 
+const SeenQuery = z.object({ id: z.string(), since: z.number().default(0) });
+
 export const activityCalls = {
   /** Newest first; `before` is the id of the last row already seen. */
   'activity.list': takes(
@@ -98,7 +105,9 @@ export const activityCalls = {
     ActivityFilter.extend({ spanMs: z.int().positive(), buckets: z.int().min(1).max(200) }),
   ).gives<{ at: number; calls: number; problems: number }[]>(),
   /** Every page that a client or a connection got, by source and slug. It may be one that is gone. */
-  'seen.pages': takes(z.object({ id: z.string(), since: z.number().default(0) })).gives<SeenPage[]>(),
+  'seen.pages': takes(SeenQuery).gives<SeenPage[]>(),
+  /** The same, compared with what the sources hold now. */
+  'seen.files': takes(SeenQuery).gives<SeenFile[]>(),
   /** Every connection that was ever used, the latest first. */
   'seen.connections': takes(z.void()).gives<SeenConnection[]>(),
   /** Adds a page's file to what its source never shares. */

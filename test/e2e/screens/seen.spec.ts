@@ -8,6 +8,7 @@ const PAGES = {
   'Work/Budget.md': '# Budget\n\nThe zebra costs much.\n',
   'Work/Team/Ann.md': 'Hi\n',
   'Work/Team/Bo.md': 'Hi\n',
+  'Work/Old.md': 'Hi\n',
   'Health/Labs.md': 'Fine\n',
 };
 
@@ -19,13 +20,14 @@ test('the tree shows what a revoked app got, and hides a page or a folder', asyn
   await chatgpt.call('get_page', { slug: 'Work/Roadmap' });
   await chatgpt.call('grep', { pattern: 'zebra' });
   await chatgpt.call('list_pages', { folder: 'Work/Team', limit: 1, sort: 'slug' });
+  await chatgpt.call('delete_page', { slug: 'Work/Old' });
   await owner.call('connections.revoke', { id: (await owner.call('connections.list'))[0].id });
 
   await app.goTo('connections');
   await link(ui, /What has each app seen/).click();
   await expect(select(ui, 'App')).toHaveText('ChatGPT (revoked)');
   const row = (name) => ui.locator('.seen-row').filter({ has: ui.getByText(name, { exact: true }) });
-  await expect(row('Work')).toContainText('3 of 4');
+  await expect(row('Work')).toContainText('4 of 5');
   await expect(row('Health')).toContainText('0 of 1');
   await button(ui, 'Pages seen in Work').click();
   await select(ui, 'Time').selectOption('The last hour');

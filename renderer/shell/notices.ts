@@ -35,7 +35,9 @@ function isShownInPlace({ kind, cause }: Notice): boolean {
 
 /** For when the owner has come to another screen. */
 export function dropNoticesShownInPlace(): void {
-  shownToasts().filter(({ notice }) => notice && isShownInPlace(notice)).forEach(dismissToast);
+  shownToasts()
+    .filter(({ notice }) => notice && isShownInPlace(notice))
+    .forEach(dismissToast);
 }
 
 function showNotice(notice: Notice): void {

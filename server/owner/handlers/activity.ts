@@ -37,7 +37,10 @@ export function activityHandlers({ audit, context, sources }: Parts): Handlers<t
       const present = new Map<string, Set<string>>();
       for (const { id } of store.state.sources)
         present.set(id, new Set(await sources.index.ask((worker) => worker.pageSlugs(id))));
-      return seenPages(query).map((page) => ({ ...page, isCounted: present.get(page.source)?.has(page.slug) === true }));
+      return seenPages(query).map((page) => ({
+        ...page,
+        isCounted: present.get(page.source)?.has(page.slug) === true,
+      }));
     },
     async 'seen.hide'({ source, slug }) {
       const { id, folder, hiddenFolders } = sourceIn(store.state, source);

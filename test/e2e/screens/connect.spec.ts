@@ -126,6 +126,9 @@ test('registering by hand questions a mistyped callback, and a URL that is not e
   await expectPresentable(ui, 'did-you-mean');
   await ui.keyboard.press('Tab');
   await ui.keyboard.press('Enter');
+  await ui.keyboard.press('Escape');
+  await expect(ui.getByText('Not saved yet: Registering an app by hand')).toBeVisible();
+  await button(ui, 'Register by hand').click();
   await expect(textbox(ui, 'App name')).toHaveValue('ChatGPT');
   await button(ui, 'Register').click();
   await expect(ui.getByText('Your brain is not exposed. Expose it')).toBeVisible();

@@ -6,6 +6,9 @@ export const MINUTE_MS = 60 * SECOND_MS;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
+/** How long before a connection's end the owner is warned of it. */
+export const WARN_BEFORE_END_MS = 7 * DAY_MS;
+
 /** The limits that docs/limits.md states. Each refusal names the one it met. */
 export const LIMITS = {
   oauthBodyBytes: 64 * KB,

@@ -1,4 +1,5 @@
 import type { Notice, OwnerEvent, Topic } from './events.ts';
+import { WARN_BEFORE_END_MS } from './limits.ts';
 import type { OwnerClient } from './owner-client.ts';
 
 const TOPICS: Topic[] = ['changes', 'connections', 'exposure', 'proposals', 'sources'];
@@ -10,7 +11,9 @@ export const mayEndNotices = (event: OwnerEvent): boolean =>
 async function holdsFor(owner: OwnerClient, kind: Notice['kind'], connectionId: string): Promise<boolean> {
   if (kind === 'proposal') return (await owner.call('proposals.list', { connectionId })).length > 0;
   if (kind === 'writes_paused') return (await owner.call('changes.paused')).includes(connectionId);
-  return (await owner.call('connections.list')).some(({ id }) => id === connectionId);
+  const connection = (await owner.call('connections.list')).find(({ id }) => id === connectionId);
+  if (kind === 'ending_soon') return (connection?.endsAt ?? Infinity) <= Date.now() + WARN_BEFORE_END_MS;
+  return connection !== undefined;
 }
 
 async function stillHolds(owner: OwnerClient, { kind, cause, connectionId }: Notice): Promise<boolean> {

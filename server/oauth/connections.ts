@@ -1,12 +1,11 @@
 import { wasNeverCollected } from '../access/standing.ts';
-import { DAY_MS } from '../contract/limits.ts';
+import { DAY_MS, WARN_BEFORE_END_MS } from '../contract/limits.ts';
 import { dropConnections, type StoredClient, type StoredConnection } from '../state/clients.ts';
 import type { State } from '../state/schema.ts';
 import type { Authority } from './authority.ts';
 import { randomId } from './keys.ts';
 import { clientNameOf, findClient, findConnection } from './lookup.ts';
 
-const WARNING_MS = 7 * DAY_MS;
 const ENDED_KEPT_MS = 30 * DAY_MS;
 
 /** A connection with no end and no sign-in: a machine client's or a local agent's. */
@@ -29,7 +28,7 @@ export function standingConnection(client: StoredClient, now: number): StoredCon
 
 /** An end date, with a warning a week ahead, or in the last quarter of a shorter span. */
 export function endingAt(endsAt: number, now: number): Pick<StoredConnection, 'endsAt' | 'warnAt'> {
-  return { endsAt, warnAt: endsAt - Math.min(WARNING_MS, (endsAt - now) / 4) };
+  return { endsAt, warnAt: endsAt - Math.min(WARN_BEFORE_END_MS, (endsAt - now) / 4) };
 }
 
 /** Whether a connection is past being of any use, even to extend. */

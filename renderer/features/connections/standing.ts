@@ -1,11 +1,9 @@
 import type { Connection } from '../../../server/contract/calls/clients.ts';
-import { DAY_MS } from '../../../server/contract/limits.ts';
+import { WARN_BEFORE_END_MS } from '../../../server/contract/limits.ts';
 import { ago, date } from '../../format.ts';
 import { useCall } from '../../owner/calls.ts';
 import type { Tone } from '../../ui/tone.ts';
 import { useNow } from '../../ui/use-now.ts';
-
-const WARN_BEFORE_END_MS = 7 * DAY_MS;
 
 /** A connection approved for a day or a week is not "ending soon" from its first minute. */
 export function endsSoon({ status, endsAt, createdAt }: Connection, now: number): boolean {

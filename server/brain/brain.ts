@@ -1,5 +1,7 @@
+import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Caller } from '../access/caller.ts';
-import { HOUR_MS } from '../contract/limits.ts';
+import { HOUR_MS, LIMITS } from '../contract/limits.ts';
 import type { Context } from '../state/context.ts';
 import { type Changes, ownerChanges } from './changes/changes.ts';
 import { historyPlace, openHistory } from './changes/history/history.ts';
@@ -32,6 +34,7 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   const deps = { context, history, planner: index, pipeline, caughtUp: () => untilIndexed(sources) };
   const proposals = openProposals(deps);
   const write = clientWrites(deps, proposals);
+  const queues = new LRUCache<string, LimitFunction>({ max: 1000, memoMethod: () => pLimit(LIMITS.queriesAtOnce) });
   sources.onMoved(citations.follow);
 
   // A failure here must not stop reads. The next write meets it too, and reports it.
@@ -47,7 +50,7 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   const hourly = setInterval(expire, HOUR_MS).unref();
 
   return {
-    view: (caller) => brainView({ context, sources, citations, write, proposals }, caller),
+    view: (caller) => brainView({ context, sources, citations, write, proposals, inTurn: queues.memo(caller.connectionId) }, caller),
     changes: ownerChanges(deps),
     proposals,
     cited: citedPages({ store, citations, index }),

@@ -21,6 +21,8 @@ export const LIMITS = {
   answerBytes: 40_000,
   queryChars: 2000,
   callsInFlight: 64,
+  /** Of one connection. Its others wait, so that it cannot crowd other clients out of the index worker. */
+  queriesAtOnce: 4,
   pendingPerAddress: 5,
   pendingInAll: 2000,
 } as const;

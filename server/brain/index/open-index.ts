@@ -55,6 +55,8 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
   const updater = createUpdater({
     ...catalogParts,
     folders,
+    scanners,
+    engine,
     write,
     screening,
     host,

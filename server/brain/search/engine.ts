@@ -23,6 +23,8 @@ export interface SearchEngine {
   remove(id: number): void;
   /** Called just before that transaction commits. */
   commit(): void;
+  /** Between transactions, repeat this short step until it gives false, and memory stays bounded. */
+  makeRoom(): boolean;
   /** Called after that transaction has failed. */
   rollback(): void;
   /** Several wordings of one question are ranked each alone, and fused. */
@@ -54,10 +56,10 @@ export function openSearchEngine({ db, catalog, onSemanticChange }: Needs): Sear
       meaning.pageChanged(id);
     },
     commit() {
-      index.commit();
       tidying.postpone();
       meaning.wake();
     },
+    makeRoom: () => index.makeRoom(),
     rollback() {
       index.load();
       meaning.restart();

@@ -15,12 +15,15 @@ import { moveReleases } from '../gate/releases.ts';
 
 const STATUS_EVERY_MS = 250;
 
+/** Calls `ask` when the query may start, with the fence that holds then. */
+type Admit = (ask: (fence: Fence) => Promise<Seen<unknown>>) => Promise<Seen<unknown>>;
+
 /** The index worker, kept in step with the store in both directions. */
 export interface LiveIndex extends IndexThread {
   /** Asks from behind a fence, which is kept up with the hidden folders that move meanwhile. */
   fenced<Answer>(fence: Fence, call: (worker: IndexCalls, fence: Fence) => Promise<Answer>): Promise<Answer>;
   /** `onSeen` hears what passed the gate. */
-  queries(fence: Fence, onSeen?: (seen: Seen<unknown>) => void): Queries;
+  queries(admit: Admit, onSeen?: (seen: Seen<unknown>) => void): Queries;
   /** Resolves when the worker has taken in the settings as they now are. */
   configured(): Promise<void>;
   setOnBattery: (onBattery: boolean) => void;
@@ -132,9 +135,9 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
   return {
     ask: thread.ask,
     fenced,
-    queries(fence, onSeen) {
+    queries(admit, onSeen) {
       async function ask(name: QueryName, ...args: unknown[]): Promise<unknown> {
-        const seen = await fenced(fence, (worker, current) => worker.runQuery(current, name, args));
+        const seen = await admit((fence) => fenced(fence, (worker, current) => worker.runQuery(current, name, args)));
         onSeen?.(seen);
         return answerIn(seen);
       }

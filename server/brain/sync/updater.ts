@@ -10,11 +10,13 @@ import { type Loaded, loadFiles, type LoadJob } from './load-file.ts';
 import { createParsePool, PARSERS } from './parse-pool.ts';
 import type { FileMove, IndexHost, Screening, SyncParts, Update } from './parts.ts';
 import { foldersAbove } from '../paths.ts';
+import type { SearchEngine } from '../search/engine.ts';
 import { takingTurns } from './walk.ts';
 
 /** A batch is one transaction, and no call is answered during it. */
-const BATCH_FILES = 128;
-const BATCH_BYTES = 768 * KB;
+const BATCH = { files: 24, bytes: 96 * KB };
+/** The first scan is quicker with few transactions. */
+const FIRST_BATCH = { files: 128, bytes: 768 * KB };
 /** Up to here, parsing in this thread takes less time than starting another. */
 const INLINE_FILES = 200;
 const INLINE_BYTES = 256 * KB;
@@ -35,7 +37,8 @@ export interface Updater {
   close(): Promise<void>;
 }
 
-type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders' | 'secretKey'> & {
+type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders' | 'secretKey' | 'scanners'> & {
+  engine: Pick<SearchEngine, 'makeRoom'>;
   write: WriteCatalog;
   screening: Screening;
   host: Pick<IndexHost, 'filesMoved' | 'statusChanged'>;
@@ -60,6 +63,7 @@ function* batchesOf(
   root: string,
   formats: readonly string[],
   paths: string[],
+  most: typeof BATCH,
 ): Generator<{ paths: string[]; heavy: boolean }> {
   let batch = { paths: [] as string[], heavy: false };
   let bytes = 0;
@@ -68,7 +72,7 @@ function* batchesOf(
     batch.paths.push(path);
     bytes += size;
     batch.heavy ||= bytes > INLINE_BYTES || (isHeavy(path) && size > 0);
-    if (batch.paths.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
+    if (batch.paths.length < most.files && bytes < most.bytes) continue;
     yield batch;
     [batch, bytes] = [{ paths: [], heavy: false }, 0];
   }
@@ -76,7 +80,7 @@ function* batchesOf(
 }
 
 export function createUpdater(deps: Deps): Updater {
-  const { sources, sql, catalog, folders, write, screening, host, closing } = deps;
+  const { sources, sql, catalog, folders, scanners, engine, write, screening, host, closing } = deps;
   const pool = createParsePool();
   const problems: Problem[] = [];
   const isAvailable = ({ id, folder }: IndexedSource): boolean =>
@@ -117,7 +121,9 @@ export function createUpdater(deps: Deps): Updater {
       releases: secretReleasesOf(deps, { source: source.id, path }),
       digest: before.get(path)?.digest ?? null,
     }));
+    const pause = takingTurns();
     const results = await load(jobs);
+    await pause();
     // After the reading, so that a folder renamed meanwhile is not missed.
     await folders.meet(source, new Set(paths.flatMap(foldersAbove)));
     closing.throwIfAborted();
@@ -173,11 +179,13 @@ export function createUpdater(deps: Deps): Updater {
     paths: string[],
     onBatch?: (files: number) => void,
   ): Promise<void> {
-    const batches = batchesOf(source.folder, sources.get(source.id)?.formats ?? [], paths);
+    const most = scanners.get(source.id)?.hasCaughtUp() ? BATCH : FIRST_BATCH;
+    const batches = batchesOf(source.folder, sources.get(source.id)?.formats ?? [], paths, most);
     const many = paths.length > INLINE_FILES;
     async function lane(): Promise<void> {
       const pause = takingTurns();
       for (const batch of batches) {
+        while (engine.makeRoom()) await pause();
         await pause();
         const load = many || batch.heavy ? pool.load : loadFiles;
         await updateBatch(source, batch.paths, load);
@@ -209,7 +217,7 @@ export function createUpdater(deps: Deps): Updater {
       while (!sources.has(source)) {
         closing.throwIfAborted();
         const rows = catalog.byIds(
-          sql.column('SELECT id FROM files WHERE source = ? LIMIT ?', source, BATCH_FILES),
+          sql.column('SELECT id FROM files WHERE source = ? LIMIT ?', source, BATCH.files),
         );
         if (rows.length === 0) break;
         write(

@@ -7,12 +7,16 @@ import { folderOf, isOffLimits, nameOf, pathIn } from '../paths.ts';
 
 const TURN_MS = 4;
 
+/** Long works go on one at a time, so a new call waits for one turn however many of them there are. */
+let lastInLine = Promise.resolve();
+
 /** Await the result between steps of long work, and calls that are waiting get their turn. */
 export function takingTurns(): () => Promise<void> | undefined {
   let since = performance.now();
   return () => {
     if (performance.now() - since < TURN_MS) return undefined;
-    return nextTurn().then(() => void (since = performance.now()));
+    lastInLine = lastInLine.then(() => nextTurn());
+    return lastInLine.then(() => void (since = performance.now()));
   };
 }
 

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import type { LimitFunction } from 'p-limit';
 import type { Caller } from '../../access/caller.ts';
 import { readFence } from '../../access/fence.ts';
 import type { GivenPage } from '../../contract/calls/activity.ts';
 import type { Place } from '../catalog/config.ts';
 import { mediaTypeOf } from '../formats/table.ts';
-import { shownPages } from '../gate/shown.ts';
+import { type Seen, shownPages } from '../gate/shown.ts';
 import type { Queries, QueryName } from '../queries/table.ts';
 import { type Attachment, attachmentNotFound } from './attachment.ts';
 import type { Citations } from './citations.ts';
@@ -30,6 +31,8 @@ export interface BrainView extends Omit<Queries, 'attachment'>, ReadView, WriteV
 
 export interface ViewDeps extends WriteDeps {
   citations: Citations;
+  /** Runs a query once the connection has few enough others under way. */
+  inTurn: LimitFunction;
 }
 
 export function brainView(deps: ViewDeps, caller: Caller): BrainView {
@@ -37,10 +40,17 @@ export function brainView(deps: ViewDeps, caller: Caller): BrainView {
   const shown = shownPages();
   let missing: string[] = [];
   let unread: Place[] = [];
-  const queries = sources.index.queries(readFence(caller.grant, context.store.state.sources), (seen) => {
+
+  function onSeen(seen: Seen<unknown>): void {
     seen.shown.forEach(shown.add);
     ({ missing, unread } = seen);
-  });
+  }
+
+  // The grant may have changed while the query waited behind the connection's others.
+  const queries = sources.index.queries(
+    (ask) => deps.inTurn(() => ask(readFence(caller.current().grant, context.store.state.sources))),
+    onSeen,
+  );
 
   const own: Omit<BrainView, Exclude<QueryName, 'attachment'>> = {
     ...readView({ context, queries, citations, shown }, caller),

@@ -97,8 +97,8 @@ test('a call that set out with the fence from before a rename is answered behind
   await sources.add({ folder: disk.folder, hiddenFolders: ['Medical'] });
   await expect.poll(async () => (await sources.status()).indexing).toBe(false);
   renameSync(disk.path('Medical'), disk.path('Health'));
-  expect(await sources.index.queries(FENCE).reaches('default', 'Health/new.md')).toBe(false);
-  expect(await sources.index.queries(FENCE).read('Health/scan')).toEqual([]);
+  expect(await sources.index.queries((ask) => ask(FENCE)).reaches('default', 'Health/new.md')).toBe(false);
+  expect(await sources.index.queries((ask) => ask(FENCE)).read('Health/scan')).toEqual([]);
 });
 
 test.each([

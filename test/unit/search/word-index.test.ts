@@ -37,7 +37,6 @@ test('the postings are right after any run of changes, tidying, failures and cra
           if (counts) index.put(id, pageOf(counts));
           else index.remove(id);
         }
-        index.commit();
         db.exec(after === 'failure' ? 'ROLLBACK' : 'COMMIT');
         if (after === 'failure') index.load();
         else for (const id of ids) truth.set(id, counts);
@@ -56,6 +55,26 @@ test('the postings are right after any run of changes, tidying, failures and cra
     }),
     { seed: 3, numRuns: 30 },
   );
+});
+
+test.each(['crash', 'go on'])('pages may change when only some words are written out: %s', (then) => {
+  const db = openDatabase(':memory:');
+  let index = new WordIndex(db);
+  const others = (id: number) => Array.from({ length: 20 }, (_, at) => [`m${id}x${at}`, 1]);
+  for (let id = 0; id < 120; id++) index.put(id, pageOf({ ant: 1, zebra: 1, ...Object.fromEntries(others(id)) }));
+  index.tidy();
+  expect(db.prepare("SELECT word FROM search_postings WHERE word IN ('ant', 'zebra')").all()).toEqual([{ word: 'ant' }]);
+
+  index.remove(0);
+  index.put(1, pageOf({ ant: 2, zebra: 2 }));
+  if (then === 'crash') index = new WordIndex(db);
+  do {
+    for (const word of ['ant', 'zebra']) {
+      expect(index.postings(word)).toHaveLength(119);
+      expect(postingsOf(index, word)).toMatchObject({ 1: 2, 119: 1 });
+    }
+  } while (index.tidy());
+  expect(db.prepare('SELECT id FROM search_journal').all()).toEqual([]);
 });
 
 test('tidying leaves one row for each word that is still used, and no journal to replay', () => {

@@ -2,8 +2,9 @@ import { posting } from './posting-list.ts';
 
 const REPLACED = -1;
 
-/** The postings of pages that have changed since the last batch was written. */
+/** The postings of pages that have changed since the journal was last cleared, but for the words written out. */
 export class RecentPostings {
+  /** Of all that were put. */
   postingCount = 0;
   /** Postings here name a place in `#ids`, so that putting a page again retires the old ones in one step. */
   readonly #byWord = new Map<string, number[]>();
@@ -12,6 +13,10 @@ export class RecentPostings {
 
   get changeCount(): number {
     return this.#ids.length;
+  }
+
+  get wordCount(): number {
+    return this.#byWord.size;
   }
 
   put(id: number, words: string, counts: Uint8Array): void {
@@ -41,5 +46,12 @@ export class RecentPostings {
       if (id !== REPLACED) live.push(posting(id, each & 255));
     }
     return live;
+  }
+
+  /** Gives a word's postings, and forgets them. */
+  take(word: string): number[] {
+    const postings = this.postings(word);
+    this.#byWord.delete(word);
+    return postings;
   }
 }

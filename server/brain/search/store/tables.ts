@@ -21,7 +21,9 @@ const SCHEMA = `
 
 const QUERIES = {
   state: 'SELECT generation, unmerged, pages FROM search_state',
-  saveState: 'REPLACE INTO search_state VALUES (1, ?, ?, ?)',
+  // An update writes only the parts of the blob that differ.
+  saveState: `INSERT INTO search_state VALUES (1, ?1, ?2, ?3)
+    ON CONFLICT DO UPDATE SET generation = ?1, unmerged = ?2, pages = ?3`,
   journal: 'SELECT * FROM search_journal',
   addToJournal: 'REPLACE INTO search_journal VALUES (?, ?, ?, ?, ?)',
   clearJournal: 'DELETE FROM search_journal',
@@ -40,7 +42,7 @@ const QUERIES = {
 export type Tables = Record<keyof typeof QUERIES, Statement>;
 
 export interface StateRow {
-  /** The batch that recent changes will be written as. */
+  /** The number of the next batch. */
   generation: number;
   /** Pages changed since the batches were last merged. */
   unmerged: number;

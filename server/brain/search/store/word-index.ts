@@ -13,10 +13,11 @@ const MAX_RESTING_CHANGES = 100;
 const MIN_CHANGES_TO_MERGE = 1000;
 /** A call waits for the step that is under way, so one should take no longer than a read. */
 const WORDS_PER_MERGE = 20;
+const WORDS_PER_WRITE = 1000;
 
 /**
  * Which pages hold which words. A change costs one journal row and counts at once, from memory. Changes
- * are written out in batches, a row for each word, which a query reads on demand; batches are merged at rest.
+ * are written out in batches of some words, a row for each, which a query reads on demand; batches are merged at rest.
  */
 export class WordIndex {
   pages = new PageTable();
@@ -24,6 +25,8 @@ export class WordIndex {
   readonly #tables: Tables;
   readonly #readSequences: BlobReader;
   #recent = new RecentPostings();
+  /** The recent words that are being written out, in order. */
+  #unwritten: string[] = [];
   #generation = 1;
   #unmerged = 0;
   #mergedUpTo = '';
@@ -44,6 +47,7 @@ export class WordIndex {
     this.#unmerged = state?.unmerged ?? 0;
     this.#mergedUpTo = '';
     this.#recent = new RecentPostings();
+    this.#unwritten = [];
     for (const row of this.#tables.journal.all() as JournalRow[]) this.#apply(row);
   }
 
@@ -61,9 +65,11 @@ export class WordIndex {
     this.#record({ id, words: '', counts: new Uint8Array(), length: 0, language: 0 });
   }
 
-  /** Runs inside the transaction of the changes. */
-  commit(): void {
-    if (this.#recent.postingCount > MAX_RECENT_POSTINGS) this.#writeBatch();
+  /** Does one short step to free memory. False when there is room for more changes. */
+  makeRoom(): boolean {
+    if (this.#recent.postingCount <= MAX_RECENT_POSTINGS) return false;
+    this.#alone(() => this.#writeBatch());
+    return true;
   }
 
   /** Does one short step of housekeeping. False when there was none to do. */
@@ -78,7 +84,7 @@ export class WordIndex {
   /** Leaves little for the next start to replay. */
   close(): void {
     try {
-      if (this.#recent.changeCount > MAX_RESTING_CHANGES) this.#alone(() => this.#writeBatch());
+      while (this.#recent.changeCount > MAX_RESTING_CHANGES) this.#alone(() => this.#writeBatch());
     } catch {
       // On a full disk, say. The journal still holds every change, and the rest of closing must go on.
     }
@@ -128,15 +134,19 @@ export class WordIndex {
     return size;
   }
 
+  /** The journal stays until the last word is written. Replayed after a crash, it outdates the batches so far. */
   #writeBatch(): void {
-    for (const word of [...this.#recent.words()].sort()) {
-      const postings = this.#recent.postings(word);
+    if (this.#unwritten.length === 0) this.#unwritten = [...this.#recent.words()].sort();
+    for (const word of this.#unwritten.splice(0, WORDS_PER_WRITE)) {
+      const postings = this.#recent.take(word);
       if (postings.length > 0) this.#tables.addPostings.run(word, this.#generation, encodePostings(postings));
     }
-    this.#tables.clearJournal.run();
     this.#generation++;
-    this.#unmerged += this.#recent.changeCount;
-    this.#recent = new RecentPostings();
+    if (this.#recent.wordCount === 0) {
+      this.#tables.clearJournal.run();
+      this.#unmerged += this.#recent.changeCount;
+      this.#recent = new RecentPostings();
+    }
     this.#saveState();
   }
 

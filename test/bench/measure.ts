@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { runCli, serve, serveStdio } from './brainstem.ts';
+import { timeHeavyCalls } from './fairness.ts';
 import { writePage } from './files.ts';
 import { type Mcp, mcpAt, slugsOf } from './mcp.ts';
 import { timeScreens } from './screens.ts';
@@ -99,8 +100,9 @@ export async function measureBrainstem(home: string, vault: Vault, work: Work, m
     timings.set('search, with meaning', await timeEach(vault.queries(work.calls), search));
     figures.set('Memory, with the model, MB', (await server.usage()).megabytes);
   }
+  const heavy = await timeHeavyCalls({ ...server, busy: operator, other: client }, vault);
   await server.stop();
-  return { timings, stdio: overStdio.timings, screens, figures };
+  return { timings, stdio: overStdio.timings, screens, heavy, figures };
 }
 
 /** Adds the timing of every tool that `timeReads` left out. */

@@ -44,7 +44,7 @@ async function run(fill: (folder: string) => void) {
     console.log(`## ${paths.length.toLocaleString('en')} pages, load average ${loadavg()[0].toFixed(1)}\n`);
 
     const floor = await measureFloor(work);
-    const { timings, stdio, screens, figures } = await measureBrainstem(
+    const { timings, stdio, screens, heavy, figures } = await measureBrainstem(
       join(scratch, 'home'),
       { folder, paths, queries },
       work,
@@ -72,6 +72,13 @@ async function run(fill: (folder: string) => void) {
     );
     printTable(
       [...screens].map(([name, { p50, p95 }]) => ({ "Owner's call": name, 'p50 ms': p50, 'p95 ms': p95 })),
+    );
+    printTable(
+      [...heavy].map(([name, { ms, longestWaitMs }]) => ({
+        'Heavy call': name,
+        ms,
+        "Longest wait of another client's read, ms": longestWaitMs,
+      })),
     );
     printTable([...figures].map(([name, value]) => ({ Figure: name, Value: value })));
   });

@@ -92,13 +92,14 @@ export async function timeOtherTools(
     () => ({ where: 'date > "2024-01-01"', sort: ['-date'], fields: ['tags'] }),
     'query, where',
   );
-  await time('grep', queries.slice(0, WRITES), (query) => ({ pattern: query }));
+  await time('grep', queries.slice(0, WRITES), (pattern) => ({ pattern }));
+  await time('grep', some, () => ({ pattern: 'the' }), 'grep, common text');
+  await time('grep', some, () => ({ pattern: 'qxz' }), 'grep, three rare letters');
   await time('list_tasks', some, () => ({}));
+  await time('list_tasks', some, () => ({ query: 'ask' }), 'list_tasks, query');
   for (const tool of ['whoami', 'get_overview', 'get_stats']) await time(tool, some, () => ({}));
   for (const tool of ['get_links', 'get_backlinks', 'get_timeline'])
     await time(tool, some, (slug) => ({ slug }));
-  await time('list_tasks', some, () => ({ due_after: '2022-01-01' }));
-  await time('grep', queries.slice(0, WRITES), (pattern) => ({ pattern }));
   await time('get_attachment', some, () => ({ path: attachment.path }));
   if ((await mcp.tools()).some(({ name }) => name === 'file_list')) {
     await time('file_list', some, () => ({}));

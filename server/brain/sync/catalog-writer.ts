@@ -190,6 +190,7 @@ export function catalogWriter(
     );
     forgetProperties(file.id);
     sql.run('DELETE FROM files WHERE id = ?', file.id);
+    orders.note(file.id);
     facets.note(file.id);
     resolutions.note(file.id);
     forgetContent(file.id);

@@ -10,13 +10,19 @@ const TURN_MS = 4;
 /** Long works go on one at a time, so a new call waits for one turn however many of them there are. */
 let lastInLine = Promise.resolve();
 
-/** Await the result between steps of long work, and calls that are waiting get their turn. */
+/** Resolves when the calls that are waiting have had their turn. */
+export function giveWay(): Promise<void> {
+  // Twice, since the first can come before the event loop has looked for new calls.
+  lastInLine = lastInLine.then(() => nextTurn()).then(() => nextTurn());
+  return lastInLine;
+}
+
+/** Await the result between steps of long work, and it gives way every few milliseconds. */
 export function takingTurns(): () => Promise<void> | undefined {
   let since = performance.now();
   return () => {
     if (performance.now() - since < TURN_MS) return undefined;
-    lastInLine = lastInLine.then(() => nextTurn());
-    return lastInLine.then(() => void (since = performance.now()));
+    return giveWay().then(() => void (since = performance.now()));
   };
 }
 

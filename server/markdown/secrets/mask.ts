@@ -1,6 +1,6 @@
 import { type Splice, splice } from '../splice.ts';
 import { findSecrets } from './find-secrets.ts';
-import { MARKER, type SecretKind } from './secret.ts';
+import { MARKER, type Secret, type SecretKind } from './secret.ts';
 
 /** Whether the owner lets clients read this secret of a page. */
 export type IsReleased = (secret: string) => boolean;
@@ -26,11 +26,19 @@ export interface Masked {
 const LINE_ENDING = /\r\n?|\n/;
 const LEAD_CHARS = 50;
 
+/** One write masks the same text several times, which takes long on a long page. */
+let last = { text: '', secrets: [] as Secret[] };
+
+function secretsIn(text: string): Secret[] {
+  if (text !== last.text) last = { text, secrets: findSecrets(text) };
+  return last.secrets;
+}
+
 export function maskSecrets(unmasked: string, isReleased: IsReleased = () => false): Masked {
   const secrets: FoundSecret[] = [];
   const splices: Splice[] = [];
   let [line, lastEnd] = [1, 0];
-  for (const { start, end, kind } of findSecrets(unmasked)) {
+  for (const { start, end, kind } of secretsIn(unmasked)) {
     const between = unmasked.slice(lastEnd, start).split(LINE_ENDING);
     const lead = (between.at(-1) ?? '').slice(-LEAD_CHARS).trimStart().toWellFormed();
     line += between.length - 1;

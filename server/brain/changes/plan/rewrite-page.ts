@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AppError } from '../../../contract/errors.ts';
 import { visibleText } from '../../../markdown/hidden-spans.ts';
 import { slugOf } from '../../formats/file-kind.ts';
@@ -8,7 +7,7 @@ import { changedMeanwhile } from '../disk-errors.ts';
 import { guardedFileText } from './guard-text.ts';
 import type { Job, Planned, Written } from './job.ts';
 import { assertWritable, type FoundPage, isOpen, type OpenPage, type Place, stepFor } from './open-page.ts';
-import { takingTurns } from '../../sync/walk.ts';
+import { giveWay, takingTurns } from '../../sync/walk.ts';
 import type { Step } from '../step.ts';
 
 const NOTED_AT_ONCE = 100;
@@ -58,7 +57,7 @@ export async function rewritePage<Result>(
   if (page) await assertChangeable(job, page);
   // Each stage takes a while on a long page, and other calls wait in this thread.
   const pause = takingTurns();
-  if (page && !fitsOnePart(page.fileText)) await nextTurn();
+  if (page && !fitsOnePart(page.fileText)) await giveWay();
   const { text, result } = update(page);
   if (text === page?.parsed.text)
     return { kind: 'edit', steps: [], answer: { ...written(place, text, result), changed: false } };

@@ -37,7 +37,11 @@ async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
     if (step.parent !== null) continue;
     if (step.folder !== source.folder || step.from === null) return;
     const texts = step.texts();
-    const [before, after] = [visible(texts.before), visible(texts.after)];
+    await pause();
+    const before = visible(texts.before);
+    await pause();
+    const after = visible(texts.after);
+    await pause();
     if (before === after || step.undoneAt !== null) continue;
     const earlier = merge(after, before, text, { already: 'anywhere', mostEdits: MOST_EDITS });
     // If the owner took this change back by hand, an older version may hold the lines that they deleted.

@@ -85,5 +85,10 @@ export function planWrite(
   name: WriteName,
   input: object,
 ): Promise<Seen<ClientPlan>> {
-  return asClient(workspace, actor, async (job) => finish(job, await WRITES[name](job, input as never)));
+  return asClient(workspace, actor, async (job) => {
+    const pause = takingTurns();
+    const planned = await WRITES[name](job, input as never);
+    await pause();
+    return finish(job, planned);
+  });
 }

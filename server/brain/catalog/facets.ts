@@ -5,7 +5,7 @@ import type { CacheDb } from './cache-db.ts';
 const BLOCK_BITS = 8;
 const BLOCK_FILES = 2 ** BLOCK_BITS;
 const KEPT_COLUMNS = 48;
-/** What no query has asked for in this long is dropped, so that an idle brain stays small. */
+/** What no query has asked for in this long is dropped, so that an idle brain stays small. Shared facets are small, and stay. */
 export const KEPT_MS = 30 * MINUTE_MS;
 const MOST_SHARED = 50_000;
 
@@ -64,7 +64,7 @@ export function createFacets(sql: CacheDb): Facets {
 
     function load(block: number): unknown[] {
       const first = block * BLOCK_FILES;
-      const values = Array.from<unknown>({ length: BLOCK_FILES });
+      const values = new Array<unknown>(BLOCK_FILES).fill(undefined);
       for (const [id, stored] of sql.gathered<[number, Stored]>(rows, first, first + BLOCK_FILES, ...keys))
         values[id - first] = isShared ? sharedValue(stored, id) : parse(stored, id);
       blocks[block] = values;
@@ -77,7 +77,7 @@ export function createFacets(sql: CacheDb): Facets {
   return {
     column<Stored, Value>(facet: Facet<Stored, Value>) {
       const column = kept.get(facet.name) ?? open(facet);
-      kept.set(facet.name, column);
+      kept.set(facet.name, column, { ttl: facet.isShared ? 0 : KEPT_MS });
       return column.read as Column<Value>;
     },
     note(id) {

@@ -5,8 +5,8 @@ import { parseDate, parseDuration } from './time.ts';
 import { is, linkValue, listOf, tagValue, typeOf, type TypeName, type Value } from './values.ts';
 
 /** A nested tag also counts as each tag above it. */
-export function isUnderTag(tag: string, wanted: string): boolean {
-  return wanted !== '' && isWithin(foldPath(wanted), foldPath(tag));
+export function isUnderTag(tag: string, wanted: string, run: Run): boolean {
+  return wanted !== '' && isWithin(run.foldPath(wanted), run.foldPath(tag));
 }
 
 /** Text that is set against a date, number, link or the like is read as one. */
@@ -16,7 +16,7 @@ function readLike(other: Value, text: string, run: Run): Value {
     case 'number':
       return numberOf(text) ?? text;
     case 'date':
-      return parseDate(text) ?? text;
+      return run.parseDate(text) ?? text;
     case 'duration':
       return parseDuration(text) ?? text;
     case 'tag':

@@ -8,7 +8,7 @@ import { flattened, is, isTruthy, typeOf, type Value } from './values.ts';
 function contains(run: Run, list: Value[], wanted: Value = null): boolean {
   const tag = typeof wanted === 'string' ? wanted.replace(/^#/, '') : null;
   return list.some((item) =>
-    tag !== null && is('tag', item) ? isUnderTag(item.name, tag) : equals(item, wanted, run),
+    tag !== null && is('tag', item) ? isUnderTag(item.name, tag, run) : equals(item, wanted, run),
   );
 }
 

@@ -1,5 +1,5 @@
 import moment from 'moment';
-import { foldPath, isWithin } from '../../access/fence.ts';
+import { isWithin } from '../../access/fence.ts';
 import { propertyKey } from '../../markdown/typed-properties.ts';
 import { equals, isUnderTag } from './compare.ts';
 import { DATE_STEPS, fileIn, linkToFile, textOf, weigh } from './convert.ts';
@@ -71,12 +71,12 @@ const FILE_METHODS: Methods<FileValue> = {
     return flattened(names).some((name) => {
       run.spend(tags.length);
       const wanted = textOf(name, run).replace(/^#/, '');
-      return tags.some((tag) => isUnderTag(tag, wanted));
+      return tags.some((tag) => isUnderTag(tag, wanted, run));
     });
   },
   inFolder(run, { id }, folder = null) {
     const wanted = textOf(folder, run).replaceAll(/^\/|\/$/g, '');
-    return isWithin(foldPath(wanted), foldPath(run.vault.fact(id, 'folder')));
+    return isWithin(run.foldPath(wanted), run.foldPath(run.vault.fact(id, 'folder')));
   },
 };
 

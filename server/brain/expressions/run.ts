@@ -1,4 +1,6 @@
+import { foldPath } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
+import { parseDate } from './time.ts';
 import type { Link, Value } from './values.ts';
 
 /** A step is about one comparison. Other calls get their turn only between pages. */
@@ -7,6 +9,7 @@ const STEPS_PER_CALL = 50_000_000;
 const STEPS_AT_ONCE = 400;
 const CHARS_PER_STEP = 4;
 const NEW_TARGET_STEPS = 200;
+const MOST_REMEMBERED = 5000;
 const NAMING_PROPERTY = /^(?:title|alias|aliases|slug)$/i;
 
 export interface FileFacts {
@@ -47,6 +50,18 @@ export interface Item {
 
 export type Evaluate = (run: Run) => Value;
 
+/** An expression meets the same few texts on page after page. */
+function remembering<Result>(read: (text: string) => Result): (text: string) => Result {
+  const known = new Map<string, Result>();
+  return (text) => {
+    const kept = known.get(text);
+    if (kept !== undefined) return kept;
+    const result = read(text);
+    if (known.size < MOST_REMEMBERED) known.set(text, result);
+    return result;
+  };
+}
+
 /** The state of one call's expressions, as they are worked out for one file after another. */
 export class Run {
   /** The file that `file` and bare property names refer to. */
@@ -58,6 +73,8 @@ export class Run {
   fault: string | undefined;
   /** Once it is set for a row, it gathers the files whose names or properties go into a result. */
   drawnOn: Set<number> | undefined;
+  readonly parseDate = remembering(parseDate);
+  readonly foldPath = remembering(foldPath);
   private readonly targets = new Set<string | number>();
   private steps = 0;
   private stepsBeforeRow = 0;

@@ -2,7 +2,7 @@ import { SEARCH_FORMAT } from '../search/engine.ts';
 import { type CacheDb, openCacheDb } from './cache-db.ts';
 
 /** Raise it when the tables change, or what parsing puts in them. */
-const CATALOG_FORMAT = 8;
+const CATALOG_FORMAT = 9;
 
 // A query uses the index for one of these only when it says exactly this.
 export const IS_ATTACHMENT = 'is_attachment';
@@ -10,6 +10,8 @@ export const IS_MARKED = "state = 'private' OR state = 'quarantined' OR near_mis
 /** The pages that a fence alone does not settle. */
 export const IS_JUDGED =
   "state = 'quarantined' OR near_miss IS NOT NULL OR ((is_attachment OR is_further) AND state = 'page') OR folded GLOB '*HLS__*'";
+export const TASK_PRIORITY = "task ->> '$.fields.priority'";
+export const TASK_DONE = "task ->> '$.fields.done'";
 
 const SCHEMA = `
   CREATE TABLE files (
@@ -60,7 +62,7 @@ const SCHEMA = `
     tags TEXT NOT NULL, words TEXT NOT NULL, task TEXT NOT NULL
   );
   CREATE INDEX tasks_by_page ON tasks (id);
-  CREATE INDEX tasks_in_order ON tasks (status, due, place, id);
+  CREATE INDEX tasks_in_order ON tasks (status, due, place, id, tags, words, ${TASK_PRIORITY}, ${TASK_DONE});
   CREATE TABLE secrets (id INTEGER PRIMARY KEY, is_masked INTEGER NOT NULL, list TEXT NOT NULL);
   CREATE TABLE signatures (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 

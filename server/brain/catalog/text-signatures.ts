@@ -3,7 +3,7 @@ import type { CacheDb } from './cache-db.ts';
 // The index keeps no copy of a page's text. A signature is a Bloom filter of the text's runs of three and four
 // characters, so that a search for exact text need not open the pages that cannot hold it.
 
-const IDS_AT_ONCE = 1000;
+const IDS_AT_ONCE = 250;
 const FIRST_LOW_SURROGATE = 0xdc00;
 const LAST_LOW_SURROGATE = 0xdfff;
 
@@ -73,30 +73,44 @@ const SELECT = `
          CAST(group_concat(bits, '') AS BLOB) AS bits
   FROM signatures WHERE id >= ? AND id < ?`;
 
-/** The pages of a mask that may meet a need. None that does is left out. */
+/** Says whether a page may meet a need. None that does is left out. Signatures are read as they are asked for, many at once. */
+export function mayMeet(sql: CacheDb, need: Need): (id: number) => boolean {
+  const test = testFor(need);
+  const verdicts: Uint8Array[] = [];
+
+  function judge(first: number): Uint8Array {
+    const passed = new Uint8Array(IDS_AT_ONCE);
+    const row = sql.get<{ ids: string; lengths: string; bits: Uint8Array }>(SELECT, first, first + IDS_AT_ONCE);
+    if (!row) return passed;
+    const lengths: number[] = JSON.parse(row.lengths);
+    let start = 0;
+    (JSON.parse(row.ids) as number[]).forEach((id, at) => {
+      const length = lengths[at] ?? 0;
+      if (test(row.bits, start, length)) passed[id - first] = 1;
+      start += length;
+    });
+    return passed;
+  }
+
+  return (id) => {
+    const block = Math.floor(id / IDS_AT_ONCE);
+    const passed = (verdicts[block] ??= judge(block * IDS_AT_ONCE));
+    return passed[id % IDS_AT_ONCE] === 1;
+  };
+}
+
+/** The pages of a mask that may meet a need. */
 export async function mayHold(
   sql: CacheDb,
   mask: Uint8Array,
   need: Need,
   turn: () => Promise<void> | undefined,
 ): Promise<Uint8Array> {
-  const test = testFor(need);
+  const isLikely = mayMeet(sql, need);
   const kept = new Uint8Array(mask.length);
-  for (let first = mask.indexOf(1); first !== -1; first = mask.indexOf(1, first + IDS_AT_ONCE)) {
-    await turn();
-    const row = sql.get<{ ids: string; lengths: string; bits: Uint8Array }>(
-      SELECT,
-      first,
-      first + IDS_AT_ONCE,
-    );
-    if (!row) continue;
-    const lengths: number[] = JSON.parse(row.lengths);
-    let start = 0;
-    (JSON.parse(row.ids) as number[]).forEach((id, at) => {
-      const length = lengths[at] ?? 0;
-      if (mask[id] && test(row.bits, start, length)) kept[id] = 1;
-      start += length;
-    });
+  for (let id = 0; id < mask.length; id++) {
+    if (id % IDS_AT_ONCE === 0) await turn();
+    if (mask[id] && isLikely(id)) kept[id] = 1;
   }
   return kept;
 }

@@ -4,7 +4,7 @@ import { SECOND_MS } from '../../contract/limits.ts';
 import { bomLength } from '../../markdown/lines.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { PageFilter, Slice } from '../catalog/page-filter.ts';
-import { mayHold } from '../catalog/text-signatures.ts';
+import { mayMeet } from '../catalog/text-signatures.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Sight } from '../gate/sight.ts';
 import type { PatternOptions } from '../pattern.ts';
@@ -70,6 +70,22 @@ export function timedTurns(): () => Promise<void> | undefined {
     });
 }
 
+/** The pages that pass a test, a few at a time. A search that ends early never tests the rest. */
+async function* likelyPages(
+  ids: number[],
+  isLikely: (id: number) => boolean,
+  turn: () => Promise<void> | undefined,
+): AsyncGenerator<number[]> {
+  const likely: number[] = [];
+  for (let at = 0; at < ids.length; at += PAGES_AT_ONCE) {
+    const pause = turn();
+    if (pause) await pause;
+    likely.push(...ids.slice(at, at + PAGES_AT_ONCE).filter(isLikely));
+    if (likely.length >= PAGES_AT_ONCE) yield likely.splice(0);
+  }
+  if (likely.length > 0) yield likely;
+}
+
 /** The lines that match, by page and line. */
 export async function grep(
   parts: IndexParts,
@@ -85,8 +101,7 @@ export async function grep(
   await hearChanges(parts, sight);
   const turn = timedTurns();
   const inSight = filteredMask(parts, sight, filter, 'list');
-  const candidates = await mayHold(parts.sql, inSight, need, turn);
-  const ids = parts.orders.slice('slug', candidates, { offset: 0, limit: candidates.length });
+  const ids = parts.orders.slice('slug', inSight, { offset: 0, limit: inSight.length });
 
   const found: { file: FileRow; line: number; text: string }[] = [];
   let total = 0;
@@ -109,12 +124,13 @@ export async function grep(
     }
   }
 
-  let opened = 0;
-  for (let counted = 0; opened < ids.length && counted < MOST_PAGES_COUNTED; opened += PAGES_AT_ONCE) {
-    await turn();
-    if (found.length === limit) counted += PAGES_AT_ONCE;
-    const files = parts.catalog.byIds(ids.slice(opened, opened + PAGES_AT_ONCE));
-    const readable = files.filter((file) => sight.shows(file) && !sight.isQuarantined(file));
+  let counted = 0;
+  let isTotalExact = true;
+  for await (const likely of likelyPages(ids, mayMeet(parts.sql, need), turn)) {
+    isTotalExact = counted < MOST_PAGES_COUNTED;
+    if (!isTotalExact) break;
+    if (found.length === limit) counted += likely.length;
+    const readable = parts.catalog.byIds(likely).filter((file) => sight.shows(file) && !sight.isQuarantined(file));
     for (const { file, text } of await sight.read(readable, { willQuote: true }))
       await searchPage(file, text);
   }
@@ -122,5 +138,5 @@ export async function grep(
   await sight.confirm([...new Set(found.map(({ file }) => file))]);
   for (const { file, text } of found) sight.quote(file, text);
   const rows = found.map(({ file, ...row }) => ({ ...row, page: sight.summary(file) }));
-  return { rows, total, isTotalExact: opened >= ids.length };
+  return { rows, total, isTotalExact };
 }

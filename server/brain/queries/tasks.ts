@@ -2,6 +2,7 @@ import { type Priority, PRIORITY_ORDER } from '../../markdown/task-fields.ts';
 import type { TaskStatus } from '../../markdown/tasks.ts';
 import type { PageFilter, Slice } from '../catalog/page-filter.ts';
 import { type ListedTask, NOT_DUE, STATUSES, tagKey } from '../catalog/stored-tasks.ts';
+import { TASK_DONE, TASK_PRIORITY } from '../catalog/tables.ts';
 import { wholePageTagTerm } from '../catalog/terms.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Sight } from '../gate/sight.ts';
@@ -32,14 +33,14 @@ const TAGGED_TASKS_ONLY = 2;
 
 const LAST_DAY = '9999-12-31';
 
-// The index alone answers for the status, the due day and the mask.
+// The index alone answers this. Looking up each task's row would take ten times as long.
 const MATCHING = `
   FROM tasks t INDEXED BY tasks_in_order
   WHERE status IN (SELECT value FROM json_each(:statuses)) AND due BETWEEN :dueAfter AND :dueBefore
     AND CASE substr(:mask, t.id + 1, 1) WHEN x'01' THEN 1 WHEN x'02' THEN instr(tags, :tag) END
     AND (:words = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(words, value)))
-    AND (:priorities = '[]' OR task ->> '$.fields.priority' IN (SELECT value FROM json_each(:priorities)))
-    AND (:doneBefore IS NULL OR task ->> '$.fields.done' BETWEEN :doneAfter AND :doneBefore)`;
+    AND (:priorities = '[]' OR ${TASK_PRIORITY} IN (SELECT value FROM json_each(:priorities)))
+    AND (:doneBefore IS NULL OR ${TASK_DONE} BETWEEN :doneAfter AND :doneBefore)`;
 
 function maskFor(parts: IndexParts, sight: Sight, { source, folder, tag }: TaskFilter): Uint8Array {
   const filter = { source, folder, tag };

@@ -34,7 +34,10 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   const deps = { context, history, planner: index, pipeline, caughtUp: () => untilIndexed(sources) };
   const proposals = openProposals(deps);
   const write = clientWrites(deps, proposals);
-  const queues = new LRUCache<string, LimitFunction>({ max: 1000, memoMethod: () => pLimit(LIMITS.queriesAtOnce) });
+  const queues = new LRUCache<string, LimitFunction>({
+    max: 1000,
+    memoMethod: () => pLimit(LIMITS.queriesAtOnce),
+  });
   sources.onMoved(citations.follow);
 
   // A failure here must not stop reads. The next write meets it too, and reports it.
@@ -50,7 +53,11 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   const hourly = setInterval(expire, HOUR_MS).unref();
 
   return {
-    view: (caller) => brainView({ context, sources, citations, write, proposals, inTurn: queues.memo(caller.connectionId) }, caller),
+    view: (caller) =>
+      brainView(
+        { context, sources, citations, write, proposals, inTurn: queues.memo(caller.connectionId) },
+        caller,
+      ),
     changes: ownerChanges(deps),
     proposals,
     cited: citedPages({ store, citations, index }),

@@ -53,7 +53,8 @@ export async function timeHeavyCalls({ busy, other, owner, indexed }: Parties, v
     'grep, common text': () => busy.call('grep', { pattern: 'the' }),
     'edit_many, a tag on up to 1,000 pages': () =>
       busy.call('edit_many', { rename_tag: { from: 'heavy1', to: 'weighty' } }),
-    'move_page, up to 3,000 backlinks': () => busy.call('move_page', { slug: 'heavy/Hub', to: 'heavy/Centre' }),
+    'move_page, up to 3,000 backlinks': () =>
+      busy.call('move_page', { slug: 'heavy/Hub', to: 'heavy/Centre' }),
     'Undo of that move': undo,
     'edit_page, 4 MB': () => busy.call('edit_page', { slug: 'heavy/Long', edits }),
     'Undo of that edit': undo,

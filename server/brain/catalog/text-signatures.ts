@@ -80,7 +80,11 @@ export function mayMeet(sql: CacheDb, need: Need): (id: number) => boolean {
 
   function judge(first: number): Uint8Array {
     const passed = new Uint8Array(IDS_AT_ONCE);
-    const row = sql.get<{ ids: string; lengths: string; bits: Uint8Array }>(SELECT, first, first + IDS_AT_ONCE);
+    const row = sql.get<{ ids: string; lengths: string; bits: Uint8Array }>(
+      SELECT,
+      first,
+      first + IDS_AT_ONCE,
+    );
     if (!row) return passed;
     const lengths: number[] = JSON.parse(row.lengths);
     let start = 0;

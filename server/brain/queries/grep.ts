@@ -130,7 +130,9 @@ export async function grep(
     isTotalExact = counted < MOST_PAGES_COUNTED;
     if (!isTotalExact) break;
     if (found.length === limit) counted += likely.length;
-    const readable = parts.catalog.byIds(likely).filter((file) => sight.shows(file) && !sight.isQuarantined(file));
+    const readable = parts.catalog
+      .byIds(likely)
+      .filter((file) => sight.shows(file) && !sight.isQuarantined(file));
     for (const { file, text } of await sight.read(readable, { willQuote: true }))
       await searchPage(file, text);
   }

@@ -137,7 +137,9 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
     fenced,
     queries(admit, onSeen) {
       async function ask(name: QueryName, ...args: unknown[]): Promise<unknown> {
-        const seen = await admit((fence) => fenced(fence, (worker, current) => worker.runQuery(current, name, args)));
+        const seen = await admit((fence) =>
+          fenced(fence, (worker, current) => worker.runQuery(current, name, args)),
+        );
         onSeen?.(seen);
         return answerIn(seen);
       }

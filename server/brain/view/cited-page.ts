@@ -55,7 +55,9 @@ export function citedPages({ store, citations, index }: Deps): CitedPages {
   }
 
   async function throughGate({ source, path }: Found, deny: string[]): Promise<Page | undefined> {
-    const pages = await index.queries((ask) => ask([{ source: source.id, allow: [''], deny }])).read(slugOf(path));
+    const pages = await index
+      .queries((ask) => ask([{ source: source.id, allow: [''], deny }]))
+      .read(slugOf(path));
     return pages.find((each) => each.path === path);
   }
 

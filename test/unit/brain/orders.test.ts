@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { createOrders } from '../../../server/brain/catalog/orders.ts';
 import { openIndexDb } from '../../../server/brain/catalog/tables.ts';
 
-const PUT = "REPLACE INTO files (id, source, path, folded, state, stamp, updated_at) VALUES (?, '', '', '', '', '', ?)";
+const PUT =
+  "REPLACE INTO files (id, source, path, folded, state, stamp, updated_at) VALUES (?, '', '', '', '', '', ?)";
 const FILES = 30;
 
 test('an order stays right as files come, change and go', () => {

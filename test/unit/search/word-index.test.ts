@@ -61,9 +61,12 @@ test.each(['crash', 'go on'])('pages may change when only some words are written
   const db = openDatabase(':memory:');
   let index = new WordIndex(db);
   const others = (id: number) => Array.from({ length: 20 }, (_, at) => [`m${id}x${at}`, 1]);
-  for (let id = 0; id < 120; id++) index.put(id, pageOf({ ant: 1, zebra: 1, ...Object.fromEntries(others(id)) }));
+  for (let id = 0; id < 120; id++)
+    index.put(id, pageOf({ ant: 1, zebra: 1, ...Object.fromEntries(others(id)) }));
   index.tidy();
-  expect(db.prepare("SELECT word FROM search_postings WHERE word IN ('ant', 'zebra')").all()).toEqual([{ word: 'ant' }]);
+  expect(db.prepare("SELECT word FROM search_postings WHERE word IN ('ant', 'zebra')").all()).toEqual([
+    { word: 'ant' },
+  ]);
 
   index.remove(0);
   index.put(1, pageOf({ ant: 2, zebra: 2 }));

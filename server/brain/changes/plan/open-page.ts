@@ -156,7 +156,9 @@ async function lookUp(job: Job, target: Target): Promise<FoundPage | undefined> 
 
 /** Undefined when the caller can see no such page. */
 export async function findPage(job: Job, target: Target): Promise<OpenPage | undefined> {
+  const pause = takingTurns();
   const found = await lookUp(job, target);
+  await pause();
   return found && readPage(job, found);
 }
 
@@ -168,7 +170,10 @@ export async function locatePage(job: Job, target: Target): Promise<FoundPage> {
 }
 
 export async function openPage(job: Job, target: Target | FoundPage): Promise<OpenPage> {
-  const page = readPage(job, 'slug' in target ? await locatePage(job, target) : target);
+  const pause = takingTurns();
+  const found = 'slug' in target ? await locatePage(job, target) : target;
+  await pause();
+  const page = readPage(job, found);
   if (page) return page;
   throw pageNotFound();
 }

@@ -64,7 +64,7 @@ export function createFacets(sql: CacheDb): Facets {
 
     function load(block: number): unknown[] {
       const first = block * BLOCK_FILES;
-      const values = new Array<unknown>(BLOCK_FILES).fill(undefined);
+      const values = Array.from<unknown>({ length: BLOCK_FILES });
       for (const [id, stored] of sql.gathered<[number, Stored]>(rows, first, first + BLOCK_FILES, ...keys))
         values[id - first] = isShared ? sharedValue(stored, id) : parse(stored, id);
       blocks[block] = values;

@@ -94,11 +94,19 @@ function fromText(text: string, schema: Schema): unknown {
   return choiceFor(schema, 'boolean') && ['true', 'false'].includes(word) ? word === 'true' : text;
 }
 
-/** Models send null or an empty text for a parameter that they mean to leave out. */
+/** Such as `{pattern: "", with: "", regex: false}`. */
+function isBlankForm(value: unknown, { properties = {} }: Schema): boolean {
+  const isBlank = ([name, each]: [string, unknown]): boolean =>
+    Object.hasOwn(properties, name) && (each === '' || each === null || typeof each === 'boolean');
+  return isFields(value) && Object.entries(value).every(isBlank);
+}
+
+/** Models send null, an empty text or an object of those for a parameter that they mean to leave out. */
 function isLeftOut(name: string, value: unknown, owner: Schema): boolean {
   const schema = owner.properties?.[name];
   if (!schema) return value === null || value === '' || (value === false && ALWAYS_OFF.has(name));
   if (choiceFor(schema, 'null')) return false;
+  if (isBlankForm(value, schema)) return !owner.required?.includes(name);
   // `.min(0)` says that an empty text means something.
   return value === null || (value === '' && !owner.required?.includes(name) && schema.minLength !== 0);
 }
@@ -130,7 +138,9 @@ function decodeFields(given: Fields, schema: Schema, path: string, unknown: Stra
 
 /** The value as its schema wants it, if it can mean only that. The names that the schema lacks go to `unknown`. */
 function decode(given: unknown, schema: Schema, path: string, unknown: Stray[]): unknown {
-  const value = typeof given === 'string' ? fromText(given, schema) : given;
+  const isListForOne = Array.isArray(given) && given.length === 1 && schema.type === 'string';
+  const one: unknown = isListForOne ? given[0] : given;
+  const value = typeof one === 'string' ? fromText(one, schema) : one;
   const asFields = choiceFor(schema, 'object');
   if (asFields && isFields(value)) return decodeFields(value, asFields, path, unknown);
   const asList = choiceFor(schema, 'array');

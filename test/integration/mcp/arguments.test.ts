@@ -27,6 +27,15 @@ test('what can mean only one thing is understood', async () => {
   expect(await disk.read('a.md')).not.toContain('year');
 });
 
+test('an object of empty texts is left out, and a list of one is its item', async () => {
+  const { client, disk } = await startBrain({ 'a.md': '#one\n' });
+  await client.call('edit_page', { slug: ['a'], append: {}, replace_section: { heading: '', text: '' }, edits: [{ old_text: 'one', new_text: 'two' }] });
+  await client.call('edit_many', { replace: { pattern: '', with: '', regex: false }, rename_tag: { from: 'two', to: 'three' } });
+  expect(await disk.read('a.md')).toBe('#three\n');
+  await client.call('edit_page', { slug: 'a', properties: { done: false } });
+  expect(await disk.read('a.md')).toContain('done: false');
+});
+
 test('an argument that would be ignored is refused by name, at any depth', async () => {
   const { client, disk } = await startBrain({ 'a.md': 'One\n' });
   const calls = [

@@ -17,7 +17,7 @@ views:
     [{ fromNode: 'n0', toNode: 'n1', label: 'blocks' }],
   ),
   'Files/Quote.docx': docxOf(paragraph('Quote', 'Heading1') + paragraph('The joinery comes to 8,400 euros.')),
-  'Files/costs.csv': 'date,item,eur\n2026-11-02,Quartz worktop,2150\n',
+  'Files/expenses.csv': 'date,item,eur\n2026-11-02,Quartz worktop,2150\n',
   'Files/cabin.txt': 'The cabin stopcock is under the flamingo.\n',
   'Sketch.excalidraw.md': `---\nexcalidraw-plugin: parsed\n---\n# Excalidraw Data\n## Text Elements\nLoad balancer ^a1\n\n%%\n## Drawing\n\`\`\`compressed-json\n${SCENE}\`\`\`\n%%`,
 };
@@ -28,7 +28,7 @@ function question(format: string, query: string, answer: RegExp): Job {
     goal: 1,
     async run({ call }) {
       const { results } = await call('search', { query });
-      match(JSON.stringify(results.slice(0, 3)), answer);
+      match(JSON.stringify(results[0]), answer);
     },
   };
 }

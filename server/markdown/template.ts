@@ -10,6 +10,8 @@ export interface Blanks {
   time: number;
   dateFormat: string;
   timeFormat: string;
+  /** That of the daily notes' names, since `[[{{yesterday}}]]` is a link to one. */
+  dailyFormat: string;
   /** Logseq has its own placeholders, and its `{{…}}` are macros. */
   logseq: boolean;
 }
@@ -24,16 +26,17 @@ const MOST_TRIED = 50;
 
 function obsidianValue(
   placeholder: string,
-  { title, time, dateFormat, timeFormat }: Blanks,
+  { title, time, dateFormat, timeFormat, dailyFormat }: Blanks,
 ): string | undefined {
   if (/^\{\{\s*title\s*\}\}$/i.test(placeholder)) return title;
   const [, written, count, unit = 'd', format] = OBSIDIAN_DATE.exec(placeholder) ?? [];
   const name = written?.toLowerCase();
   if (!name) return undefined;
+  const usual = { date: dateFormat, time: timeFormat }[name] ?? dailyFormat;
   return moment(time)
     .add(DAYS_AWAY[name] ?? 0, 'days')
     .add(Number(count ?? 0), unit as moment.DurationInputArg2)
-    .format(format?.trim() ?? (name === 'time' ? timeFormat : dateFormat));
+    .format(format?.trim() ?? usual);
 }
 
 function logseqValue(

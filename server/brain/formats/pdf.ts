@@ -1,3 +1,4 @@
+import { folderOf } from '../paths.ts';
 import { type Format, plainDocument, Unreadable } from './format.ts';
 
 const NO_TEXT = 'It holds no text, so only its name can be searched. If it is a scan, run it through OCR.';
@@ -12,6 +13,9 @@ async function textOf(bytes: Buffer): Promise<string> {
     throw new Unreadable(`Its text cannot be searched: ${(cause as Error).message}`, { cause });
   }
 }
+
+/** Logseq keeps the images that were clipped from `assets/a.pdf` in `assets/a/`. */
+export const pdfClippedFor = (image: string): string => `${folderOf(image)}.pdf`;
 
 export const pdf: Format = {
   name: 'pdf',

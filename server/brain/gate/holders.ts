@@ -4,8 +4,9 @@ import type { Place } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
+import { pdfClippedFor } from '../formats/pdf.ts';
 import { isAttachment } from '../formats/table.ts';
-import { folderOf, nameOf } from '../paths.ts';
+import { nameOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
 
 /** A page that links to an attachment, or embeds it. */
@@ -83,7 +84,7 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
       return holds.filter((hold) => hold.attachment.id === attachment.id);
     },
     madeFrom({ id, source, path }) {
-      if (isAttachment(path)) return catalog.spelledLike(source, [`${folderOf(path)}.pdf`]);
+      if (isAttachment(path)) return catalog.spelledLike(source, [pdfClippedFor(path)]);
       const page = isHighlights(path) ? catalog.byId(id) : undefined;
       return page ? heldBy(page).map(({ attachment }) => attachment) : [];
     },

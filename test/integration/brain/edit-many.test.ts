@@ -101,3 +101,9 @@ test('a pattern finds nothing of a masked secret, and an edit beside one keeps i
   await client.call('edit_many', { replace: { pattern: 'Old', with: 'New' } });
   expect(await disk.read('a.md')).toBe(`New token: ${key}\n`);
 });
+
+test('a whole word is not replaced inside a longer one that has an accent', async () => {
+  const { client, disk } = await startBrain({ 'a.md': 'Tomás and Tom\n' });
+  await client.call('edit_many', { replace: { pattern: '\\bTom\\b', with: 'Tim', regex: true } });
+  expect(await disk.read('a.md')).toBe('Tomás and Tim\n');
+});

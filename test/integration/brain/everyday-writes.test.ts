@@ -85,7 +85,7 @@ test('put_page puts properties and sections into a template', async () => {
     'page_exists',
   );
   expect((await client.refusal('put_page', { slug: 'x', template: 'no' })).suggestion).toContain(
-    'Templates/Meeting',
+    'Use one of: Meeting.',
   );
 });
 
@@ -147,4 +147,33 @@ test('a hidden page does not become the daily template by having its name', asyn
   await client.call('delete_page', { slug: 'Daily' });
   const { slug } = await client.call('capture', { to: 'daily', content: 'Hello' });
   expect(await disk.read(`${slug}.md`)).toBe('Hello\n');
+});
+
+test("a template is found by its short name, keeps its one tag, and links to yesterday's note", async () => {
+  const { client, disk } = await startBrain({
+    '.obsidian/templates.json': '{"folder": "Templates"}',
+    '.obsidian/daily-notes.json': '{"format": "DD.MM.YYYY"}',
+    'Templates/Day Template.md': '---\ntags: day\n---\n[[{{yesterday}}]]\n## 📝 Log\n',
+  });
+  await client.call('put_page', {
+    slug: '2027-01-03',
+    template: 'Day',
+    content: '---\ntags: [snow]\n---\n## Log\nCold',
+  });
+  expect(await disk.read('03.01.2027.md')).toBe(
+    '---\ntags:\n  - day\n  - snow\n---\n[[02.01.2027]]\n## 📝 Log\nCold\n',
+  );
+  expect(await client.refusal('put_page', { slug: 'b', template: 'Week' })).toMatchObject({
+    message: 'There is no such template in source "default".',
+    suggestion: 'Use one of: Day Template.',
+  });
+});
+
+test('a repeating Logseq task that is open again says that it was done', async () => {
+  const { client } = await startBrain({ 'a.md': '- TODO Water\n  SCHEDULED: <2027-01-02 Sat .+1w>\n' });
+  const [{ task_id }] = (await client.call('list_tasks')).results;
+  expect(await client.call('update_task', { task_id, status: 'done' })).toMatchObject({
+    task: { status: 'open' },
+    notice: expect.stringContaining('logged as done'),
+  });
 });

@@ -29,8 +29,16 @@ test('what can mean only one thing is understood', async () => {
 
 test('an object of empty texts is left out, and a list of one is its item', async () => {
   const { client, disk } = await startBrain({ 'a.md': '#one\n' });
-  await client.call('edit_page', { slug: ['a'], append: {}, replace_section: { heading: '', text: '' }, edits: [{ old_text: 'one', new_text: 'two' }] });
-  await client.call('edit_many', { replace: { pattern: '', with: '', regex: false }, rename_tag: { from: 'two', to: 'three' } });
+  await client.call('edit_page', {
+    slug: ['a'],
+    append: {},
+    replace_section: { heading: '', text: '' },
+    edits: [{ old_text: 'one', new_text: 'two' }],
+  });
+  await client.call('edit_many', {
+    replace: { pattern: '', with: '', regex: false },
+    rename_tag: { from: 'two', to: 'three' },
+  });
   expect(await disk.read('a.md')).toBe('#three\n');
   await client.call('edit_page', { slug: 'a', properties: { done: false } });
   expect(await disk.read('a.md')).toContain('done: false');

@@ -2,7 +2,7 @@ import type { RE2JS } from 're2js';
 import { AppError } from '../../../contract/errors.ts';
 import { bomLength, lineEndingOf, linesOf, withLineEnding } from '../../../markdown/lines.ts';
 import { type Splice, splice } from '../../../markdown/splice.ts';
-import { compilePattern, type PatternOptions } from '../../pattern.ts';
+import { linePattern, type PatternOptions } from '../../pattern.ts';
 import { piecesOf, timedTurns } from '../../queries/grep.ts';
 import { assertFits } from './guard-text.ts';
 import type { Range } from '../../../markdown/parsed-page.ts';
@@ -52,7 +52,7 @@ export function replacer({
   with: template,
   ...options
 }: Replacement): (text: string) => Promise<string> {
-  const pattern = compilePattern(source.normalize(), options);
+  const { pattern, findNext } = linePattern(source.normalize(), options);
   if (/[\r\n]/.test(source))
     throw refusal('pattern: a match lies within one line.', 'Replace one line at a time, or use edit_page.');
   if (pattern.test(''))
@@ -81,7 +81,7 @@ export function replacer({
     const matcher = pattern.matcher(line);
     const valueOf = (written: string): string =>
       written === '$$' ? '$' : (matcher.group(groups?.get(written)) ?? '');
-    while (matcher.find()) {
+    while (findNext(matcher, line)) {
       const insert = groups ? template.replaceAll(REFERENCE, valueOf) : template;
       yield { start: placeOf(matcher.start()), end: placeOf(matcher.end()), insert };
       await turn();

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import moment from 'moment';
 import { foldPath, isWithin } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
@@ -41,7 +42,7 @@ export interface Templated {
   isPrivate: boolean;
 }
 
-const LISTED_TEMPLATES = 30;
+const LISTED_TEMPLATES = 100;
 const LISTED_UNFILLED = 20;
 const UNFILLED_CHARS = 100;
 const LOGSEQ_MARK = 'template::';
@@ -102,21 +103,28 @@ async function namedTemplate(job: Job, source: StoredSource, name: string): Prom
   const block = kind === 'logseq' ? await visibleBlock(job, source, name) : undefined;
   assertNoSecret(block ?? '');
   if (block !== undefined) return block;
-  for (const slug of folder ? [pathIn(folder, namedPage(name).target), name] : [name]) {
+  const inFolder = folder && pathIn(folder, namedPage(name).target);
+  for (const slug of inFolder ? [inFolder, name, `${inFolder} Template`] : [name]) {
     const page = await findPage(job, { slug, source: id });
     if (!page || page.quarantined) continue;
     assertNoSecret(page.parsed.text);
     return withoutHiddenRows(page.fileText);
   }
+  throw await noSuchTemplate(job, source);
+}
+
+async function noSuchTemplate(
+  { parts, sight, actor }: Job,
+  { id, templateFolder: folder }: StoredSource,
+): Promise<AppError> {
   const slice = { offset: 0, limit: LISTED_TEMPLATES };
-  const known = folder ? await list(job.parts, job.sight, { source: id, folder }, 'slug', slice) : [];
-  throw new AppError(
-    'page_not_found',
-    'There is no such template.',
-    known.length > 0
-      ? `Use one of: ${known.map(({ slug }) => slug).join(', ')}.`
-      : 'Pass the slug of a page.',
-  );
+  const files = folder ? await list(parts, sight, { source: id, folder }, 'slug', slice) : [];
+  const names = files
+    .filter(({ path }) => isEditable(path))
+    .map(({ slug }) => posix.relative(folder ?? '', slug));
+  const choices = names.length > 0 ? `Use one of: ${names.join(', ')}.` : 'Pass the slug of a page.';
+  const elsewhere = actor.sources.length > 1 ? 'For a page in another source, pass source_id. ' : '';
+  return new AppError('page_not_found', `There is no such template in source "${id}".`, elsewhere + choices);
 }
 
 async function blanksFor({ source, path }: Place, now: number, day: string | undefined): Promise<Blanks> {
@@ -124,13 +132,14 @@ async function blanksFor({ source, path }: Place, now: number, day: string | und
   if (source.kind === 'logseq') {
     const dateFormat = await logseqJournalTitleFormat(source.folder);
     const title = day ? moment(day).format(dateFormat) : pageNameOf(path);
-    return { title, time, dateFormat, timeFormat: 'HH:mm', logseq: true };
+    return { title, time, dateFormat, dailyFormat: dateFormat, timeFormat: 'HH:mm', logseq: true };
   }
   const settings = await obsidianConfig(source.folder, 'templates');
   return {
     title: pageNameOf(path),
     time,
     dateFormat: textIn(settings?.dateFormat) ?? 'YYYY-MM-DD',
+    dailyFormat: source.dailyFormat,
     timeFormat: textIn(settings?.timeFormat) ?? 'HH:mm',
     logseq: false,
   };

@@ -24,6 +24,9 @@ export function foldPath(path: string): string {
   return path.normalize('NFD').toLowerCase().toUpperCase().normalize('NFC');
 }
 
+/** As `isWithin`, for paths as they are spelled. */
+export const liesIn = (folder: string, path: string): boolean => isWithin(foldPath(folder), foldPath(path));
+
 /** Whether a path is a folder or lies below it, by whole segments. Both are folded. */
 export function isWithin(folder: string, path: string): boolean {
   return (

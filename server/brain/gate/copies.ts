@@ -1,11 +1,12 @@
-import { foldPath, isWithin } from '../../access/fence.ts';
+import { foldPath, liesIn } from '../../access/fence.ts';
 import type { Place } from '../catalog/config.ts';
 import { type Overlap, overlapOf } from '../catalog/sketch.ts';
 import { runTerm } from '../catalog/terms.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
 import { statOf } from '../sync/disk.ts';
-import { beginningsOf, isCopy, kinshipOf, RUNS_IN_A_PART, stemOf } from './likeness.ts';
+import { beginningsOf, differsOnlyInHead, isCopy, kinshipOf, RUNS_IN_A_PART, stemOf } from './likeness.ts';
 import type { Original } from './originals.ts';
+import { detailsOf } from './page-text.ts';
 import type { Evidence } from './parts.ts';
 
 const MOST_PEERS = 24;
@@ -40,7 +41,7 @@ function idsHolding({ sql }: Evidence, runs: number[]): number[] {
 
 function isTemplate({ sources }: Evidence, { source, path }: Place): boolean {
   const folder = sources.get(source)?.templateFolder;
-  return !!folder && isWithin(foldPath(folder), foldPath(path));
+  return !!folder && liesIn(folder, path);
 }
 
 /** The overlap of two files, without what clients wrote and what templates and other pages say too. */
@@ -79,6 +80,14 @@ function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original
   return isBegun && file.size % BLOCK_BYTES === 0 && clientText.runsIn(file).length === 0;
 }
 
+/** Whether a page gives itself another title than the hidden one has, as the page on `min` does beside that on `max`. */
+function hasOwnTitle(evidence: Evidence, file: Place, original: Original): boolean {
+  const [page, hidden] = [file, original].map(({ source, path }) => evidence.catalog.at(source, path));
+  if (page?.state !== 'page' || !hidden || page.title === hidden.title || isGone(evidence, original)) return false;
+  const { properties, headings } = detailsOf(evidence, page);
+  return 'title' in properties || headings[0]?.text === page.title;
+}
+
 /** Whether a file is a copy of a hidden one, whole, in part or edited, or is that file under a new name. */
 export function isCopyOf(evidence: Evidence, file: Traits, original: Original): boolean {
   const { clientText } = evidence;
@@ -95,7 +104,8 @@ export function isCopyOf(evidence: Evidence, file: Traits, original: Original): 
   const mayBeRenamed =
     kinship === 'none' && overlap.common.length >= RUNS_IN_A_PART && isGone(evidence, original);
   const isNewcomer = isNewerThan(evidence, file, original);
-  const isAlike = (shared: Overlap): boolean => isCopy(shared, mayBeRenamed ? 'same' : kinship, isNewcomer);
+  const isSibling = kinship !== 'extended' && !differsOnlyInHead(overlap) && hasOwnTitle(evidence, file, original);
+  const isAlike = (shared: Overlap): boolean => isCopy(shared, mayBeRenamed ? 'same' : kinship, isNewcomer && !isSibling);
   // A client that quotes an open page in a private one has not made the open one a copy.
   const quoted = isNewcomer || kinship !== 'none' ? [] : clientText.runsIn(original);
   return isAlike(overlap) && isAlike(ownOverlap(evidence, file, original, overlap, quoted));

@@ -57,3 +57,9 @@ export function isCopy({ common, most, least }: Overlap, kinship: Kinship, isNew
   if (kinship === 'none' && (common.length < RUNS_UNDER_ANOTHER_NAME || least < 0.5)) return false;
   return least >= mutual || (common.length >= RUNS_IN_A_PART && most >= contained);
 }
+
+/** As many runs as a title and a private mark make. */
+const RUNS_IN_A_HEAD = 4;
+
+export const differsOnlyInHead = ({ common, least }: Overlap): boolean =>
+  Math.round(common.length / least) - common.length <= RUNS_IN_A_HEAD;

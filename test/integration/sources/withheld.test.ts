@@ -224,6 +224,16 @@ describe('copies', () => {
     );
   });
 
+  test('a like page with a title of its own is none, unless little but the title differs', async () => {
+    const app = await startBrain({ 'Monday.md': `# The first visit\n\n${DIARY}\n#private\n` });
+    await app.disk.write('Friday.md', `# The second visit\n\n${EDITED}`);
+    await settled(app);
+    expect(await listed(app.client)).toEqual(['Friday']);
+    await app.disk.write('Retitled.md', `# What she said\n\n${DIARY}`);
+    await settled(app);
+    expect(await withheld(app)).toEqual(['Retitled.md']);
+  });
+
   test('pages made from one template are no copies of each other', async () => {
     const day = (own) => `${DIARY}${own}\n`;
     const app = await startBrain({

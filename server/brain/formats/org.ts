@@ -1,5 +1,6 @@
 import { withoutHiddenRows } from '../../markdown/hidden-spans.ts';
-import type { Heading } from '../../markdown/parsed-page.ts';
+import { scanInline } from '../../markdown/inline.ts';
+import type { Heading, Link } from '../../markdown/parsed-page.ts';
 import { anyText } from './decode.ts';
 import { type Format, plainDocument } from './format.ts';
 import { hasPrivateMark } from './private-marks.ts';
@@ -9,6 +10,11 @@ const TITLE = /^#\+title: *(\S.{0,299})/im;
 const PRIVATE_TAG = /^\*+ .*:private:/im;
 /** `#+key: value`, or `:key: value` in a drawer. There, `:visibility:` only says how a headline is folded. */
 const SETTING = /^[ \t]*(?:#\+(?:file)?|:(?!visibility))(private|visibility|tags):(?!:)/gim;
+
+const LINK = /\[\[(?:file:|attachment:)?([^[\]\r\n]{1,1000})\]/g;
+
+const linksOf = (text: string): Link[] =>
+  [...text.matchAll(LINK)].flatMap(([, address]) => scanInline(`![](<${address}>)`).links);
 
 function headingsOf(text: string): Heading[] {
   return Array.from(text.matchAll(HEADLINE), ({ index, 0: line, 1: stars = '', 2: name = '' }) => ({
@@ -30,11 +36,13 @@ export const org: Format = {
   async read(bytes, { path }) {
     const fileText = await anyText(bytes);
     const document = plainDocument(path, 'org', withoutHiddenRows(fileText));
+    const isPrivate = PRIVATE_TAG.test(fileText) || hasPrivateMark(fileText.replaceAll(SETTING, '$1:: '));
     return {
       ...document,
       title: TITLE.exec(document.text)?.[1]?.trim() ?? document.title,
       headings: headingsOf(document.text),
-      private: PRIVATE_TAG.test(fileText) || hasPrivateMark(fileText.replaceAll(SETTING, '$1:: ')),
+      private: isPrivate,
+      hiddenLinks: isPrivate ? linksOf(fileText) : [],
     };
   },
 };

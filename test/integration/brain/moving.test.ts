@@ -104,6 +104,14 @@ test('links that the client may not write are left for the owner, and hidden one
   expect(snapshot(disk.folder)).toEqual(files);
 });
 
+test('a page that a move names as left alone has its row in seen', async () => {
+  const grant = { profile: 'memory-writer', writeFolders: folders('Work') };
+  const { client, owner } = await startBrain({ 'Work/a.md': 'A', 'Home/b.md': '[[Work/a]]' }, { grant });
+  expect(JSON.stringify(await client.call('move_page', { slug: 'Work/a', to: 'Work/c' }))).toContain('Home/b');
+  const seen = await owner.call('seen.pages', { id: client.connectionId });
+  expect(seen.map(({ slug }) => slug)).toContain('Home/b');
+});
+
 test('a link that the new name catches, or that a hidden page catches, is listed for the owner', async () => {
   const { client, disk, owner } = await startBrain({
     'x/a.md': '',

@@ -54,6 +54,16 @@ test('every format is masked, and the index holds no secret', async () => {
     expect(readFileSync(join(app.home, name), 'latin1')).not.toMatch(/marmalade/i);
 });
 
+test("a base's formulas are worked out from its masked text", async () => {
+  const base = `formulas:\n  key: '"Router password: ${PASSWORD}"'\nviews:\n  - type: table\n    order: [formula.key]\n`;
+  const { client } = await startSharingAll({ 'a.base': base, 'a.md': `![[a.base]]\n\n\`\`\`base\n${base}\`\`\`\n` });
+  for (const slug of ['a.base', 'a']) {
+    const answer = await said(client, 'get_page', { slug });
+    expect(answer).toContain(MARKER);
+    expect(answer).not.toContain(PASSWORD);
+  }
+});
+
 test('a file with a secret is given as text only, until it is released', async () => {
   const app = await startBrain({
     'wifi.pdf': pdfSaying(`Password: ${PASSWORD}`),

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
 import { pdfSaying } from '../../support/pdf.ts';
 import { fetchError, found, listed, unheardWriter } from './looks.ts';
+import { startSharingAll } from '../../support/formats.ts';
 
 const reachable = async (client, path) => !(await client.attempt('get_attachment', { path })).failed;
 
@@ -120,4 +121,13 @@ test('a client cannot uncover what a private row embeds by deleting, moving or f
   const edits = ['Top', 'End'].map((old_text) => ({ old_text, new_text: '~~~' }));
   await client.call('edit_page', { slug: 'b/page', edits });
   expect(await reachable(client, 'a/scan.png')).toBe(false);
+});
+
+test('what a private Org file links to is hidden with it', async () => {
+  const app = await startSharingAll({
+    'diary.org': '* Results :private:\n[[file:img/scan.png]] [[./labs.png][the labs]]\n',
+    'img/scan.png': 'a scan',
+    'labs.png': 'the labs',
+  });
+  for (const path of ['img/scan.png', 'labs.png']) expect(await reachable(app.client, path)).toBe(false);
 });

@@ -14,10 +14,16 @@ export interface MovedLinks {
   linksNotUpdated: string[];
 }
 
-function widening(path: string): AppError {
+/** The slug of a file in sight, for an answer or a refusal. The gate records that its name may leave. */
+function nameToTell({ parts, sight }: Job, source: string, path: string): string {
+  const file = parts.catalog.at(source, path);
+  return file ? sight.summary(file).slug : slugOf(path);
+}
+
+function widening(job: Job, source: string, path: string): AppError {
   return new AppError(
     'move_widens_access',
-    `This move would show "${slugOf(path)}" to a client that cannot see it now.`,
+    `This move would show "${nameToTell(job, source, path)}" to a client that cannot see it now.`,
     'Choose another folder, or ask the owner to move it.',
   );
 }
@@ -34,7 +40,7 @@ export function widensAccess({ parts, actor }: Job, source: string, { from, to }
 
 /** A page's link is what hides an attachment from whoever cannot see that page, so it must not be left behind. */
 function assertStillHeld(
-  { actor }: Job,
+  job: Job,
   source: string,
   files: Moving[],
   { leftAlone, outdated }: LinkPlan,
@@ -44,8 +50,8 @@ function assertStillHeld(
   for (const { path, leadsTo } of outdated) {
     if (!unmended.has(path) || !isAttachment(leadsTo)) continue;
     const to = newPaths.get(leadsTo) ?? leadsTo;
-    if (actor.audiences.some((fence) => admits(fence, source, to) && !admits(fence, source, path)))
-      throw widening(leadsTo);
+    if (job.actor.audiences.some((fence) => admits(fence, source, to) && !admits(fence, source, path)))
+      throw widening(job, source, leadsTo);
   }
 }
 
@@ -57,7 +63,7 @@ function assertIsFree({ parts, sight }: Job, source: string, { from, to }: Movin
   if (!taken) return;
   throw new AppError(
     'page_exists',
-    `"${slugOf(taken.path)}" exists already. Nothing was moved.`,
+    `"${sight.summary(taken).slug}" exists already. Nothing was moved.`,
     'Choose another place, or move that one first.',
   );
 }
@@ -73,13 +79,13 @@ export async function moveFiles(
     await pause();
     for (const path of [file.from, file.to]) await assertWritable(job, { source, path });
     assertIsFree(job, source.id, file);
-    if (widensAccess(job, source.id, file)) throw widening(file.from);
+    if (widensAccess(job, source.id, file)) throw widening(job, source.id, file.from);
   }
   const links = await planLinks(job, source, files);
   assertStillHeld(job, source.id, files, links);
   const { leftAlone, ...plan } = links;
   const told = (paths: string[]): string[] =>
-    paths.filter((path) => isShared(path, source.formats)).map(slugOf);
+    paths.filter((path) => isShared(path, source.formats)).map((path) => nameToTell(job, source.id, path));
   const updated = plan.steps.slice(files.length).map(({ to }) => to ?? '');
   return { ...plan, kind: 'move', answer: { linksUpdated: told(updated), linksNotUpdated: told(leftAlone) } };
 }

@@ -91,8 +91,11 @@ interface NamedLine {
 
 function namedLines(tables: Table[]): NamedLine[] {
   const counts = new Map<string, number>();
-  const counted = (name: string): string =>
-    `${name} ${counts.set(name, (counts.get(name) ?? 0) + 1).get(name)}`;
+  function counted(name: string): string {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return `${name} ${count}`;
+  }
   return tables.flatMap(({ kind, lines }) => {
     const table = counted(kind);
     const guards = lines.some(isHidden);

@@ -78,6 +78,7 @@ function titleHeading(text: string, [first]: Heading[]): string | undefined {
 
 /** Keeps the first spelling of names that differ only in letter case. */
 function withoutRepeats(names: string[]): string[] {
-  const seen = new Set<string>();
-  return names.filter((name) => seen.size < seen.add(name.toLowerCase()).size);
+  const first = new Map<string, string>();
+  for (const name of names) if (!first.has(name.toLowerCase())) first.set(name.toLowerCase(), name);
+  return [...first.values()];
 }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { admits, type Fence, foldPath, isWithin } from '../../access/fence.ts';
+import { admits, type Fence, foldPath, liesIn } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { StoredSource } from '../../state/sources.ts';
-import type { FileKey } from './history/page-refs.ts';
+import type { Place } from '../catalog/config.ts';
 import { dailyNotePath } from './daily-note.ts';
 
 /** Where a grant may write. Plain data, so that it can go to the worker. */
@@ -24,11 +24,11 @@ export interface Rights {
 
 function isInInbox({ inboxFolder }: StoredSource, path: string): boolean {
   // An inbox at the top of the source must not open every folder below it.
-  return inboxFolder === '' ? !path.includes('/') : isWithin(foldPath(inboxFolder), foldPath(path));
+  return inboxFolder === '' ? !path.includes('/') : liesIn(inboxFolder, path);
 }
 
 /** An inbox writer's daily note counts only when `now` is given. */
-export function mayWrite(rights: Rights, { source, path }: FileKey, now?: number): boolean {
+export function mayWrite(rights: Rights, { source, path }: Place, now?: number): boolean {
   const settings = rights.sources.find(({ id }) => id === source);
   if (!settings || !admits(rights.read, source, path) || !admits(rights.write, source, path)) return false;
   if (!rights.inboxOnly || isInInbox(settings, path)) return true;

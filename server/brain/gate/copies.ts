@@ -83,7 +83,8 @@ function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original
 /** Whether a page gives itself another title than the hidden one has, as the page on `min` does beside that on `max`. */
 function hasOwnTitle(evidence: Evidence, file: Place, original: Original): boolean {
   const [page, hidden] = [file, original].map(({ source, path }) => evidence.catalog.at(source, path));
-  if (page?.state !== 'page' || !hidden || page.title === hidden.title || isGone(evidence, original)) return false;
+  if (page?.state !== 'page' || !hidden || page.title === hidden.title || isGone(evidence, original))
+    return false;
   const { properties, headings } = detailsOf(evidence, page);
   return 'title' in properties || headings[0]?.text === page.title;
 }
@@ -104,8 +105,10 @@ export function isCopyOf(evidence: Evidence, file: Traits, original: Original): 
   const mayBeRenamed =
     kinship === 'none' && overlap.common.length >= RUNS_IN_A_PART && isGone(evidence, original);
   const isNewcomer = isNewerThan(evidence, file, original);
-  const isSibling = kinship !== 'extended' && !differsOnlyInHead(overlap) && hasOwnTitle(evidence, file, original);
-  const isAlike = (shared: Overlap): boolean => isCopy(shared, mayBeRenamed ? 'same' : kinship, isNewcomer && !isSibling);
+  const isSibling =
+    kinship !== 'extended' && !differsOnlyInHead(overlap) && hasOwnTitle(evidence, file, original);
+  const isAlike = (shared: Overlap): boolean =>
+    isCopy(shared, mayBeRenamed ? 'same' : kinship, isNewcomer && !isSibling);
   // A client that quotes an open page in a private one has not made the open one a copy.
   const quoted = isNewcomer || kinship !== 'none' ? [] : clientText.runsIn(original);
   return isAlike(overlap) && isAlike(ownOverlap(evidence, file, original, overlap, quoted));

@@ -1,4 +1,4 @@
-import { foldPath, isWithin } from '../../access/fence.ts';
+import { foldPath, liesIn } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { State } from '../../state/schema.ts';
 import type { Release, StoredSource } from '../../state/sources.ts';
@@ -22,9 +22,7 @@ export function releasesFor(withheld: Withheld[], typed: string): { files: strin
   const named =
     exact.length > 0 ? exact : withheld.filter(({ path }) => isTyped(path) || isTyped(slugOf(path)));
   // Secrets are released a page at a time.
-  const inFolder = withheld.filter(
-    ({ path, secrets }) => !secrets && typed !== '' && isWithin(foldPath(typed), foldPath(path)),
-  );
+  const inFolder = withheld.filter(({ path, secrets }) => !secrets && typed !== '' && liesIn(typed, path));
   const files = named.length > 0 ? named : inFolder;
   if (files.length === 0) {
     throw new AppError(

@@ -1,4 +1,4 @@
-import { foldPath, isWithin } from '../../access/fence.ts';
+import { liesIn } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { overlapOf } from '../catalog/sketch.ts';
@@ -20,9 +20,8 @@ const asHidden = (file: FileRow): Hidden => ({ source: file.source, path: file.p
 /** Whether whoever is kept from `hidden` is kept from the file by the same folders. */
 function isHiddenWith({ sources }: Evidence, file: Place, hidden: Hidden): boolean {
   if (hidden.mark !== null || file.source !== hidden.source) return false;
-  const holds = (folder: string, { path }: Place): boolean => isWithin(foldPath(folder), foldPath(path));
   return (sources.get(file.source)?.hidden ?? []).every(
-    (folder) => !holds(folder, hidden) || holds(folder, file),
+    (folder) => !liesIn(folder, hidden.path) || liesIn(folder, file.path),
   );
 }
 

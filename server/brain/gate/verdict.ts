@@ -1,4 +1,4 @@
-import { admits, type Fence, foldPath, isWithin } from '../../access/fence.ts';
+import { admits, type Fence, liesIn } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { slugOf } from '../formats/file-kind.ts';
@@ -16,7 +16,7 @@ export const causeOfMark = (mark: string): string => `mark ${mark}`;
 
 /** Whether it lies in a folder that is hidden from anyone. */
 export function isInHiddenFolder({ sources }: Settings, { source, path }: Place): boolean {
-  return sources.get(source)?.hidden.some((folder) => isWithin(foldPath(folder), foldPath(path))) ?? false;
+  return sources.get(source)?.hidden.some((folder) => liesIn(folder, path)) ?? false;
 }
 
 /** A file whose format is not shared is there for no client, but that alone hides nothing that it links to. */

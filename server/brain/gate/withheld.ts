@@ -1,4 +1,4 @@
-import { foldPath, isWithin } from '../../access/fence.ts';
+import { foldPath, liesIn } from '../../access/fence.ts';
 import type { WithheldFile } from '../../contract/calls/sources.ts';
 import type { CacheDb } from '../catalog/cache-db.ts';
 import { atOrBelow, type FileRow, rangeBelow } from '../catalog/catalog.ts';
@@ -43,9 +43,7 @@ function doubtOfTie(tie: Tie): Doubt {
 }
 
 function isNeverShared({ sources }: Evidence, { source, path }: FileRow): boolean {
-  return (
-    sources.get(source)?.neverShared.some((folder) => isWithin(foldPath(folder), foldPath(path))) ?? false
-  );
+  return sources.get(source)?.neverShared.some((folder) => liesIn(folder, path)) ?? false;
 }
 
 /** There is none on a file that is hidden for certain. */

@@ -2,12 +2,12 @@ import { open } from 'node:fs/promises';
 import { AppError } from '../../contract/errors.ts';
 import { MB } from '../../contract/limits.ts';
 import { unlessMissing } from '../../platform/files.ts';
-import type { FileKey } from '../changes/history/page-refs.ts';
+import type { Place } from '../catalog/config.ts';
 
 const ATTACHMENT_BYTES = 10 * MB;
 
 /** An image or a PDF that the caller may have. */
-export interface Attachment extends FileKey {
+export interface Attachment extends Place {
   /** The absolute path, which only a caller on this computer is told. Null if the file holds a masked secret. */
   file: string | null;
   mimeType: string;

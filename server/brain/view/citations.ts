@@ -1,8 +1,8 @@
 import { transaction } from '../../platform/sqlite.ts';
 import { publicOrigin } from '../../state/schema.ts';
 import type { Store } from '../../state/store.ts';
+import type { Place } from '../catalog/config.ts';
 import type { History } from '../changes/history/history.ts';
-import type { FileKey } from '../changes/history/page-refs.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { encodePageId, type PageId } from '../queries/page-id.ts';
 
@@ -14,9 +14,9 @@ export interface Citation {
 /** Gives out ids and links for pages, and finds the pages again. Neither grants anything. */
 export interface Citations {
   /** With `offset`, the id fetches the page from there. */
-  cite(file: FileKey, offset?: number): Citation;
-  refOf: (file: FileKey) => string;
-  fileOf(ref: string): FileKey | null | undefined;
+  cite(file: Place, offset?: number): Citation;
+  refOf: (file: Place) => string;
+  fileOf(ref: string): Place | null | undefined;
   /** The owner moved a file. */
   follow: (source: string, from: string, to: string) => void;
   /** Where the page is now. */
@@ -33,7 +33,7 @@ function ifPossible(save: () => void): void {
 }
 
 export function openCitations({ db, refs }: History, store: Store): Citations {
-  const unsaved = new Map<string, FileKey>();
+  const unsaved = new Map<string, Place>();
   let isSaveDue = false;
 
   function save(): void {
@@ -45,7 +45,7 @@ export function openCitations({ db, refs }: History, store: Store): Citations {
     });
   }
 
-  function newRef(file: FileKey): string {
+  function newRef(file: Place): string {
     const ref = refs.refOf(file);
     // Behind the answer, and all of one answer's refs at once.
     if (!isSaveDue) setImmediate(save);
@@ -54,7 +54,7 @@ export function openCitations({ db, refs }: History, store: Store): Citations {
     return ref;
   }
 
-  const refOf = ({ source, path }: FileKey): string =>
+  const refOf = ({ source, path }: Place): string =>
     refs.keptRefOf({ source, path }) ?? newRef({ source, path });
 
   return {

@@ -3,8 +3,8 @@ import type { Depth } from '../../contract/calls/activity.ts';
 import { AppError } from '../../contract/errors.ts';
 import { hasScope } from '../../contract/grant.ts';
 import type { Context } from '../../state/context.ts';
+import type { Place } from '../catalog/config.ts';
 import { dailyNotesNamed } from '../changes/named-day.ts';
-import type { FileKey } from '../changes/history/page-refs.ts';
 import { slugOf } from '../formats/file-kind.ts';
 import { quotation, type ShownPages } from '../gate/shown.ts';
 import { decodePageId, isPageId } from '../queries/page-id.ts';
@@ -25,7 +25,7 @@ export interface ReadView extends Pick<Citations, 'cite'> {
   /** Records the page as seen if the answer holds this text of it. A long page counts in full by its last part. */
   quote(page: Page, text: string): void;
   /** Records what the answer gives of a file in some other form than its text. */
-  record(file: FileKey, depth: Depth): void;
+  record(file: Place, depth: Depth): void;
 }
 
 interface Deps {
@@ -73,7 +73,7 @@ export function readView(
     );
   }
 
-  function record({ source, path }: FileKey, depth: Depth): void {
+  function record({ source, path }: Place, depth: Depth): void {
     shown.add({ source, slug: slugOf(path), depth, isCertain: true });
   }
 

@@ -4,7 +4,6 @@ import type { Context } from '../../state/context.ts';
 import type { Slice } from '../catalog/page-filter.ts';
 import { rightsOf } from '../changes/grant-rights.ts';
 import type { ClientWrite, Origin } from '../changes/client-writes.ts';
-import type { FileKey } from '../changes/history/page-refs.ts';
 import type { Target } from '../changes/plan/job.ts';
 import type { Versions } from '../changes/plan/versions.ts';
 import type { WriteInput, WriteName, WriteOutput } from '../changes/plan/writes.ts';
@@ -13,6 +12,7 @@ import { answerIn, type Shown } from '../gate/shown.ts';
 import type { Sources } from '../sources/sources.ts';
 import { untilIndexed } from './until-indexed.ts';
 import type { Proposal } from '../../contract/calls/proposals.ts';
+import type { Place } from '../catalog/config.ts';
 import type { Proposals } from '../changes/proposals.ts';
 
 export interface WriteView {
@@ -26,7 +26,7 @@ export interface WriteView {
   versions(target: Target, slice: Slice): Promise<Versions>;
   /** This connection's latest proposals, newest first. */
   proposals(limit: number): Proposal[];
-  mayWrite(file: FileKey): boolean;
+  mayWrite(file: Place): boolean;
   /** The source that new pages go to, and its inbox. */
   inbox(source?: string): { source: string; folder: string };
 }

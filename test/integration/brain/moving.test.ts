@@ -107,7 +107,9 @@ test('links that the client may not write are left for the owner, and hidden one
 test('a page that a move names as left alone has its row in seen', async () => {
   const grant = { profile: 'memory-writer', writeFolders: folders('Work') };
   const { client, owner } = await startBrain({ 'Work/a.md': 'A', 'Home/b.md': '[[Work/a]]' }, { grant });
-  expect(JSON.stringify(await client.call('move_page', { slug: 'Work/a', to: 'Work/c' }))).toContain('Home/b');
+  expect(JSON.stringify(await client.call('move_page', { slug: 'Work/a', to: 'Work/c' }))).toContain(
+    'Home/b',
+  );
   const seen = await owner.call('seen.pages', { id: client.connectionId });
   expect(seen.map(({ slug }) => slug)).toContain('Home/b');
 });

@@ -56,7 +56,10 @@ test('every format is masked, and the index holds no secret', async () => {
 
 test("a base's formulas are worked out from its masked text", async () => {
   const base = `formulas:\n  key: '"Router password: ${PASSWORD}"'\nviews:\n  - type: table\n    order: [formula.key]\n`;
-  const { client } = await startSharingAll({ 'a.base': base, 'a.md': `![[a.base]]\n\n\`\`\`base\n${base}\`\`\`\n` });
+  const { client } = await startSharingAll({
+    'a.base': base,
+    'a.md': `![[a.base]]\n\n\`\`\`base\n${base}\`\`\`\n`,
+  });
   for (const slug of ['a.base', 'a']) {
     const answer = await said(client, 'get_page', { slug });
     expect(answer).toContain(MARKER);

@@ -2,24 +2,20 @@ import { createHmac } from 'node:crypto';
 import type { Database } from '../../../platform/sqlite.ts';
 import type { PageKey } from '../../../contract/calls/activity.ts';
 import { slugOf } from '../../formats/file-kind.ts';
-
-export interface FileKey {
-  source: string;
-  path: string;
-}
+import type { Place } from '../../catalog/config.ts';
 
 /**
  * A ref names one page for as long as it lives, wherever it moves. It is a keyed hash of where the page
  * was first seen, so it reveals nothing, and comes out the same again if its row was never saved.
  */
 export interface PageRefs {
-  refOf(file: FileKey): string;
+  refOf(file: Place): string;
   /** Undefined for a page whose ref was never kept. */
-  keptRefOf(file: FileKey): string | undefined;
+  keptRefOf(file: Place): string | undefined;
   /** Lets `locate` find the ref. */
-  keep(ref: string, file: FileKey): void;
+  keep(ref: string, file: Place): void;
   /** Undefined for a ref that was never kept; null for a page that is gone for good. */
-  locate(ref: string): FileKey | null | undefined;
+  locate(ref: string): Place | null | undefined;
   /** Where the page that an id names is now. */
   pageOf(id: { ref: string; atFirst?: PageKey }): PageKey | null;
   /** Puts the page at `path`, in place of any that was there. */
@@ -42,12 +38,12 @@ export function pageRefs(db: Database, key: string): PageRefs {
     replace.run(ref, source, path);
   }
 
-  function locate(ref: string): FileKey | null | undefined {
+  function locate(ref: string): Place | null | undefined {
     const row = byRef.get(ref);
     return row && (row.path === null ? null : { source: row.source, path: row.path });
   }
 
-  const keptRefOf = ({ source, path }: FileKey): string | undefined => byPath.get(source, path)?.ref;
+  const keptRefOf = ({ source, path }: Place): string | undefined => byPath.get(source, path)?.ref;
 
   return {
     keptRefOf,

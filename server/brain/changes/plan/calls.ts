@@ -30,14 +30,19 @@ export function openPlanner(parts: IndexParts, home: string): { calls: PlannerCa
   const saves = watchSaves(Date.now());
   let history: History | undefined;
 
+  async function open(): Promise<History> {
+    const place = await historyPlace(home);
+    // Another call may have opened it meanwhile.
+    history ??= openHistory(place);
+    return history;
+  }
+
   async function using<Result>(
     work: (planners: typeof Planners, workspace: Workspace) => Promise<Result>,
   ): Promise<Result> {
     const planners = await import('./planners.ts');
     try {
-      const place = history ? undefined : await historyPlace(home);
-      history ??= place && openHistory(place);
-      return await work(planners, { parts, saves, history: history as History });
+      return await work(planners, { parts, saves, history: history ?? (await open()) });
     } catch (error) {
       throw explainDiskError(error);
     }

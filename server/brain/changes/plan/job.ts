@@ -1,8 +1,8 @@
 import type { PageKey } from '../../../contract/calls/activity.ts';
 import type { Sight } from '../../gate/sight.ts';
 import type { IndexParts } from '../../queries/parts.ts';
+import type { Place } from '../../catalog/config.ts';
 import type { History } from '../history/history.ts';
-import type { FileKey } from '../history/page-refs.ts';
 import type { Rights } from '../rights.ts';
 import type { Plan } from '../step.ts';
 import type { Saves } from './saves.ts';
@@ -39,7 +39,7 @@ export interface Target {
   takesAnchor?: (anchor: string) => boolean;
 }
 
-export interface Written<Result = undefined> extends FileKey, PageKey {
+export interface Written<Result = undefined> extends Place, PageKey {
   revision: string;
   /** False when the page already was as asked. */
   changed: boolean;

@@ -1,4 +1,4 @@
-import { foldPath, isWithin } from '../../../access/fence.ts';
+import { foldPath, liesIn } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { FORMATS, formatOf } from '../../formats/table.ts';
@@ -21,9 +21,7 @@ const EXTENSIONS = FORMATS.filter((format) => 'refolder' in format).flatMap(({ e
 /** A base follows whether or not its format is shared, so it may refuse nothing. */
 function refoldered(path: string, text: string, { from, to }: FolderMove): string {
   const moved = (folder: string): string | undefined =>
-    isWithin(foldPath(from), foldPath(folder))
-      ? pathIn(to, folder.split('/').slice(from.split('/').length).join('/'))
-      : undefined;
+    liesIn(from, folder) ? pathIn(to, folder.split('/').slice(from.split('/').length).join('/')) : undefined;
   try {
     return formatOf(path)?.refolder?.(text, moved) ?? text;
   } catch (error) {

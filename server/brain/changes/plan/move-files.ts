@@ -39,12 +39,7 @@ export function widensAccess({ parts, actor }: Job, source: string, { from, to }
 }
 
 /** A page's link is what hides an attachment from whoever cannot see that page, so it must not be left behind. */
-function assertStillHeld(
-  job: Job,
-  source: string,
-  files: Moving[],
-  { leftAlone, outdated }: LinkPlan,
-): void {
+function assertStillHeld(job: Job, source: string, files: Moving[], { leftAlone, outdated }: LinkPlan): void {
   const unmended = new Set(leftAlone);
   const newPaths = new Map(files.map(({ from, to }) => [from, to]));
   for (const { path, leadsTo } of outdated) {

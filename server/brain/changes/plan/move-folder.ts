@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix, relative, sep } from 'node:path';
-import { foldPath, isWithin } from '../../../access/fence.ts';
+import { isWithin, liesIn } from '../../../access/fence.ts';
 import type { PageKey } from '../../../contract/calls/activity.ts';
 import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
@@ -129,7 +129,7 @@ export async function moveFolder(job: Job, input: FolderMove): Promise<Planned<M
   const folder = await findFolder(job, input);
   const { source, path: from } = folder;
   const to = input.to && folderOf((await placeFor(job, { source, path: pathIn(input.to, 'any.md') })).path);
-  if (isWithin(foldPath(from), foldPath(to)))
+  if (liesIn(from, to))
     throw refusal(
       `"${to}/" is this folder, or lies in it. Nothing was moved.`,
       "Pass the folder's new path. Only the owner can change just its letter case.",

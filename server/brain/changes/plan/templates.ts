@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import moment from 'moment';
-import { foldPath, isWithin } from '../../../access/fence.ts';
+import { foldPath, liesIn } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { visibleText, withoutHiddenRows } from '../../../markdown/hidden-spans.ts';
 import { logseqTemplate } from '../../../markdown/logseq-template.ts';
@@ -77,7 +77,7 @@ function mayBeTemplate(
   file: FileRow,
 ): boolean {
   const isNamedInFull = foldPath(slugOf(file.path)) === foldPath(slugOf(link.replace(/^\//, '')));
-  const isAmongTemplates = !!templateFolder && isWithin(foldPath(templateFolder), foldPath(file.path));
+  const isAmongTemplates = !!templateFolder && liesIn(templateFolder, file.path);
   return isNamedInFull || isAmongTemplates || sight.shows(file);
 }
 

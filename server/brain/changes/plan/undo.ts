@@ -1,4 +1,4 @@
-import { foldPath, isWithin } from '../../../access/fence.ts';
+import { liesIn } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
@@ -71,9 +71,8 @@ function wayBack(entry: Entry, { from, to }: KeptStep, past: PagePast, path: str
 
 /** What was written in a page since the change must stay as hidden as it is. */
 function assertStaysHidden({ parts }: Workspace, done: Done, present: Present, next: FileText): void {
-  const holds = (folder: string, { path }: FileText): boolean => isWithin(foldPath(folder), foldPath(path));
   const hiddenFolders = parts.sources.get(done[0].source)?.hidden ?? [];
-  const uncovered = hiddenFolders.some((folder) => holds(folder, present) && !holds(folder, next))
+  const uncovered = hiddenFolders.some((folder) => liesIn(folder, present.path) && !liesIn(folder, next.path))
     ? 'would leave a hidden folder'
     : uncoveredBy(
         present,

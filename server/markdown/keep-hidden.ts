@@ -34,7 +34,7 @@ function withLinesKept(fileText: string, newVisibleText: string): string {
   const restored = placeHidden(fileText, tables, newTables);
   const newFileText = splice(written, restored);
   if (restored.length > 0) assertStillHidden(newFileText, written, restored);
-  assertNothingLifted(fileText, newFileText);
+  if (fileText !== '') assertNothingLifted(fileText, newFileText);
   return newFileText;
 }
 

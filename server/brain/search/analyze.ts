@@ -35,54 +35,71 @@ const MAX_COUNT = 255;
 /** The hashes in use by the page that is being analyzed. */
 const taken = new Uint8Array(1 << 16);
 
-export function analyze(page: Searchable): Analyzed {
-  // This is the hottest loop of a first index: a word costs one look-up, and is hashed only when it is new.
-  const places = new Map<string, number>();
-  const [distinct, hashes, counts]: [string[], number[], number[]] = [[], [], []];
-  const sequence: number[] = [];
-  const moved = new Map<string, number>();
-  taken.fill(0);
+/**
+ * The words of one page. These are the hottest loops of a first index: a word costs one look-up, and is hashed only
+ * when it is new. Each loop has a small method of its own, which V8 compiles once and keeps.
+ */
+class Vocabulary {
+  /** Each distinct word's place in `counts`. */
+  readonly places = new Map<string, number>();
+  readonly counts: number[] = [];
+  readonly sequence: number[] = [];
+  readonly moved = new Map<string, number>();
+  readonly #hashes: number[] = [];
 
-  function freeHashFor(word: string): number {
-    let distance = 0;
-    let hash = hashWord(word);
-    while (distance < MAX_COUNT && taken[hash]) hash = hashWord(word, ++distance);
-    if (distance > 0) moved.set(MOVED_MARK + word, distance);
-    taken[hash] = 1;
-    return hash;
+  constructor() {
+    taken.fill(0);
+  }
+
+  addSection(words: string[], weight: number): void {
+    words.forEach((word) => this.sequence.push(this.#count(word, weight)));
+    this.sequence.push(SECTION_BREAK);
+  }
+
+  /** These count, but have no place in the sequence. */
+  addLoose(words: string[], weight: number): void {
+    words.forEach((word) => this.#count(word, weight));
   }
 
   /** Returns the word's hash. */
-  function count(word: string, weight: number): number {
-    let place = places.get(word);
-    if (place === undefined) {
-      place = distinct.push(word) - 1;
-      places.set(word, place);
-      hashes.push(freeHashFor(word));
-      counts.push(0);
-    }
-    counts[place] = Math.min((counts[place] ?? 0) + weight, MAX_COUNT);
-    return hashes[place] ?? 0;
+  #count(word: string, weight: number): number {
+    const place = this.places.get(word) ?? this.#addNew(word);
+    this.counts[place] = Math.min((this.counts[place] ?? 0) + weight, MAX_COUNT);
+    return this.#hashes[place] ?? 0;
   }
 
-  const title = wordsOf(page.title);
-  for (const word of title) sequence.push(count(word, 0));
-  sequence.push(SECTION_BREAK);
-  for (const section of sectionsOf(page)) {
-    for (const word of wordsOf(section)) sequence.push(count(word, 1));
-    sequence.push(SECTION_BREAK);
+  /** Returns the word's place. */
+  #addNew(word: string): number {
+    let distance = 0;
+    let hash = hashWord(word);
+    while (distance < MAX_COUNT && taken[hash]) hash = hashWord(word, ++distance);
+    if (distance > 0) this.moved.set(MOVED_MARK + word, distance);
+    taken[hash] = 1;
+
+    const place = this.counts.length;
+    this.places.set(word, place);
+    this.#hashes.push(hash);
+    this.counts.push(0);
+    return place;
   }
-  const language = detectLanguage(distinct, page.text);
+}
+
+export function analyze(page: Searchable): Analyzed {
+  const vocabulary = new Vocabulary();
+  vocabulary.addSection(wordsOf(page.title), 0);
+  for (const section of sectionsOf(page)) vocabulary.addSection(wordsOf(section), 1);
+  const language = detectLanguage([...vocabulary.places.keys()], page.text);
 
   const folderEnd = page.slug.lastIndexOf('/') + 1;
   const names = [page.title, page.slug.slice(folderEnd), ...page.aliases].join('\n');
   const labels = [page.slug.slice(0, folderEnd), ...page.tags, ...page.headings.map(({ text }) => text)];
-  for (const word of new Set([...wordsOf(names), ...compoundsIn(names)])) count(word, NAME_WEIGHT);
-  for (const word of compoundsIn(page.text)) count(word, 1);
-  for (const word of wordsOf(labels.join('\n'))) count(word, LABEL_WEIGHT);
+  vocabulary.addLoose([...new Set([...wordsOf(names), ...compoundsIn(names)])], NAME_WEIGHT);
+  vocabulary.addLoose(compoundsIn(page.text), 1);
+  vocabulary.addLoose(wordsOf(labels.join('\n')), LABEL_WEIGHT);
 
+  const { places, counts, moved, sequence } = vocabulary;
   return {
-    words: distinct.concat([...moved.keys()]).join(' '),
+    words: [...places.keys()].concat([...moved.keys()]).join(' '),
     counts: new Uint8Array(counts.concat([...moved.values()])),
     sequence: new Uint16Array(sequence),
     language,

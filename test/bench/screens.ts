@@ -10,7 +10,7 @@ export async function timeScreens(owner: OwnerClient, queries: string[]) {
   const [{ id: source }] = await owner.call('sources.list');
   const [{ grant, clientId }] = await owner.call('connections.list');
   const [change] = await owner.call('changes.list', {});
-  const [call] = await owner.call('activity.list', {});
+  const calls = await owner.call('activity.list', {});
   const screens = {
     Home: {
       'app.status': undefined,
@@ -21,6 +21,8 @@ export async function timeScreens(owner: OwnerClient, queries: string[]) {
       'sources.list': undefined,
       'sources.folders': { id: source, parent: '' },
       'sources.withheld': { id: source },
+      'sources.private': { id: source },
+      'sources.formats': { id: source },
     },
     Connections: {
       'connections.list': undefined,
@@ -28,15 +30,17 @@ export async function timeScreens(owner: OwnerClient, queries: string[]) {
       'clients.get': { id: clientId },
       'pages.abilities': { grant },
       'app.tools': undefined,
+      'seen.connections': undefined,
+      'seen.pages': { id: clientId },
     },
-    Activity: { 'activity.list': {}, 'activity.pages': { id: call.id } },
-    Changes: { 'changes.list': {}, 'changes.diff': { id: change.id } },
+    Activity: { 'activity.list': {}, 'activity.firstPages': { ids: calls.map(({ id }) => id) }, 'activity.pages': { id: calls[0].id } },
+    Changes: { 'changes.list': {}, 'changes.diff': { id: change.id }, 'changes.paused': undefined, 'proposals.list': {} },
     Settings: { 'settings.get': undefined, 'people.list': undefined, 'accounts.list': undefined },
   };
 
   const timings: Timings = new Map();
-  for (const [screen, calls] of Object.entries(screens)) {
-    for (const [name, input] of Object.entries(calls)) {
+  for (const [screen, inputs] of Object.entries(screens)) {
+    for (const [name, input] of Object.entries(inputs)) {
       timings.set(
         `${screen}: ${name}`,
         await timeEach(Array(CALLS).fill(input), (each) => owner.call(name, each)),

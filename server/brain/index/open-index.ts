@@ -47,7 +47,7 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
   const { masks, screening } = gate;
   const engine = openSearchEngine({
     db: sql.db,
-    catalog: rankingCatalog({ sql, catalog, sources }),
+    catalog: rankingCatalog(catalogParts),
     onSemanticChange: () => host.statusChanged(),
   });
   const folders = openKnownFolders(foldersDb, sources, (move) => host.hide(move));

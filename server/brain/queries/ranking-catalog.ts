@@ -1,7 +1,8 @@
 import { foldPath, isWithin } from '../../access/fence.ts';
-import type { Catalog as RankingCatalog, Neighbour } from '../search/engine.ts';
-import type { Catalog, FileRow } from '../catalog/catalog.ts';
-import { isInVisibleText, linksFrom, linksTo } from '../catalog/link-graph.ts';
+import type { Catalog as RankingCatalog, Mask, Neighbour } from '../search/engine.ts';
+import type { FileRow } from '../catalog/catalog.ts';
+import type { StoredLink } from '../catalog/content.ts';
+import { backlinkLeads, resolveLink } from '../catalog/link-graph.ts';
 import { textOf } from '../gate/page-text.ts';
 import type { IndexParts } from './parts.ts';
 
@@ -10,31 +11,36 @@ const MOST_NAMESAKES = 20;
 /** Beyond this a page is a hub, and more of its backlinks would say nothing. */
 const MOST_BACKLINKS = 200;
 
-function remembered<Args extends unknown[], Answer>(
-  ask: (...args: Args) => Answer,
-): (...args: Args) => Answer {
-  const answers = new Map<string, Answer>();
-  return (...args) => {
-    const key = JSON.stringify(args);
-    const answer = answers.get(key) ?? ask(...args);
-    answers.set(key, answer);
-    return answer;
-  };
-}
+type Deps = Pick<IndexParts, 'sql' | 'catalog' | 'sources' | 'resolutions'>;
 
-/** A page's backlinks nearly all spell its name alike, so each look-up by name is made once. */
-function remembering(catalog: Catalog): Catalog {
-  return {
-    ...catalog,
-    spelledLike: remembered((source, paths) => catalog.spelledLike(source, paths)),
-    endingIn: remembered((name, endings) => catalog.endingIn(name, endings)),
-    bySimpleSlug: remembered((slug) => catalog.bySimpleSlug(slug)),
-    idsNamed: remembered((name) => catalog.idsNamed(name)),
-  };
+/** The pages of the mask that a page links to, and those that link to it, by links in their visible text. */
+function neighboursOf({ catalog, resolutions }: Deps, page: FileRow, mask: Mask): Neighbour[] {
+  const shows = (id: number): boolean => mask[id] === 1;
+  const visibleLinksOf = ({ id }: FileRow): StoredLink[] =>
+    catalog.linksOf(id).filter(([, start]) => start !== null);
+
+  function leadsTo(from: FileRow, [target]: StoredLink): number | undefined {
+    const { to, candidates } = resolutions.of(from, target);
+    if (candidates.every(shows)) return to ?? undefined;
+    return resolveLink(catalog, ({ id }) => shows(id), from, target)?.id;
+  }
+
+  resolutions.catchUp();
+  const citedIds = new Set(visibleLinksOf(page).flatMap((link) => leadsTo(page, link) ?? []));
+  const { ids, mayLeadThere } = backlinkLeads(catalog, page);
+  const leads = ids.filter(shows).slice(-MOST_BACKLINKS);
+  const citing = catalog
+    .byIds(leads.filter((id) => !citedIds.has(id)))
+    .filter((from) =>
+      visibleLinksOf(from).some((link) => mayLeadThere(link) && leadsTo(from, link) === page.id),
+    );
+  return [...catalog.byIds([...citedIds]), ...citing]
+    .filter(({ id }) => id !== page.id)
+    .map(({ id, title }) => ({ id, title, cited: citedIds.has(id) }));
 }
 
 /** What the search engine asks of the catalog. */
-export function rankingCatalog(deps: Pick<IndexParts, 'sql' | 'catalog' | 'sources'>): RankingCatalog {
+export function rankingCatalog(deps: Deps): RankingCatalog {
   const { sql, catalog, sources } = deps;
   return {
     named(phrases, mask) {
@@ -52,23 +58,10 @@ export function rankingCatalog(deps: Pick<IndexParts, 'sql' | 'catalog' | 'sourc
     },
     neighbours(id, mask) {
       const page = catalog.byId(id);
-      if (!page) return [];
-      const shows = (file: FileRow): boolean => mask[file.id] === 1;
-      const among = (ids: number[]): number[] => ids.filter((each) => mask[each]).slice(-MOST_BACKLINKS);
-      const edges = [
-        ...linksFrom(catalog, shows, page),
-        ...linksTo(remembering(catalog), shows, page, among),
-      ];
-      const neighbours = new Map<number, Neighbour>();
-      for (const { from, to } of edges.filter(isInVisibleText)) {
-        const cited = from.id === id;
-        const other = cited ? to : from;
-        if (!neighbours.has(other.id)) neighbours.set(other.id, { id: other.id, title: other.title, cited });
-      }
-      neighbours.delete(id);
-      return [...neighbours.values()];
+      return page ? neighboursOf(deps, page, mask) : [];
     },
     isTemplate(id) {
+      if (![...sources.values()].some(({ templateFolder }) => templateFolder)) return false;
       const file = sql.get<{ source: string; folded: string }>(
         'SELECT source, folded FROM files WHERE id = ?',
         id,

@@ -70,6 +70,8 @@ export function brainView(deps: ViewDeps, caller: Caller): BrainView {
     rescan: () => sources.rescan().then(() => untilIndexed(sources)),
     now: context.now,
   };
-  // Whatever is not the view's own is a query.
-  return Object.setPrototypeOf(own, queries);
+  // Whatever is not the view's own is a query. As a prototype, the queries would make V8 build a class at each call.
+  return new Proxy(own as BrainView, {
+    get: (_, name) => Reflect.get(name in own ? own : queries, name),
+  });
 }

@@ -54,17 +54,17 @@ async function startIndex(files) {
   });
   const scanner = index.parts.scanners.get('default');
   await scanner.catchUp();
-  return { disk, hidden, scanner, calls: callsOf(indexCalls(index)) };
+  return { disk, hidden, scanner, parts: index.parts, calls: callsOf(indexCalls(index)) };
 }
 
 test.each([
   ['a write', (calls) => calls.reaches(FENCE, 'default', 'Health/new.md')],
   ['a read', (calls) => calls.read(FENCE, 'Health/scan')],
-  ['a refresh', (calls) => calls.refresh('default', ['Health/scan.md'])],
+  ['an update', (_calls, { updater, sources }) => updater.update(sources.get('default'), ['Health/scan.md'])],
 ])('%s that is first to meet a renamed hidden folder has it hidden before it answers', async (_, call) => {
-  const { disk, hidden, calls } = await startIndex(FILES);
+  const { disk, hidden, calls, parts } = await startIndex(FILES);
   renameSync(disk.path('Medical'), disk.path('Health'));
-  await call(calls);
+  await call(calls, parts);
   expect(hidden).toEqual(['Health']);
 });
 

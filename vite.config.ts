@@ -35,6 +35,12 @@ export default defineConfig(({ command, mode }) => ({
                   chunkFileNames: 'chunks/[name]-[hash].js',
                   // Each thread reads its code at every start, and keeps the text in memory.
                   comments: { legal: true, annotation: false, jsdoc: false },
+                  // One character beyond Latin-1 would double the memory that a file's text takes.
+                  minify: {
+                    compress: false,
+                    mangle: false,
+                    codegen: { removeWhitespace: false, asciiOnly: true },
+                  },
                 },
               },
             },

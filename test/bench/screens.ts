@@ -33,8 +33,17 @@ export async function timeScreens(owner: OwnerClient, queries: string[]) {
       'seen.connections': undefined,
       'seen.pages': { id: clientId },
     },
-    Activity: { 'activity.list': {}, 'activity.firstPages': { ids: calls.map(({ id }) => id) }, 'activity.pages': { id: calls[0].id } },
-    Changes: { 'changes.list': {}, 'changes.diff': { id: change.id }, 'changes.paused': undefined, 'proposals.list': {} },
+    Activity: {
+      'activity.list': {},
+      'activity.firstPages': { ids: calls.map(({ id }) => id) },
+      'activity.pages': { id: calls[0].id },
+    },
+    Changes: {
+      'changes.list': {},
+      'changes.diff': { id: change.id },
+      'changes.paused': undefined,
+      'proposals.list': {},
+    },
     Settings: { 'settings.get': undefined, 'people.list': undefined, 'accounts.list': undefined },
   };
 

@@ -32,7 +32,10 @@ export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PageP
   return {
     steps,
     lastPath: steps[0]?.to ?? null,
-    lastText: steps[0]?.texts().after ?? null,
+    // Most undos do not need it, and a long one is slow to unpack.
+    get lastText() {
+      return steps[0]?.texts().after ?? null;
+    },
     isUnmade: made !== undefined && made.undoneAt !== null,
     wasMovedAfter: (id) =>
       steps.some(

@@ -43,7 +43,7 @@ export function openEngine(files: Record<string, string> = {}) {
 
   async function search(query: string | string[], limit = 10, room: Room = { sharedBytes: 3000 }) {
     const mask = Uint8Array.from(slugs, (slug) => Number(!slug.startsWith('hidden/')));
-    const ranking = await engine.rank(query, mask, limit);
+    const ranking = await engine.rank(query, mask, limit, () => undefined);
     const hits = ranking.pages.map((hit) => ({ ...pages.get(hit.id), ...hit }));
     const quoted = await choosePassages(hits, ranking, room, () => {});
     return quoted.map(({ id, score, passage }) => ({ slug: slugs[id], score, ...passage }));

@@ -2,7 +2,7 @@ import { SEARCH_FORMAT } from '../search/engine.ts';
 import { type CacheDb, openCacheDb } from './cache-db.ts';
 
 /** Raise it when the tables change, or what parsing puts in them. */
-const CATALOG_FORMAT = 9;
+const CATALOG_FORMAT = 10;
 
 // A query uses the index for one of these only when it says exactly this.
 export const IS_ATTACHMENT = 'is_attachment';
@@ -41,6 +41,7 @@ const SCHEMA = `
   CREATE INDEX files_by_simple_slug ON files (simple_slug);
   CREATE INDEX files_by_identity ON files (identity);
   CREATE INDEX files_by_update ON files (updated_at);
+  CREATE INDEX files_by_creation ON files (created_at);
   CREATE INDEX files_marked ON files (source, state) WHERE ${IS_MARKED};
   CREATE INDEX files_judged ON files (source) WHERE ${IS_JUDGED};
   CREATE INDEX files_attached ON files (source, folded) WHERE ${IS_ATTACHMENT};

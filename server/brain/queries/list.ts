@@ -3,7 +3,7 @@ import type { PageFilter, Slice } from '../catalog/page-filter.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { IndexParts } from './parts.ts';
 import type { Sight } from '../gate/sight.ts';
-import { filteredMask } from './filter.ts';
+import { filteredMask, readyToFilter } from './filter.ts';
 
 export async function list(
   parts: IndexParts,
@@ -12,6 +12,7 @@ export async function list(
   sort: Sort,
   slice: Slice,
 ): Promise<PageSummary[]> {
+  await readyToFilter(parts, sight, filter);
   const mask = filteredMask(parts, sight, filter, 'list');
   const rows = parts.catalog.byIds(parts.orders.slice(sort, mask, slice));
   await sight.confirm(rows);

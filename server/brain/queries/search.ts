@@ -7,7 +7,7 @@ import type { Ranking, Scored } from '../search/engine.ts';
 import { choosePassages } from '../search/passages/choose.ts';
 import type { Passage } from '../search/passages/snippet.ts';
 import { takingTurns } from '../sync/walk.ts';
-import { filteredMask } from './filter.ts';
+import { filteredMask, readyToFilter } from './filter.ts';
 import { fitsOnePart } from './page-part.ts';
 import type { IndexParts } from './parts.ts';
 
@@ -32,8 +32,9 @@ export async function search(
   { offset, limit }: Slice,
   snippetChars?: number,
 ): Promise<Hit[]> {
+  await readyToFilter(parts, sight, filter);
   const mask = filteredMask(parts, sight, filter, 'search');
-  const ranking = await parts.engine.rank(wordings, mask, offset + limit);
+  const ranking = await parts.engine.rank(wordings, mask, offset + limit, takingTurns());
   return hitsOf(parts, sight, ranking, ranking.pages.slice(offset), snippetChars);
 }
 

@@ -37,8 +37,9 @@ const LAST_DAY = '9999-12-31';
 const MATCHING = `
   FROM tasks t INDEXED BY tasks_in_order
   WHERE status IN (SELECT value FROM json_each(:statuses)) AND due BETWEEN :dueAfter AND :dueBefore
+    AND instr(words, :firstWord)
     AND CASE substr(:mask, t.id + 1, 1) WHEN x'01' THEN 1 WHEN x'02' THEN instr(tags, :tag) END
-    AND (:words = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(words, value)))
+    AND (:otherWords = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(:otherWords) WHERE NOT instr(words, value)))
     AND (:priorities = '[]' OR ${TASK_PRIORITY} IN (SELECT value FROM json_each(:priorities)))
     AND (:doneBefore IS NULL OR ${TASK_DONE} BETWEEN :doneAfter AND :doneBefore)`;
 
@@ -61,6 +62,7 @@ export async function tasks(
   const { sql, catalog } = parts;
   await hearChanges(parts, sight);
   const { status, dueAfter, dueBefore, doneAfter, doneBefore, priority } = filter;
+  const [firstWord = '', ...otherWords] = filter.words.map(foldName);
   const params = {
     statuses: JSON.stringify(status === 'all' ? [...STATUSES.keys()] : [STATUSES.indexOf(status)]),
     dueAfter: dueAfter ?? '',
@@ -70,7 +72,9 @@ export async function tasks(
     priorities: JSON.stringify(priority ? PRIORITY_ORDER.slice(0, PRIORITY_ORDER.indexOf(priority) + 1) : []),
     mask: maskFor(parts, sight, filter),
     tag: tagKey(filter.tag ?? ''),
-    words: JSON.stringify(filter.words.map(foldName)),
+    // The first is tested by itself, which is several times quicker and rules out most tasks.
+    firstWord,
+    otherWords: JSON.stringify(otherWords),
   };
   const found = sql.all<{ id: number; task: string }>(
     `SELECT t.id, task ${MATCHING} ORDER BY status, due, place, t.id, t.rowid LIMIT :limit OFFSET :offset`,

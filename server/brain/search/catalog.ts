@@ -1,6 +1,9 @@
 /** One byte for each page id: 1 where the caller may find the page. */
 export type Mask = Uint8Array;
 
+/** Awaited between the steps of long work, so that other calls get their turn. */
+export type Pause = () => Promise<void> | undefined;
+
 export interface Scored {
   id: number;
   score: number;

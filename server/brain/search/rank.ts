@@ -1,6 +1,6 @@
 import { bestOf } from './best.ts';
 import { Candidates } from './candidates.ts';
-import type { Catalog, Mask, Scored } from './catalog.ts';
+import type { Catalog, Mask, Pause, Scored } from './catalog.ts';
 import { PageScores } from './keywords/bm25.ts';
 import { closenessScorer } from './keywords/closeness.ts';
 import { pagesWithPhrases } from './keywords/phrases.ts';
@@ -34,6 +34,7 @@ interface Rankers {
   index: WordIndex;
   catalog: Catalog;
   meaning: Meaning;
+  pause: Pause;
 }
 
 /** So many of the best pages get a closer look. It does not follow the limit, so that slices of a ranking agree. */
@@ -65,7 +66,7 @@ export async function rank(
 }
 
 async function rankWording(
-  { index, catalog, meaning }: Rankers,
+  { index, catalog, meaning, pause }: Rankers,
   text: string,
   mask: Mask,
   limit: number,
@@ -75,8 +76,8 @@ async function rankWording(
   // The model runs on its own thread while the keywords are scored.
   const embedding = !query.exact && isEnglishQuery(query.words, scope) ? meaning.embedQuery(text) : null;
   const scores = new PageScores(scope);
-  const { words: terms, codes } = scoreTerms(query, scope, scores);
-  const phrased = pagesWithPhrases(query.phrases, scores.byId, index, limit + SHORTLIST);
+  const { words: terms, codes } = await scoreTerms(query, scope, scores, pause);
+  const phrased = await pagesWithPhrases(query.phrases, scores.byId, index, limit + SHORTLIST, pause);
   const matches = query.exact ? phrased : bestOf(scores.byId, limit + SHORTLIST);
 
   const candidates = new Candidates(scores.byId);

@@ -11,6 +11,7 @@ import type { PageFilter } from '../../catalog/page-filter.ts';
 import { mayHold, type Need } from '../../catalog/text-signatures.ts';
 import { slugOf } from '../../formats/file-kind.ts';
 import { holdsLinks, isEditable } from '../../formats/table.ts';
+import { textOf } from '../../gate/page-text.ts';
 import { withoutTemplates } from '../../queries/filter.ts';
 import { choosePages } from '../../queries/select/select.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -104,6 +105,22 @@ async function editorFor(edit: ManyEdit): Promise<Editor> {
   };
 }
 
+/** Signatures let many pages through, and a look at the text costs a tenth of parsing it. */
+async function filesThatMayMeet({ parts }: Job, ids: number[], need: Need): Promise<FileRow[]> {
+  const { sieveFor } = await import('../../pattern.ts');
+  const sieve = sieveFor(need);
+  const pause = takingTurns();
+  const files: FileRow[] = [];
+  for (const id of ids) {
+    await pause();
+    const file = parts.catalog.byId(id);
+    // A page has no text here while it is being saved, and is then waited for like any other.
+    const page = file && textOf(parts, file);
+    if (file && (!page || sieve.test(page.text.normalize()))) files.push(file);
+  }
+  return files;
+}
+
 async function candidates(job: Job, { filter, where, edit }: EditMany, need: Need): Promise<FileRow[]> {
   const { parts, sight, actor } = job;
   // A page that the index has not met yet would be left out.
@@ -115,7 +132,9 @@ async function candidates(job: Job, { filter, where, edit }: EditMany, need: Nee
     'properties' in edit
       ? withoutTemplates(parts, sight, readable, filter)
       : await mayHold(parts.sql, readable, need, takingTurns());
-  return chosen.filter(({ id }) => likely[id]).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const ids = chosen.filter((id) => likely[id]);
+  const files = await filesThatMayMeet(job, ids, need);
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** Nobody reads each page of a replacement or a rename, so neither may do more than it seems to. */

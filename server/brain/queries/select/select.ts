@@ -110,7 +110,7 @@ export async function select(parts: IndexParts, sight: Sight, asked: Selection):
   if (!wantsTemplates(asked)) mask = withoutTemplates(parts, sight, mask, filter);
   if (evaluation && where) mask = await evaluation.passing(mask, where);
   const end = slice.offset + slice.limit;
-  const ranking = wordings.length > 0 ? await parts.engine.rank(wordings, mask, end || 1) : undefined;
+  const ranking = wordings.length > 0 ? await parts.engine.rank(wordings, mask, end || 1, takingTurns()) : undefined;
   if (ranking) mask = ranking.matches();
   const total = await checkedCount(parts, sight, mask, isInStep);
   const grouping = groupBy ? await evaluation?.groups(mask, groupBy) : undefined;
@@ -136,7 +136,7 @@ export async function select(parts: IndexParts, sight: Sight, asked: Selection):
 }
 
 /** Every page in sight that passes, templates too, each checked against the disk. None is recorded as shown. */
-export async function choosePages(parts: IndexParts, sight: Sight, choice: Choice): Promise<FileRow[]> {
+export async function choosePages(parts: IndexParts, sight: Sight, choice: Choice): Promise<number[]> {
   await hearChanges(parts, sight);
   let mask = filteredMask(parts, sight, choice.filter, 'list');
   if (choice.where) {
@@ -145,5 +145,5 @@ export async function choosePages(parts: IndexParts, sight: Sight, choice: Choic
   }
   const ids = idsIn(mask);
   await confirmAll(parts, sight, ids);
-  return parts.catalog.byIds(ids);
+  return ids;
 }

@@ -1,6 +1,6 @@
 import { MOVED_MARK } from '../analyze.ts';
 import { bestOf, byScore } from '../best.ts';
-import type { Scored } from '../catalog.ts';
+import type { Pause, Scored } from '../catalog.ts';
 import type { WordIndex } from '../store/word-index.ts';
 import { hashWord } from '../words.ts';
 
@@ -9,15 +9,17 @@ const MAX_PAGES_READ = 5000;
 const PAGES_PER_READ = 30;
 
 /** The best pages that hold every phrase. */
-export function pagesWithPhrases(
+export async function pagesWithPhrases(
   phrases: string[][],
   scores: Float32Array,
   index: WordIndex,
   limit: number,
-): Scored[] {
+  pause: Pause,
+): Promise<Scored[]> {
   if (phrases.length === 0) return [];
   let candidates = scores;
   for (const word of new Set(phrases.flat())) {
+    await pause();
     const kept = new Float32Array(scores.length);
     for (const posting of index.postings(word)) kept[posting >>> 8] = candidates[posting >>> 8] ?? 0;
     candidates = kept;
@@ -29,6 +31,7 @@ export function pagesWithPhrases(
   const unread = bestOf(candidates, MAX_PAGES_READ).map(({ id }) => id);
   const pages: Scored[] = [];
   while (unread.length > 0 && pages.length < limit) {
+    await pause();
     for (const [id, sequence] of index.sequences(unread.splice(0, PAGES_PER_READ))) {
       if (
         wanted.every((phrase) =>

@@ -1,3 +1,4 @@
+import type { Pause } from '../catalog.ts';
 import { ENGLISH, EVERY_LANGUAGE, stopWordIn } from '../languages.ts';
 import { wordsOf } from '../words.ts';
 import type { PageScores } from './bm25.ts';
@@ -27,11 +28,12 @@ const MAX_CODES = 16;
 const MAX_GUESSED_WORDS = 4;
 
 /** Adds each code and each telling word of the query to the scores. */
-export function scoreTerms(
+export async function scoreTerms(
   query: Query,
   scope: Scope,
   scores: PageScores,
-): { words: WordTerm[]; codes: Term[] } {
+  pause: Pause,
+): Promise<{ words: WordTerm[]; codes: Term[] }> {
   const codes = query.codes
     .slice(0, MAX_CODES)
     .map((word) => ({ word, ...scores.add(formsOfCode(word, scope), importanceOfCode(word)) }))
@@ -44,6 +46,7 @@ export function scoreTerms(
   const words: WordTerm[] = [];
   let guessed = 0;
   for (const word of tellingWords(asked, query, scope).slice(0, MAX_TERMS)) {
+    await pause();
     const importance = inVersion.has(word) ? VERSION_PART_IMPORTANCE : timesAsked(word, asked);
     let term = scores.add(formsFor(word, query, scope), importance);
     if (term.found.length === 0 && !query.exact && guessed++ < MAX_GUESSED_WORDS) {

@@ -1,10 +1,11 @@
+import type { Pause } from '../catalog.ts';
 import { jsonBytes } from '../../answer-size.ts';
 import type { Scored } from '../catalog.ts';
 import type { Term } from '../keywords/terms.ts';
 import type { Likeness } from '../meaning/vectors.ts';
 import { type Clues, cluesOf } from './clues.ts';
 import { plainText } from './plain-text.ts';
-import { type Line, type PageToQuote, type Pause, readPage } from './read-page.ts';
+import { type Line, type PageToQuote, readPage } from './read-page.ts';
 import { clip, GAP, leadInOf, type Passage, passageOf, type Quote, sectionOf } from './snippet.ts';
 import { weightsAmong, worthOfEach } from './worth.ts';
 

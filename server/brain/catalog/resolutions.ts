@@ -15,6 +15,8 @@ const RELATIVE = /^\.\.?\/|\.\w+$/;
 export interface Resolution {
   to: number | null;
   candidates: number[];
+  /** A new file can catch the link only if it has this name. */
+  name: string;
   /** Whether the same target could lead elsewhere from another folder. */
   dependsOnFolder: boolean;
   /** Set once a file has changed that could make it lead elsewhere. */
@@ -34,64 +36,57 @@ export interface Resolutions {
 const lastNameIn = (text: string): string => foldPath(slugOf(nameOf(text)).replace(/^.*:/s, ''));
 
 export function createResolutions(catalog: Catalog): Resolutions {
-  const byName = new Map<string, Map<string, Resolution>>();
-  const namesByCandidate = new Map<number, Set<string>>();
+  const kept = new Map<string, Resolution>();
   const changed = new Set<number>();
-  let count = 0;
   let expiry: NodeJS.Timeout | undefined;
 
-  function forget(name: string): void {
-    for (const resolution of byName.get(name)?.values() ?? []) resolution.isOutdated = true;
-    count -= byName.get(name)?.size ?? 0;
-    byName.delete(name);
-  }
-
-  function forgetAll(): void {
-    [...byName.keys()].forEach(forget);
-    namesByCandidate.clear();
+  function forget(isOutdated: (resolution: Resolution) => boolean): void {
+    for (const [key, resolution] of kept) {
+      resolution.isOutdated = isOutdated(resolution);
+      if (resolution.isOutdated) kept.delete(key);
+    }
     changed.clear();
   }
 
-  function lookUp(from: Place, target: string, name: string): Resolution {
+  const forgetAll = (): void => forget(() => true);
+
+  function lookUp(from: Place, target: string): Resolution {
     const candidates = new Set<number>();
     const showsAll: Shows = ({ id }) => {
       candidates.add(id);
       return true;
     };
     const to = resolveLink(catalog, showsAll, from, target);
-    for (const id of candidates)
-      namesByCandidate.set(id, (namesByCandidate.get(id) ?? new Set<string>()).add(name));
-    const dependsOnFolder = candidates.size > 1 || RELATIVE.test(target);
-    return { to: to?.id ?? null, candidates: [...candidates], dependsOnFolder, isOutdated: false };
+    return {
+      to: to?.id ?? null,
+      candidates: [...candidates],
+      name: lastNameIn(target),
+      dependsOnFolder: candidates.size > 1 || RELATIVE.test(target),
+      isOutdated: false,
+    };
   }
 
   return {
     of(from, target) {
-      const name = lastNameIn(target);
-      const known = byName.get(name) ?? new Map<string, Resolution>();
       const fromAnywhere = `${from.source}\0${target}`;
       const fromHere = (): string => `${fromAnywhere}\0${folderOf(from.path)}`;
-      const kept = known.get(fromAnywhere) ?? known.get(fromHere());
-      if (kept) return kept;
+      const known = kept.get(fromAnywhere) ?? kept.get(fromHere());
+      if (known) return known;
 
-      const resolution = lookUp(from, target, name);
-      byName.set(name, known.set(resolution.dependsOnFolder ? fromHere() : fromAnywhere, resolution));
-      count++;
+      const resolution = lookUp(from, target);
+      kept.set(resolution.dependsOnFolder ? fromHere() : fromAnywhere, resolution);
       return resolution;
     },
     catchUp() {
       clearTimeout(expiry);
       expiry = setTimeout(forgetAll, KEPT_MS).unref();
-      for (const id of changed) {
-        const names = [...(namesByCandidate.get(id) ?? []), ...catalog.namesOf(id).map(lastNameIn)];
-        names.forEach(forget);
-        namesByCandidate.delete(id);
-      }
-      changed.clear();
-      if (count > MOST_KEPT) forgetAll();
+      if (kept.size > MOST_KEPT) forgetAll();
+      if (changed.size === 0) return;
+      const names = new Set([...changed].flatMap((id) => catalog.namesOf(id).map(lastNameIn)));
+      forget(({ name, candidates }) => names.has(name) || candidates.some((id) => changed.has(id)));
     },
     note(id) {
-      if (count > 0) changed.add(id);
+      if (kept.size > 0) changed.add(id);
       if (changed.size > MOST_CHANGED) forgetAll();
     },
   };

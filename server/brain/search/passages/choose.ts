@@ -1,6 +1,5 @@
-import type { Pause } from '../catalog.ts';
 import { jsonBytes } from '../../answer-size.ts';
-import type { Scored } from '../catalog.ts';
+import type { Pause, Scored } from '../catalog.ts';
 import type { Term } from '../keywords/terms.ts';
 import type { Likeness } from '../meaning/vectors.ts';
 import { type Clues, cluesOf } from './clues.ts';

@@ -1,10 +1,11 @@
-import type { Pause } from '../catalog.ts';
 import type { Heading, ParsedPage, Range } from '../../../markdown/parsed-page.ts';
+import type { Pause } from '../catalog.ts';
 import type { Likeness } from '../meaning/vectors.ts';
 import { type Clues, type Match, type TermSet, weightOf } from './clues.ts';
 import { labelOf, type Sentence, sentencesOf } from './sentences.ts';
 
 export type PageToQuote = Pick<ParsedPage, 'title' | 'text' | 'bodyStart' | 'headings'>;
+
 /** A sentence, with what it has to do with the query. */
 export interface Line extends Omit<Sentence, 'blockEnd'> {
   /** Of its block, when that stands in an earlier sentence. It counts as part of this one. */

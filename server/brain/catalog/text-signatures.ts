@@ -1,9 +1,12 @@
 import type { CacheDb } from './cache-db.ts';
 
-// The index keeps no copy of a page's text. A signature is a Bloom filter of the text's runs of three and four
-// characters, so that a search for exact text need not open the pages that cannot hold it.
+// The index keeps no copy of a page's text. It keeps a signature, so that a search for exact text need not open the
+// pages that cannot hold it. That is a bit for each pair of letters, and then a Bloom filter of the text's runs of
+// three and four characters. The filter needs a longer text to rule out much; a short, rare one has a rare pair.
 
 const IDS_AT_ONCE = 250;
+const KINDS = 32;
+const PAIR_BYTES = (KINDS * KINDS) / 8;
 const FIRST_LOW_SURROGATE = 0xdc00;
 const LAST_LOW_SURROGATE = 0xdfff;
 
@@ -24,30 +27,42 @@ function mixed(hash: number): number {
   return (spread ^ (spread >>> 13)) >>> 1;
 }
 
-function eachRun(text: string, visit: (hash: number) => void): void {
+/** Each letter of an alphabet is a kind of its own. All digits are one kind, and so is most punctuation. */
+function kindOf(code: number): number {
+  if (code >= 0x61) return code % KINDS;
+  if (code === 0x20) return 0;
+  return code >= 0x30 && code <= 0x39 ? 27 : 28;
+}
+
+function eachRun(text: string, visitPair: (pair: number) => void, visit: (hash: number) => void): void {
   const plain = text.normalize();
-  let [one, two, three] = [0, 0, 0];
+  let [pair, one, two, three] = [0, 0, 0, 0];
   for (let at = 0; at < plain.length; at++) {
     const written = plain.charCodeAt(at);
     const code = (FOLDED[written] ||= folded(written));
+    pair = (pair % KINDS) * KINDS + kindOf(code);
     // Each is the hash of so many characters that end here.
     const four = Math.imul(three + code, 0x9e3779b1);
     three = Math.imul(two + code, 0x9e3779b1);
     two = Math.imul(one + code, 0x9e3779b1);
     one = Math.imul(code, 0x9e3779b1);
+    if (at >= 1) visitPair(pair);
     if (at >= 2) visit(mixed(three));
     if (at >= 3) visit(mixed(four));
   }
 }
 
-/** Its length is a power of two. A longer text repeats more of its runs, so it needs fewer bits for each. */
+/** Where a run's bit is in a signature of this many bytes. */
+const bitOfRun = (hash: number, bytes: number): number => PAIR_BYTES * 8 + (hash & ((bytes - PAIR_BYTES) * 8 - 1));
+
 export function signatureOf(text: string): Uint8Array {
-  const signature = new Uint8Array(2 ** Math.max(3, Math.ceil(Math.log2(text.length ** 0.8 * 0.6))));
-  const lastBit = signature.length * 8 - 1;
-  eachRun(text, (hash) => {
-    const byte = (hash & lastBit) >>> 3;
-    signature[byte] = (signature[byte] ?? 0) | (1 << (hash & 7));
-  });
+  // A power of two. A longer text repeats more of its runs, so it needs fewer bits for each.
+  const filterBytes = 2 ** Math.max(3, Math.ceil(Math.log2(text.length ** 0.8 * 0.6)));
+  const signature = new Uint8Array(PAIR_BYTES + filterBytes);
+  function set(bit: number): void {
+    signature[bit >>> 3] = (signature[bit >>> 3] ?? 0) | (1 << (bit & 7));
+  }
+  eachRun(text, set, (hash) => set(bitOfRun(hash, signature.length)));
   return signature;
 }
 
@@ -62,10 +77,12 @@ function testFor(need: Need): Test {
     if ('all' in need) return (bits, start, length) => tests.every((test) => test(bits, start, length));
     return (bits, start, length) => tests.some((test) => test(bits, start, length));
   }
-  const hashes: number[] = [];
-  eachRun(need, (hash) => hashes.push(hash));
-  return (signatures, start, length) =>
-    hashes.every((hash) => (signatures[start + ((hash >>> 3) & (length - 1))] ?? 0) & (1 << (hash & 7)));
+  const [pairs, hashes]: [number[], number[]] = [[], []];
+  eachRun(need, (pair) => pairs.push(pair), (hash) => hashes.push(hash));
+  return (signatures, start, length) => {
+    const isSet = (bit: number): number => (signatures[start + (bit >>> 3)] ?? 0) & (1 << (bit & 7));
+    return hashes.every((hash) => isSet(bitOfRun(hash, length))) && pairs.every(isSet);
+  };
 }
 
 const SELECT = `

@@ -1,6 +1,7 @@
 import { AppError } from '../contract/errors.ts';
 import { hiddenSpans, unmaskedText, withoutHiddenRows } from './hidden-spans.ts';
 import { parsePage } from './parse-page.ts';
+import type { ParsedPage } from './parsed-page.ts';
 import { withPluginDataKept } from './plugin-data.ts';
 import { assertStillMasked, secretsFor, withSecrets } from './secrets/keep-secrets.ts';
 import { type IsReleased, maskSecrets } from './secrets/mask.ts';
@@ -34,7 +35,6 @@ function withLinesKept(fileText: string, newVisibleText: string): string {
   const restored = placeHidden(fileText, tables, newTables);
   const newFileText = splice(written, restored);
   if (restored.length > 0) assertStillHidden(newFileText, written, restored);
-  if (fileText !== '') assertNothingLifted(fileText, newFileText);
   return newFileText;
 }
 
@@ -116,8 +116,7 @@ function assertStillHidden(newFileText: string, written: string, restored: Splic
   if (withoutHiddenRows(newFileText) !== withoutHiddenRows(written)) throw brokenTable();
 }
 
-function assertNothingLifted(fileText: string, newFileText: string): void {
-  const before = parsePage(fileText, '');
+export function assertNothingLifted(before: ParsedPage, newFileText: string): void {
   if (!before.private && before.quarantine === null) return;
   const after = parsePage(newFileText, '');
   if ((before.private && !after.private) || (before.quarantine !== null && after.quarantine === null)) {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
+import { folders } from '../../support/pages.ts';
 
 const HIDDEN = {
   'secret.md': '---\nprivate: true\n---\n- [ ] Secret INV-9 #work 📅 2027-01-01\n',
@@ -113,7 +114,7 @@ describe('grep', () => {
     const { client } = await startBrain(Object.fromEntries(texts.map((text, at) => [`${at}.md`, text])));
     for (const text of texts) {
       const part = (from: number, to: number) => Array.from(text).slice(from, to).join('');
-      const patterns = [part(2, 7).toLowerCase(), `(?:${part(1, 5)}|zzzz)(?:qqq)?.${part(6, 9)}`];
+      const patterns = [part(0, 2), part(2, 7).toLowerCase(), `(?:${part(1, 5)}|zzzz)(?:qqq)?.${part(6, 9)}`];
       for (const pattern of patterns) {
         const expected = texts.filter((one) => new RegExp(pattern, 'iu').test(one)).length;
         expect([pattern, (await client.call('grep', { pattern, regex: true })).total]).toEqual([
@@ -146,4 +147,12 @@ test('a word ends where its letters do, in any alphabet', async () => {
   const lines = async (word) =>
     (await client.call('grep', { pattern: `\\b${word}\\b`, regex: true })).results.map(({ line }) => line);
   expect([await lines('José'), await lines('Tom'), await lines('Öl')]).toEqual([[1], [4, 7], [5]]);
+});
+
+test("a search that waits behind its connection's others obeys a folder that is hidden meanwhile", async () => {
+  const { client, owner } = await startBrain({ 'Work/long.md': `${'some plain words\n'.repeat(100_000)}7\n` });
+  const searches = Array.from({ length: 50 }, () => client.call('grep', { pattern: '^\\d+$', regex: true }));
+  expect(await Promise.race(searches)).toMatchObject({ total: 1 });
+  await owner.call('connections.rescope', { id: client.connectionId, grant: { hiddenFolders: folders('Work') } });
+  expect((await Promise.all(searches)).map(({ total }) => total)).toContain(0);
 });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { afterEach, expect, test, vi } from 'vitest';
 import { isPluggedIn, refusalOf, subfoldersOf } from '../../../server/brain/sync/disk.ts';
-import { walk } from '../../../server/brain/sync/walk.ts';
+import { giveWay, walk } from '../../../server/brain/sync/walk.ts';
 import { makeDisk, scratchFolder } from '../../support/disk.ts';
 import { pretendPlatform, systemError } from '../../support/other-systems.ts';
 
@@ -60,4 +60,16 @@ test('a folder that macOS guards is not available, and the reason names the sett
   });
   expect(isPluggedIn(folder, undefined)).toBe(false);
   expect(refusalOf(folder)).toContain('Privacy & Security');
+});
+
+test('long works go on one at a time, with a turn for other calls between them', async () => {
+  const order: string[] = [];
+  async function work() {
+    await giveWay();
+    order.push('work');
+    await new Promise((resolve) => setImmediate(resolve));
+    order.push('call');
+  }
+  await Promise.all([work(), work(), work()]);
+  expect(order.join(' ')).toBe('work call work call work call');
 });

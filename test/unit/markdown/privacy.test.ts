@@ -4,7 +4,7 @@ import { addFact } from '../../../server/markdown/edit-facts.ts';
 import { factsOf } from '../../../server/markdown/facts.ts';
 import { hiddenLinks } from '../../../server/markdown/hidden-links.ts';
 import { visibleText } from '../../../server/markdown/hidden-spans.ts';
-import { withHiddenKept } from '../../../server/markdown/keep-hidden.ts';
+import { assertNothingLifted, withHiddenKept } from '../../../server/markdown/keep-hidden.ts';
 import { parsePage } from '../../../server/markdown/parse-page.ts';
 import {
   BEGIN,
@@ -268,8 +268,8 @@ describe('carrying an edit back into the file', () => {
   });
 
   test('privacy and quarantine cannot be lifted', () => {
-    expect(refusalOf(() => withHiddenKept('A #private', 'A `#private`'))).toBe('protected_text');
-    expect(refusalOf(() => withHiddenKept(front('quarantine: true'), 'Body\n'))).toBe('protected_text');
+    expect(refusalOf(() => assertNothingLifted(parsePage('A #private', ''), 'A `#private`'))).toBe('protected_text');
+    expect(refusalOf(() => assertNothingLifted(parsePage(front('quarantine: true'), ''), 'Body\n'))).toBe('protected_text');
   });
 
   test('a new fact is numbered after the hidden ones', () => {
@@ -325,7 +325,7 @@ test('a key that only YAML can read as private hides the page', () => {
 });
 
 test.for(['private: true', 'quarantine: true'])('an edit that leaves %s in place is allowed', (mark) => {
-  expect(withHiddenKept(front(mark), `${front(mark)}More\n`)).toBe(`${front(mark)}More\n`);
+  expect(() => assertNothingLifted(parsePage(front(mark), ''), `${front(mark)}More\n`)).not.toThrow();
 });
 
 test('a new row is renumbered only when a hidden row of its own kind may have its number', () => {

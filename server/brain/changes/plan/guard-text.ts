@@ -1,7 +1,7 @@
 import { AppError } from '../../../contract/errors.ts';
 import { LIMITS, MB } from '../../../contract/limits.ts';
 import { assertNoActiveContentAdded, assertNoActiveContentWoken } from '../../../markdown/active-content.ts';
-import { withHiddenKept } from '../../../markdown/keep-hidden.ts';
+import { assertNothingLifted, withHiddenKept } from '../../../markdown/keep-hidden.ts';
 import type { OpenPage } from './open-page.ts';
 import type { Rights } from '../rights.ts';
 
@@ -38,6 +38,7 @@ export function guardedFileText(rights: Rights, page: OpenPage | undefined, text
   assertFits(Buffer.byteLength(text));
   assertIsText(before, text);
   const fileText = withHiddenKept(page?.fileText ?? '', text, page?.isReleased);
+  if (page) assertNothingLifted(page.parsed, fileText);
   if (rights.activeContent) return fileText;
   // The visible text first, so that a refusal which quotes text never quotes a hidden row.
   assertNoActiveContentAdded(before, text);

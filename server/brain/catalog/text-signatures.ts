@@ -53,7 +53,8 @@ function eachRun(text: string, visitPair: (pair: number) => void, visit: (hash: 
 }
 
 /** Where a run's bit is in a signature of this many bytes. */
-const bitOfRun = (hash: number, bytes: number): number => PAIR_BYTES * 8 + (hash & ((bytes - PAIR_BYTES) * 8 - 1));
+const bitOfRun = (hash: number, bytes: number): number =>
+  PAIR_BYTES * 8 + (hash & ((bytes - PAIR_BYTES) * 8 - 1));
 
 export function signatureOf(text: string): Uint8Array {
   // A power of two. A longer text repeats more of its runs, so it needs fewer bits for each.
@@ -78,7 +79,11 @@ function testFor(need: Need): Test {
     return (bits, start, length) => tests.some((test) => test(bits, start, length));
   }
   const [pairs, hashes]: [number[], number[]] = [[], []];
-  eachRun(need, (pair) => pairs.push(pair), (hash) => hashes.push(hash));
+  eachRun(
+    need,
+    (pair) => pairs.push(pair),
+    (hash) => hashes.push(hash),
+  );
   return (signatures, start, length) => {
     const isSet = (bit: number): number => (signatures[start + (bit >>> 3)] ?? 0) & (1 << (bit & 7));
     return hashes.every((hash) => isSet(bitOfRun(hash, length))) && pairs.every(isSet);

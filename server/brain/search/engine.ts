@@ -64,7 +64,8 @@ export function openSearchEngine({ db, catalog, onSemanticChange }: Needs): Sear
       index.load();
       meaning.restart();
     },
-    rank: (wordings, mask, limit, pause) => rank({ index, catalog, meaning, pause }, [wordings].flat(), mask, limit),
+    rank: (wordings, mask, limit, pause) =>
+      rank({ index, catalog, meaning, pause }, [wordings].flat(), mask, limit),
     languagesIn(mask) {
       const { languages, lengths } = index.pages;
       const counts = [...LANGUAGES, 'other'].map((name) => ({ name, pages: 0 }));

@@ -150,9 +150,14 @@ test('a word ends where its letters do, in any alphabet', async () => {
 });
 
 test("a search that waits behind its connection's others obeys a folder that is hidden meanwhile", async () => {
-  const { client, owner } = await startBrain({ 'Work/long.md': `${'some plain words\n'.repeat(100_000)}7\n` });
+  const { client, owner } = await startBrain({
+    'Work/long.md': `${'some plain words\n'.repeat(100_000)}7\n`,
+  });
   const searches = Array.from({ length: 50 }, () => client.call('grep', { pattern: '^\\d+$', regex: true }));
   expect(await Promise.race(searches)).toMatchObject({ total: 1 });
-  await owner.call('connections.rescope', { id: client.connectionId, grant: { hiddenFolders: folders('Work') } });
+  await owner.call('connections.rescope', {
+    id: client.connectionId,
+    grant: { hiddenFolders: folders('Work') },
+  });
   expect((await Promise.all(searches)).map(({ total }) => total)).toContain(0);
 });

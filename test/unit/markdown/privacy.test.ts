@@ -268,8 +268,12 @@ describe('carrying an edit back into the file', () => {
   });
 
   test('privacy and quarantine cannot be lifted', () => {
-    expect(refusalOf(() => assertNothingLifted(parsePage('A #private', ''), 'A `#private`'))).toBe('protected_text');
-    expect(refusalOf(() => assertNothingLifted(parsePage(front('quarantine: true'), ''), 'Body\n'))).toBe('protected_text');
+    expect(refusalOf(() => assertNothingLifted(parsePage('A #private', ''), 'A `#private`'))).toBe(
+      'protected_text',
+    );
+    expect(refusalOf(() => assertNothingLifted(parsePage(front('quarantine: true'), ''), 'Body\n'))).toBe(
+      'protected_text',
+    );
   });
 
   test('a new fact is numbered after the hidden ones', () => {

@@ -110,7 +110,8 @@ export async function select(parts: IndexParts, sight: Sight, asked: Selection):
   if (!wantsTemplates(asked)) mask = withoutTemplates(parts, sight, mask, filter);
   if (evaluation && where) mask = await evaluation.passing(mask, where);
   const end = slice.offset + slice.limit;
-  const ranking = wordings.length > 0 ? await parts.engine.rank(wordings, mask, end || 1, takingTurns()) : undefined;
+  const ranking =
+    wordings.length > 0 ? await parts.engine.rank(wordings, mask, end || 1, takingTurns()) : undefined;
   if (ranking) mask = ranking.matches();
   const total = await checkedCount(parts, sight, mask, isInStep);
   const grouping = groupBy ? await evaluation?.groups(mask, groupBy) : undefined;

@@ -360,3 +360,13 @@ test('a tag on 99 pages, or a folder, is one proposal and one undo; only the own
   for (const change of changes) await owner.call('changes.undo', change);
   expect(snapshot(disk.folder)).toEqual(files);
 });
+
+test('while its source is away a proposal waits, and is not said to be in conflict', async () => {
+  const { disk, propose, accept } = await start();
+  const proposal = await propose('edit_page', EDIT);
+  await rename(disk.folder, `${disk.folder} away`);
+  await expect(accept(proposal)).rejects.toMatchObject({ code: 'source_unavailable' });
+  await rename(`${disk.folder} away`, disk.folder);
+  await accept(proposal);
+  expect(await disk.read('Work/plan.md')).toBe(PLAN.replace('two', '2'));
+});

@@ -24,6 +24,19 @@ function inTheWay(path: string, why: string): AppError {
   );
 }
 
+/** Otherwise each page of a source that is away would pass for deleted. */
+function assertAvailable({ parts }: Job, steps: Step[]): void {
+  for (const id of new Set(steps.map(({ source }) => source))) {
+    const source = parts.sources.get(id);
+    if (!source || parts.updater.isAvailable(source)) continue;
+    throw new AppError(
+      'source_unavailable',
+      `${source.folder} cannot be found or read. Nothing was changed.`,
+      'Plug in its drive, or choose Find the folder under Sources. Then accept again.',
+    );
+  }
+}
+
 /** The step with its source's folder and its page's path as they are now. */
 function located({ actor, history }: Job, step: Step): Step {
   const { ref, source, from, to } = step;
@@ -91,6 +104,7 @@ function onTodaysText({ saves }: Job, step: Step): Step {
 export async function planAccept(job: Job, id: string): Promise<PlanWithAnswer> {
   const { parts, history } = job;
   const plan = history.held.planOf(id);
+  assertAvailable(job, plan.steps);
   const pause = takingTurns();
   const places: Step[] = [];
   for (const step of plan.steps) {

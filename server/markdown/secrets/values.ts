@@ -3,8 +3,8 @@ import { matchAt, type Secret } from './secret.ts';
 import type { Slot } from './slots.ts';
 
 const MOST_CLAUSE_CHARS = 200;
-/** The end of the line, or the emoji with which a task's fields begin. */
-const LAST = String.raw`[ \t]?$|\s\p{Extended_Pictographic}`;
+/** The end of the line, or the emoji or the `[due::` with which a task's fields begin. */
+const LAST = String.raw`[ \t]?$|\s\p{Extended_Pictographic}|\s{1,2}\[[a-z]{1,20}::`;
 const PUNCTUATION = String.raw`[,;.](?!${LAST})\s|[，。；]|\s[-–—/#]\s|\s\(`;
 /** The next cell, a tag, or the end of text that is struck out, as a forgotten fact is. */
 const MARKUP = String.raw`\s\||\s#\p{L}|[,;.]?~~(?!\S)`;

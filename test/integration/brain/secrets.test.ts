@@ -272,3 +272,16 @@ test('a near miss of a private mark counts also where it is masked', async () =>
   });
   expect((await client.call('list_pages', {})).results).toEqual([]);
 });
+
+test.each([
+  [`- [ ] new wifi password: ${PASSWORD}\n- [x] a [completion:: 2026-01-01]\n`],
+  [`- [ ] new wifi password: ${PASSWORD} [due:: 2027-01-01]\n`],
+  [`- [ ] new wifi password: ${PASSWORD} 📅 2027-01-01\n`],
+  [`- TODO new wifi password: ${PASSWORD}\n`],
+])('a task that ends in a password is ticked and rescheduled (%#)', async (text) => {
+  const app = await startBrain({ 'a.md': text });
+  const [{ task_id }] = (await app.client.call('list_tasks', {})).results;
+  await app.client.call('update_task', { task_id, status: 'done', due: '2027-02-01' });
+  expect(await app.disk.read('a.md')).toContain(`password: ${PASSWORD}`);
+  expect(await contentOf(app, 'a')).toMatch(new RegExp(`${MARKER}[^]*2027-02-01`));
+});

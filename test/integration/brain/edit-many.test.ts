@@ -71,7 +71,7 @@ test('an edit that one page cannot take changes none', async () => {
     'In/b.md': '---\nk: x\n---\n#work `#private`\n',
     'out.md': 'only out\n',
   };
-  const { client, disk } = await startBrain(files, {
+  const { client, disk, owner } = await startBrain(files, {
     grant: { profile: 'memory-writer', writeFolders: [{ source: 'default', path: 'In' }] },
   });
   const refusals = [
@@ -92,6 +92,8 @@ test('an edit that one page cannot take changes none', async () => {
       message: expect.stringContaining(cause),
     });
   for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
+  const seen = await owner.call('seen.pages', { id: client.connectionId });
+  expect(seen.map(({ slug }) => slug).sort()).toEqual(['In/a', 'In/b', 'out']);
 });
 
 test('a pattern finds nothing of a masked secret, and an edit beside one keeps it', async () => {

@@ -17,10 +17,10 @@ import { choosePages } from '../../queries/select/select.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { bytesWritten, type Step } from '../step.ts';
 import { assertOneChange, guardedFileText } from './guard-text.ts';
-import { hiddenPages } from './hidden-pages.ts';
+import { hiddenPages, MOST_UNSEEN } from './hidden-pages.ts';
 import type { Job, Planned } from './job.ts';
 import { dialectOf } from './link-targets.ts';
-import { assertWritable, type OpenPage, openPages, stepFor } from './open-page.ts';
+import { assertWritable, nameToTell, type OpenPage, openPages, stepFor } from './open-page.ts';
 import type { Replacement } from './replace-text.ts';
 
 export type ManyEdit = { replace: Replacement } | { renameTag: TagRename } | { properties: Properties };
@@ -49,7 +49,6 @@ interface Editor {
 }
 
 const LISTED_PAGES = 100;
-const MOST_UNSEEN = 1000;
 const QUOTED_CHARS = 60;
 
 const quoted = (text: string): string =>
@@ -161,7 +160,7 @@ async function stepOf(job: Job, page: OpenPage, edit: ManyEdit, editor: Editor):
     if (!(error instanceof AppError)) throw error;
     throw new AppError(
       error.code,
-      `Nothing was changed, because of "${slugOf(page.path)}". ${error.message}`,
+      `Nothing was changed, because of "${nameToTell(job, page.source.id, page.path)}". ${error.message}`,
       `${error.code === 'permission_denied' ? '' : `${error.remedy} `}To leave that page out, pass folder, tag or where.`,
       { cause: error },
     );

@@ -9,6 +9,9 @@ import { readText } from '../source-folder.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { Job } from './job.ts';
 
+/** How many of them a change lists for the owner. */
+export const MOST_UNSEEN = 1000;
+
 /** The ids of the files in a folder and below it, in any letter case, whoever may see them. */
 export function idsBelow({ parts }: Job, source: string, folder: string, state = '*'): number[] {
   return parts.sql.column(

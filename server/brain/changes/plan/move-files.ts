@@ -1,23 +1,16 @@
 import { admits } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { slugOf } from '../../formats/file-kind.ts';
 import { isAttachment, isShared } from '../../formats/table.ts';
 import { tiesOn, withholds } from '../../gate/verdict.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Job, Planned } from './job.ts';
 import { type LinkPlan, type Moving, planLinks } from './move-links.ts';
-import { assertWritable } from './open-page.ts';
+import { assertWritable, nameToTell } from './open-page.ts';
 
 export interface MovedLinks {
   linksUpdated: string[];
   linksNotUpdated: string[];
-}
-
-/** The slug of a file in sight, for an answer or a refusal. The gate records that its name may leave. */
-function nameToTell({ parts, sight }: Job, source: string, path: string): string {
-  const file = parts.catalog.at(source, path);
-  return file ? sight.summary(file).slug : slugOf(path);
 }
 
 function widening(job: Job, source: string, path: string): AppError {

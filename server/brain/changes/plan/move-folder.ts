@@ -13,7 +13,7 @@ import { assertGranted } from '../../queries/refusals.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { splitAtNew } from '../source-folder.ts';
 import { assertOneChange } from './guard-text.ts';
-import { idsBelow } from './hidden-pages.ts';
+import { idsBelow, MOST_UNSEEN } from './hidden-pages.ts';
 import type { Job, Planned } from './job.ts';
 import { withBasesFollowing } from './move-bases.ts';
 import { type MovedLinks, moveFiles } from './move-files.ts';
@@ -39,7 +39,6 @@ interface Folder {
   files: FileRow[];
 }
 
-const MOST_UNSEEN = 1000;
 
 const refusal = (message: string, next: string): AppError => new AppError('invalid_params', message, next);
 

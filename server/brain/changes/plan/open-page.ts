@@ -69,6 +69,12 @@ export function stepFor(place: OpenPage | Place, after: string, to = place.path)
   };
 }
 
+/** The slug of a file in sight, for an answer or a refusal. The gate records that its name may leave. */
+export function nameToTell({ parts, sight }: Job, source: string, path: string): string {
+  const file = parts.catalog.at(source, path);
+  return file ? sight.summary(file).slug : slugOf(path);
+}
+
 /** Whether the grant lets the caller write here without asking the owner. */
 export function isWritable({ actor }: Job, { source, path }: Place): boolean {
   return mayWrite(actor, { source: source.id, path }, actor.now);

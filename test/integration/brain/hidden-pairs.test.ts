@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { MARKER } from '../../../server/markdown/secrets/secret.ts';
 import { startApp } from '../../support/brain.ts';
 import { localAgent } from '../../support/local-agent.ts';
+import { connectMcp } from '../../support/mcp-client.ts';
 import { factRow, factsTable } from '../../support/pages.ts';
 import { pdfSaying } from '../../support/pdf.ts';
 import { samplesOf } from '../../support/secrets.ts';
@@ -79,7 +80,7 @@ async function startAnswering() {
   const app = await startApp({}, { now });
   await app.owner.call('sources.update', { id: 'default', hiddenFolders: ['Vault'] });
   await app.owner.call('settings.update', { writeLimitPages: 1000 });
-  const remote = await app.connect({ profile: 'operator' });
+  const { token } = await app.connect({ profile: 'operator' });
 
   async function replaceVault(files) {
     for (const name of readdirSync(app.home)) if (name.includes('.db')) rmSync(join(app.home, name));
@@ -94,6 +95,7 @@ async function startAnswering() {
   return async (files, calls) => {
     await app.restart(() => replaceVault(files));
     await app.indexed();
+    const remote = await connectMcp(`${app.server.localUrl}/mcp`, token);
     const local = await localAgent(app.home);
     const answers = [];
     for (const [name, input] of calls) {
@@ -102,7 +104,7 @@ async function startAnswering() {
       const texts = result.content.map((part) => part.text?.replace(/"latency_ms":\d+/, '') ?? part);
       answers.push({ name, input, failed, texts });
     }
-    await local.sdk.close();
+    await Promise.all([remote.sdk.close(), local.sdk.close()]);
     return answers;
   };
 }

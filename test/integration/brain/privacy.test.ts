@@ -181,7 +181,7 @@ test('a row that a client dropped and put back is in no version once the owner h
   await rewrite(client, 'a', () => factsTable());
   await rewrite(client, 'a', () => page);
   await disk.write('a.md', page.replace('world', 'private'));
-  expect(await client.call('get_versions', { slug: 'a' })).toEqual({ results: [] });
+  expect(await client.call('get_versions', { slug: 'a' })).toEqual({ results: [], total: 0 });
 });
 
 test('what a page said while it lay in a hidden folder is in no version and cannot be restored', async () => {
@@ -199,7 +199,7 @@ test('what a page said while it lay in a hidden folder is in no version and cann
   await expect
     .poll(async () => (await doctor.attempt('get_versions', { slug: 'a' })).json.results)
     .toHaveLength(1);
-  expect(await client.call('get_versions', { slug: 'a' })).toEqual({ results: [] });
+  expect(await client.call('get_versions', { slug: 'a' })).toEqual({ results: [], total: 0 });
 });
 
 test('a deleted page that the owner has since marked private cannot be restored', async () => {

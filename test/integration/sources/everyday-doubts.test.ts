@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
 import { runCli } from '../../support/cli.ts';
+import { pdfSaying } from '../../support/pdf.ts';
 import { listed, reachable, settled, withheld } from './looks.ts';
 
 const LETTER = `Dear Ingrid, the solicitor says that the farm must be divided by spring.
@@ -75,6 +76,34 @@ describe.each(['running', 'off', 'off and without its index'])('git, with the ap
     });
     expect(await listed(app.client)).toEqual(['soup']);
     expect(await reachable(app.client, 'deed.png')).toBe(false);
+  });
+
+  test('a change is undone after a stash, a pop and a merge, and a proposal lands beside a conflict', async () => {
+    const app = await startBrain({ 'farm.md': LETTER });
+    const { client, owner, disk } = app;
+    const asker = await app.connect({ profile: 'inbox-writer', ask: true });
+    const git = gitIn(app);
+    await client.call('edit_page', { slug: 'farm', append: { text: 'By the client.' } });
+    const edits = [{ old_text: 'eighty', new_text: 'ninety' }];
+    const { proposal_id: id } = await asker.call('edit_page', { slug: 'farm', edits });
+    await meanwhile(app, async () => {
+      git('stash');
+      for (const name of ['Astrid', 'Sigrid']) {
+        git(`checkout -b ${name} main`);
+        await disk.write('farm.md', LETTER.replace('Ingrid', name));
+        git('commit -am name');
+      }
+      expect(() => git('merge Astrid')).toThrow('Command failed');
+      git('commit -am unresolved');
+      git('stash pop');
+    });
+    const merged = await disk.read('farm.md');
+    const [change] = await owner.call('changes.list', {});
+    await owner.call('proposals.accept', { id });
+    await owner.call('changes.undo', change);
+    expect(await disk.read('farm.md')).toBe(
+      merged.replace('eighty', 'ninety').replace('By the client.\n', ''),
+    );
   });
 
   test("a client's guess that is stashed and brought back is still no copy", async () => {
@@ -208,4 +237,11 @@ test('a release covers no reason and no secret that was not listed', async () =>
   await expect(release('b.md')).rejects.toMatchObject({ code: 'not_withheld' });
   await release('a.md');
   await expect(release('a.md')).rejects.toMatchObject({ code: 'not_withheld' });
+});
+
+test('a private page that is exported as a PDF stays withheld', async () => {
+  const app = await startBrain({ 'farm.md': `---\nprivate: true\n---\n${LETTER}` });
+  await app.disk.write('Exports/farm.pdf', pdfSaying(LETTER.split('\n')[0]));
+  await settled(app);
+  expect(await withheld(app)).toEqual(['Exports/farm.pdf']);
 });

@@ -39,7 +39,6 @@ interface Folder {
   files: FileRow[];
 }
 
-
 const refusal = (message: string, next: string): AppError => new AppError('invalid_params', message, next);
 
 async function folderIn(job: Job, source: StoredSource, asked: string): Promise<Folder | undefined> {

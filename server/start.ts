@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { openAudit } from './audit/audit.ts';
 import { openBrain } from './brain/brain.ts';
-import { slugOf } from './brain/formats/file-kind.ts';
+import { slugOf } from './brain/formats/slug.ts';
 import { openSources } from './brain/sources/sources.ts';
 import type { OwnerEvent } from './contract/events.ts';
 import { holdDataFolder } from './platform/data-folder.ts';

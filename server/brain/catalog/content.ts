@@ -1,10 +1,10 @@
 import { foldPath } from '../../access/fence.ts';
 import type { Fact, Link, ParsedPage } from '../../markdown/parsed-page.ts';
-import { simplifiedSlug } from '../../markdown/slug.ts';
+import { simplifiedSlug } from '../../markdown/simplified-slug.ts';
 import { propertyKey } from '../../markdown/typed-properties.ts';
 import { revisionOf } from '../revision.ts';
 import { analyze, type Analyzed } from '../search/analyze.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { type Document, plainDocument } from '../formats/format.ts';
 import { isAttachment } from '../formats/table.ts';
 import { foldersAbove, foldName, nameOf } from '../paths.ts';

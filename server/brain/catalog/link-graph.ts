@@ -1,9 +1,9 @@
 import { foldPath, isWithin } from '../../access/fence.ts';
-import { simplifiedSlug } from '../../markdown/slug.ts';
+import { simplifiedSlug } from '../../markdown/simplified-slug.ts';
 import type { Catalog, FileRow } from './catalog.ts';
 import type { Place } from './config.ts';
 import type { StoredLink } from './content.ts';
-import { pathsOf, slugOf } from '../formats/file-kind.ts';
+import { pathsOf, slugOf } from '../formats/slug.ts';
 import { formatOf, isAttachment } from '../formats/table.ts';
 import { folderOf, nameOf, pathIn } from '../paths.ts';
 import { backlinkTerms, spelledPath } from './terms.ts';

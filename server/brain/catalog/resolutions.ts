@@ -1,5 +1,5 @@
 import { foldPath } from '../../access/fence.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { folderOf, nameOf } from '../paths.ts';
 import type { Catalog } from './catalog.ts';
 import type { Place } from './config.ts';

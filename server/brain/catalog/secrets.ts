@@ -1,7 +1,7 @@
 // The index knows where a file's secrets are, and never what they say.
 import { createHmac, randomBytes } from 'node:crypto';
 import type { FoundSecret, IsReleased } from '../../markdown/secrets/mask.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import type { CacheDb } from './cache-db.ts';
 import type { Place } from './config.ts';
 import type { CatalogParts } from './parts.ts';

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { foldPath } from '../../access/fence.ts';
 import type { ParsedPage } from '../../markdown/parsed-page.ts';
 import type { StoredLink } from './content.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { wholePageTags } from './stored-tasks.ts';
 import type { PageFilter } from './page-filter.ts';
 import { folderOf, foldersAbove, nameOf } from '../paths.ts';

@@ -1,6 +1,6 @@
 import type { Change, FileDiff, UndoReport } from '../../contract/calls/changes.ts';
 import { AppError } from '../../contract/errors.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import type { ChangeLog, Entry } from './history/change-log.ts';
 import { type ChangeDeps, OUTDATED } from './pipeline.ts';
 import { headlineOf } from './headline.ts';

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Caller } from '../../access/caller.ts';
 import { AppError } from '../../contract/errors.ts';
 import { asks } from '../../contract/grant.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { answerIn, type Shown } from '../gate/shown.ts';
 import { rightsOf } from './grant-rights.ts';
 import { explainDiskError } from './disk-errors.ts';

@@ -1,5 +1,5 @@
 import type { Change } from '../../contract/calls/changes.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import type { Plan, Step } from './step.ts';
 
 /** How the owner's lists name a change or a proposal, from the paths of its first step. */

@@ -1,6 +1,6 @@
 import { foldPath } from '../../access/fence.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../contract/limits.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { nameOf } from '../paths.ts';
 import { linkToFile, weigh } from './convert.ts';
 import type { Run } from './run.ts';

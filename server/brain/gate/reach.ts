@@ -5,7 +5,8 @@ import { realPathOf } from '../sync/disk.ts';
 import { tiesOn, withholds } from './verdict.ts';
 import type { Sight } from './sight.ts';
 import type { GateParts } from './parts.ts';
-import { foldersAbove, isOffLimits } from '../paths.ts';
+import { isOffLimits } from '../formats/off-limits.ts';
+import { foldersAbove } from '../paths.ts';
 
 /** Where a path leads on the disk, if the fence admits both that and the path as it is spelled. */
 export function realPathWithin(fence: Fence, { id, folder }: IndexedSource, path: string): string | null {

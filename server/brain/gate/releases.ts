@@ -2,7 +2,7 @@ import { foldPath, liesIn } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { State } from '../../state/schema.ts';
 import type { Release, StoredSource } from '../../state/sources.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import type { Withheld } from './withheld.ts';
 import type { FileMove } from '../sync/parts.ts';
 

@@ -7,7 +7,7 @@ import type { Mask } from '../search/engine.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import { plainFiles, stampOf, statOf } from '../sync/disk.ts';
 import { isAttachment } from '../formats/table.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { withEditorHidden } from './editor-hidden.ts';
 import { likelyOriginals } from './lookalikes.ts';

@@ -1,7 +1,7 @@
 import { admits, type Fence, liesIn } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { isAttachment, isShared } from '../formats/table.ts';
 import type { Hold } from './holders.ts';
 import type { Evidence } from './parts.ts';

@@ -3,7 +3,7 @@ import { type Splice, splice } from '../../markdown/splice.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import { resolveLink } from '../catalog/link-graph.ts';
 import { CARD, UNNAMED } from '../formats/format.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { isFurther } from '../formats/table.ts';
 import type { PageText } from '../gate/page-text.ts';
 import type { Sight } from '../gate/sight.ts';

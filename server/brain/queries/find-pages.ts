@@ -1,7 +1,7 @@
 import { type NamedPage, namedPage } from '../../markdown/named-page.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import type { Sight } from '../gate/sight.ts';
 import { foldName, nameOf } from '../paths.ts';
 import { sourcesIn } from './filter.ts';

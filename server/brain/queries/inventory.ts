@@ -3,7 +3,7 @@ import { foldPath } from '../../access/fence.ts';
 import type { FolderCount, IndexStatus, Problem, Source, PrivatePage } from '../../contract/calls/sources.ts';
 import { rangeBelow } from '../catalog/catalog.ts';
 import { refusalOf, subfoldersOf } from '../sync/disk.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { IS_MARKED } from '../catalog/tables.ts';
 import { QUARANTINE } from '../gate/verdict.ts';
 import { withheld } from '../gate/withheld.ts';

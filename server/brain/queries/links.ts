@@ -7,7 +7,7 @@ import type { StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, resolveLink } from '../catalog/link-graph.ts';
 import type { Slice } from '../catalog/page-filter.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
-import { pathsOf } from '../formats/file-kind.ts';
+import { pathsOf } from '../formats/slug.ts';
 import { CARD } from '../formats/format.ts';
 import { isUnsharedKind } from '../formats/table.ts';
 import type { PageSummary } from '../gate/shown.ts';

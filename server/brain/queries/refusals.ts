@@ -2,7 +2,7 @@ import type { Fence } from '../../access/fence.ts';
 import type { PageKey } from '../../contract/calls/activity.ts';
 import { AppError } from '../../contract/errors.ts';
 import { namedPage } from '../../markdown/named-page.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { nameOf } from '../paths.ts';
 
 /** The one answer for a page that is missing, deleted, private or outside the grant. */

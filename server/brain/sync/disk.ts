@@ -16,7 +16,8 @@ import { basename, dirname, join, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { errorCode, howToAllow } from '../../platform/files.ts';
 import { pathBelow } from '../../platform/path-below.ts';
-import { folderOf, isOffLimits, pathIn } from '../paths.ts';
+import { isOffLimits } from '../formats/off-limits.ts';
+import { folderOf, pathIn } from '../paths.ts';
 
 // These calls block, which is many times cheaper than the thread pool. They run only in workers.
 

@@ -2,8 +2,9 @@ import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isLeftover, isNotThere, kindOf, realPathOf, statOf, unreadableReason } from './disk.ts';
-import { formatOf } from '../formats/table.ts';
-import { folderOf, isOffLimits, nameOf, pathIn } from '../paths.ts';
+import { formatOf, isEditable } from '../formats/table.ts';
+import { isOffLimits } from '../formats/off-limits.ts';
+import { folderOf, nameOf, pathIn } from '../paths.ts';
 
 const TURN_MS = 4;
 
@@ -47,7 +48,7 @@ const PLACEHOLDER = /^\.(.+)\.icloud$/s;
 const placeholderOf = (path: string): string => pathIn(folderOf(path), `.${nameOf(path)}.icloud`);
 
 /** Not what macOS (`._`) and Emacs (`.#`) leave beside a note. */
-const isHiddenNote = (path: string): boolean => /(?:^|\/)\.[^_#/][^/]*\.md$/i.test(path);
+const isHiddenNote = (path: string): boolean => isEditable(path) && /^\.[^_#].*\./s.test(nameOf(path));
 
 /** Visits every page and attachment at or below a path. It follows no link. */
 export async function walk(root: string, start: string, visitor: Visitor): Promise<void> {

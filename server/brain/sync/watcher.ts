@@ -4,7 +4,8 @@ import { isWithin } from '../../access/fence.ts';
 import { errorCode } from '../../platform/files.ts';
 import { identityOf, isNotThere, statOf } from './disk.ts';
 import { formatOf } from '../formats/table.ts';
-import { isOffLimits, pathIn } from '../paths.ts';
+import { isOffLimits } from '../formats/off-limits.ts';
+import { pathIn } from '../paths.ts';
 
 // macOS and Windows watch a tree natively. On Linux Node imitates that with a watch on every file,
 // at eight times the memory, so there each folder gets its own.

@@ -3,7 +3,7 @@ import { publicOrigin } from '../../state/schema.ts';
 import type { Store } from '../../state/store.ts';
 import type { Place } from '../catalog/config.ts';
 import type { History } from '../changes/history/history.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { encodePageId, type PageId } from '../queries/page-id.ts';
 
 export interface Citation {

@@ -5,7 +5,7 @@ import { hasScope } from '../../contract/grant.ts';
 import type { Context } from '../../state/context.ts';
 import type { Place } from '../catalog/config.ts';
 import { dailyNotesNamed } from '../changes/named-day.ts';
-import { slugOf } from '../formats/file-kind.ts';
+import { slugOf } from '../formats/slug.ts';
 import { quotation, type ShownPages } from '../gate/shown.ts';
 import { decodePageId, isPageId } from '../queries/page-id.ts';
 import type { FindOptions, FoundPage } from '../queries/find-pages.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathsOf } from '../../brain/formats/file-kind.ts';
+import { pathsOf } from '../../brain/formats/slug.ts';
 import type { activityCalls, FirstPages, SeenPage } from '../../contract/calls/activity.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { Handlers } from '../../contract/owner-calls.ts';

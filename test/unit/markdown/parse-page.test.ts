@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { parsePage } from '../../../server/markdown/parse-page.ts';
 import { readPlainYaml } from '../../../server/markdown/plain-yaml.ts';
-import { simplifiedSlug } from '../../../server/markdown/slug.ts';
+import { simplifiedSlug } from '../../../server/markdown/simplified-slug.ts';
 import { factsTable, jumble, row, SEEDED } from '../../support/markdown-samples.ts';
 
 const read = (text: string, path = 'a.md') => parsePage(text, path);

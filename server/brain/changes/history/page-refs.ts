@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { Database } from '../../../platform/sqlite.ts';
 import type { PageKey } from '../../../contract/calls/activity.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import type { Place } from '../../catalog/config.ts';
 
 /**

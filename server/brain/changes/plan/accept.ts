@@ -1,6 +1,6 @@
 import { AppError } from '../../../contract/errors.ts';
 import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import { isEditable, isPage } from '../../formats/table.ts';
 import { reaches } from '../../gate/reach.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';

@@ -1,6 +1,6 @@
 import type { Slice } from '../../catalog/page-filter.ts';
 import type { Seen } from '../../gate/shown.ts';
-import { isOffLimits } from '../../paths.ts';
+import { isOffLimits } from '../../formats/off-limits.ts';
 import type { IndexParts } from '../../queries/parts.ts';
 import { explainDiskError } from '../disk-errors.ts';
 import { type History, historyPlace, openHistory } from '../history/history.ts';

@@ -9,7 +9,7 @@ import { setProperties } from '../../../markdown/set-properties.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
 import type { PageFilter } from '../../catalog/page-filter.ts';
 import { mayHold, type Need } from '../../catalog/text-signatures.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import { holdsLinks, isEditable } from '../../formats/table.ts';
 import { textOf } from '../../gate/page-text.ts';
 import { withoutTemplates } from '../../queries/filter.ts';

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { foldPath } from '../../../access/fence.ts';
 import type { Dialect } from '../../../markdown/parse-page.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
-import { simplifiedSlug } from '../../../markdown/slug.ts';
+import { simplifiedSlug } from '../../../markdown/simplified-slug.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import { isEditable } from '../../formats/table.ts';
 
 /** The two ends of a link, as paths in one source. */

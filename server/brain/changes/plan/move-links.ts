@@ -6,7 +6,7 @@ import type { Link } from '../../../markdown/parsed-page.ts';
 import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import { formatOf, holdsLinks, isEditable } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
 import { folderOf, nameOf } from '../../paths.ts';

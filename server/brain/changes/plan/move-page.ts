@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
 import { namedPage } from '../../../markdown/named-page.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import { formatOf, isEditable } from '../../formats/table.ts';
 import { nameOf, pathIn } from '../../paths.ts';
 import { scansEnded, sourcesIn } from '../../queries/filter.ts';

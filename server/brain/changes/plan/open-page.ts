@@ -5,7 +5,7 @@ import type { ParsedPage } from '../../../markdown/parsed-page.ts';
 import type { IsReleased } from '../../../markdown/secrets/mask.ts';
 import { isReleasedBy, secretReleasesOf } from '../../catalog/secrets.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { pathOf, slugOf } from '../../formats/slug.ts';
 import { formatOf, isEditable, namesOtherFile } from '../../formats/table.ts';
 import { atMostOne, pageNotFound, pageNotFoundBy } from '../../queries/refusals.ts';
 import type { Job, Target } from './job.ts';
@@ -239,9 +239,9 @@ export async function freePlaceFor(job: Job, asked: Place, leaving?: string): Pr
   return place;
 }
 
-export function pathFor(slug: string, extension = '.md'): string {
+export function pathFor(slug: string, extension?: string): string {
   assertPlainPath(slug);
-  return isEditable(slug) ? slug : slug + extension;
+  return pathOf(slug, extension);
 }
 
 /** A day is its daily note, and a link is its target, which Logseq keeps in `pages/`. */

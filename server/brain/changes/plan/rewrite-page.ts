@@ -1,6 +1,6 @@
 import { AppError } from '../../../contract/errors.ts';
 import { visibleText } from '../../../markdown/hidden-spans.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import { fitsOnePart, parseRevision, revisionShown } from '../../queries/page-part.ts';
 import { revisionOf } from '../../revision.ts';
 import { changedMeanwhile } from '../disk-errors.ts';

@@ -22,7 +22,7 @@ import {
   logseqSetting,
   obsidianConfig,
 } from '../../editor-config.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import { isEditable } from '../../formats/table.ts';
 import { pathIn } from '../../paths.ts';
 import { filteredMask } from '../../queries/filter.ts';

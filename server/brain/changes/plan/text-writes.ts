@@ -8,7 +8,7 @@ import { applyEdits, type LiteralEdit, replaceWhole } from '../../../markdown/li
 import { appendUnder, mergeInto } from '../../../markdown/merge-into.ts';
 import { replaceSection } from '../../../markdown/replace-section.ts';
 import { setProperties } from '../../../markdown/set-properties.ts';
-import { slugOf } from '../../formats/file-kind.ts';
+import { slugOf } from '../../formats/slug.ts';
 import { localDay } from '../../local-day.ts';
 import { parseRevision } from '../../queries/page-part.ts';
 import { dailyNotePath } from '../daily-note.ts';

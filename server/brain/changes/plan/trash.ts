@@ -2,8 +2,9 @@ import { AppError } from '../../../contract/errors.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { atMostOne } from '../../queries/refusals.ts';
+import { pathsOf } from '../../formats/slug.ts';
 import type { Job, Planned, Target } from './job.ts';
-import { assertWritable, freePlaceFor, openPage, pathFor, stepFor, wasReadable } from './open-page.ts';
+import { assertWritable, freePlaceFor, openPage, stepFor, wasReadable } from './open-page.ts';
 import { assertRevision, written } from './rewrite-page.ts';
 import { entryAt, readText, trashPath } from '../source-folder.ts';
 import type { Step } from '../step.ts';
@@ -25,7 +26,7 @@ type Restoring = Step & { to: string; after: string };
 /** The last page that a client deleted at this slug, if the caller could read it were it back. */
 async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Restoring | undefined> {
   const { log, refs } = job.history;
-  for (const entry of log.deletesOf(source.id, [pathFor(slug), pathFor(slug, '.mdx')])) {
+  for (const entry of log.deletesOf(source.id, pathsOf(slug))) {
     const { id, folder, from: path, to: trashed } = entry;
     const [step] = log.stepsOf(id);
     if (!step || !path || !trashed || folder !== source.folder || refs.locate(step.ref)?.path !== trashed)

@@ -98,7 +98,7 @@ export async function startOnTailnet() {
     tunnels: { fetch: fetchingAfresh(internet) },
     reaches,
     async expose() {
-      await owner.call('exposure.start', { mode: 'funnel' });
+      await owner.call('exposure.start', { mode: 'funnel', acceptUrlChange: true });
       return reaches({ state: 'online' });
     },
   });

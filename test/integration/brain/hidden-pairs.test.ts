@@ -73,6 +73,13 @@ function hiddenFiles(texts, said) {
   };
 }
 
+/** A hidden file that takes a place in an order shifts the rows after it. Random calls seldom page past that place. */
+const PAGING = [1, 2, 3].flatMap((offset) => [
+  ['search', { query: 'lymphoma garden', offset }],
+  ['query', { query: 'lymphoma garden', offset }],
+  ['list_pages', { offset, limit: 1 }],
+]);
+
 const now = () => Date.parse('2027-01-02T12:00Z');
 
 /** One server, with one set of keys and clients, that is given each vault as if it had never seen another. */
@@ -125,10 +132,11 @@ test(
         reads,
         writes,
         async (open, hidden, said, ...calls) => {
-          const without = await answersFrom(openFiles(open, 'Nothing much'), calls.flat());
+          const all = [...PAGING, ...calls.flat()];
+          const without = await answersFrom(openFiles(open, 'Nothing much'), all);
           const withHidden = await answersFrom(
             { ...openFiles(open, said), ...hiddenFiles(hidden, said) },
-            calls.flat(),
+            all,
           );
           for (const [at, answer] of withHidden.entries()) expect(answer).toEqual(without[at]);
           for (const { name, failed } of without) if (!failed) succeeded.add(name);

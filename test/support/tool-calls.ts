@@ -50,7 +50,7 @@ function valuesByName(writes) {
     property: oneOf(['rating', 'rating=7', 'private']),
     'where|fields|sort|group_by': oneOf(EXPRESSIONS),
     'section|heading': oneOf(['Notes', 'None']),
-    'since|until|after|before|updated_after|due_after|due_before|date|due': oneOf([
+    'since|until|after|before|updated_after|due_after|due_before|done_after|done_before|date|due': oneOf([
       '2020-01-01',
       '2027-01-03',
     ]),
@@ -89,6 +89,13 @@ function inputOf({ properties = { rating: { type: 'number' } }, required = [] },
     );
 }
 
+/** Chance seldom makes a call to these that works. */
+const SURE_INPUTS = {
+  put_page: [{ slug: 'made', content: 'apple' }],
+  delete_page: [{ slug: 'made' }],
+  restore_page: [{ slug: 'made' }],
+};
+
 export const NOTES_TOOLS = TOOLS.filter((tool) => !tool.account);
 export const callsTo = (tools) =>
   fc
@@ -96,10 +103,9 @@ export const callsTo = (tools) =>
       ...tools.map((tool) => {
         const schema = z.toJSONSchema(tool.input, { io: 'input', unrepresentable: 'any' });
         const input = inputOf(schema, valuesByName(tool.scope === 'write'));
-        return fc.array(fc.tuple(fc.constant(tool.name), input), {
-          minLength: CALLS_PER_TOOL,
-          maxLength: CALLS_PER_TOOL,
-        });
+        return fc
+          .array(input, { minLength: CALLS_PER_TOOL, maxLength: CALLS_PER_TOOL })
+          .map((inputs) => [...(SURE_INPUTS[tool.name] ?? []), ...inputs].map((each) => [tool.name, each]));
       }),
     )
     .map((calls) => calls.flat());

@@ -53,6 +53,10 @@ export async function factsAbout(view: BrainView, entity: Entity | undefined): P
     (page) => isMemoryPage(page) && !(page.source === own?.source && page.slug === own.slug),
   );
   const pages = await Promise.all(memoryPages.map(({ slug, source }) => view.page(slug, source)));
+  const rowsOf = (page: Page): FactRow[] => {
+    for (const { claim } of page.facts) view.quote(page, claim);
+    return page.facts.map((fact) => ({ ...fact, page }));
+  };
   const elsewhere = pages.flatMap(rowsOf).filter((row) => {
     const about = entitySlugOf(row, row.page);
     return keys.has(about && nameKey(about));
@@ -61,8 +65,4 @@ export async function factsAbout(view: BrainView, entity: Entity | undefined): P
     .concat(own ? rowsOf(own) : [])
     .reverse()
     .sort((a, b) => (b.validFrom ?? '').localeCompare(a.validFrom ?? ''));
-}
-
-function rowsOf(page: Page): FactRow[] {
-  return page.facts.map((fact) => ({ ...fact, page }));
 }

@@ -57,6 +57,11 @@ async function startWatching(files = VAULT) {
   };
 }
 
+test("an entity's facts are a piece of its page", async () => {
+  const watch = await startWatching();
+  expect((await watch('recall', { entity: 'plan' })).depths).toEqual({ plan: 'snippet' });
+});
+
 test('each page that any tool names or quotes has its row in seen', async () => {
   const watch = await startWatching();
   const slugs = [
@@ -73,7 +78,8 @@ test('each page that any tool names or quotes has its row in seen', async () => 
   const met = { name: new Set(), snippet: new Set(), full: new Set() };
 
   for (const [name, input] of calls) {
-    const { answer, depths } = await watch(name, input);
+    // A retry only repeats an answer that already has its row.
+    const { answer, depths } = await watch(name, { ...input, request_id: undefined });
     const said = `${name} ${JSON.stringify(input)} gave ${answer}`;
     // A name that the client sent, or that a page's text holds, is not one that Brainstem gave.
     const ownWords = answer.replaceAll(

@@ -10,6 +10,7 @@ import { elapsedMs } from './timing.ts';
 
 const MOST_LINKING_PAGES = 3000;
 const LONG_PAGE_BYTES = 4 * MB;
+const DEAD_LINKS = 100_000;
 const BETWEEN_READS_MS = 5;
 /** The index writes out its postings once changes have paused, and that must hold up no read either. */
 const AFTERMATH_MS = 1000;
@@ -21,11 +22,12 @@ interface Parties {
   indexed: () => Promise<unknown>;
 }
 
-/** A hub with up to 3,000 pages that link to it, a third of them with one tag; a short page; and a very long one. */
+/** A hub with up to 3,000 pages that link to it, a third of them with one tag; a page of dead links; a short page; a very long one. */
 function addHeavyPages({ folder, paths }: Vault) {
   const textOf = (at: number) => readFileSync(join(folder, paths[at % paths.length]), 'utf8');
   writePage(folder, 'heavy/Hub.md', '# Hub\n');
   writePage(folder, 'heavy/Short.md', 'A short page.\n');
+  writePage(folder, 'heavy/Dead.md', Array.from({ length: DEAD_LINKS }, (_, at) => `[[nowhere ${at}]]\n`).join(''));
   for (let at = 0; at < Math.min(paths.length, MOST_LINKING_PAGES); at++)
     writePage(folder, `heavy/${at % 3}/${at}.md`, `${textOf(at)}\n[[heavy/Hub]] #heavy${at % 3}\n`);
   let long = '# Long\n\nThe first line of a long page.\n\n';
@@ -51,6 +53,8 @@ export async function timeHeavyCalls({ busy, other, owner, indexed }: Parties, v
     'query, of 200 words': () => busy.call('query', { query: vault.queries(40).join(' ').slice(0, 2000) }),
     [`query, ${LIMITS.callsInFlight} at once`]: () => atOnce(vault.queries(LIMITS.callsInFlight)),
     'grep, common text': () => busy.call('grep', { pattern: 'the' }),
+    'get_links, 100,000 dead, four at once': () =>
+      Promise.all(Array.from({ length: 4 }, () => busy.call('get_links', { slug: 'heavy/Dead' }))),
     'edit_many, a tag on up to 1,000 pages': () =>
       busy.call('edit_many', { rename_tag: { from: 'heavy1', to: 'weighty' } }),
     'move_page, up to 3,000 backlinks': () =>

@@ -291,6 +291,17 @@ test("a move with many backlinks lets another client's writes through while it i
   expect(await disk.read('from/999.md')).toBe('[[centre]]\n');
 });
 
+test("following 30,000 dead links lets another client's reads through", async () => {
+  const links = Array.from({ length: 30_000 }, (_, n) => `[[nowhere ${n}]]\n`).join('');
+  const { client, ...app } = await start({ 'links.md': links, 'short.md': 'Short' });
+  const other = await app.connect();
+  const state = { isFollowed: false, reads: 0 };
+  const following = client.call('get_links', { slug: 'links' }).finally(() => (state.isFollowed = true));
+  for (; !state.isFollowed; state.reads++) await other.call('get_page', { slug: 'short' });
+  expect((await following).unresolved).toContain('nowhere 0');
+  expect(state.reads).toBeGreaterThan(10);
+});
+
 test('appends to one page from many connections at once each arrive once', async () => {
   const { disk, ...app } = await start({ 'a.md': '' });
   const clients = await Promise.all(Array.from({ length: 10 }, () => app.connect()));

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 
 const HARMLESS = new Set(['zod', 'luxon', 'postal-mime', 'html-to-text']);
 const OUR_OWN =
-  /^(?:\.\/|(?:\.\.\/)+(?:accounts\/|contract\/|tool\.ts|state\/(?:context|store)\.ts|platform\/(?:files|json|secrets|worker)\.ts))/;
+  /^(?:\.\/|(?:\.\.\/)+(?:accounts\/|brain\/answer-size\.ts|contract\/|tool\.ts|state\/(?:context|store)\.ts|platform\/(?:files|json|secrets|worker)\.ts))/;
 
 /** Every name by which a module could reach the network: a global, or any import not known to be harmless. */
 function waysOut(source: string) {

@@ -10,7 +10,7 @@ test.each([
   ['darwin', 'macOS 14'],
   ['linux', 'ONNXRUNTIME_NODE_INSTALL=skip'],
 ])('when ONNX Runtime does not load on %s, the remedy names %s', async (platform, need) => {
-  const { folder } = await makeDisk({ 'model.onnx': '' });
+  const { folder } = await makeDisk({ 'model.onnx': '', 'tokenizer.json': '{}' });
   pretendPlatform(platform);
   await expect(openEmbedder(folder)).rejects.toMatchObject({
     code: 'model_runtime_missing',

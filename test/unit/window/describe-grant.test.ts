@@ -6,8 +6,8 @@ import { PROFILES } from '../../../server/contract/grant.ts';
 import { TOOLS } from '../../../server/mcp/tools/index.ts';
 
 const SOURCES = [
-  { id: 'work', name: 'Work', inboxFolder: 'Inbox', hiddenFolders: [] },
-  { id: 'home', name: 'Home', inboxFolder: 'New', hiddenFolders: [] },
+  { id: 'work', name: 'Work', inboxFolder: 'Inbox', hiddenFolders: [], available: true },
+  { id: 'home', name: 'Home', inboxFolder: 'New', hiddenFolders: [], available: true },
 ];
 const inWork = (...paths: string[]) => paths.map((path) => ({ source: 'work', path }));
 

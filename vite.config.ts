@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
@@ -76,6 +77,8 @@ export default defineConfig(({ command, mode }) => ({
   test: {
     // `--mode NAME` runs the long suite in test/NAME. Vitest's own mode is `test`.
     include: [`test/${mode === 'test' ? '{unit,integration}' : mode}/**/*.test.ts`],
+    // A test spends much of its time waiting for its server. The long suites each have one rig.
+    maxWorkers: mode === 'test' ? availableParallelism() + 1 : 1,
     env: { BRAINSTEM_OFFLINE: '1' },
     testTimeout: 60_000,
     hookTimeout: 60_000,

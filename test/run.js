@@ -1,11 +1,19 @@
-// `npm test`: runs Vitest, then Playwright, and ends with one count. `--all` adds the long suites.
+// `npm test`: runs Vitest, then Playwright, and ends with one count. `--all` adds the long tests.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+/** In test/integration. Most start other programs, or wait for a watcher or a timer. */
+const LONG_TESTS = [
+  '{accounts,cli,interop,sources,tunnel}/**',
+  'brain/{disk-failures,hidden-pairs}.test.ts',
+  'oauth/{browser,flood}.test.ts',
+  'controls.test.ts',
+];
+
 /** Each is a folder in test/, with the command, if any, that Vitest must run under. */
-const LONG_SUITES = {
+const OTHER_SYSTEMS = {
   windows: [],
   tailscale: ['test/tailscale/isolated'],
 };
@@ -23,8 +31,8 @@ function run([command, ...args], count) {
   return { passed, failed: status === 0 ? failed : Math.max(failed, 1), skipped };
 }
 
-function runVitest(mode, under = []) {
-  const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', `--mode=${mode}`];
+function runVitest(flags, under = []) {
+  const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', ...flags];
   const reporting = ['--reporter=default', '--reporter=json', '--outputFile', report];
   return run([...under, ...vitest, ...reporting], (counts) => ({
     passed: counts.numPassedTests,
@@ -33,21 +41,25 @@ function runVitest(mode, under = []) {
   }));
 }
 
-function runPlaywright() {
+function runPlaywright(...files) {
   const playwright = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test', '--config=test/e2e'];
-  return run([...playwright, '--reporter=list,json'], ({ stats }) => ({
+  return run([...playwright, ...files, '--reporter=list,json'], ({ stats }) => ({
     passed: stats.expected,
     failed: stats.unexpected + stats.flaky,
     skipped: stats.skipped,
   }));
 }
 
-const longSuites = process.argv.includes('--all') ? Object.entries(LONG_SUITES) : [];
-const results = [
-  runVitest('test'),
-  runPlaywright(),
-  ...longSuites.map(([name, under]) => runVitest(name, under)),
-];
+const results = process.argv.includes('--all')
+  ? [
+      runVitest([]),
+      runPlaywright(),
+      ...Object.entries(OTHER_SYSTEMS).map(([name, under]) => runVitest([`--mode=${name}`], under)),
+    ]
+  : [
+      runVitest(LONG_TESTS.map((files) => `--exclude=test/integration/${files}`)),
+      runPlaywright('journey.spec.ts'),
+    ];
 rmSync(reports, { recursive: true });
 
 const [passed, failed, skipped] = ['passed', 'failed', 'skipped'].map((outcome) =>

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { OwnerClient } from '../../server/contract/owner-client.ts';
 import { LIMITS, MB } from '../../server/contract/limits.ts';
+import { bodyStartOf } from '../../server/markdown/frontmatter-place.ts';
 import { writePage } from './files.ts';
 import type { Mcp } from './mcp.ts';
 import type { Vault } from './measure.ts';
@@ -28,8 +29,13 @@ function addHeavyPages({ folder, paths }: Vault) {
   writePage(folder, 'heavy/Hub.md', '# Hub\n');
   writePage(folder, 'heavy/Short.md', 'A short page.\n');
   writePage(folder, 'heavy/Dead.md', Array.from({ length: DEAD_LINKS }, (_, at) => `[[nowhere ${at}]]\n`).join(''));
-  for (let at = 0; at < Math.min(paths.length, MOST_LINKING_PAGES); at++)
-    writePage(folder, `heavy/${at % 3}/${at}.md`, `${textOf(at)}\n[[heavy/Hub]] #heavy${at % 3}\n`);
+  for (let at = 0; at < Math.min(paths.length, MOST_LINKING_PAGES); at++) {
+    // At the top, since a real page may end inside a code fence or a script.
+    const text = textOf(at);
+    const top = bodyStartOf(text);
+    const marked = `${text.slice(0, top)}[[heavy/Hub]] #heavy${at % 3}\n\n${text.slice(top)}`;
+    writePage(folder, `heavy/${at % 3}/${at}.md`, marked);
+  }
   let long = '# Long\n\nThe first line of a long page.\n\n';
   for (let at = 0; long.length < LONG_PAGE_BYTES; at++) long += textOf(at);
   writePage(folder, 'heavy/Long.md', long);

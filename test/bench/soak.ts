@@ -1,4 +1,4 @@
-// `npm run soak -- [MINUTES]`: 16 mixed clients while files change, tokens refresh and the tunnel dies.
+// `npm run soak -- [MINUTES]`: 16 mixed clients while files change, proposals are decided, tokens refresh and the tunnel dies.
 import { renameSync, rmSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -49,6 +49,9 @@ function nextCall(profile: string, slugs: string[], own: string): [string, objec
     ['get_backlinks', { slug }],
     ['list_pages', {}],
     ['recall', { query: word }],
+    ['query', { where: 'file.size > 3000', sort: ['-file.mtime'], limit: 10 }],
+    ['grep', { pattern: word }],
+    ['list_tasks', {}],
   ];
   const adds = [
     ['capture', { content: `Note on ${word}` }],
@@ -59,9 +62,11 @@ function nextCall(profile: string, slugs: string[], own: string): [string, objec
     ['put_page', { slug: own, content: `See [[${slug}]]` }],
     ['move_page', { slug: own, to: `${own}-moved` }],
     ['delete_page', { slug: `${own}-moved` }],
+    ['edit_many', { folder: 'soak', properties: { round: Date.now() } }],
   ];
   if (profile === 'memory-reader' || random() < 0.9) return pick(reads);
-  return pick(profile === 'inbox-writer' ? adds : [...adds, ...edits]);
+  // An inbox writer's edit becomes a proposal.
+  return pick([...adds, ...(profile === 'inbox-writer' ? edits.slice(0, 1) : edits)]);
 }
 
 await inScratch(async (scratch) => {
@@ -120,10 +125,19 @@ await inScratch(async (scratch) => {
 
   function changeFiles() {
     const path = `owner/${Math.floor(random() * 50)}.md`;
-    writePage(notes, `${path}.tmp`, `${random() < 0.2 ? '#private ' : ''}See [[${pick(slugs)}]]`);
+    const opening = pick(['#private', 'status:: private', 'password: k7#Vq2!xz', '- [ ] Call', 'Plain']);
+    writePage(notes, `${path}.tmp`, `${opening}\n\nSee [[${pick(slugs)}]]`);
     renameSync(join(notes, `${path}.tmp`), join(notes, path));
     if (random() < 0.3) rmSync(join(notes, path));
     count('files changed');
+  }
+
+  async function decideProposals() {
+    for (const { id } of await owner.call('proposals.list', {})) {
+      const accepted = await owner.call('proposals.accept', { id }).catch(() => undefined);
+      if (!accepted) await owner.call('proposals.reject', { id });
+      count(accepted ? 'proposals accepted' : 'proposals rejected');
+    }
   }
 
   function killTunnel() {
@@ -148,6 +162,7 @@ await inScratch(async (scratch) => {
   await Promise.all([
     ...clients.map((run) => run()),
     every(300, changeFiles),
+    every(10_000, decideProposals),
     every(45_000, killTunnel),
     every((MINUTES * 60_000) / SAMPLES, sample),
   ]);

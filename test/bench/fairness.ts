@@ -28,7 +28,11 @@ function addHeavyPages({ folder, paths }: Vault) {
   const textOf = (at: number) => readFileSync(join(folder, paths[at % paths.length]), 'utf8');
   writePage(folder, 'heavy/Hub.md', '# Hub\n');
   writePage(folder, 'heavy/Short.md', 'A short page.\n');
-  writePage(folder, 'heavy/Dead.md', Array.from({ length: DEAD_LINKS }, (_, at) => `[[nowhere ${at}]]\n`).join(''));
+  writePage(
+    folder,
+    'heavy/Dead.md',
+    Array.from({ length: DEAD_LINKS }, (_, at) => `[[nowhere ${at}]]\n`).join(''),
+  );
   for (let at = 0; at < Math.min(paths.length, MOST_LINKING_PAGES); at++) {
     // At the top, since a real page may end inside a code fence or a script.
     const text = textOf(at);

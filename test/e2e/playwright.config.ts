@@ -8,7 +8,7 @@ export default defineConfig({
   // Five installs from the registry take minutes.
   testIgnore: inCi ? [] : ['install.spec.ts'],
   // Each test runs a server with its workers, and a browser or two.
-  workers: 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   use: { actionTimeout: 30_000 },

@@ -6,9 +6,8 @@ import { join } from 'node:path';
 
 /** In test/integration. Most start other programs, or wait for a watcher or a timer. */
 const LONG_TESTS = [
-  '{accounts,cli,interop,sources,tunnel}/**',
+  '{accounts,cli,interop,oauth,sources,tunnel}/**',
   'brain/{disk-failures,hidden-pairs}.test.ts',
-  'oauth/{browser,flood}.test.ts',
   'controls.test.ts',
 ];
 

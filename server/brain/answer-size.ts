@@ -3,8 +3,11 @@ import { LIMITS } from '../contract/limits.ts';
 /** What a list or a text may take of an answer. The rest is for the fields around it. */
 export const BODY_BYTES = LIMITS.answerBytes - 4000;
 
+const UNESCAPED = /^[ !#-[\]-~]{0,1000}$/;
+
 /** The size of a value as clients count it, in which a quote or a line ending takes two bytes. */
 export function jsonBytes(value: unknown): number {
+  if (typeof value === 'string' && UNESCAPED.test(value)) return value.length + '""'.length;
   return Buffer.byteLength(JSON.stringify(value) ?? '');
 }
 

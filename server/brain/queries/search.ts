@@ -68,9 +68,12 @@ export async function hitsOf(
     ...summary,
     ...passage,
     score,
-    offset: fitsOnePart(text) ? 0 : passage.offset,
+    offset: mayComeInParts(text) && !fitsOnePart(text) ? passage.offset : 0,
   }));
 }
+
+/** Spares most pages being measured as JSON, which seldom adds as much as a quarter to a text. */
+const mayComeInParts = (text: string): boolean => Buffer.byteLength(text) * 1.25 > BODY_BYTES;
 
 function snippetBytesBeside(pages: PageSummary[]): number {
   const budget = Math.min(BODY_BYTES, BYTES_PER_HIT * Math.max(USUAL_HITS, pages.length));

@@ -4,7 +4,7 @@ import type { Term } from '../keywords/terms.ts';
 import type { Likeness } from '../meaning/vectors.ts';
 import { type Clues, cluesOf } from './clues.ts';
 import { plainText } from './plain-text.ts';
-import { type Line, type PageToQuote, readPage } from './read-page.ts';
+import { type Line, type PageToQuote, propertiesIn, sentencesIn, stretchesOf } from './read-page.ts';
 import { clip, GAP, leadInOf, type Passage, passageOf, type Quote, sectionOf } from './snippet.ts';
 import { weightsAmong, worthOfEach } from './worth.ts';
 
@@ -22,8 +22,9 @@ export interface Leads {
 interface Candidate {
   hit: HitToQuote;
   line: Line;
-  place: number;
   value: number;
+  /** Its plain text, once that has been asked for. */
+  words: string | undefined;
 }
 
 /** A page's share of the best score is raised to this power. */
@@ -42,6 +43,8 @@ const MIN_SHARE_OF_BEST = 0.02;
 const MAX_MISFITS = 5;
 /** Of a page's sentences that have nothing to do with the query, only the first few may be needed. */
 const OPENING_LINES = 5;
+/** Sentences are looked for in the best stretches, up to this many times what there is room to quote. */
+const READ_PER_QUOTED = 4;
 
 /** The best whole sentences across all hits, more of them from the likelier pages. */
 export async function choosePassages<Hit extends HitToQuote>(
@@ -53,18 +56,36 @@ export async function choosePassages<Hit extends HitToQuote>(
   const clues = cluesOf(terms);
   const likeness = likenessOf(hits.map(({ id }) => id));
   const pages = [];
-  for (const hit of hits)
-    pages.push({ hit, lines: await readPage(hit, clues, likeness.get(hit.id) ?? [], pause) });
+  for (const hit of hits) {
+    const reading = { page: hit, clues, chunks: likeness.get(hit.id) ?? [] };
+    pages.push({ hit, reading, lines: await stretchesOf(reading, pause) });
+  }
+  const isShared = 'sharedBytes' in room;
+  const [size, sizeOf] = isShared ? [room.sharedBytes, bytesInJson] : [room.charsEach, lengthOf];
+  const sharingRoom = (lists: Candidate[][]): Candidate[][][] =>
+    isShared ? [lists] : lists.map((list) => [list]);
 
-  const candidates = await valued(pages, clues, pause);
-  const quotes =
-    'sharedBytes' in room
-      ? fill(candidates, room.sharedBytes, bytesInJson, clues)
-      : new Map(
-          candidates.flatMap((ofHit) => [...fill([ofHit], room.charsEach, (text) => text.length, clues)]),
-        );
+  const weights = weightsAmong(
+    pages.map(({ lines }) => lines),
+    clues.weights,
+  );
+  const stretches = sharingRoom(await valued(pages, weights, pause));
+  const toRead = new Map(stretches.flatMap((lists) => [...worthReading(lists, size * READ_PER_QUOTED)]));
+  const read = [];
+  for (const { hit, reading, lines } of pages) {
+    await pause();
+    read.push({
+      hit,
+      lines: propertiesIn(reading, lines).concat(sentencesIn(reading, toRead.get(hit) ?? [])),
+    });
+  }
+
+  const sentences = sharingRoom(await valued(read, weights, pause));
+  const quotes = new Map(sentences.flatMap((lists) => [...fill(lists, size, sizeOf, clues)]));
   return hits.map((hit) => ({ ...hit, passage: passageOf(quotes.get(hit) ?? [], hit) }));
 }
+
+const lengthOf = (text: string): number => text.length;
 
 function bytesInJson(text: string): number {
   return jsonBytes(text) - '""'.length;
@@ -74,16 +95,12 @@ function most<Item>(items: Item[], numberOf: (item: Item) => number): number {
   return items.reduce((top, item) => Math.max(top, numberOf(item)), Number.EPSILON);
 }
 
-/** Each hit's best sentences, best first. */
+/** Each hit's best lines, best first. */
 async function valued(
   read: { hit: HitToQuote; lines: Line[] }[],
-  clues: Clues,
+  weights: number[],
   pause: Pause,
 ): Promise<Candidate[][]> {
-  const weights = weightsAmong(
-    read.map(({ lines }) => lines),
-    clues.weights,
-  );
   const pages = [];
   for (const { hit, lines } of read) {
     await pause();
@@ -103,7 +120,7 @@ async function valued(
       const fit = (worths[place] ?? 0) / topWorth + MEANING_WEIGHT * nearness * nearness;
       if (fit === 0 && place >= OPENING_LINES) return;
       const length = Math.max(1, (line.end - line.start) / USUAL_SENTENCE_CHARS);
-      candidates.push({ hit, line, place, value: (likelihood * fit) / length ** LENGTH_COST });
+      candidates.push({ hit, line, value: (likelihood * fit) / length ** LENGTH_COST, words: undefined });
     });
     lists.push(candidates.sort((a, b) => b.value - a.value).slice(0, MAX_QUOTES_EACH));
   }
@@ -121,8 +138,21 @@ function* bestFirst(lists: Candidate[][]): Generator<Candidate> {
   }
 }
 
-function wordsOf({ hit, line }: Candidate): string {
-  return plainText(hit.text.slice(line.start, line.end), line.isCode);
+/** Each hit's best stretch, and the best of all the others up to so many characters. */
+function worthReading(lists: Candidate[][], chars: number): Map<HitToQuote, Line[]> {
+  const chosen = new Map(lists.flatMap(([best]) => (best ? [[best.hit, [best.line]]] : [])));
+  for (const { hit, line } of bestFirst(lists)) {
+    if (chars <= 0) break;
+    chars -= line.end - line.start;
+    const lines = chosen.get(hit);
+    if (lines?.[0] !== line) lines?.push(line);
+  }
+  return chosen;
+}
+
+function wordsOf(candidate: Candidate): string {
+  const { hit, line } = candidate;
+  return (candidate.words ??= plainText(hit.text.slice(line.start, line.end), line.isCode));
 }
 
 /** The most that quoting a sentence adds before its words. */
@@ -145,21 +175,21 @@ function fill(
   for (const ofHit of candidates) {
     const best = ofHit.find((each) => wordsOf(each) !== '');
     if (!best) continue;
-    const { hit, place } = best;
+    const { hit } = best;
     const line = sizeOf(leadInOf(best.line)) < share / 2 ? best.line : { ...best.line, label: '' };
     const whole = wordsOf(best);
     const chars = Math.floor(((share - sizeOf(leadInOf(line))) * whole.length) / sizeOf(whole));
     const words = clip(whole, chars, clues);
-    quotes.set(hit, [{ line, place, words }]);
+    quotes.set(hit, [{ line, words }]);
     room -= sizeOf(leadInOf(line) + words + sectionOf(line, hit));
   }
 
   let misfits = 0;
   for (const candidate of bestFirst(candidates)) {
-    const { hit, line, place } = candidate;
+    const { hit, line } = candidate;
     const words = wordsOf(candidate);
     const chosen = quotes.get(hit) ?? [];
-    const clipped = chosen.find((quote) => quote.place === place);
+    const clipped = chosen.find((quote) => quote.line.place === line.place);
     if (words === '' || chosen.some((quote) => quote.words === words && quote.line.heading === line.heading))
       continue;
     const cost = clipped ? sizeOf(words) - sizeOf(clipped.words) : sizeOf(leadOf(candidate, chosen) + words);
@@ -170,7 +200,7 @@ function fill(
     }
     room -= cost;
     if (clipped) clipped.words = words;
-    else chosen.push({ line, place, words });
+    else chosen.push({ line, words });
   }
   return quotes;
 }

@@ -1,3 +1,4 @@
+import { charCodesOf } from '../../../platform/char-codes.ts';
 import { CODE_MARK, startsPart } from '../compounds.ts';
 import type { Term } from '../keywords/terms.ts';
 import { fold, isUnspaced } from '../words.ts';
@@ -5,87 +6,83 @@ import { fold, isUnspaced } from '../words.ts';
 /** One bit for each of the query's terms. */
 export type TermSet = number;
 
-export interface Match {
-  at: number;
-  terms: TermSet;
-}
-
 /** Finds the query's terms in a text. */
 export interface Clues {
   /** By the place of each term's bit. */
   weights: number[];
-  matchesIn: (text: string) => Match[];
   termsIn: (text: string) => TermSet;
+}
+
+interface Spelling {
+  word: string;
+  term: TermSet;
+  /** An Arabic word may follow its article, and a version its `v`. */
+  needsEdges: boolean;
 }
 
 const MAX_TERMS = 31;
 const LETTER = /[\p{L}\p{N}]/u;
-const ARABIC = /^\p{sc=Arabic}/u;
-const NOT_ASCII_RUN = /[^\0-\x7f。]{1,100}[\udc00-\udfff]?/g;
+const EDGELESS = /^(?:\d+\.\d|\p{sc=Arabic})/u;
+/** Dashes and curly quotes need no folding. */
+const FOLDABLE_RUN = /[^\0-\x7f\u2010-\u2027。]{1,100}[\udc00-\udfff]?/g;
 
-export function cluesOf(terms: Term[]): Clues {
-  const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
-  const weightiest = distinct.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
-  const setOf = new Map<string, TermSet>();
-  for (const [place, { found }] of weightiest.entries()) {
-    for (const { word } of found) {
-      const spelling = word.replace(CODE_MARK, '');
-      setOf.set(spelling, (setOf.get(spelling) ?? 0) | (1 << place));
-    }
-  }
-  const longestFirst = [...setOf.keys()].sort((a, b) => b.length - a.length);
-  const anyForm = new RegExp(longestFirst.join('|').replace(/[+.]/g, '\\$&') || '(?!)', 'g');
+/** A word is looked for by its first two characters, whatever their case: compiling a pattern takes longer. */
+const withNext = (opening: number, code: number): number => ((opening << 5) | (code & 31)) & 0x3ff;
 
-  function matchesIn(text: string): Match[] {
-    const { folded, unfold } = foldKeepingPlaces(text);
-    const matches: Match[] = [];
-    for (let match = anyForm.exec(folded); match; match = anyForm.exec(folded)) {
-      const { 0: word, index } = match;
-      const at = unfold(index);
-      const startsWord = !isSpacedLetter(folded.charAt(index - 1)) || startsPart(text, at);
-      const endsWord =
-        !isSpacedLetter(folded.charAt(index + word.length)) || startsPart(text, at + word.length);
-      if ((startsWord && endsWord) || hasNoEdges(word)) matches.push({ at, terms: setOf.get(word) ?? 0 });
-      // Pairs of ideographs overlap, and a code holds words.
-      anyForm.lastIndex = index + 1;
-    }
-    return matches;
-  }
-
-  return {
-    weights: weightiest.map(({ weight }) => weight),
-    matchesIn,
-    termsIn: (text) => matchesIn(text).reduce((set, match) => set | match.terms, 0),
-  };
+function openingsOf(word: string): number[] {
+  const seconds = word.length > 1 ? [word.charCodeAt(1)] : Array.from({ length: 32 }, (_, code) => code);
+  return seconds.map((second) => withNext(word.charCodeAt(0), second));
 }
 
 function isSpacedLetter(character: string): boolean {
   return character !== ' ' && LETTER.test(character) && (character < '\x80' || !isUnspaced(character));
 }
 
-/** An Arabic word may follow its article, and a version its `v`. */
-function hasNoEdges(word: string): boolean {
-  return word < '\x80' ? /^\d+\.\d/.test(word) : isUnspaced(word) || ARABIC.test(word);
+function isSpelledAt(word: string, codes: Uint16Array, start: number): boolean {
+  if (start + word.length > codes.length) return false;
+  for (let at = word.length - 1; at >= 0; at--) {
+    const code = codes[start + at] ?? 0;
+    if ((code >= 65 && code <= 90 ? code + 32 : code) !== word.charCodeAt(at)) return false;
+  }
+  return true;
 }
 
-/** Folding may change a text's length. `unfold` takes offsets in the folded text, in rising order, back to the text. */
-function foldKeepingPlaces(text: string): { folded: string; unfold: (at: number) => number } {
-  const shifts: { from: number; by: number }[] = [];
-  let shift = 0;
-  const folded = text
-    .replace(NOT_ASCII_RUN, (run, at: number) => {
-      const plain = fold(run);
-      shift += run.length - plain.length;
-      if (run.length !== plain.length) shifts.push({ from: at + run.length - shift, by: shift });
-      return plain;
-    })
-    .toLowerCase();
-  let passed = 0;
-  function unfold(at: number): number {
-    while (passed < shifts.length && (shifts[passed]?.from ?? 0) <= at) passed++;
-    return passed === 0 ? at : at + (shifts[passed - 1]?.by ?? 0);
+/** Whether a word may start or end here, where `outside` is the character that would not be part of it. */
+function isEdge(text: string, at: number, outside: number): boolean {
+  return !isSpacedLetter(text.charAt(outside)) || startsPart(text, at);
+}
+
+function termsIn(written: string, byOpening: (Spelling[] | undefined)[]): TermSet {
+  // Capitals stay, since they part the words of an identifier.
+  const text = written.replace(FOLDABLE_RUN, fold);
+  const codes = charCodesOf(text);
+  let terms = 0;
+  let opening = codes[0] ?? 0;
+  for (let start = 0; start < codes.length; start++) {
+    opening = withNext(opening, start + 1 < codes.length ? (codes[start + 1] ?? 0) : 0);
+    const spellings = byOpening[opening];
+    if (spellings === undefined) continue;
+    for (const { word, term, needsEdges } of spellings) {
+      if (terms & term || !isSpelledAt(word, codes, start)) continue;
+      const end = start + word.length;
+      if (!needsEdges || (isEdge(text, start, start - 1) && isEdge(text, end, end))) terms |= term;
+    }
   }
-  return { folded, unfold };
+  return terms;
+}
+
+export function cluesOf(terms: Term[]): Clues {
+  const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
+  const weightiest = distinct.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
+  const byOpening = Array<Spelling[] | undefined>(0x400).fill(undefined);
+  for (const [place, { found }] of weightiest.entries()) {
+    for (const form of found) {
+      const word = form.word.replace(CODE_MARK, '');
+      const spelling = { word, term: 1 << place, needsEdges: !isUnspaced(word) && !EDGELESS.test(word) };
+      for (const opening of openingsOf(word)) (byOpening[opening] ??= []).push(spelling);
+    }
+  }
+  return { weights: weightiest.map(({ weight }) => weight), termsIn: (text) => termsIn(text, byOpening) };
 }
 
 export function weightOf(set: TermSet, weights: number[]): number {

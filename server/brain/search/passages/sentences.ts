@@ -14,7 +14,6 @@ const MAX_CHARS = 600;
 const PIECE = /.{100,300}[.,;:!?，、；]\s*|.{1,300}$|.{100,300}\s|.{1,300}/gsu;
 
 const FENCE = /^[ \t]*(?:- )?(?:`{3,}|~~~)[^`\n]*$/;
-const FENCES = new RegExp(FENCE, 'gm');
 /** A line that goes on with the sentence above it: it starts with a word, and that word is no label such as "Ann:". */
 const WRAPPED_LINE = /^\s*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:)[\p{L}(]/u;
 const LABEL = /^[ \t>*-]*(?:\[[^\]\n]*\] )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
@@ -27,9 +26,9 @@ const SENTENCE_END =
 const ABBREVIATION = /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al)\.$/u;
 
 /** The sentences of a stretch of text, in order. A heading, list item or table row ends one too. */
-export function sentencesOf(text: string, range: Range): Sentence[] {
+export function sentencesOf(text: string, range: Range, startsInCode = false): Sentence[] {
   const sentences: Sentence[] = [];
-  for (const { start: blockStart, end: blockEnd, isCode } of blocksOf(text, range)) {
+  for (const { start: blockStart, end: blockEnd, isCode } of blocksOf(text, range, startsInCode)) {
     let start = blockStart;
     for (const { length } of piecesOf(text.slice(blockStart, blockEnd), isCode)) {
       sentences.push({ start, end: start + length, blockStart, blockEnd, isCode });
@@ -37,6 +36,20 @@ export function sentencesOf(text: string, range: Range): Sentence[] {
     }
   }
   return sentences;
+}
+
+/** Says whether an offset lies in fenced code. The offsets must come in rising order. */
+export function codeReader(text: string): (offset: number) => boolean {
+  const marks = /(?:```|~~~)[^\n]*/g;
+  let next = marks.exec(text);
+  let isCode = false;
+  return (offset) => {
+    for (; next && next.index < offset; next = marks.exec(text)) {
+      const line = text.slice(text.lastIndexOf('\n', next.index) + 1, marks.lastIndex);
+      if (FENCE.test(line)) isCode = !isCode;
+    }
+    return isCode;
+  };
 }
 
 function piecesOf(block: string, isCode: boolean): string[] {
@@ -52,9 +65,8 @@ export function labelOf(text: string, { blockStart, isCode }: Sentence): string 
 }
 
 /** The lines that are not blank, with those of a hard-wrapped sentence joined. */
-function blocksOf(text: string, range: Range): (Range & { isCode: boolean })[] {
+function blocksOf(text: string, range: Range, isCode: boolean): (Range & { isCode: boolean })[] {
   const blocks: (Range & { isCode: boolean })[] = [];
-  let isCode = (text.slice(0, range.start).match(FENCES)?.length ?? 0) % 2 === 1;
   let start = range.start;
   let above = '';
   for (const line of text.slice(range.start, range.end).split('\n')) {

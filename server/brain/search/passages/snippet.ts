@@ -15,8 +15,6 @@ export interface Passage {
 export interface Quote {
   line: Line;
   words: string;
-  /** Its place among the page's sentences. */
-  place: number;
 }
 
 export const GAP = ' … ';
@@ -55,14 +53,14 @@ export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
   return { snippet: snippet.toWellFormed(), ...(section && { section }), offset };
 }
 
-function jointBetween(before: Quote | undefined, { line, place }: Quote, page: PageToQuote): string {
+function jointBetween(before: Quote | undefined, { line }: Quote, page: PageToQuote): string {
   if (!before) return '';
   if (line.start === line.heading?.start) return '\n';
   if (before.line.heading !== line.heading) {
     const section = sectionOf(line, page);
     return section ? `${GAP}${section}\n` : GAP;
   }
-  if (before.place + 1 !== place) return GAP;
+  if (before.line.place + 1 !== line.place) return GAP;
   if (before.line.blockStart !== line.blockStart) return '\n';
   return /\s/.test(page.text.slice(line.start - 1, line.start + 1)) ? ' ' : '';
 }

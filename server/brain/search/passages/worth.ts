@@ -11,7 +11,7 @@ const FURTHER = 0.25;
 const REPEAT_SHARE = 0.15;
 const OPENS_WHAT_FOLLOWS = /[?？:]\W*$/;
 
-/** A term weighs by how rare it is among all pages, and among the sentences of the hits. */
+/** A term weighs by how rare it is among all pages, and among the lines of the hits. */
 export function weightsAmong(pages: Line[][], weights: number[]): number[] {
   const lineCount = pages.reduce((count, lines) => count + lines.length, 0);
   const withTerms = pages.flatMap((lines) => lines.filter(({ terms }) => terms !== 0));
@@ -39,23 +39,23 @@ export function worthOfEach(lines: Line[], text: string, weights: number[]): num
     return worth;
   }
 
-  function termsAt(at: number, { heading }: Line): TermSet {
-    const other = at < 0 || at >= lines.length ? undefined : lines[at];
-    return other && other.heading === heading ? other.terms : 0;
+  function termsAt(at: number, distance: number, { heading, place }: Line): TermSet {
+    const other = at + distance < 0 || at + distance >= lines.length ? undefined : lines[at + distance];
+    return other && other.heading === heading && other.place === place + distance ? other.terms : 0;
   }
 
   return lines.map((line, at) => {
-    const last = at === 0 ? undefined : lines[at - 1];
-    const isFirst = !last || last.heading !== line.heading;
-    const before = termsAt(at - 1, line);
-    const isReply = last && before !== 0 && OPENS_WHAT_FOLLOWS.test(text.slice(last.end - 4, last.end));
+    const before = termsAt(at, -1, line);
+    const last = before === 0 ? undefined : lines[at - 1];
+    const isReply = last && OPENS_WHAT_FOLLOWS.test(text.slice(last.end - 4, last.end));
     counted = 0;
     // Nearest first, since a term counts in full only once.
     return (
       gain(line.terms) +
-      (isFirst || isReply ? OPENING : BEFORE) * gain(isFirst ? line.headingTerms : before) +
-      AFTER_OR_ABOVE * gain(termsAt(at + 1, line) | line.headingTerms) +
-      FURTHER * gain(termsAt(at - 2, line) | termsAt(at + 2, line) | (inBlock.get(line.blockStart) ?? 0))
+      (line.opensSection || isReply ? OPENING : BEFORE) *
+        gain(line.opensSection ? line.headingTerms : before) +
+      AFTER_OR_ABOVE * gain(termsAt(at, 1, line) | line.headingTerms) +
+      FURTHER * gain(termsAt(at, -2, line) | termsAt(at, 2, line) | (inBlock.get(line.blockStart) ?? 0))
     );
   });
 }

@@ -1,7 +1,10 @@
 import { crc32 } from 'node:zlib';
 import { KB } from '../../contract/limits.ts';
+import { charCodesOf } from '../../platform/char-codes.ts';
 
 const SKETCH_SIZE = 64;
+/** Above every hash of a run. */
+const NO_BOUND = 2 ** 30;
 /** A file that is being copied arrives in blocks, so its first one is known by itself. */
 const OPENING_CHARS = KB;
 
@@ -24,35 +27,48 @@ function hashOfRun(first: number, second: number, third: number): number {
   return Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) >>> 2;
 }
 
-function keepLowest(sketch: Sketch, hash: number): void {
-  if (sketch.length === SKETCH_SIZE && hash >= (sketch[SKETCH_SIZE - 1] ?? 0)) return;
+/** Gives the hash that a further one must be below to be kept. */
+function keepLowest(sketch: Sketch, hash: number): number {
   let at = sketch.length;
   while (at > 0 && (sketch[at - 1] ?? 0) > hash) at--;
-  if (sketch[at - 1] === hash) return;
-  sketch.splice(at, 0, hash);
-  if (sketch.length > SKETCH_SIZE) sketch.pop();
+  if (at === 0 || sketch[at - 1] !== hash) {
+    if (sketch.length < SKETCH_SIZE) sketch.push(hash);
+    for (let later = sketch.length - 1; later > at; later--) sketch[later] = sketch[later - 1] ?? 0;
+    sketch[at] = hash;
+  }
+  return sketch.length < SKETCH_SIZE ? NO_BOUND : (sketch[SKETCH_SIZE - 1] ?? 0);
 }
 
 /** A run never spans lines, so that an edit disturbs only its own. A line of one or two words is a run too. */
 export function sketchOf(text: string): Sketch {
   const sketch: Sketch = [];
-  let [first, second, third, word, wordsInLine] = [0, 0, 0, 0, 0];
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 10;
+  const codes = charCodesOf(text);
+  let bound = NO_BOUND;
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let word = 0;
+  let wordsInLine = 0;
+  for (let at = 0; at <= codes.length; at++) {
+    const code = at < codes.length ? (codes[at] ?? 0) : 10;
     if (isInWord(code)) {
       word = (Math.imul(word, 33) + (code | 32)) | 0;
       if (!isWordAlone(code)) continue;
     }
-    if (word !== 0) {
+    const endsWord = word !== 0;
+    const endsLine = code === 10 || code === 13;
+    if (endsWord) {
       first = second;
       second = third;
       third = word;
       word = 0;
-      if (++wordsInLine >= 3) keepLowest(sketch, hashOfRun(first, second, third));
+      wordsInLine++;
     }
-    if (code !== 10 && code !== 13) continue;
-    if (wordsInLine === 1 || wordsInLine === 2) keepLowest(sketch, hashOfRun(first, second, third));
-    first = second = third = wordsInLine = 0;
+    if (wordsInLine >= 3 ? endsWord : endsLine && wordsInLine > 0) {
+      const hash = hashOfRun(first, second, third);
+      if (hash < bound) bound = keepLowest(sketch, hash);
+    }
+    if (endsLine) first = second = third = wordsInLine = 0;
   }
   return sketch;
 }

@@ -1,3 +1,5 @@
+import { charCodesOf } from '../../platform/char-codes.ts';
+import type { Pause } from '../search/catalog.ts';
 import type { CacheDb } from './cache-db.ts';
 
 // The index keeps no copy of a page's text. It keeps a signature, so that a search for exact text need not open the
@@ -34,37 +36,41 @@ function kindOf(code: number): number {
   return code >= 0x30 && code <= 0x39 ? 27 : 28;
 }
 
-function eachRun(text: string, visitPair: (pair: number) => void, visit: (hash: number) => void): void {
-  const plain = text.normalize();
-  let [pair, one, two, three] = [0, 0, 0, 0];
-  for (let at = 0; at < plain.length; at++) {
-    const written = plain.charCodeAt(at);
+/** Where a run's bit is in a signature of this many bytes. */
+const bitOfRun = (hash: number, bytes: number): number =>
+  PAIR_BYTES * 8 + (mixed(hash) & ((bytes - PAIR_BYTES) * 8 - 1));
+
+function set(signature: Uint8Array, bit: number): void {
+  signature[bit >>> 3] = (signature[bit >>> 3] ?? 0) | (1 << (bit & 7));
+}
+
+/** `bytes` is given for a text that is to be looked for in a signature of that size. */
+export function signatureOf(text: string, bytes = signatureBytes(text)): Uint8Array {
+  const signature = new Uint8Array(bytes);
+  const codes = charCodesOf(text.normalize());
+  let pair = 0;
+  // Each is the hash of so many characters that end here.
+  let one = 0;
+  let two = 0;
+  let three = 0;
+  for (let at = 0; at < codes.length; at++) {
+    const written = codes[at] ?? 0;
     const code = (FOLDED[written] ||= folded(written));
-    pair = (pair % KINDS) * KINDS + kindOf(code);
-    // Each is the hash of so many characters that end here.
+    pair = (pair * KINDS + kindOf(code)) & (KINDS * KINDS - 1);
     const four = Math.imul(three + code, 0x9e3779b1);
     three = Math.imul(two + code, 0x9e3779b1);
     two = Math.imul(one + code, 0x9e3779b1);
     one = Math.imul(code, 0x9e3779b1);
-    if (at >= 1) visitPair(pair);
-    if (at >= 2) visit(mixed(three));
-    if (at >= 3) visit(mixed(four));
+    if (at >= 1) set(signature, pair);
+    if (at >= 2) set(signature, bitOfRun(three, bytes));
+    if (at >= 3) set(signature, bitOfRun(four, bytes));
   }
+  return signature;
 }
 
-/** Where a run's bit is in a signature of this many bytes. */
-const bitOfRun = (hash: number, bytes: number): number =>
-  PAIR_BYTES * 8 + (hash & ((bytes - PAIR_BYTES) * 8 - 1));
-
-export function signatureOf(text: string): Uint8Array {
-  // A power of two. A longer text repeats more of its runs, so it needs fewer bits for each.
-  const filterBytes = 2 ** Math.max(3, Math.ceil(Math.log2(text.length ** 0.8 * 0.6)));
-  const signature = new Uint8Array(PAIR_BYTES + filterBytes);
-  function set(bit: number): void {
-    signature[bit >>> 3] = (signature[bit >>> 3] ?? 0) | (1 << (bit & 7));
-  }
-  eachRun(text, set, (hash) => set(bitOfRun(hash, signature.length)));
-  return signature;
+/** The filter's size is a power of two. A longer text repeats more of its runs, so it needs fewer bits for each. */
+function signatureBytes(text: string): number {
+  return PAIR_BYTES + 2 ** Math.max(3, Math.ceil(Math.log2(text.length ** 0.8 * 0.6)));
 }
 
 /** A text that a page must hold, or all or any of several such needs. */
@@ -78,16 +84,18 @@ function testFor(need: Need): Test {
     if ('all' in need) return (bits, start, length) => tests.every((test) => test(bits, start, length));
     return (bits, start, length) => tests.some((test) => test(bits, start, length));
   }
-  const [pairs, hashes]: [number[], number[]] = [[], []];
-  eachRun(
-    need,
-    (pair) => pairs.push(pair),
-    (hash) => hashes.push(hash),
-  );
-  return (signatures, start, length) => {
-    const isSet = (bit: number): number => (signatures[start + (bit >>> 3)] ?? 0) & (1 << (bit & 7));
-    return hashes.every((hash) => isSet(bitOfRun(hash, length))) && pairs.every(isSet);
+  const bySize = new Map<number, { at: number; bits: number }[]>();
+  const bytesNeeded = (length: number): { at: number; bits: number }[] => {
+    const needed: { at: number; bits: number }[] = [];
+    signatureOf(need, length).forEach((bits, at) => bits && needed.push({ at, bits }));
+    // The filter comes last in a signature, and rules out more pages than the pairs do.
+    bySize.set(length, needed.reverse());
+    return needed;
   };
+  return (signatures, start, length) =>
+    (bySize.get(length) ?? bytesNeeded(length)).every(
+      ({ at, bits }) => ((signatures[start + at] ?? 0) & bits) === bits,
+    );
 }
 
 const SELECT = `
@@ -126,12 +134,7 @@ export function mayMeet(sql: CacheDb, need: Need): (id: number) => boolean {
 }
 
 /** The pages of a mask that may meet a need. */
-export async function mayHold(
-  sql: CacheDb,
-  mask: Uint8Array,
-  need: Need,
-  turn: () => Promise<void> | undefined,
-): Promise<Uint8Array> {
+export async function mayHold(sql: CacheDb, mask: Uint8Array, need: Need, turn: Pause): Promise<Uint8Array> {
   const isLikely = mayMeet(sql, need);
   const kept = new Uint8Array(mask.length);
   for (let id = 0; id < mask.length; id++) {

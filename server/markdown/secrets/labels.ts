@@ -1,4 +1,5 @@
 // The words with which people announce a secret.
+import { charCodesOf } from '../../platform/char-codes.ts';
 import type { Range } from '../parsed-page.ts';
 import { matchAt, type SecretKind } from './secret.ts';
 
@@ -122,8 +123,9 @@ export function labelsIn(text: string): Label[] {
   const labels: Label[] = [];
   let opening = 0;
   let lastEnd = 0;
-  for (let at = 0; at < text.length; at++) {
-    opening = withNext(opening, text.charCodeAt(at));
+  const codes = charCodesOf(text);
+  for (let at = 0; at < codes.length; at++) {
+    opening = withNext(opening, codes[at] ?? 0);
     const label = CANDIDATES[opening] && at - 2 >= lastEnd && labelAt(text, at - 2, opening);
     if (!label) continue;
     labels.push(label);

@@ -33,6 +33,8 @@ export default defineConfig(({ command, mode }) => ({
                 checks: { eval: false },
                 output: {
                   entryFileNames: '[name].js',
+                  // V8 can build a `const` into the code that uses it, but not the `var` that Vite would make of it.
+                  topLevelVar: false,
                   chunkFileNames: 'chunks/[name]-[hash].js',
                   // Each thread reads its code at every start, and keeps the text in memory.
                   comments: { legal: true, annotation: false, jsdoc: false },

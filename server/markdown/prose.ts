@@ -15,7 +15,19 @@ export interface Body extends Pick<Blocks, 'headings' | 'unclosed'> {
 
 const BLANK = '\0';
 
+/** An edit and its checks read the old text and the new one by turns, several times each. */
+let latest: { text: string; bodyStart: number; body: Body }[] = [];
+
+/** The result may be shared, so it must not be changed. */
 export function readBody(text: string, bodyStart: number): Body {
+  const known = latest.find((each) => each.bodyStart === bodyStart && each.text === text);
+  if (known) return known.body;
+  const body = scanBody(text, bodyStart);
+  latest = [{ text, bodyStart, body }, ...latest.slice(0, 1)];
+  return body;
+}
+
+function scanBody(text: string, bodyStart: number): Body {
   const { headings, code, withBackticks, unclosed } = scanBlocks(text, bodyStart);
   const spans = withBackticks.flatMap((block) => codeSpans(text, block));
   const head = { start: 0, end: bodyStart, insert: bodyStart > 0 ? `${BLANK.repeat(bodyStart - 1)}\n` : '' };

@@ -53,11 +53,14 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
   const hourly = setInterval(expire, HOUR_MS).unref();
 
   return {
-    view: (caller) =>
-      brainView(
-        { context, sources, citations, write, proposals, inTurn: queues.memo(caller.connectionId) },
-        caller,
-      ),
+    view(caller) {
+      const { connectionId } = caller;
+      async function inTurn<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+        await pipeline.indexed(connectionId);
+        return queues.memo(connectionId)(ask);
+      }
+      return brainView({ context, sources, citations, write, proposals, inTurn }, caller);
+    },
     changes: ownerChanges(deps),
     proposals,
     cited: citedPages({ store, citations, index }),

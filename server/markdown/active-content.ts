@@ -1,10 +1,12 @@
 import { AppError } from '../contract/errors.ts';
 import { activeHtml, type Finding, isRemote } from './active-html.ts';
 import { activeTokens } from './active-tokens.ts';
+import { locateFrontmatter } from './frontmatter-place.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { hiddenSpans } from './hidden-spans.ts';
 import { withoutLessThanSigns } from './less-than.ts';
 import { oneLine, withLineEnding } from './lines.ts';
+import { readPlainYaml } from './plain-yaml.ts';
 import { valuesOf } from './property-values.ts';
 import { readBody } from './prose.ts';
 
@@ -72,7 +74,8 @@ const IMAGE_PROPERTIES = ['banner', 'cover', 'image', 'thumbnail'];
 
 function* findings(page: string): Generator<Finding> {
   const text = withLineEnding(page, '\n');
-  const { properties = {}, bodyStart = 0 } = readFrontmatter(text) ?? {};
+  const { start = 0, end = 0, bodyStart = 0 } = locateFrontmatter(text) ?? {};
+  const properties = readPlainYaml(text.slice(start, end)) ?? readFrontmatter(text)?.properties ?? {};
   yield* matches(ANYWHERE, text);
   for (const value of valuesOf(properties, ...IMAGE_PROPERTIES)) {
     if (/^(?:https?:|\/\/)/i.test(value)) yield ['a remote image', value];

@@ -11,11 +11,14 @@ const MAX_NESTING = 90;
 /** Each costs markdown-it some tokens of a few hundred bytes. Five megabytes of ordinary notes hold fewer. */
 const MAX_MARKS = 500_000;
 
+/** A paragraph without any of these makes nothing load or run. An entity can spell `javascript:`. */
+const MAY_BE_ACTIVE = /[<&]|!\[|(?:script|data)\W{0,9}:|`\s*\$?=/i;
+
 type Reader = (markdown: string) => Iterable<Finding>;
 
 /** What a strict CommonMark parser would make load or run. `readLoosely` is for blocks that plugins render. */
 export function* activeTokens(markdown: string, readLoosely: Reader, depth = 0): Generator<Finding> {
-  if (!/[<`]|!\[|~~~|script|data:/i.test(markdown)) return;
+  if (!MAY_BE_ACTIVE.test(markdown) && !/`|~~~/.test(markdown)) return;
   if (hasTooManyMarks(markdown)) {
     yield ['over 500,000 lines and marks, too many to check', markdown];
     return;
@@ -85,5 +88,13 @@ function newParser(): InstanceType<typeof MarkdownIt> {
   };
   parser.block.ruler.before('table', 'depth', watchDepth);
   parser.inline.ruler.before('text', 'depth', watchDepth);
+  // Most paragraphs need no reading, unless a definition elsewhere makes a script link of their `[words]`.
+  parser.core.ruler.at('inline', ({ tokens, env }) => {
+    const readsAll = Object.values(env.references ?? {}).some(({ href }) => isScriptLink(href));
+    for (const { type, content, children } of tokens) {
+      if (type === 'inline' && children && (readsAll || MAY_BE_ACTIVE.test(content)))
+        parser.inline.parse(content, parser, env, children);
+    }
+  });
   return parser;
 }

@@ -1,5 +1,5 @@
 import { AppError } from '../contract/errors.ts';
-import { hiddenSpans, unmaskedText, withoutHiddenRows } from './hidden-spans.ts';
+import { hiddenSpans, unmaskedText, visibleText, withoutHiddenRows } from './hidden-spans.ts';
 import { parsePage } from './parse-page.ts';
 import type { ParsedPage } from './parsed-page.ts';
 import { withPluginDataKept } from './plugin-data.ts';
@@ -13,11 +13,16 @@ import { rowNumberOf, type Table, type TableLine, tablesOf } from './tables.ts';
  * The file's new text, given what a client made of its visible text. Whether this refuses never depends on
  * what the hidden lines or the secrets say, so a client cannot probe them.
  */
-export function withHiddenKept(fileText: string, newVisibleText: string, isReleased?: IsReleased): string {
-  const masked = maskSecrets(unmaskedText(fileText), isReleased);
+export function withHiddenKept(
+  fileText: string,
+  newVisibleText: string,
+  isReleased?: IsReleased,
+  oldVisibleText = visibleText(fileText, isReleased),
+): string {
   const withMarkers = withLinesKept(fileText, newVisibleText);
-  if (!masked.text.includes(MARKER) && !newVisibleText.includes(MARKER)) return withMarkers;
+  if (!oldVisibleText.includes(MARKER) && !newVisibleText.includes(MARKER)) return withMarkers;
 
+  const masked = maskSecrets(unmaskedText(fileText), isReleased);
   // As it will be read, since a client can hide a label in a private row of its own.
   const newMasked = unmaskedText(withMarkers);
   const secrets = secretsFor(masked, newMasked);
@@ -117,7 +122,6 @@ function assertStillHidden(newFileText: string, written: string, restored: Splic
 }
 
 export function assertNothingLifted(before: ParsedPage, newFileText: string): void {
-  if (!before.private && before.quarantine === null) return;
   const after = parsePage(newFileText, '');
   if ((before.private && !after.private) || (before.quarantine !== null && after.quarantine === null)) {
     throw new AppError(

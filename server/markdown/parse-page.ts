@@ -31,16 +31,37 @@ export interface Dialect {
 export function parsePage(fileText: string, path: string, dialect?: Dialect): ParsedPage {
   const { text, secrets } = maskSecrets(unmaskedText(fileText), dialect?.isReleased);
   const page = { ...parseText(text, path, dialect), secrets: withFileLines(fileText, secrets) };
-  if (text !== fileText) page.private ||= parseText(fileText, path).private;
+  if (text !== fileText) page.private ||= marksOf(fileText).private;
   return page;
 }
 
-/** Reads the text as it is, hiding nothing. */
-export function parseText(text: string, path: string, { logseq }: Dialect = {}): ParsedPage {
+/** The part of a page that says whether it is private and what it links to. It takes half the time of all of it. */
+export type Marks = Pick<
+  ParsedPage,
+  'text' | 'bodyStart' | 'private' | 'problem' | 'properties' | 'tags' | 'links'
+>;
+
+export function marksOf(text: string, { logseq }: Dialect = {}): Marks {
   const { bodyStart, properties, links, problem } = readHead(text);
-  const { headings, prose, uncommented } = readBody(text, bodyStart);
+  const { prose } = readBody(text, bodyStart);
   const inline = scanInline(prose);
   const tags = withoutRepeats(namesOf(properties, 'tags', 'tag').concat(inline.tags));
+  return {
+    text,
+    bodyStart,
+    private: isPrivate({ text, prose, properties, tags }),
+    problem,
+    properties,
+    tags,
+    links: links.concat(inline.links, logseq ? tagLinks(prose) : []),
+  };
+}
+
+/** Reads the text as it is, hiding nothing. */
+export function parseText(text: string, path: string, dialect?: Dialect): ParsedPage {
+  const marks = marksOf(text, dialect);
+  const { bodyStart, properties } = marks;
+  const { headings, prose, uncommented } = readBody(text, bodyStart);
   const title =
     valuesOf(properties, 'title')[0] ??
     titleHeading(text, headings) ??
@@ -49,18 +70,18 @@ export function parseText(text: string, path: string, { logseq }: Dialect = {}):
   return {
     text,
     bodyStart,
-    private: isPrivate({ text, prose, properties, tags }),
+    private: marks.private,
     quarantine: quarantineReason(text.slice(bodyStart), properties),
-    problem,
+    problem: marks.problem,
     title: title.slice(0, MAX_TITLE_CHARS),
     type: pageType(properties, path),
     aliases: withoutRepeats(namesOf(properties, 'aliases', 'alias')),
-    tags,
+    tags: marks.tags,
     date: pageDate(properties, path),
     properties,
     typedProperties: typedProperties(text, bodyStart, properties, uncommented),
     headings,
-    links: links.concat(inline.links, logseq ? tagLinks(prose) : []),
+    links: marks.links,
     facts: factsOf(text),
     timeline: timelineEntries(text, uncommented).map(({ start: _start, end: _end, ...entry }) => entry),
     tasks: tasksOf(text, { uncommented, headings }),

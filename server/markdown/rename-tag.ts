@@ -1,7 +1,7 @@
 import { isScalar, visit } from 'yaml';
 import { AppError } from '../contract/errors.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
-import { readFrontmatter } from './frontmatter.ts';
+import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
 import { scanInline } from './inline.ts';
 import { spelledAsTag, tagLinks } from './logseq-tags.ts';
 import type { Dialect } from './parse-page.ts';
@@ -33,8 +33,13 @@ function listedNames(list: string, offset: number): Range[] {
   });
 }
 
+/** The YAML parser is slow, so frontmatter that names no tags is not given to it. */
+function frontmatterWithTags(text: string): Frontmatter | null {
+  return /tag/i.test(text.slice(0, bodyStartOf(text))) ? readFrontmatter(text) : null;
+}
+
 function namesInFrontmatter(text: string): Range[] {
-  const { map, start = 0 } = readFrontmatter(text) ?? {};
+  const { map, start = 0 } = frontmatterWithTags(text) ?? {};
   const names: Range[] = [];
   for (const { key, value } of map?.items ?? []) {
     if (!isScalar(key) || !TAGS_KEY.test(String(key.value))) continue;
@@ -66,7 +71,7 @@ function tagNames(text: string, { logseq }: Dialect): Range[] {
 
 /** A list that had both the old tag and the new one keeps the new one once. */
 function withoutDoubles(text: string, tag: string): string {
-  const lists = Object.entries(readFrontmatter(text)?.properties ?? {}).flatMap(([key, list]) => {
+  const lists = Object.entries(frontmatterWithTags(text)?.properties ?? {}).flatMap(([key, list]) => {
     if (!TAGS_KEY.test(key) || !Array.isArray(list)) return [];
     const names = list.map((item) => folded(String(item).replace(/^#/, '')));
     const isDouble = (name: string, at: number): boolean =>

@@ -1,8 +1,7 @@
 import { AppError } from '../contract/errors.ts';
-import { readFrontmatter } from './frontmatter.ts';
 import { spelledAsTag } from './logseq-tags.ts';
-import { type Dialect, parseText } from './parse-page.ts';
-import type { Link, ParsedPage } from './parsed-page.ts';
+import { type Dialect, type Marks, marksOf } from './parse-page.ts';
+import type { Link } from './parsed-page.ts';
 import { splice } from './splice.ts';
 
 /** `retarget` gives a link's new target, decoded, or undefined to leave it. Alias, anchor and `!` stay. */
@@ -11,7 +10,7 @@ export function rewriteLinks(
   retarget: (link: Link) => string | undefined,
   dialect?: Dialect,
 ): string {
-  const before = parseText(text, '', dialect);
+  const before = marksOf(text, dialect);
   const links = linksInOrder(before).map((link) => ({ link, target: retarget(link) ?? link.target }));
   const changed = links.filter(({ link, target }) => target !== link.target);
   if (!changed[0]) return text;
@@ -20,7 +19,7 @@ export function rewriteLinks(
     changed.map(({ link, target }) => ({ ...link, insert: spelled(target, link, text) })),
   );
 
-  const after = parseText(rewritten, '', dialect);
+  const after = marksOf(rewritten, dialect);
   // `#[[private]]` is a link too, and must outlast a rename of the page that it leads to.
   if (after.private !== before.private) {
     throw new AppError(
@@ -30,7 +29,7 @@ export function rewriteLinks(
     );
   }
   const reread = linksInOrder(after);
-  const brokeYaml = readFrontmatter(rewritten)?.fault && !readFrontmatter(text)?.fault;
+  const brokeYaml = after.problem && !before.problem;
   if (brokeYaml || links.some(({ target }, index) => reread[index]?.target !== target)) {
     throw new AppError(
       'link_not_rewritable',
@@ -41,7 +40,7 @@ export function rewriteLinks(
   return rewritten;
 }
 
-function linksInOrder({ links }: ParsedPage): Link[] {
+function linksInOrder({ links }: Marks): Link[] {
   return links.toSorted((a, b) => a.start - b.start);
 }
 

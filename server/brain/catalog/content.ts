@@ -151,9 +151,13 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
   };
 }
 
+export function stateOf(page: Pick<Document, 'private' | 'quarantine'>): Content['state'] {
+  if (page.private) return 'private';
+  return page.quarantine ? 'quarantined' : 'page';
+}
+
 export function contentOf(path: string, document: Document): Content {
-  if (document.private) return contentIn('private', path, document);
-  return contentIn(document.quarantine ? 'quarantined' : 'page', path, document);
+  return contentIn(stateOf(document), path, document);
 }
 
 /** Of an attachment that has only its name. */

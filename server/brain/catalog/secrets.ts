@@ -17,6 +17,8 @@ export interface SecretReleases {
   causes: string[];
 }
 
+export const NO_RELEASES: SecretReleases = { key: '', causes: [] };
+
 type Deps = Pick<CatalogParts, 'sql' | 'sources' | 'secretKey'>;
 
 /** Keyed, since a plain hash of a PIN in `state.json` would give the PIN away. */

@@ -30,6 +30,7 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
 
   /** Plans and commits an undo or a fix, which is recorded below the change that it belongs to. */
   async function amend(id: string, how: 'planUndo' | 'planFix'): Promise<Change> {
+    await pipeline.indexed(log.get(id).connectionId);
     await caughtUp();
     await pipeline.withPlan(
       () => planner.ask((worker) => worker[how]({ sources: store.state.sources }, id)),

@@ -190,6 +190,7 @@ export function clientWrites(
     // One at a time for each connection, so that neither a retry nor the write limit can be outrun.
     const turn = await takeTurn([connectionId]);
     try {
+      await pipeline.indexed(connectionId);
       await pipeline.recover();
       const earlier = earlierAnswer(request);
       if (earlier) return earlier.answer;

@@ -11,6 +11,8 @@ import type { PlannerCalls } from './plan/calls.ts';
 import { type Committed, pathsOf, type Plan } from './step.ts';
 
 const TRIES = 8;
+/** Indexing more files than this takes longer than writing them, so the change is answered first. */
+const MOST_INDEXED_FIRST = 200;
 
 /** The plan no longer fits the disk or the grant, and must be made again. */
 export const OUTDATED = Symbol('outdated');
@@ -34,8 +36,10 @@ export interface Pipeline {
     makePlan: () => Promise<Made>,
     decide: (plan: Made) => Promise<Result | typeof OUTDATED>,
   ): Promise<Result>;
-  /** Writes and indexes. Gives the change's id. */
+  /** Writes and indexes, though a large change is still being indexed when this resolves. Gives the change's id. */
   commit(order: Order): Promise<number | typeof OUTDATED>;
+  /** Resolves when the index has every change of this connection. Undefined when it has them already. */
+  indexed(connectionId: string): Promise<unknown> | undefined;
   /** Completes what a crash left half made. */
   recover(): Promise<void>;
   writer: ReturnType<typeof createWriter>;
@@ -64,6 +68,7 @@ export function openPipeline(
   const writer = createWriter(place);
   const takeLocks = createLocks();
   const committing = new Set<Promise<unknown>>();
+  const indexing = new Map<string, Promise<unknown>>();
   let recovering: Promise<void> | undefined;
 
   async function followReleases({ files }: Committed): Promise<void> {
@@ -83,10 +88,18 @@ export function openPipeline(
     emit({ type: 'changed', topic: 'changes' });
   }
 
+  function indexLater(connectionId: string, takenIn: Promise<void>): void {
+    const all = Promise.all([indexing.get(connectionId), takenIn]);
+    indexing.set(connectionId, all);
+    void all.then(() => indexing.get(connectionId) === all && indexing.delete(connectionId));
+  }
+
   async function commit({ expected, ...order }: Order): Promise<number | typeof OUTDATED> {
     const committed = await writer.use((calls) => calls.commit(order));
     if (!committed) return OUTDATED;
-    await takeIn(committed, expected);
+    const takenIn = takeIn(committed, expected);
+    if (order.steps.length > MOST_INDEXED_FIRST) indexLater(order.connectionId, takenIn);
+    else await takenIn;
     return committed.listedId;
   }
 
@@ -104,7 +117,9 @@ export function openPipeline(
   return {
     writer,
     recover,
+    indexed: (connectionId) => indexing.get(connectionId),
     async withPlan(makePlan, decide) {
+      writer.prepare();
       let held: Held | undefined;
       try {
         for (let tries = 0; tries < TRIES; tries++) {
@@ -133,6 +148,7 @@ export function openPipeline(
     },
     async close() {
       await Promise.allSettled(committing);
+      await Promise.all(indexing.values());
       await writer.close();
     },
   };

@@ -153,6 +153,7 @@ export function openProposals({ context, history, planner, pipeline, caughtUp }:
 
   async function apply(id: string): Promise<void> {
     const { connectionId, requestId, requestHash, about } = stillWaiting(id);
+    await pipeline.indexed(connectionId);
     await caughtUp();
     await pipeline.withPlan(
       async () => {

@@ -1,6 +1,8 @@
+import { foldPath } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
-import type { Details } from '../catalog/content.ts';
-import { bytesIfStill } from '../sync/disk.ts';
+import type { Place } from '../catalog/config.ts';
+import type { Content, Details } from '../catalog/content.ts';
+import { bytesIfStill, digestOf } from '../sync/disk.ts';
 import type { GateParts } from './parts.ts';
 
 export interface PageText {
@@ -23,6 +25,25 @@ export function textOf(deps: Deps, row: FileRow): PageText | null {
       ? (stored.text ?? bytesIfStill(root, row.path, row.digest)?.toString())
       : undefined;
   return stored && text !== undefined ? { file: row, text, bodyStart: stored.bodyStart } : null;
+}
+
+/** What a write must know of a page before it changes it. */
+export interface Standing extends Pick<Content, 'state' | 'nearMiss'> {
+  /** The visible text. */
+  text: string;
+}
+
+/** Undefined unless the catalog has indexed these very bytes as a readable page. It saves parsing them again. */
+export function standingOf({ sql }: Deps, { source, path }: Place, fileText: string): Standing | undefined {
+  const stored = sql.get<Omit<Standing, 'text'> & { text: string | null }>(
+    `SELECT state, near_miss AS nearMiss, text FROM files JOIN contents USING (id)
+     WHERE source = ? AND folded = ? AND path = ? AND digest = ? AND details IS NOT NULL`,
+    source,
+    foldPath(path),
+    path,
+    digestOf(fileText),
+  );
+  return stored && { ...stored, text: stored.text ?? fileText };
 }
 
 export const NO_DETAILS: Details = {

@@ -70,7 +70,7 @@ export function settledStampOf(stats: Stats): string {
   return Math.abs(Date.now() - Math.max(stats.ctimeMs, stats.mtimeMs)) < tickMs ? '' : stampOf(stats);
 }
 
-export function digestOf(bytes: Buffer): string {
+export function digestOf(bytes: Buffer | string): string {
   return hash('sha256', bytes, 'base64').slice(0, 16);
 }
 

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { LimitFunction } from 'p-limit';
 import type { Caller } from '../../access/caller.ts';
 import { readFence } from '../../access/fence.ts';
 import type { GivenPage } from '../../contract/calls/activity.ts';
@@ -31,8 +30,8 @@ export interface BrainView extends Omit<Queries, 'attachment'>, ReadView, WriteV
 
 export interface ViewDeps extends WriteDeps {
   citations: Citations;
-  /** Runs a query once the connection has few enough others under way. */
-  inTurn: LimitFunction;
+  /** Runs a query once the connection's changes are indexed, and it has few enough other queries under way. */
+  inTurn: <Answer>(ask: () => Promise<Answer>) => Promise<Answer>;
 }
 
 export function brainView(deps: ViewDeps, caller: Caller): BrainView {

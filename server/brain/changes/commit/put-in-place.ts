@@ -1,9 +1,9 @@
-import { existsSync, linkSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, linkSync, renameSync, unlinkSync } from 'node:fs';
 import { errorCode, whenLetGo } from '../../../platform/files.ts';
 
 /** A scratch file that stays is no reason to say that a write failed, when the page has changed. */
 export function discard(scratch: string): Promise<void> {
-  return whenLetGo(() => rmSync(scratch)).catch(() => undefined);
+  return whenLetGo(() => unlinkSync(scratch)).catch(() => undefined);
 }
 
 /** As a rename, but false where the name is taken. */

@@ -109,7 +109,7 @@ export function pack({ before, after }: Texts): Buffer {
   const json = Buffer.from(JSON.stringify([before, after]));
   return brotliCompressSync(json, {
     params: {
-      [constants.BROTLI_PARAM_QUALITY]: 4,
+      [constants.BROTLI_PARAM_QUALITY]: 2,
       [constants.BROTLI_PARAM_LGWIN]: Math.max(
         constants.BROTLI_MIN_WINDOW_BITS,
         Math.min(24, Math.ceil(Math.log2(json.length))),

@@ -1,3 +1,4 @@
+import { SECOND_MS } from '../../../contract/limits.ts';
 import type { Slice } from '../../catalog/page-filter.ts';
 import type { Seen } from '../../gate/shown.ts';
 import { isOffLimits } from '../../formats/off-limits.ts';
@@ -6,14 +7,18 @@ import { explainDiskError } from '../disk-errors.ts';
 import { type History, historyPlace, openHistory } from '../history/history.ts';
 import type { ClientPlan } from '../policy.ts';
 import { type Committed, groupBy, pathsOf, type Plan, type WrittenLink } from '../step.ts';
+import { workerOnDemand } from '../worker-on-demand.ts';
 import type { Actor, Target, Workspace } from './job.ts';
 import type * as Planners from './planners.ts';
 import { watchSaves } from './saves.ts';
+import type { TextWork } from './text-work.ts';
 import type { Owner } from './undo.ts';
 import type { Versions } from './versions.ts';
 import type { WriteName } from './writes.ts';
 import { straysAmong } from './written-links.ts';
 import type { PlanWithAnswer } from '../history/held-plans.ts';
+
+const LONG_TEXT_IDLE_MS = 5 * SECOND_MS;
 
 /** What the index worker does for changes. */
 export interface PlannerCalls {
@@ -26,8 +31,13 @@ export interface PlannerCalls {
   takeIn(committed: Committed, expected: WrittenLink[]): Promise<WrittenLink[]>;
 }
 
-export function openPlanner(parts: IndexParts, home: string): { calls: PlannerCalls; close: () => void } {
+export function openPlanner(
+  parts: IndexParts,
+  home: string,
+): { calls: PlannerCalls; close: () => Promise<void> } {
   const saves = watchSaves(Date.now());
+  const longText = workerOnDemand<TextWork>('long-text', LONG_TEXT_IDLE_MS);
+  let planners: typeof Planners | undefined;
   let history: History | undefined;
 
   async function open(): Promise<History> {
@@ -40,9 +50,9 @@ export function openPlanner(parts: IndexParts, home: string): { calls: PlannerCa
   async function using<Result>(
     work: (planners: typeof Planners, workspace: Workspace) => Promise<Result>,
   ): Promise<Result> {
-    const planners = await import('./planners.ts');
+    planners ??= await import('./planners.ts');
     try {
-      return await work(planners, { parts, saves, history: history ?? (await open()) });
+      return await work(planners, { parts, saves, longText, history: history ?? (await open()) });
     } catch (error) {
       throw explainDiskError(error);
     }
@@ -72,5 +82,5 @@ export function openPlanner(parts: IndexParts, home: string): { calls: PlannerCa
       return straysAmong(parts, files[0]?.source ?? '', expected);
     },
   };
-  return { calls, close: () => history?.db.close() };
+  return { calls, close: () => longText.close().finally(() => history?.db.close()) };
 }

@@ -1,12 +1,13 @@
 import type { PageKey } from '../../../contract/calls/activity.ts';
 import { AppError } from '../../../contract/errors.ts';
-import { nearMissIn } from '../../../markdown/near-misses.ts';
-import { type Dialect, parseText } from '../../../markdown/parse-page.ts';
+import { readHead } from '../../../markdown/head.ts';
+import { type Dialect, marksOf } from '../../../markdown/parse-page.ts';
 import { isPrivateTag } from '../../../markdown/privacy.ts';
 import type { Properties } from '../../../markdown/property-values.ts';
 import { isTagOrBelow, renameTag, type TagRename } from '../../../markdown/rename-tag.ts';
 import { setProperties } from '../../../markdown/set-properties.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
+import { nearMissOf } from '../../catalog/content.ts';
 import type { PageFilter } from '../../catalog/page-filter.ts';
 import { mayHold, type Need } from '../../catalog/text-signatures.ts';
 import { slugOf } from '../../formats/slug.ts';
@@ -15,13 +16,15 @@ import { textOf } from '../../gate/page-text.ts';
 import { withoutTemplates } from '../../queries/filter.ts';
 import { choosePages } from '../../queries/select/select.ts';
 import { takingTurns } from '../../sync/walk.ts';
+import { mayNotWrite } from '../rights.ts';
 import { bytesWritten, type Step } from '../step.ts';
-import { assertOneChange, guardedFileText } from './guard-text.ts';
+import { assertOneChange } from './guard-text.ts';
 import { hiddenPages, MOST_UNSEEN } from './hidden-pages.ts';
 import type { Job, Planned } from './job.ts';
 import { dialectOf } from './link-targets.ts';
-import { assertWritable, nameToTell, type OpenPage, openPages, stepFor } from './open-page.ts';
+import { isWritable, nameToTell, type OpenPage, openPages, stepFor } from './open-page.ts';
 import type { Replacement } from './replace-text.ts';
+import { guarded } from './rewrite-page.ts';
 
 export type ManyEdit = { replace: Replacement } | { renameTag: TagRename } | { properties: Properties };
 
@@ -137,11 +140,11 @@ async function candidates(job: Job, { filter, where, edit }: EditMany, need: Nee
 }
 
 /** Nobody reads each page of a replacement or a rename, so neither may do more than it seems to. */
-function assertNoSideEffect({ parsed, path }: OpenPage, text: string): void {
-  const after = parseText(text, path);
-  if (after.private || nearMissIn(after) !== nearMissIn(parsed))
+function assertNoSideEffect(page: OpenPage, text: string): void {
+  const after = marksOf(text);
+  if (after.private || nearMissOf(page.path, after) !== page.nearMiss)
     throw privacyRefusal('This edit would change whether the page is hidden.');
-  if (after.problem && !parsed.problem)
+  if (after.problem && !readHead(page.text).problem)
     throw new AppError(
       'invalid_frontmatter',
       'This edit would break the frontmatter.',
@@ -151,11 +154,11 @@ function assertNoSideEffect({ parsed, path }: OpenPage, text: string): void {
 
 async function stepOf(job: Job, page: OpenPage, edit: ManyEdit, editor: Editor): Promise<Step | undefined> {
   try {
-    const text = await editor.apply(page.parsed.text, dialectOf(page.source));
-    if (text === page.parsed.text) return undefined;
-    await assertWritable(job, page);
+    const text = await editor.apply(page.text, dialectOf(page.source));
+    if (text === page.text) return undefined;
+    if (!job.actor.ask && !isWritable(job, page)) throw mayNotWrite(job.actor, page.source.id);
     if (!('properties' in edit)) assertNoSideEffect(page, text);
-    return stepFor(page, guardedFileText(job.actor, page, text));
+    return stepFor(page, await guarded(job, page, text));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
     throw new AppError(
@@ -176,7 +179,7 @@ async function unseenPages(job: Job, { filter, where, edit }: EditMany): Promise
   for (const source of job.actor.sources.filter(({ id }) => id === (filter.source ?? id))) {
     for await (const { file, text } of hiddenPages(job, source, folder, editor.need)) {
       if (unseen.length === MOST_UNSEEN) return unseen;
-      if (tag && !parseText(text, file.path).tags.some((each) => isTagOrBelow(tag, each))) continue;
+      if (tag && !marksOf(text).tags.some((each) => isTagOrBelow(tag, each))) continue;
       // A failure here must not tell the client of the page.
       const edited = await (async () => editor.apply(text, dialectOf(source)))().catch(() => undefined);
       if (edited !== text) unseen.push({ source: source.id, slug: slugOf(file.path) });

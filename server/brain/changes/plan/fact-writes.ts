@@ -5,7 +5,7 @@ import type { Fact } from '../../../markdown/parsed-page.ts';
 import { localDay } from '../../local-day.ts';
 import type { Job, Planned, Target, Written } from './job.ts';
 import { findPage, openOrPlace } from './open-page.ts';
-import { rewritePage, rewriteText } from './rewrite-page.ts';
+import { rewritePage, rewriteText, workOn } from './rewrite-page.ts';
 import {
   MEMORY_PAGE,
   factKey,
@@ -16,7 +16,7 @@ import {
   repeats,
 } from '../fact-identity.ts';
 import { factsOf } from '../../../markdown/facts.ts';
-import { visibleText } from '../../../markdown/hidden-spans.ts';
+import { NO_RELEASES } from '../../catalog/secrets.ts';
 
 /** A row is Markdown like any other: `#private` in one of its cells would hide the whole page. */
 function assertStaysOpen(cells: string[]): void {
@@ -42,13 +42,14 @@ export async function storeFact(
   assertStaysOpen([fact.claim, fact.provenance, fact.context]);
   const isSame = (old: Fact): boolean =>
     repeats(old, fact, job.actor.now) && (contexts?.includes(old.context) ?? true);
-  const plan = await rewritePage(job, await openOrPlace(job, target), (page) => {
-    const text = page?.parsed.text ?? `# ${MEMORY_PAGE}\n`;
-    const old = page?.parsed.facts.find(isSame);
+  const plan = await rewritePage(job, await openOrPlace(job, target), async (page) => {
+    const text = page?.text ?? `# ${MEMORY_PAGE}\n`;
+    const old = factsOf(text).find(isSame);
     if (old) return { text, result: outcomeOf('duplicate', old) };
     const added = addFact(text, fact);
     // Its id comes from the row as clients will read it, with any secret masked.
-    const shown = fact.visibility === 'world' && factsOf(visibleText(added, page?.isReleased)).at(-1);
+    const visible = await workOn(job, added.length, 'visibleText', added, page?.releases ?? NO_RELEASES);
+    const shown = fact.visibility === 'world' && factsOf(visible).at(-1);
     return { text: added, result: outcomeOf('inserted', shown || fact) };
   });
   return { ...plan, appends: true };
@@ -61,7 +62,7 @@ export async function retireFact(
   const { key, reason } = input;
   const { now } = job.actor;
   const page = await findPage(job, input);
-  if (!page?.parsed.facts.some((fact) => factKey(fact) === key)) throw factNotFound();
+  if (!page || !factsOf(page.text).some((fact) => factKey(fact) === key)) throw factNotFound();
   assertStaysOpen([reason]);
   const isMeant = (fact: Fact): boolean => factKey(fact) === key && isActive(fact, now);
   return rewriteText(job, page, (text) => retireFacts(text, isMeant, localDay(now), reason));

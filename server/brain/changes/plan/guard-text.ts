@@ -2,8 +2,9 @@ import { AppError } from '../../../contract/errors.ts';
 import { LIMITS, MB } from '../../../contract/limits.ts';
 import { assertNoActiveContentAdded, assertNoActiveContentWoken } from '../../../markdown/active-content.ts';
 import { assertNothingLifted, withHiddenKept } from '../../../markdown/keep-hidden.ts';
-import type { OpenPage } from './open-page.ts';
-import type { Rights } from '../rights.ts';
+import { parsePage } from '../../../markdown/parse-page.ts';
+import { isReleasedBy, type SecretReleases } from '../../catalog/secrets.ts';
+import type { Standing } from '../../gate/page-text.ts';
 
 export function assertFits(bytes: number): void {
   if (bytes <= LIMITS.pageWrittenBytes) return;
@@ -32,16 +33,21 @@ function assertIsText(before: string, after: string): void {
   );
 }
 
+/** A page before an edit, as plain data. */
+export interface PageBefore extends Pick<Standing, 'state' | 'text'> {
+  fileText: string;
+  releases: SecretReleases;
+}
+
 /** The file's new text, from the visible text that a client asks for, if the client may write that. */
-export function guardedFileText(rights: Rights, page: OpenPage | undefined, text: string): string {
-  const before = page?.parsed.text ?? '';
+export function guardedFileText(page: PageBefore, text: string, allowsActiveContent: boolean): string {
   assertFits(Buffer.byteLength(text));
-  assertIsText(before, text);
-  const fileText = withHiddenKept(page?.fileText ?? '', text, page?.isReleased);
-  if (page) assertNothingLifted(page.parsed, fileText);
-  if (rights.activeContent) return fileText;
+  assertIsText(page.text, text);
+  const fileText = withHiddenKept(page.fileText, text, isReleasedBy(page.releases), page.text);
+  if (page.state !== 'page') assertNothingLifted(parsePage(page.fileText, ''), fileText);
+  if (allowsActiveContent) return fileText;
   // The visible text first, so that a refusal which quotes text never quotes a hidden row.
-  assertNoActiveContentAdded(before, text);
-  assertNoActiveContentWoken(page?.fileText ?? '', fileText);
+  assertNoActiveContentAdded(page.text, text);
+  assertNoActiveContentWoken(page.fileText, fileText);
   return fileText;
 }

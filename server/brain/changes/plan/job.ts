@@ -5,13 +5,16 @@ import type { Place } from '../../catalog/config.ts';
 import type { History } from '../history/history.ts';
 import type { Rights } from '../rights.ts';
 import type { Plan } from '../step.ts';
+import type { WorkerOnDemand } from '../worker-on-demand.ts';
 import type { Saves } from './saves.ts';
+import type { TextWork } from './text-work.ts';
 
 /** What planning draws on. It changes nothing, so it can be done again at any time. */
 export interface Workspace {
   parts: IndexParts;
   history: History;
   saves: Saves;
+  longText: WorkerOnDemand<TextWork>;
 }
 
 /** A client's rights, and when it writes. */

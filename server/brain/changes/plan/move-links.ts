@@ -1,7 +1,9 @@
 import { admits, foldPath } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
+import { readHead } from '../../../markdown/head.ts';
 import { hiddenLinks } from '../../../markdown/hidden-links.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
+import { marksOf } from '../../../markdown/parse-page.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
@@ -13,7 +15,6 @@ import { folderOf, nameOf } from '../../paths.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { isReadOnly } from '../source-folder.ts';
 import { groupBy, type Step, type WrittenLink } from '../step.ts';
-import { guardedFileText } from './guard-text.ts';
 import type { Job } from './job.ts';
 import {
   besidePage,
@@ -26,6 +27,7 @@ import {
   relativeTarget,
 } from './link-targets.ts';
 import { isWritable, type OpenPage, openPages, stepFor } from './open-page.ts';
+import { guarded } from './rewrite-page.ts';
 import { leadsFrom, linksInto } from './written-links.ts';
 
 /** A file that the caller can see, and its new path. */
@@ -62,7 +64,7 @@ interface Move {
 
 type Retarget = (link: Link) => string;
 /** Gives a file's step, with new targets in its links. */
-type Relink = (retarget: Retarget) => Step;
+type Relink = (retarget: Retarget) => Step | Promise<Step>;
 
 const newPathOf = ({ moving }: Move, path: string): string => moving.get(path)?.to ?? path;
 
@@ -71,7 +73,7 @@ function follow(move: Move, link: Link, page: string, { from, to, page: moved }:
   if (moved && isByName(move.source, link)) {
     // A title outranks the file's name.
     const [old, fresh] = [pageNameOf(from), pageNameOf(to)];
-    const isRenamed = old !== fresh && !('title' in moved.parsed.properties);
+    const isRenamed = old !== fresh && !('title' in readHead(moved.text).properties);
     return isRenamed && foldPath(link.target) === foldPath(old) ? fresh : link.target;
   }
   const after = { page: newPathOf(move, page), leadsTo: to };
@@ -79,12 +81,13 @@ function follow(move: Move, link: Link, page: string, { from, to, page: moved }:
 }
 
 function pageRelink({ job, source }: Move, page: OpenPage, to: string): Relink {
-  return (retarget) => {
-    const { fileText, parsed } = page;
-    const text = rewriteLinks(parsed.text, retarget, dialectOf(source));
-    return stepFor(page, text === parsed.text ? fileText : guardedFileText(job.actor, page, text), to);
+  return async (retarget) => {
+    const text = rewriteLinks(page.text, retarget, dialectOf(source));
+    return stepFor(page, text === page.text ? page.fileText : await guarded(job, page, text), to);
   };
 }
+
+const linksIn = ({ text, source }: OpenPage): Link[] => marksOf(text, dialectOf(source)).links;
 
 /** For a canvas or a base. Any other file only moves, and is not read. */
 function fileRelink({ job, source }: Move, from: string, to: string): Relink {
@@ -112,7 +115,7 @@ function hiddenTargets(page: OpenPage | undefined): string[] {
 }
 
 function targetsIn({ job, source }: Move, { from, page }: Moving): string[] {
-  if (page) return page.parsed.links.map(({ target }) => target);
+  if (page) return linksIn(page).map(({ target }) => target);
   const file = job.parts.catalog.at(source.id, from);
   return file ? job.parts.catalog.linksOf(file.id).map(([target]) => target) : [];
 }
@@ -153,14 +156,20 @@ async function planLinksOut(move: Move, moving: Moving): Promise<void> {
 
   const relink = page ? pageRelink(move, page, to) : fileRelink(move, from, to);
   // The text of a quarantined page is not the caller's to change.
-  plan.steps.push(relink((link) => expect(link.target, page?.quarantined ? link.target : newTarget(link))));
+  plan.steps.push(
+    await relink((link) => expect(link.target, page?.quarantined ? link.target : newTarget(link))),
+  );
   for (const target of unseen) expect(target, target);
 }
 
 /** Undefined for a file that no client may write, such as one over the size limit. That must not stop the move. */
-function tryStep(relink: Relink, retarget: Retarget, page: OpenPage | undefined): Step | undefined {
+async function tryStep(
+  relink: Relink,
+  retarget: Retarget,
+  page: OpenPage | undefined,
+): Promise<Step | undefined> {
   try {
-    return relink(retarget);
+    return await relink(retarget);
   } catch (error) {
     // A canvas follows whether or not its format is shared, so it may refuse nothing.
     if (error instanceof AppError && (!page || error.code !== 'link_not_rewritable')) return undefined;
@@ -169,12 +178,12 @@ function tryStep(relink: Relink, retarget: Retarget, page: OpenPage | undefined)
 }
 
 /** Makes a file's links follow the moving files. Gives those links as they will be written. */
-function planLinksIn(
+async function planLinksIn(
   move: Move,
   path: string,
   page: OpenPage | undefined,
   links: WrittenLink[],
-): WrittenLink[] {
+): Promise<WrittenLink[]> {
   const { job, source, plan } = move;
   const byTarget = new Map(links.map((link) => [link.target, link]));
   const outdated = new Set<WrittenLink>();
@@ -195,8 +204,8 @@ function planLinksIn(
     (move.isAsked || isWritable(job, { source, path }));
   const relink = page ? pageRelink(move, page, path) : fileRelink(move, path, path);
   // A page that stays as it is must not refuse the move, so its links are only looked at.
-  if (page && !isChangeable) page.parsed.links.forEach(retarget);
-  const step = page && !isChangeable ? undefined : tryStep(relink, retarget, page);
+  if (page && !isChangeable) linksIn(page).forEach(retarget);
+  const step = page && !isChangeable ? undefined : await tryStep(relink, retarget, page);
   plan.outdated.push(...outdated);
   if (!step || !isChangeable) {
     if (outdated.size > 0) plan.leftAlone.push(path);
@@ -216,17 +225,17 @@ async function planEachLinkIn(move: Move): Promise<void> {
     inward.push((await linksInto(parts, source.id, from)).filter(({ path }) => !moving.has(path)));
   }
   const linking: Map<string, WrittenLink[]> = groupBy(inward.flat(), ({ path }) => path);
-  const planFor = (path: string, page?: OpenPage): unknown =>
-    linking.set(path, planLinksIn(move, path, page, linking.get(path) ?? []));
+  const planFor = async (path: string, page?: OpenPage): Promise<unknown> =>
+    linking.set(path, await planLinksIn(move, path, page, linking.get(path) ?? []));
 
   const found = parts.catalog.atEach(source.id, [...linking.keys()]);
   const files = [...found.values()].filter(({ path }) => linking.has(path));
-  for await (const page of openPages(job, files)) planFor(page.path, page);
+  for await (const page of openPages(job, files)) await planFor(page.path, page);
   const others = files.filter(({ path }) => holdsLinks(path) && !isEditable(path));
   await sight.assertCurrent(others);
   for (const file of others.filter((each) => isOpenByItself(parts, each, sight.fence))) {
     await pause();
-    planFor(file.path);
+    await planFor(file.path);
   }
   for (const link of [...linking.values()].flat())
     plan.expected.push({ ...link, leadsTo: newPathOf(move, link.leadsTo) });

@@ -129,12 +129,15 @@ export async function move(job: Job, input: MoveInput): Promise<Planned<Written<
   if (page) assertRevision(page, input.expectedRevision);
   if (place.path === from) {
     const nothing = { from: slugOf(from), linksUpdated: [], linksNotUpdated: [] };
-    const answer = written(page ?? place, page?.fileText ?? '', nothing);
+    const answer = await written(job, page ?? place, page?.fileText ?? '', nothing);
     return { kind: 'move', steps: [], answer: { ...answer, changed: false } };
   }
   await assertIsNoFolder(job, found, asked);
 
   const { answer: links, ...plan } = await moveFiles(job, source, [{ from, to: place.path, page }]);
   const text = (page && plan.steps[0]?.after) ?? '';
-  return { ...plan, answer: written({ ...page, ...place }, text, { ...links, from: slugOf(from) }) };
+  return {
+    ...plan,
+    answer: await written(job, { ...page, ...place }, text, { ...links, from: slugOf(from) }),
+  };
 }

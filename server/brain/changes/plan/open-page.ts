@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import type { ParsedPage } from '../../../markdown/parsed-page.ts';
-import type { IsReleased } from '../../../markdown/secrets/mask.ts';
-import { isReleasedBy, secretReleasesOf } from '../../catalog/secrets.ts';
+import { nearMissOf, stateOf } from '../../catalog/content.ts';
+import { isReleasedBy, type SecretReleases, secretReleasesOf } from '../../catalog/secrets.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { pathOf, slugOf } from '../../formats/slug.ts';
 import { formatOf, isEditable, namesOtherFile } from '../../formats/table.ts';
@@ -14,6 +14,7 @@ import { assertPlainPath, assertPortableNames } from './page-path.ts';
 import { mayNotWrite, mayWrite, sourceFor } from '../rights.ts';
 import { entryAt, realPath, splitAtNew } from '../source-folder.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
+import { type Standing, standingOf } from '../../gate/page-text.ts';
 import { reaches } from '../../gate/reach.ts';
 import { named } from '../../queries/list.ts';
 import { decodePageId, isPageId } from '../../queries/page-id.ts';
@@ -33,7 +34,7 @@ export interface Place {
   source: StoredSource;
   path: string;
   /** Set for a page that has been read. */
-  isReleased?: IsReleased | undefined;
+  releases?: SecretReleases | undefined;
 }
 
 /** A page that the caller can see. */
@@ -46,13 +47,13 @@ export interface FoundPage extends Place {
 }
 
 /** A page as the disk holds it now. */
-export interface OpenPage extends FoundPage, Omit<SavedFile, 'text'> {
+export interface OpenPage extends FoundPage, Standing, Omit<SavedFile, 'text'> {
   fileText: string;
-  parsed: ParsedPage;
+  releases: SecretReleases;
 }
 
 export function isOpen(place: Place): place is OpenPage {
-  return 'parsed' in place;
+  return 'fileText' in place;
 }
 
 /** The step that gives a place this file text. With `to`, an open page moves there. */
@@ -136,14 +137,23 @@ function anchorRefused(): AppError {
   );
 }
 
+/** For a text that the catalog does not have. */
+export function standingIn(parsed: ParsedPage, path: string): Standing {
+  return { text: parsed.text, state: stateOf(parsed), nearMiss: nearMissOf(path, parsed) };
+}
+
 /** Reads a page that the gate has confirmed. Undefined when it has since gone, or become private. */
 function readPage({ parts, saves }: Job, found: FoundPage): OpenPage | undefined {
-  const file = saves.read(found.source.folder, found.path);
+  const { source, path } = found;
+  const file = saves.read(source.folder, path);
   if (!file) return undefined;
   const { text: fileText, ...seen } = file;
-  const isReleased = isReleasedBy(secretReleasesOf(parts, { source: found.source.id, path: found.path }));
-  const parsed = parsePage(fileText, found.path, { ...dialectOf(found.source), isReleased });
-  return parsed.private ? undefined : { ...found, ...seen, fileText, parsed, isReleased };
+  const place = { source: source.id, path };
+  const releases = secretReleasesOf(parts, place);
+  const standing =
+    standingOf(parts, place, fileText) ??
+    standingIn(parsePage(fileText, path, { ...dialectOf(source), isReleased: isReleasedBy(releases) }), path);
+  return standing.state === 'private' ? undefined : { ...found, ...seen, ...standing, fileText, releases };
 }
 
 async function lookUp(job: Job, target: Target): Promise<FoundPage | undefined> {

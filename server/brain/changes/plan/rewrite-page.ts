@@ -1,16 +1,20 @@
 import { AppError } from '../../../contract/errors.ts';
-import { visibleText } from '../../../markdown/hidden-spans.ts';
+import { KB } from '../../../contract/limits.ts';
+import { NO_RELEASES } from '../../catalog/secrets.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { fitsOnePart, parseRevision, revisionShown } from '../../queries/page-part.ts';
 import { revisionOf } from '../../revision.ts';
 import { changedMeanwhile } from '../disk-errors.ts';
-import { guardedFileText } from './guard-text.ts';
-import type { Job, Planned, Written } from './job.ts';
+import type { PageBefore } from './guard-text.ts';
+import type { Job, Planned, Workspace, Written } from './job.ts';
 import { assertWritable, type FoundPage, isOpen, type OpenPage, type Place, stepFor } from './open-page.ts';
-import { giveWay, takingTurns } from '../../sync/walk.ts';
+import { TEXT_WORK, type TextWork } from './text-work.ts';
+import { takingTurns } from '../../sync/walk.ts';
 import type { Step } from '../step.ts';
 
-const NOTED_AT_ONCE = 100;
+const NOTED_AT_ONCE = 25;
+/** Checking this much takes about 25 ms. */
+const LONG_TEXT_CHARS = 100 * KB;
 
 /** Tells the gate which names and words a client chose. */
 export async function noteClientText({ parts }: Job, steps: Step[]): Promise<void> {
@@ -21,12 +25,32 @@ export async function noteClientText({ parts }: Job, steps: Step[]): Promise<voi
   }
 }
 
-export function written<Result>(
-  { source, path, isReleased }: Place,
+/** Work on a long text goes to a thread of its own, so that other calls are answered meanwhile. */
+export async function workOn<Name extends keyof TextWork>(
+  { longText }: Workspace,
+  chars: number,
+  name: Name,
+  ...args: Parameters<TextWork[Name]>
+): Promise<ReturnType<TextWork[Name]>> {
+  const run = (work: object): never => Reflect.get(work, name)(...args) as never;
+  return chars > LONG_TEXT_CHARS ? longText.use(run) : run(TEXT_WORK);
+}
+
+/** The file's new text, from the visible text that a client asks for, if the client may write that. */
+export function guarded(job: Job, page: PageBefore | undefined, edited: string): Promise<string> {
+  const { fileText = '', text = '', state = 'page', releases = NO_RELEASES } = page ?? {};
+  const chars = Math.max(fileText.length, edited.length);
+  const before = { fileText, text, state, releases };
+  return workOn(job, chars, 'guardedFileText', before, edited, job.actor.activeContent);
+}
+
+export async function written<Result>(
+  job: Job,
+  { source, path, releases = NO_RELEASES }: Place,
   fileText: string,
   result: Result,
-): Written<Result> {
-  const text = visibleText(fileText, isReleased);
+): Promise<Written<Result>> {
+  const text = await workOn(job, fileText.length, 'visibleText', fileText, releases);
   // No answer holds more than a part of a long page, and a write must not make it look read.
   const revision = revisionShown({ text, revision: revisionOf(text) }, fitsOnePart(text) ? text : '');
   return { source: source.id, path, slug: slugOf(path), revision, changed: true, result };
@@ -34,7 +58,7 @@ export function written<Result>(
 
 export function assertRevision(page: OpenPage, expected: string | undefined): void {
   if (expected === undefined) return;
-  if (parseRevision(expected).revision !== revisionOf(page.parsed.text)) throw changedMeanwhile();
+  if (parseRevision(expected).revision !== revisionOf(page.text)) throw changedMeanwhile();
 }
 
 export async function assertChangeable(job: Job, page: FoundPage): Promise<void> {
@@ -47,37 +71,38 @@ export async function assertChangeable(job: Job, page: FoundPage): Promise<void>
   );
 }
 
+type Updated<Result> = { text: string; result: Result };
+
 /** Plans a new page, or a change to its visible text. Every tool that writes one page's text ends here. */
 export async function rewritePage<Result>(
   job: Job,
   place: OpenPage | Place,
-  update: (page: OpenPage | undefined) => { text: string; result: Result },
+  update: (page: OpenPage | undefined) => Updated<Result> | Promise<Updated<Result>>,
 ): Promise<Planned<Written<Result>>> {
   const page = isOpen(place) ? place : undefined;
   if (page) await assertChangeable(job, page);
-  // Each stage takes a while on a long page, and other calls wait in this thread.
-  const pause = takingTurns();
-  if (page && !fitsOnePart(page.fileText)) await giveWay();
-  const { text, result } = update(page);
-  if (text === page?.parsed.text)
-    return { kind: 'edit', steps: [], answer: { ...written(place, text, result), changed: false } };
-  await pause();
-  const after = guardedFileText(job.actor, page, text);
-  await pause();
+  const { text, result } = await update(page);
+  if (text === page?.text)
+    return {
+      kind: 'edit',
+      steps: [],
+      answer: { ...(await written(job, place, text, result)), changed: false },
+    };
+  const after = await guarded(job, page, text);
   return {
     kind: page ? 'edit' : 'create',
     steps: [stepFor(place, after)],
-    answer: written(place, after, result),
+    answer: await written(job, place, after, result),
   };
 }
 
 export function rewriteText(
   job: Job,
   place: OpenPage | Place,
-  edit: (text: string, page: OpenPage | undefined) => string,
+  edit: (text: string, page: OpenPage | undefined) => string | Promise<string>,
 ): Promise<Planned> {
-  return rewritePage(job, place, (page) => ({
-    text: edit(page?.parsed.text ?? '', page),
+  return rewritePage(job, place, async (page) => ({
+    text: await edit(page?.text ?? '', page),
     result: undefined,
   }));
 }

@@ -1,14 +1,12 @@
 import { AppError } from '../../../contract/errors.ts';
-import { parseText } from '../../../markdown/parse-page.ts';
 import { datesWritten, spellingOf } from '../../../markdown/task-dates.ts';
 import type { Task } from '../../../markdown/tasks.ts';
 import type { TaskChange, TaskHabits } from '../../../markdown/update-task.ts';
 import { obsidianConfig } from '../../editor-config.ts';
 import { tasks } from '../../queries/tasks.ts';
 import type { Job, Planned, Written } from './job.ts';
-import { dialectOf } from './link-targets.ts';
 import { type OpenPage, openPage } from './open-page.ts';
-import { rewritePage } from './rewrite-page.ts';
+import { rewritePage, workOn } from './rewrite-page.ts';
 
 export interface TaskUpdate extends TaskChange {
   pageId: string;
@@ -48,16 +46,18 @@ async function pluginHabits(folder: string): Promise<TaskHabits | undefined> {
 }
 
 /** What the page shows, else the done tasks that the caller can see. */
-async function observedHabits({ parts, sight }: Job, { source, parsed }: OpenPage): Promise<TaskHabits> {
+async function observedHabits(job: Job, { source }: OpenPage, own: Task[]): Promise<TaskHabits> {
+  const { parts, sight } = job;
   const filter = { source: source.id, status: 'done' as const, words: [] };
   const { rows } = await tasks(parts, sight, filter, { offset: 0, limit: SAMPLED_TASKS });
   const dated = rows.filter(({ fields }) => fields.done);
   const file = dated[0] && parts.catalog.at(source.id, dated[0].page.path);
   const [example] = file ? await sight.read([file]) : [];
-  const [date] = example ? datesWritten(example.text, parseText(example.text, '').tasks) : [];
+  const [date] = example
+    ? datesWritten(example.text, await workOn(job, example.text.length, 'tasksIn', example.text))
+    : [];
   const isStamped =
-    parsed.tasks.some(({ fields }) => fields.done) ||
-    (dated.length > 0 && dated.length >= rows.length * DATED_SHARE);
+    own.some(({ fields }) => fields.done) || (dated.length > 0 && dated.length >= rows.length * DATED_SHARE);
   return {
     spelling: spellingOf(date?.written ?? ''),
     stamps: isStamped ? ['done', 'cancelled'] : [],
@@ -70,11 +70,13 @@ export async function changeTask(
   { pageId, key, ...change }: TaskUpdate,
 ): Promise<Planned<Written<TaskAnswer>>> {
   const page = await openPage(job, { slug: pageId });
-  const habits = (await pluginHabits(page.source.folder)) ?? (await observedHabits(job, page));
+  const tasksIn = (text: string): Promise<Task[]> => workOn(job, text.length, 'tasksIn', text);
+  const own = await tasksIn(page.text);
+  const habits = (await pluginHabits(page.source.folder)) ?? (await observedHabits(job, page, own));
   // The library for recurrence rules is large.
   const { updateTask } = await import('../../../markdown/update-task.ts');
-  return rewritePage(job, page, () => {
-    const old = page.parsed.tasks.find((task) => task.key === key);
+  return rewritePage(job, page, async () => {
+    const old = own.find((task) => task.key === key);
     if (!old) {
       throw new AppError(
         'revision_conflict',
@@ -82,11 +84,11 @@ export async function changeTask(
         'Call list_tasks again, with status "all", and use the new task_id.',
       );
     }
-    const { text, line, nextLine } = updateTask(page.parsed.text, old.line, change, {
+    const { text, line, nextLine } = updateTask(page.text, old.line, change, {
       habits,
       now: job.actor.now,
     });
-    const now = parseText(text, page.path, dialectOf(page.source)).tasks;
+    const now = await tasksIn(text);
     const [task, next] = [line, nextLine].map((at) => now.find((each) => each.line === at));
     return { text, result: { task, next } };
   });

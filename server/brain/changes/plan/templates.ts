@@ -15,6 +15,7 @@ import { type Blanks, fillTemplate, unfilledIn } from '../../../markdown/templat
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
 import { resolveLink } from '../../catalog/link-graph.ts';
+import { NO_RELEASES } from '../../catalog/secrets.ts';
 import { mayHold } from '../../catalog/text-signatures.ts';
 import {
   logseqConfig,
@@ -30,11 +31,10 @@ import { list } from '../../queries/list.ts';
 import { idsIn } from '../../queries/select/each-page.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { dayOfDailyNote } from '../daily-note.ts';
-import { guardedFileText } from './guard-text.ts';
 import { hiddenPages } from './hidden-pages.ts';
 import type { Job, Planned, Written } from './job.ts';
-import { findPage, isOpen, type OpenPage, openPages, type Place, stepFor } from './open-page.ts';
-import { written } from './rewrite-page.ts';
+import { findPage, isOpen, standingIn, openPages, type Place, stepFor } from './open-page.ts';
+import { guarded, written } from './rewrite-page.ts';
 
 /** What a client is told of the template of its new page. */
 export interface Templated {
@@ -54,7 +54,7 @@ async function visibleBlock(job: Job, source: StoredSource, name: string): Promi
   const inSight = filteredMask(parts, sight, { source: source.id }, 'search');
   const files = parts.catalog.byIds(idsIn(await mayHold(parts.sql, inSight, LOGSEQ_MARK, takingTurns())));
   for await (const page of openPages(job, files)) {
-    const block = logseqTemplate(page.parsed.text, name);
+    const block = logseqTemplate(page.text, name);
     if (block !== undefined) return block;
   }
   return undefined;
@@ -107,7 +107,7 @@ async function namedTemplate(job: Job, source: StoredSource, name: string): Prom
   for (const slug of inFolder ? [inFolder, name, `${inFolder} Template`] : [name]) {
     const page = await findPage(job, { slug, source: id });
     if (!page || page.quarantined) continue;
-    assertNoSecret(page.parsed.text);
+    assertNoSecret(page.text);
     return withoutHiddenRows(page.fileText);
   }
   throw await noSuchTemplate(job, source);
@@ -148,7 +148,7 @@ async function blanksFor({ source, path }: Place, now: number, day: string | und
 const isHidden = (page: ParsedPage): boolean => page.private || nearMissIn(page) !== undefined;
 
 /** A template that hides its pages must still do so with the client's text in it, and no refusal may quote it. */
-function withClientText({ parsed, path }: OpenPage, add: (text: string) => string): string {
+function withClientText(parsed: ParsedPage, path: string, add: (text: string) => string): string {
   if (!isHidden(parsed)) return add(parsed.text);
   try {
     const text = add(parsed.text);
@@ -188,21 +188,13 @@ export async function fromTemplate(
   const fileText =
     second === undefined ? first : mergeInto(first, visibleText(second), { bullet: blanks.logseq });
   const parsed = parsePage(fileText, path);
-  const template = {
-    ...place,
-    fileText,
-    parsed,
-    entryPath: path,
-    quarantined: false,
-    savedAt: 0,
-    isInEditor: false,
-  };
+  const template = { ...standingIn(parsed, path), fileText, releases: NO_RELEASES };
   // The client's text is judged as an edit of the template: the owner's code may stay, and a private mark must.
-  const after = guardedFileText(job.actor, template, withClientText(template, add));
+  const after = await guarded(job, template, withClientText(parsed, path, add));
   const isPrivate = isHidden(parsed);
   const unfilled = (isPrivate ? [] : unfilledIn(parsed.text, blanks.logseq))
     .slice(0, LISTED_UNFILLED)
     .map((each) => each.slice(0, UNFILLED_CHARS));
-  const answer = written(place, isPrivate ? '' : after, { unfilled, isPrivate });
+  const answer = await written(job, place, isPrivate ? '' : after, { unfilled, isPrivate });
   return { kind: 'create', steps: [stepFor(place, after)], answer };
 }

@@ -2,16 +2,16 @@ import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
 import { addTimelineEntry, type NewTimelineEntry } from '../../../markdown/add-timeline-entry.ts';
-import { headingAt, namesBlock } from '../../../markdown/anchors.ts';
+import { namesBlock } from '../../../markdown/anchors.ts';
 import { appendText } from '../../../markdown/append.ts';
-import { applyEdits, type LiteralEdit, replaceWhole } from '../../../markdown/literal-edits.ts';
+import { replaceWhole } from '../../../markdown/literal-edits.ts';
 import { appendUnder, mergeInto } from '../../../markdown/merge-into.ts';
-import { replaceSection } from '../../../markdown/replace-section.ts';
 import { setProperties } from '../../../markdown/set-properties.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { localDay } from '../../local-day.ts';
 import { parseRevision } from '../../queries/page-part.ts';
 import { dailyNotePath } from '../daily-note.ts';
+import type { TextEdit } from './edited-text.ts';
 import type { Job, Planned, Target, Written } from './job.ts';
 import { fromTemplate, type Templated } from './templates.ts';
 import {
@@ -24,11 +24,8 @@ import {
   openPage,
   pathFor,
 } from './open-page.ts';
-import { assertRevision, rewriteText } from './rewrite-page.ts';
+import { assertRevision, rewriteText, workOn } from './rewrite-page.ts';
 import { inboxSource, mayOnlyAdd } from '../rights.ts';
-import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
-import { readBody } from '../../../markdown/prose.ts';
-import { editedSection } from '../../../markdown/sections.ts';
 
 export interface Revised extends Target {
   expectedRevision?: string | undefined;
@@ -104,52 +101,20 @@ export async function put(job: Job, input: Put): Promise<MaybeTemplated> {
   return { ...plan, answer: { ...answer, revision: parseRevision(answer.revision).revision } };
 }
 
-interface Edit extends Revised {
-  edits?: LiteralEdit[] | undefined;
-  replaceSection?: { heading: string; text: string } | undefined;
-  append?: { text: string; heading?: string | undefined } | undefined;
-  properties?: Record<string, unknown> | undefined;
-}
-
-function assertSectionWasGiven(
-  page: OpenPage,
-  text: string,
-  heading: string,
-  input: Edit,
-  isOutline: boolean,
-): void {
-  const { part } = parseRevision(input.expectedRevision ?? '');
-  if (!part) return;
-  const { start, end } = editedSection(text, readBody(text, bodyStartOf(text)), heading, isOutline);
-  if (page.parsed.text.slice(part.start, part.end).includes(text.slice(start, end).trimEnd())) return;
-  throw new AppError(
-    'revision_conflict',
-    'This revision did not come with the whole of this section, so replacing the section could lose text.',
-    'Read the section with get_page. If it comes in parts, change it with edits, or one subsection at a time.',
-  );
-}
-
-export async function edit(job: Job, input: Edit): Promise<Planned> {
-  const { edits, replaceSection: section, append, properties } = input;
-  const appends = !edits && !section && !properties;
+export async function edit(job: Job, input: Revised & TextEdit): Promise<Planned> {
+  const { edits, replaceSection, append, properties, expectedRevision } = input;
+  const appends = !edits && !replaceSection && !properties;
   // Literal edits and a named section say their own place. Added text can go under a link's heading, but not in a block.
   const takesAnchor = (anchor: string): boolean => !append || !namesBlock(anchor);
   const page = await openPage(job, { ...input, takesAnchor });
   // First, since the other refusal suggests appending, which works only where the client may write.
   await assertWritable(job, page);
   if (!appends) assertMayAlter(job);
-  const linked = page.anchor && (headingAt(page.parsed.headings, page.anchor)?.text ?? page.anchor);
-  const logseq = page.source.kind === 'logseq';
+  const { part } = parseRevision(expectedRevision ?? '');
+  const setting = { anchor: page.anchor, logseq: page.source.kind === 'logseq', part };
   const plan = await rewriteText(job, page, (text) => {
-    assertRevision(page, input.expectedRevision);
-    if (edits) text = applyEdits(text, edits);
-    const bullet = logseq && /^[ \t]*- /m.test(text);
-    if (section) {
-      assertSectionWasGiven(page, text, section.heading, input, bullet);
-      text = replaceSection(text, section.heading, section.text, { bullet });
-    }
-    if (append) text = appendText(text, append.text, { heading: append.heading ?? linked, bullet });
-    return properties ? setProperties(text, properties, { logseq }) : text;
+    assertRevision(page, expectedRevision);
+    return workOn(job, text.length, 'editedText', text, input, setting);
   });
   return { ...plan, appends };
 }

@@ -18,7 +18,7 @@ export async function trash(job: Job, input: Revised): Promise<Planned> {
   await assertWritable(job, { source, path });
   assertRevision(page, input.expectedRevision);
   const step = stepFor({ ...page, path }, fileText, trashPath(source.folder, path));
-  return { kind: 'delete', steps: [step], answer: written({ source, path }, fileText, undefined) };
+  return { kind: 'delete', steps: [step], answer: await written(job, { source, path }, fileText, undefined) };
 }
 
 type Restoring = Step & { to: string; after: string };
@@ -62,6 +62,6 @@ export async function restore(job: Job, { slug, source: named }: Target): Promis
   return {
     kind: 'restore',
     steps: [{ ...step, to: place.path }],
-    answer: written(place, step.after, undefined),
+    answer: await written(job, place, step.after, undefined),
   };
 }

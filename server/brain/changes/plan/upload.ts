@@ -34,5 +34,9 @@ export async function upload(job: Job, { path, source: named, base64 }: Upload):
   const source = sourceFor(actor, named, ({ id }) => mayWrite(actor, { source: id, path }));
   const place = await freePlaceFor(job, { source, path });
   const after = bytes.toString('base64');
-  return { kind: 'create', steps: [stepFor(place, after)], answer: written(place, after, undefined) };
+  return {
+    kind: 'create',
+    steps: [stepFor(place, after)],
+    answer: await written(job, place, after, undefined),
+  };
 }

@@ -1,11 +1,10 @@
 import { AppError } from '../../../contract/errors.ts';
-import { visibleText } from '../../../markdown/hidden-spans.ts';
 import type { Slice } from '../../catalog/page-filter.ts';
 import { partOf } from '../../queries/page-part.ts';
 import { revisionOf } from '../../revision.ts';
 import type { Job, Planned, Target } from './job.ts';
 import { type OpenPage, openPage, wasReadable } from './open-page.ts';
-import { assertRevision, assertChangeable, rewriteText } from './rewrite-page.ts';
+import { assertRevision, assertChangeable, rewriteText, workOn } from './rewrite-page.ts';
 import type { Revised } from './text-writes.ts';
 import { merge } from './merge.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -28,20 +27,17 @@ export interface Version {
  */
 async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
   const { source } = page;
-  let { text } = page.parsed;
+  let { text } = page;
   const { log, refs } = job.history;
-  const visible = (fileText: string | null): string => visibleText(fileText ?? '', page.isReleased);
+  const visible = (fileText: string | null): Promise<string> =>
+    workOn(job, fileText?.length ?? 0, 'visibleText', fileText ?? '', page.releases);
   const pause = takingTurns();
   for (const step of log.pastOf(refs.refOf({ source: source.id, path: page.path }))) {
     await pause();
     if (step.parent !== null) continue;
     if (step.folder !== source.folder || step.from === null) return;
     const texts = step.texts();
-    await pause();
-    const before = visible(texts.before);
-    await pause();
-    const after = visible(texts.after);
-    await pause();
+    const [before, after] = [await visible(texts.before), await visible(texts.after)];
     if (before === after || step.undoneAt !== null) continue;
     const earlier = merge(after, before, text, { already: 'anywhere', mostEdits: MOST_EDITS });
     // If the owner took this change back by hand, an older version may hold the lines that they deleted.

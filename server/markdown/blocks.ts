@@ -47,6 +47,11 @@ export function scanBlocks(text: string, from: number): Blocks {
   }
 
   function readLine(line: Line): void {
+    // Most lines are these, and need no closer look.
+    if (containers.length === 0 && leaf?.kind === 'fence' && !line.text.includes(leaf.marker)) return;
+    if (containers.length === 0 && leaf?.kind !== 'html' && leaf?.kind !== 'fence' && line.text === '')
+      return begin(null);
+
     const cursor = new Cursor(line.text);
     const kept = cursor.continueContainers(containers);
     const inside = kept === containers.length;

@@ -7,12 +7,11 @@ export interface Line extends Range {
 }
 
 export function* linesOf(text: string, from = 0, to = text.length): Generator<Line> {
-  const ending = /\r\n?|\n/g;
+  const ending = /[\r\n]/g;
   for (let start = from; start < to;) {
     ending.lastIndex = start;
-    const found = ending.exec(text);
-    const end = Math.min(found?.index ?? to, to);
-    const next = found ? Math.min(ending.lastIndex, to) : to;
+    const end = Math.min(ending.test(text) ? ending.lastIndex - 1 : to, to);
+    const next = Math.min(end + (text.startsWith('\r\n', end) ? 2 : 1), to);
     yield { start, end, next, text: text.slice(start, end) };
     start = next;
   }
@@ -27,7 +26,7 @@ export function lineEndingOf(text: string): string {
 }
 
 export function withLineEnding(text: string, ending: string): string {
-  return text.replaceAll(/\r\n?|\n/g, ending);
+  return text.replaceAll(ending === '\n' ? /\r\n?/g : /\r\n?|\n/g, ending);
 }
 
 /** The line that holds the character before `offset`. */

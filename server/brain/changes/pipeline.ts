@@ -8,11 +8,9 @@ import { changedMeanwhile, explainDiskError } from './disk-errors.ts';
 import type { History, HistoryPlace } from './history/history.ts';
 import { createLocks, type Held } from './locks.ts';
 import type { PlannerCalls } from './plan/calls.ts';
-import { type Committed, pathsOf, type Plan } from './step.ts';
+import { type Committed, MANY_FILES, pathsOf, type Plan } from './step.ts';
 
 const TRIES = 8;
-/** Indexing more files than this takes longer than writing them, so the change is answered first. */
-const MOST_INDEXED_FIRST = 200;
 
 /** The plan no longer fits the disk or the grant, and must be made again. */
 export const OUTDATED = Symbol('outdated');
@@ -98,7 +96,7 @@ export function openPipeline(
     const committed = await writer.use((calls) => calls.commit(order));
     if (!committed) return OUTDATED;
     const takenIn = takeIn(committed, expected);
-    if (order.steps.length > MOST_INDEXED_FIRST) indexLater(order.connectionId, takenIn);
+    if (order.steps.length > MANY_FILES) indexLater(order.connectionId, takenIn);
     else await takenIn;
     return committed.listedId;
   }

@@ -59,6 +59,9 @@ export interface Committed {
   saves: string[];
 }
 
+/** Indexing more files than this takes longer than writing them, so such a change is answered first. */
+export const MANY_FILES = 200;
+
 export function pathsOf(steps: Pick<Step, 'from' | 'to'>[]): string[] {
   return [...new Set(steps.flatMap(({ from, to }) => [from, to]))].filter((path) => path !== null);
 }

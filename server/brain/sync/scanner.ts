@@ -11,6 +11,8 @@ import { createWatcher, type Watcher } from './watcher.ts';
 
 /** One save is several events. */
 const GATHER_MS = 25;
+/** A program that saves this many files in that time is left to finish, up to a flood, so as not to slow it down. */
+const BURST_EVENTS = 50;
 /** The system drops events past a few thousand without saying so. */
 const FLOOD_EVENTS = 2000;
 const ROOT_CHECK_MS = 2 * SECOND_MS;
@@ -107,8 +109,16 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
   });
   const watcher: Watcher = createWatcher(source.folder, (path) => {
     if (touched.length < FLOOD_EVENTS) touched.push(path);
-    gathering ??= setTimeout(stopGathering, GATHER_MS);
+    gathering ??= gather();
   });
+
+  function gather(): NodeJS.Timeout {
+    const before = touched.length;
+    return setTimeout(() => {
+      if (touched.length - before < BURST_EVENTS) stopGathering();
+      else gathering = gather();
+    }, GATHER_MS);
+  }
 
   function stopGathering(): void {
     clearTimeout(gathering);

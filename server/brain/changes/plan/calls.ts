@@ -6,7 +6,7 @@ import type { IndexParts } from '../../queries/parts.ts';
 import { explainDiskError } from '../disk-errors.ts';
 import { type History, historyPlace, openHistory } from '../history/history.ts';
 import type { ClientPlan } from '../policy.ts';
-import { type Committed, groupBy, pathsOf, type Plan, type WrittenLink } from '../step.ts';
+import { type Committed, groupBy, MANY_FILES, pathsOf, type Plan, type WrittenLink } from '../step.ts';
 import { workerOnDemand } from '../worker-on-demand.ts';
 import type { Actor, Target, Workspace } from './job.ts';
 import type * as Planners from './planners.ts';
@@ -77,6 +77,8 @@ export function openPlanner(
       for (const [id, steps] of groupBy(files, ({ source }) => source)) {
         const source = parts.sources.get(id);
         const paths = pathsOf(steps).filter((path) => !isOffLimits(path));
+        // The watcher has heard of many files by now, and they need not be parsed twice.
+        if (paths.length > MANY_FILES) await parts.scanners.get(id)?.catchUp();
         if (source) await parts.updater.update(source, paths);
       }
       return straysAmong(parts, files[0]?.source ?? '', expected);

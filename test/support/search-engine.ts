@@ -27,7 +27,7 @@ export function openEngine(files: Record<string, string> = {}) {
     isTemplate: (id) => slugs[id].startsWith('templates/'),
     page: (id) => ({ title: pages.get(id).title, body: bodyOf(pages.get(id)) }),
   };
-  const engine = openSearchEngine({ db, catalog, onSemanticChange() {} });
+  const engine = openSearchEngine({ db, catalog, onSemanticChange() {}, isBusy: () => false });
   onTestFinished(() => engine.close());
 
   function put(changed: Record<string, string>) {

@@ -7,13 +7,16 @@ import type { CacheDb } from './cache-db.ts';
 // three and four characters. The filter needs a longer text to rule out much; a short, rare one has a rare pair.
 
 const IDS_AT_ONCE = 250;
-const KINDS = 32;
-const PAIR_BYTES = (KINDS * KINDS) / 8;
+const KIND_BITS = 5;
+const KINDS = 1 << KIND_BITS;
+const PAIRS = KINDS * KINDS;
+const PAIR_BYTES = PAIRS / 8;
 const FIRST_LOW_SURROGATE = 0xdc00;
 const LAST_LOW_SURROGATE = 0xdfff;
+const MIX = 0x9e3779b1 | 0;
 
-/** By character code, filled as characters are met. */
-const FOLDED = new Uint16Array(0x10000);
+/** `folded` times `KINDS` plus `kindOf`, by character code. It is filled as characters are met. */
+const TRAITS = new Int32Array(0x10000);
 
 /** One code for all that a match which ignores letter case takes as the same. */
 function folded(code: number): number {
@@ -24,11 +27,6 @@ function folded(code: number): number {
   return (upper.length === 1 ? upper.toLowerCase() : lower).charCodeAt(0);
 }
 
-function mixed(hash: number): number {
-  const spread = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
-  return (spread ^ (spread >>> 13)) >>> 1;
-}
-
 /** Each letter of an alphabet is a kind of its own. All digits are one kind, and so is most punctuation. */
 function kindOf(code: number): number {
   if (code >= 0x61) return code % KINDS;
@@ -36,9 +34,7 @@ function kindOf(code: number): number {
   return code >= 0x30 && code <= 0x39 ? 27 : 28;
 }
 
-/** Where a run's bit is in a signature of this many bytes. */
-const bitOfRun = (hash: number, bytes: number): number =>
-  PAIR_BYTES * 8 + (mixed(hash) & ((bytes - PAIR_BYTES) * 8 - 1));
+const traitsOf = (code: number): number => folded(code) * KINDS + kindOf(folded(code));
 
 function set(signature: Uint8Array, bit: number): void {
   signature[bit >>> 3] = (signature[bit >>> 3] ?? 0) | (1 << (bit & 7));
@@ -48,6 +44,8 @@ function set(signature: Uint8Array, bit: number): void {
 export function signatureOf(text: string, bytes = signatureBytes(text)): Uint8Array {
   const signature = new Uint8Array(bytes);
   const codes = charCodesOf(text.normalize());
+  // The top bits of a run's hash say where it is in the filter.
+  const shift = Math.clz32((bytes - PAIR_BYTES) * 8) + 1;
   let pair = 0;
   // Each is the hash of so many characters that end here.
   let one = 0;
@@ -55,15 +53,15 @@ export function signatureOf(text: string, bytes = signatureBytes(text)): Uint8Ar
   let three = 0;
   for (let at = 0; at < codes.length; at++) {
     const written = codes[at] ?? 0;
-    const code = (FOLDED[written] ||= folded(written));
-    pair = (pair * KINDS + kindOf(code)) & (KINDS * KINDS - 1);
-    const four = Math.imul(three + code, 0x9e3779b1);
-    three = Math.imul(two + code, 0x9e3779b1);
-    two = Math.imul(one + code, 0x9e3779b1);
-    one = Math.imul(code, 0x9e3779b1);
+    const traits = (TRAITS[written] ||= traitsOf(written));
+    pair = ((pair << KIND_BITS) | (traits & (KINDS - 1))) & (PAIRS - 1);
+    const four = Math.imul(three ^ traits, MIX);
+    three = Math.imul(two ^ traits, MIX);
+    two = Math.imul(one ^ traits, MIX);
+    one = Math.imul(traits, MIX);
     if (at >= 1) set(signature, pair);
-    if (at >= 2) set(signature, bitOfRun(three, bytes));
-    if (at >= 3) set(signature, bitOfRun(four, bytes));
+    if (at >= 2) set(signature, PAIRS + (three >>> shift));
+    if (at >= 3) set(signature, PAIRS + (four >>> shift));
   }
   return signature;
 }

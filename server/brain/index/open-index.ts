@@ -17,6 +17,7 @@ import { type Scanner, startScanner } from '../sync/scanner.ts';
 import { secretKeyIn } from '../catalog/secrets.ts';
 import { openIndexDb } from '../catalog/tables.ts';
 import { createUpdater } from '../sync/updater.ts';
+import { hasLongWork } from '../sync/walk.ts';
 
 export interface OpenIndex {
   parts: IndexParts;
@@ -49,6 +50,7 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
     db: sql.db,
     catalog: rankingCatalog(catalogParts),
     onSemanticChange: () => host.statusChanged(),
+    isBusy: hasLongWork,
   });
   const folders = openKnownFolders(foldersDb, sources, (move) => host.hide(move));
   const write = catalogWriter(catalogParts, engine);

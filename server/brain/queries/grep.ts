@@ -94,7 +94,7 @@ export async function grep(
   filter: PageFilter,
   { offset, limit }: Slice,
 ): Promise<Grepped> {
-  const { linePattern, needOf, sieveFor } = await import('../pattern.ts');
+  const { linePattern, needOf } = await import('../pattern.ts');
   const { pattern, test } = linePattern(source.normalize(), options);
   const need = needOf(source.normalize(), options);
   const sieve = sieveFor(need);

@@ -40,12 +40,14 @@ interface Needs {
   db: Database;
   catalog: Catalog;
   onSemanticChange: (state: SemanticState) => void;
+  /** Whether this thread has other long work, which housekeeping then leaves alone. */
+  isBusy: () => boolean;
 }
 
-export function openSearchEngine({ db, catalog, onSemanticChange }: Needs): SearchEngine {
+export function openSearchEngine({ db, catalog, onSemanticChange, isBusy }: Needs): SearchEngine {
   const index = new WordIndex(db);
   const meaning = new Meaning(db, index, catalog, onSemanticChange);
-  const tidying = tidyAtRest(() => index.tidy());
+  const tidying = tidyAtRest(() => index.tidy(), isBusy);
   return {
     put(id, analyzed) {
       index.put(id, analyzed);

@@ -18,6 +18,7 @@ import { stopwords as swedish } from '@orama/stopwords/swedish';
 import { stopwords as turkish } from '@orama/stopwords/turkish';
 import { stopwords as ukrainian } from '@orama/stopwords/ukrainian';
 import { stopwords as arabic } from '@orama/stopwords/arabic';
+import { WordTable } from './word-table.ts';
 import { fold } from './words.ts';
 
 /** A page's language is stored as its place in this list. */
@@ -64,32 +65,40 @@ const SAMPLE_CHARS = 2000;
 const MIN_FOREIGN_LETTERS = 2;
 const FOREIGN_LETTER_SHARE = 0.01;
 
-let stopWords: Map<string, LanguageSet> | undefined;
+interface StopWords {
+  table: WordTable;
+  /** By a word's number, the languages that it is a sign of. */
+  signs: LanguageSet[];
+  languages: Map<string, LanguageSet>;
+}
+
+let stopWords: StopWords | undefined;
 
 /** The languages in which a folded word carries no subject of its own. */
 export function stopWordIn(word: string): LanguageSet {
   stopWords ??= collectStopWords();
-  return stopWords.get(word) ?? 0;
+  return stopWords.languages.get(word) ?? 0;
 }
 
-function collectStopWords(): Map<string, LanguageSet> {
-  const collected = new Map<string, LanguageSet>();
+function collectStopWords(): StopWords {
+  const languages = new Map<string, LanguageSet>();
   for (const [place, list] of Object.values(STOP_WORDS).entries()) {
     // A contraction is cut at its apostrophe; "won" of "won't" is a word of its own, and "t" is not.
-    for (const word of list.map((entry) => fold(entry).replace(/.*'/, ''))) {
-      collected.set(word, (collected.get(word) ?? 0) | (1 << place));
+    for (const word of fold(list.join('\n')).replaceAll(/^.*'/gm, '').split('\n')) {
+      languages.set(word, (languages.get(word) ?? 0) | (1 << place));
     }
   }
-  return collected;
+  // Single letters are list markers and variables as often as they are words.
+  const telling = [...languages.keys()].filter((word) => word.length > 1 && !word.includes(' '));
+  return { table: new WordTable(telling), signs: telling.map((word) => languages.get(word) ?? 0), languages };
 }
 
 /** The language whose stop words are the most of a text's distinct words. English wins a near tie. */
-export function detectLanguage(words: string[], text: string): number {
-  const votes = new Uint32Array(LANGUAGES.length);
-  for (const word of words) {
-    // Single letters are list markers and variables as often as they are words.
-    if (word.length === 1) continue;
-    for (let set = stopWordIn(word); set !== 0; set &= set - 1) {
+export function detectLanguage(words: WordTable, text: string): number {
+  const { table, signs } = (stopWords ??= collectStopWords());
+  const votes = LANGUAGES.map(() => 0);
+  for (const number of table.numbersOf(words)) {
+    for (let set = signs[number] ?? 0; set !== 0; set &= set - 1) {
       const place = 31 - Math.clz32(set & -set);
       votes[place] = (votes[place] ?? 0) + 1;
     }
@@ -97,7 +106,7 @@ export function detectLanguage(words: string[], text: string): number {
   const [forEnglish = 0] = votes;
   const most = Math.max(...votes);
   if (most >= forEnglish + MIN_LEAD) return votes.indexOf(most);
-  return forEnglish < Math.min(SURE_VOTES, words.length * SURE_SHARE) && looksForeign(text) ? UNLISTED : 0;
+  return forEnglish < Math.min(SURE_VOTES, words.size * SURE_SHARE) && looksForeign(text) ? UNLISTED : 0;
 }
 
 function looksForeign(text: string): boolean {

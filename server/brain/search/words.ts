@@ -1,3 +1,5 @@
+import { charCodesOf } from '../../platform/char-codes.ts';
+
 // Runs are bounded here and in WORD, or one endless word would overflow the stack or take quadratic time.
 // Thai and Lao are left whole: decomposing their vowels hides words from the segmenter.
 const FOLDABLE_RUN = /[^\0-\x7f\u0e00-\u0eff]{1,1000}[\udc00-\udfff]?/g;
@@ -27,7 +29,7 @@ const SCRIPT_RUN = new RegExp(`([${IDEOGRAPHS}]+)|([${UNSPACED}]+)|[^${IDEOGRAPH
 const NEEDS_CUTTING = /[\u0600-\u06ff\u0e00-\u11ff\u1780-\u17ff\u2e80-\ud8ff]/;
 const WRITTEN_WITHOUT_SPACES = new RegExp(`^[${IDEOGRAPHS}${UNSPACED}]`, 'u');
 const ARABIC_ARTICLE = /^(?:[وفبك]?ال|لل)(?=..)/;
-const MAX_WORD_CHARS = 64;
+export const MAX_WORD_CHARS = 64;
 // The segmenter's time grows with the square of its input on Node 20.
 const SEGMENTER_PIECE = /.{1,500}/gs;
 
@@ -90,7 +92,11 @@ function cutByDictionary(run: string, words: string[]): void {
 
 /** Sixteen bits that stand for a word in a page's sequence. Never 0, which marks a section's start. */
 export function hashWord(word: string, distance = 0): number {
+  return hashOfCodes(charCodesOf(word), 0, word.length, distance);
+}
+
+export function hashOfCodes(codes: Uint16Array, start: number, end: number, distance: number): number {
   let hash = 0x811c9dc5;
-  for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ (codes[at] ?? 0), 0x01000193);
   return ((hash ^ (hash >>> 16)) + distance) & 0xffff || 1;
 }

@@ -10,11 +10,20 @@ const TURN_MS = 4;
 
 /** Long works go on one at a time, so a new call waits for one turn however many of them there are. */
 let lastInLine = Promise.resolve();
+let inLine = 0;
+
+/** Whether some long work is waiting for its next turn. */
+export const hasLongWork = (): boolean => inLine > 0;
 
 /** Resolves when the calls that are waiting have had their turn. */
 export function giveWay(): Promise<void> {
-  // Twice, since the first can come before the event loop has looked for new calls.
-  lastInLine = lastInLine.then(() => nextTurn()).then(() => nextTurn());
+  inLine++;
+  lastInLine = lastInLine.then(async () => {
+    // Twice, since the first can come before the event loop has looked for new calls.
+    await nextTurn();
+    await nextTurn();
+    inLine--;
+  });
   return lastInLine;
 }
 

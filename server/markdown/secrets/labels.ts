@@ -91,12 +91,15 @@ function openingsOf(spelling: string): number[] {
 }
 
 /** By their openings. One pattern for all the words takes three times as long over a page. */
-const CANDIDATES = Array.from({ length: 0x8000 }, (): (Wording & { pattern: RegExp })[] | null => null);
+const CANDIDATES = new Map<number, (Wording & { pattern: RegExp })[]>();
+const IS_OPENING = new Uint8Array(0x8000);
 for (const wording of WORDINGS) {
   const spellings = spellingsOf(wording);
   const pattern = new RegExp(`(?:${spellings.join('|').replaceAll('_', '[ _-]?')})(?![a-zà-ÿа-я])`, 'iy');
-  for (const opening of new Set(spellings.flatMap(openingsOf)))
-    (CANDIDATES[opening] ??= []).push({ ...wording, pattern });
+  for (const opening of new Set(spellings.flatMap(openingsOf))) {
+    CANDIDATES.set(opening, [...(CANDIDATES.get(opening) ?? []), { ...wording, pattern }]);
+    IS_OPENING[opening] = 1;
+  }
 }
 
 const LOOK_BACK_CHARS = 12;
@@ -107,9 +110,8 @@ function startsWord(before: string, word: string): boolean {
 }
 
 function labelAt(text: string, start: number, opening: number): Label | undefined {
-  for (const { pattern, after, endsCompounds, kind, isVague = false, isPair = false } of CANDIDATES[
-    opening
-  ] ?? []) {
+  for (const candidate of CANDIDATES.get(opening) ?? []) {
+    const { pattern, after, endsCompounds, kind, isVague = false, isPair = false } = candidate;
     const word = matchAt(pattern, text, start)?.[0];
     if (word === undefined) continue;
     const before = text.slice(Math.max(0, start - LOOK_BACK_CHARS), start);
@@ -119,17 +121,21 @@ function labelAt(text: string, start: number, opening: number): Label | undefine
   return undefined;
 }
 
+/** Where a label may start. It is a loop of its own, which V8 compiles once. */
+function openingsIn(codes: Uint16Array): [start: number, opening: number][] {
+  const found: [number, number][] = [];
+  for (let at = 0, opening = 0; at < codes.length; at++) {
+    opening = withNext(opening, codes[at] ?? 0);
+    if (IS_OPENING[opening] === 1) found.push([at - 2, opening]);
+  }
+  return found;
+}
+
 export function labelsIn(text: string): Label[] {
   const labels: Label[] = [];
-  let opening = 0;
-  let lastEnd = 0;
-  const codes = charCodesOf(text);
-  for (let at = 0; at < codes.length; at++) {
-    opening = withNext(opening, codes[at] ?? 0);
-    const label = CANDIDATES[opening] && at - 2 >= lastEnd && labelAt(text, at - 2, opening);
-    if (!label) continue;
-    labels.push(label);
-    lastEnd = label.end;
+  for (const [start, opening] of openingsIn(charCodesOf(text))) {
+    const label = start >= (labels.at(-1)?.end ?? 0) && labelAt(text, start, opening);
+    if (label) labels.push(label);
   }
   return labels;
 }

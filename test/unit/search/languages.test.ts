@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { detectLanguage, LANGUAGES } from '../../../server/brain/search/languages.ts';
+import { WordTable } from '../../../server/brain/search/word-table.ts';
 import { wordsOf } from '../../../server/brain/search/words.ts';
 
 test.each([
@@ -13,5 +14,5 @@ test.each([
   ['Spotkanie zostało przeniesione, proszę przyjść później.', undefined],
   ['明天在東京用Docker開會', undefined],
 ])('%s is taken for %s', (text, language) => {
-  expect(LANGUAGES[detectLanguage([...new Set(wordsOf(text))], text)]).toBe(language);
+  expect(LANGUAGES[detectLanguage(new WordTable(wordsOf(text)), text)]).toBe(language);
 });

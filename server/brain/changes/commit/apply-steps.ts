@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { promisify } from 'node:util';
+import pLimit from 'p-limit';
 import { errorCode, syncFolder, whenLetGo } from '../../../platform/files.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { readOnly } from '../disk-errors.ts';
@@ -92,15 +93,11 @@ async function prepare(work: Work, step: KeptStep): Promise<string[]> {
 
 async function prepareAll(work: Work): Promise<string[]> {
   for (const path of work.newFolders) fs.mkdirSync(join(work.folder, path), { recursive: true });
-  const saves: string[] = [];
-  for (let at = 0; at < work.steps.length; at += DRAFTS_AT_ONCE) {
-    const batch = work.steps.slice(at, at + DRAFTS_AT_ONCE).map((step) => prepare(work, step));
-    for (const ended of await Promise.allSettled(batch)) {
-      if (ended.status === 'rejected') throw ended.reason;
-      saves.push(...ended.value);
-    }
-  }
-  return saves;
+  const limit = pLimit(DRAFTS_AT_ONCE);
+  const drafts = work.steps.map((step) => limit(prepare, work, step));
+  // After a failure the drafts are removed, so none may still be on its way.
+  await Promise.allSettled(drafts);
+  return (await Promise.all(drafts)).flat();
 }
 
 /** Whether the file that a step starts from, now at `path`, is as it was read. */

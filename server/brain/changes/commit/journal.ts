@@ -1,3 +1,5 @@
+import { transaction } from '../../../platform/sqlite.ts';
+import type { Place } from '../../catalog/config.ts';
 import { identityOf } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import {
@@ -27,31 +29,49 @@ type Made = Pick<Entry, 'id' | 'kind' | 'parent' | 'at' | 'folder' | 'staleLinks
   newFolders: string[];
 };
 
-function keptRef({ refs }: History, source: string, path: string): string {
-  const ref = refs.refOf({ source, path });
-  refs.keep(ref, { source, path });
-  return ref;
+/** One transaction for so many takes half the time of one for each, and holds up no other thread for long. */
+const REFS_AT_ONCE = 100;
+
+/** A ref for each of these pages, which `locate` then finds. */
+async function keptRefs({ db, refs }: History, pages: Place[]): Promise<string[]> {
+  const pause = takingTurns();
+  const kept: string[] = [];
+  while (kept.length < pages.length) {
+    await pause();
+    const some = pages.slice(kept.length, kept.length + REFS_AT_ONCE);
+    const known = some.map((page) => ({ page, ref: refs.refOf(page) }));
+    transaction(db, () => known.forEach(({ page, ref }) => refs.keep(ref, page)));
+    kept.push(...known.map(({ ref }) => ref));
+  }
+  return kept;
+}
+
+/** Gives a ref to each step whose page exists and has none. */
+async function withRefs(history: History, steps: Step[]): Promise<Step[]> {
+  const lacking = steps.filter(({ ref, from }) => ref === undefined && from !== null);
+  const refs = await keptRefs(
+    history,
+    lacking.map(({ source, from }) => ({ source, path: from ?? '' })),
+  );
+  const named = new Map(lacking.map((step, at) => [step, { ...step, ref: refs[at] ?? '' }]));
+  return steps.map((step) => named.get(step) ?? step);
 }
 
 async function staleLinksOf(history: History, source: string, links: WrittenLink[]): Promise<StaleLink[]> {
-  const pause = takingTurns();
-  const stale: StaleLink[] = [];
-  for (const { path, target, leadsTo } of links) {
-    await pause();
-    stale.push({ page: keptRef(history, source, path), target, meant: keptRef(history, source, leadsTo) });
-  }
-  return stale;
+  const paths = [...new Set(links.flatMap(({ path, leadsTo }) => [path, leadsTo]))];
+  const refs = await keptRefs(
+    history,
+    paths.map((path) => ({ source, path })),
+  );
+  const byPath = new Map(paths.map((path, at) => [path, refs[at]]));
+  const refAt = (path: string): string => byPath.get(path) ?? '';
+  return links.map(({ path, target, leadsTo }) => ({ page: refAt(path), target, meant: refAt(leadsTo) }));
 }
 
 /** Keeps a plan for the owner, with a ref for each page, since the page may move before they decide. */
 export async function hold(history: History, held: NewHeldPlan, plan: PlanWithAnswer): Promise<void> {
-  const pause = takingTurns();
-  const steps: Step[] = [];
-  for (const { savedAt: _savedAt, isInEditor: _isInEditor, ...step } of plan.steps) {
-    await pause();
-    steps.push(step.from === null ? step : { ref: keptRef(history, step.source, step.from), ...step });
-  }
-  history.held.add(held, { ...plan, steps });
+  const steps = plan.steps.map(({ savedAt: _savedAt, isInEditor: _isInEditor, ...step }) => step);
+  history.held.add(held, { ...plan, steps: await withRefs(history, steps) });
 }
 
 export async function addStaleLinks(history: History, id: number, links: WrittenLink[]): Promise<void> {
@@ -102,13 +122,9 @@ export async function commit(history: History, order: Order): Promise<Committed 
   const pause = takingTurns();
   const steps: PackedStep[] = [];
   // All that takes time comes before the transaction, which holds up every other use of the file.
-  for (const step of order.steps) {
+  for (const step of await withRefs(history, order.steps)) {
     await pause();
-    const ref =
-      step.ref ??
-      (step.from === null
-        ? refs.refOf({ source: step.source, path: step.to ?? '' })
-        : keptRef(history, step.source, step.from));
+    const ref = step.ref ?? refs.refOf({ source: step.source, path: step.to ?? '' });
     const trashed = step.from !== null && isInTrash(step.to ?? '') && entryAt(step.folder, step.from);
     steps.push({ ...step, ref, texts: pack(step), identity: trashed ? identityOf(trashed) : null });
   }

@@ -15,6 +15,7 @@ import { holdsLinks, isEditable } from '../../formats/table.ts';
 import { textOf } from '../../gate/page-text.ts';
 import { withoutTemplates } from '../../queries/filter.ts';
 import { choosePages } from '../../queries/select/select.ts';
+import { sieveFor } from '../../sieve.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { mayNotWrite } from '../rights.ts';
 import { bytesWritten, type Step } from '../step.ts';
@@ -109,7 +110,6 @@ async function editorFor(edit: ManyEdit): Promise<Editor> {
 
 /** Signatures let many pages through, and a look at the text costs a tenth of parsing it. */
 async function filesThatMayMeet({ parts }: Job, ids: number[], need: Need): Promise<FileRow[]> {
-  const { sieveFor } = await import('../../pattern.ts');
   const sieve = sieveFor(need);
   const pause = takingTurns();
   const files: FileRow[] = [];

@@ -1,4 +1,4 @@
-import { SECTION_BREAK } from '../analyze.ts';
+import { SECTION_BREAK } from '../vocabulary.ts';
 import { hashWord } from '../words.ts';
 import { saturate } from './bm25.ts';
 import type { WordTerm } from './terms.ts';

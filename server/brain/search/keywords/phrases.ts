@@ -1,4 +1,4 @@
-import { MOVED_MARK } from '../analyze.ts';
+import { MOVED_MARK } from '../vocabulary.ts';
 import { bestOf, byScore } from '../best.ts';
 import type { Pause, Scored } from '../catalog.ts';
 import type { WordIndex } from '../store/word-index.ts';

@@ -13,7 +13,7 @@ const MAX_RESTING_CHANGES = 100;
 const MIN_CHANGES_TO_MERGE = 1000;
 /** A call waits for the step that is under way, so one should take no longer than a read. */
 const WORDS_PER_MERGE = 20;
-const WORDS_PER_WRITE = 1000;
+const WRITTEN_AT_ONCE = { words: 1000, postings: 50_000 };
 
 /**
  * Which pages hold which words. A change costs one journal row and counts at once, from memory. Changes
@@ -136,11 +136,15 @@ export class WordIndex {
 
   /** The journal stays until the last word is written. Replayed after a crash, it outdates the batches so far. */
   #writeBatch(): void {
-    if (this.#unwritten.length === 0) this.#unwritten = [...this.#recent.words()].sort();
-    for (const word of this.#unwritten.splice(0, WORDS_PER_WRITE)) {
+    if (this.#unwritten.length === 0) this.#unwritten = this.#recent.words().sort();
+    const written = { words: 0, postings: 0 };
+    for (const word of this.#unwritten) {
       const postings = this.#recent.take(word);
       if (postings.length > 0) this.#tables.addPostings.run(word, this.#generation, encodePostings(postings));
+      written.postings += postings.length;
+      if (++written.words === WRITTEN_AT_ONCE.words || written.postings > WRITTEN_AT_ONCE.postings) break;
     }
+    this.#unwritten.splice(0, written.words);
     this.#generation++;
     if (this.#recent.wordCount === 0) {
       this.#tables.clearJournal.run();

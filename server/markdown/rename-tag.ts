@@ -58,7 +58,7 @@ function namesInFrontmatter(text: string): Range[] {
 /** Where each tag's name is written, in the page's order. */
 function tagNames(text: string, { logseq }: Dialect): Range[] {
   const { prose } = readBody(text, bodyStartOf(text));
-  const listed = Array.from(prose.matchAll(TAGS_LINE), ({ index, 1: key = '', 2: list = '' }) =>
+  const listed = Array.from(prose.includes(':: ') ? prose.matchAll(TAGS_LINE) : [], ({ index, 1: key = '', 2: list = '' }) =>
     listedNames(list, index + key.length),
   );
   // Of two readings that start at one place, the later counts: to Logseq, `#v1.2` is one tag.

@@ -61,6 +61,8 @@ function scratchPath({ id }: Work, { from, to, ref }: KeptStep, ending: 'tmp' | 
 const draftOf = (work: Work, step: KeptStep): string => join(step.folder, scratchPath(work, step, 'tmp'));
 
 function copyOwnerAndMode(file: number, like: fs.Stats): void {
+  const { uid, gid, mode } = fs.fstatSync(file);
+  if (uid === like.uid && gid === like.gid && mode === like.mode) return;
   for (const copy of [() => fs.fchownSync(file, like.uid, like.gid), () => fs.fchmodSync(file, like.mode)]) {
     try {
       copy();

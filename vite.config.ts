@@ -7,12 +7,15 @@ import { defineConfig } from 'vitest/config';
 /** Native addons cannot be bundled. Everything else is, so that start-up reads few files. */
 const external = ['electron', '@photostructure/sqlite', 'onnxruntime-node'];
 
+/** Koa brings two versions of this large table. */
+const dedupe = ['mime-db'];
+
 /** Each `NAME.worker.ts` becomes `dist/NAME.worker.js`, where `startWorker` looks for it. */
 const workers = readdirSync('server', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.worker.ts'))
   .map((path) => [basename(path, '.ts'), `server/${path}`]);
 
-const onNode = { consumer: 'server', resolve: { noExternal: true, external } } as const;
+const onNode = { consumer: 'server', resolve: { noExternal: true, external, dedupe } } as const;
 const intoDist = { outDir: 'dist', target: 'node20', minify: false, copyPublicDir: false };
 
 export default defineConfig(({ command, mode }) => ({

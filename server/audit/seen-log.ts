@@ -1,4 +1,5 @@
-import { DEPTHS, type SeenConnection, type SeenPage } from '../contract/calls/activity.ts';
+import type { SeenConnection, SeenPage } from '../contract/calls/activity.ts';
+import { DEPTHS } from '../contract/depths.ts';
 import { type Database, transaction } from '../platform/sqlite.ts';
 import { MERGE_SEEN, tallySeen } from '../state/event-tables.ts';
 import { rowCap } from './row-cap.ts';

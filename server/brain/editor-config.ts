@@ -1,7 +1,6 @@
 // These files are another program's: whatever is missing or malformed leaves the default.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { parseJson } from '../platform/json.ts';
 
 type Settings = Record<string, unknown>;
@@ -9,7 +8,8 @@ type Settings = Record<string, unknown>;
 const textIn = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
 
 export async function jsonIn(file: string): Promise<Settings | null> {
-  return z.record(z.string(), z.unknown()).safeParse(parseJson(await textIn(file))).data ?? null;
+  const json = parseJson(await textIn(file));
+  return typeof json === 'object' && !Array.isArray(json) ? (json as Settings | null) : null;
 }
 
 /** One of a vault's settings files, such as `daily-notes`. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { asSpelled, describeIssue, type FieldNamer, WITHOUT_STOCK_WORDING } from './input-faults.ts';
 
 /** A failure that a person or a model can act on. Each edge (MCP, owner API, CLI) translates it once. */
@@ -19,8 +19,18 @@ export class AppError extends Error {
   }
 }
 
-export const Failure = z.object({ error: z.string(), message: z.string(), remedy: z.string() });
-export type Failure = z.infer<typeof Failure>;
+export interface Failure {
+  error: string;
+  message: string;
+  remedy: string;
+}
+
+/** The error that some JSON stands for, if it is a `Failure`. */
+export function appErrorIn(json: unknown): AppError | undefined {
+  const { error, message, remedy } = Object(json);
+  const isFailure = [error, message, remedy].every((field) => typeof field === 'string');
+  return isFailure ? new AppError(error, message, remedy) : undefined;
+}
 
 /** Parses input from outside, or throws `invalid_params` with a sentence for each field that is wrong. */
 export function parseInput<Schema extends z.ZodType>(

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { AppError, Failure } from './errors.ts';
+import { AppError, appErrorIn } from './errors.ts';
 import type { OwnerEvent } from './events.ts';
 import type { CallInput, CallName, CallOutput } from './owner-calls.ts';
 
@@ -46,10 +46,10 @@ async function send<Init, Answer extends Reply>(
     });
   });
   if (response.ok) return response;
-  const failure = Failure.safeParse(await response.json().catch(() => null)).data;
-  throw failure
-    ? new AppError(failure.error, failure.message, failure.remedy)
-    : new AppError('not_running', `${url} is not Brainstem's owner listener.`, 'Check the address.');
+  throw (
+    appErrorIn(await response.json().catch(() => null)) ??
+    new AppError('not_running', `${url} is not Brainstem's owner listener.`, 'Check the address.')
+  );
 }
 
 /** Trades the code in a login link for a short-lived token. */

@@ -1,5 +1,5 @@
 import { scanBlocks } from './blocks.ts';
-import { readHead } from './head.ts';
+import { bodyStartOf } from './frontmatter-place.ts';
 import { percentDecoded, scanInline } from './inline.ts';
 import { readBody } from './prose.ts';
 
@@ -41,6 +41,6 @@ function embeds(text: string, bodyStart: number): EmbeddedBase[] {
 
 /** In the order that they stand in the text. */
 export function embeddedBases(text: string): EmbeddedBase[] {
-  const { bodyStart } = readHead(text);
+  const bodyStart = bodyStartOf(text);
   return [...codeBlocks(text, bodyStart), ...embeds(text, bodyStart)].sort((a, b) => a.start - b.start);
 }

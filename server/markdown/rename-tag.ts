@@ -58,8 +58,9 @@ function namesInFrontmatter(text: string): Range[] {
 /** Where each tag's name is written, in the page's order. */
 function tagNames(text: string, { logseq }: Dialect): Range[] {
   const { prose } = readBody(text, bodyStartOf(text));
-  const listed = Array.from(prose.includes(':: ') ? prose.matchAll(TAGS_LINE) : [], ({ index, 1: key = '', 2: list = '' }) =>
-    listedNames(list, index + key.length),
+  const listed = Array.from(
+    prose.includes(':: ') ? prose.matchAll(TAGS_LINE) : [],
+    ({ index, 1: key = '', 2: list = '' }) => listedNames(list, index + key.length),
   );
   // Of two readings that start at one place, the later counts: to Logseq, `#v1.2` is one tag.
   const readings = [listed.flat(), scanInline(prose).tagNames, logseq ? tagLinks(prose) : []];

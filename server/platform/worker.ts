@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { parentPort, type ResourceLimits, Worker, workerData } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
-import { AppError, Failure } from '../contract/errors.ts';
+import { AppError, appErrorIn } from '../contract/errors.ts';
 
 const STOP = 'stop';
 /** Under its default limits V8 lets a heap grow to four times what is in use. */
@@ -27,12 +27,8 @@ const channel = {
   timeout: -1,
   serialize: (message: Message) =>
     message.e instanceof AppError ? { ...message, e: message.e.toJSON() } : message,
-  deserialize(message: Message) {
-    const failure = message.e ? Failure.safeParse(message.e).data : undefined;
-    return failure
-      ? { ...message, e: new AppError(failure.error, failure.message, failure.remedy) }
-      : message;
-  },
+  deserialize: (message: Message) =>
+    message.e ? { ...message, e: appErrorIn(message.e) ?? message.e } : message,
 };
 
 export function distPath(file: string): string {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { formatOf } from '../../server/brain/formats/table.ts';
+import { readerOf } from '../../server/brain/formats/table.ts';
 import { canvasOf, docxOf, paragraph } from '../support/format-samples.ts';
 
 const read = async (path: string, content: string | Buffer) =>
-  formatOf(path).read(Buffer.from(content), { path });
+  (await readerOf(path)).read(Buffer.from(content), { path });
 const textOf = async (path: string, content: string | Buffer) => (await read(path, content)).text;
 
 describe('a table', () => {
@@ -85,13 +85,13 @@ test('a canvas gives its cards by group, and then its edges', async () => {
   expect(await textOf('new.canvas', '')).toBe('');
 });
 
-test('relinking a canvas changes only the paths, however its JSON is written', () => {
+test('relinking a canvas changes only the paths, however its JSON is written', async () => {
   const canvas =
     '\uFEFF{ "nodes":[{"file" :"caf\\u00e9\\/a.md","x":1.0},\r\n{"text":"\\u00e9 [[a|b]]"},{"label":"a"}]}';
   const moves = { '/café/a.md': '/café/"b".md', a: 'c' };
-  expect(formatOf('a.canvas').relink(canvas, ({ target }) => moves[target], { path: 'a.canvas' })).toBe(
-    canvas.replace('/a.md', '/\\"b\\".md').replace('[[a', '[[c'),
-  );
+  expect(
+    (await readerOf('a.canvas')).relink(canvas, ({ target }) => moves[target], { path: 'a.canvas' }),
+  ).toBe(canvas.replace('/a.md', '/\\"b\\".md').replace('[[a', '[[c'));
 });
 
 test('a base follows the files and folders that it names, in any kind of YAML string', () => {

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight, EyeOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type Depth, DEPTHS, type SeenFile } from '../../../server/contract/calls/activity.ts';
+import type { SeenFile } from '../../../server/contract/calls/activity.ts';
+import { type Depth, DEPTHS } from '../../../server/contract/depths.ts';
 import type { Source } from '../../../server/contract/calls/sources.ts';
 import { count, dateTime } from '../../format.ts';
 import { act, useCall } from '../../owner/calls.ts';

@@ -1,4 +1,5 @@
-import type { Depth, SeenFile } from '../../../server/contract/calls/activity.ts';
+import type { SeenFile } from '../../../server/contract/calls/activity.ts';
+import type { Depth } from '../../../server/contract/depths.ts';
 
 export interface SeenFolder {
   path: string;

@@ -2,9 +2,10 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { KB } from '../../contract/limits.ts';
+import type { Link } from '../../markdown/parsed-page.ts';
 import { baseLinks, refolderBase, relinkBase } from './base-links.ts';
 import { likelyReadings, utf8Text } from './decode.ts';
-import { type Format, plainDocument } from './format.ts';
+import { type Document, type Origin, plainDocument, type Retarget } from './format.ts';
 import { hasPrivateMark } from './private-marks.ts';
 
 /** The YAML parser's time grows faster than its input. */
@@ -69,25 +70,26 @@ export function parseBase(yaml: string): ParsedBase {
 }
 
 /** Its text is its definition. Its rows depend on who asks, so they are worked out at each read. */
-export const base: Format = {
-  name: 'base',
-  label: 'bases',
-  extensions: ['base'],
-  isFurther: true,
-  holdsLinks: true,
+export function read(bytes: Buffer, { path }: Origin): Document {
+  const text = utf8Text(bytes);
+  return {
+    ...plainDocument(path, 'base', text),
+    isVerbatim: true,
+    // In a filter, `#private` and `private == true` speak of other pages.
+    private: text.match(OWN_LINES)?.some(hasPrivateMark) ?? false,
+    links: baseLinks(text.slice(0, MOST_CHARS)),
+    problem: parseBase(text).problem,
+  };
+}
 
-  read(bytes, { path }) {
-    const text = utf8Text(bytes);
-    return {
-      ...plainDocument(path, 'base', text),
-      isVerbatim: true,
-      // In a filter, `#private` and `private == true` speak of other pages.
-      private: text.match(OWN_LINES)?.some(hasPrivateMark) ?? false,
-      links: baseLinks(text.slice(0, MOST_CHARS)),
-      problem: parseBase(text).problem,
-    };
-  },
-  guessLinks: (bytes) => likelyReadings(bytes.subarray(0, MOST_CHARS)).flatMap(baseLinks),
-  relink: (text, retarget) => (text.length > MOST_CHARS ? text : relinkBase(text, retarget)),
-  refolder: (text, moved) => (text.length > MOST_CHARS ? text : refolderBase(text, moved)),
-};
+export function guessLinks(bytes: Buffer): Link[] {
+  return likelyReadings(bytes.subarray(0, MOST_CHARS)).flatMap(baseLinks);
+}
+
+export function relink(text: string, retarget: Retarget): string {
+  return text.length > MOST_CHARS ? text : relinkBase(text, retarget);
+}
+
+export function refolder(text: string, moved: (folder: string) => string | undefined): string {
+  return text.length > MOST_CHARS ? text : refolderBase(text, moved);
+}

@@ -1,9 +1,10 @@
 // JSON Canvas 1.0: https://jsoncanvas.org/spec/1.0/
 import { bomLength } from '../../markdown/lines.ts';
+import type { Link } from '../../markdown/parsed-page.ts';
 import { canvasDocument, type CanvasEdge, type CanvasNode } from './canvas-text.ts';
-import { relinkCanvas, stringsIn, linksIn } from './canvas-links.ts';
+import { linksIn, stringsIn } from './canvas-links.ts';
 import { likelyReadings, utf8Text } from './decode.ts';
-import { type Format, Unreadable } from './format.ts';
+import { type Document, type Origin, Unreadable } from './format.ts';
 import { hasPrivateMark } from './private-marks.ts';
 
 const MAX_CARDS = 10_000;
@@ -42,28 +43,25 @@ function parsed(text: string): Json {
   }
 }
 
-export const canvas: Format = {
-  name: 'canvas',
-  label: 'canvases',
-  extensions: ['canvas'],
-  isFurther: true,
-  holdsLinks: true,
+export function read(bytes: Buffer, origin: Origin): Document {
+  const { nodes: cards, edges: lines, metadata, ...rest } = parsed(utf8Text(bytes));
+  const [nodes, edges] = [objectsIn(cards).map(nodeOf), objectsIn(lines).map(edgeOf)];
+  if (nodes.length > MAX_CARDS)
+    throw new Unreadable(
+      `It has more than ${MAX_CARDS.toLocaleString('en')} cards, the limit for one canvas. Split it.`,
+    );
 
-  read(bytes, origin) {
-    const { nodes: cards, edges: lines, metadata, ...rest } = parsed(utf8Text(bytes));
-    const [nodes, edges] = [objectsIn(cards).map(nodeOf), objectsIn(lines).map(edgeOf)];
-    if (nodes.length > MAX_CARDS)
-      throw new Unreadable(
-        `It has more than ${MAX_CARDS.toLocaleString('en')} cards, the limit for one canvas. Split it.`,
-      );
+  const document = canvasDocument(nodes, edges, origin);
+  // The Advanced Canvas plugin gives a canvas frontmatter.
+  const properties = { ...rest, ...Object(Object(metadata).frontmatter) };
+  const marks = [`---\n${JSON.stringify(properties)}\n---\n`, ...edges.map(({ label }) => label)];
+  return { ...document, private: document.private || marks.some(hasPrivateMark) };
+}
 
-    const document = canvasDocument(nodes, edges, origin);
-    // The Advanced Canvas plugin gives a canvas frontmatter.
-    const properties = { ...rest, ...Object(Object(metadata).frontmatter) };
-    const marks = [`---\n${JSON.stringify(properties)}\n---\n`, ...edges.map(({ label }) => label)];
-    return { ...document, private: document.private || marks.some(hasPrivateMark) };
-  },
-  guessLinks: (bytes, origin) =>
-    likelyReadings(bytes).flatMap((text) => stringsIn(text).flatMap((string) => linksIn(string, origin))),
-  relink: relinkCanvas,
-};
+export function guessLinks(bytes: Buffer, origin: Origin): Link[] {
+  return likelyReadings(bytes).flatMap((text) =>
+    stringsIn(text).flatMap((string) => linksIn(string, origin)),
+  );
+}
+
+export { relinkCanvas as relink } from './canvas-links.ts';

@@ -1,6 +1,7 @@
+import { parse } from 'csv-parse/sync';
 import { KB } from '../../contract/limits.ts';
 import { anyText } from './decode.ts';
-import { type Format, plainDocument, Unreadable } from './format.ts';
+import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { markdownTable } from './markdown-table.ts';
 import { hasPrivateMark } from './private-marks.ts';
 
@@ -20,8 +21,7 @@ function agreementOf(rows: string[][]): number {
   return Math.max(0, ...counts.values());
 }
 
-async function rowsOf(text: string): Promise<string[][]> {
-  const { parse } = await import('csv-parse/sync');
+function rowsOf(text: string): string[][] {
   const [separatorLine = '', named] = SEPARATOR_LINE.exec(text) ?? [];
   const sample = text.slice(0, SAMPLE_CHARS);
   const score = (delimiter: string): number =>
@@ -36,25 +36,16 @@ async function rowsOf(text: string): Promise<string[][]> {
   }
 }
 
-export const csv: Format = {
-  name: 'csv',
-  label: 'CSV tables',
-  extensions: ['csv', 'tsv'],
-  isFurther: true,
-  isAttachment: true,
-  isHeavy: true,
-
-  async read(bytes, { path }) {
-    const fileText = await anyText(bytes);
-    const rows = (await rowsOf(fileText)).filter((row) => filledCells(row) > 0);
-    // Spreadsheets put a title above the header, in a row of its own.
-    const header = Math.max(
-      0,
-      rows.findIndex((row) => filledCells(row) > 1),
-    );
-    const titles = rows.slice(0, header).map((row) => row.join(' ').trim());
-    const text = [...titles, markdownTable(rows.slice(header))].join('\n\n');
-    const isPrivate = hasPrivateMark(fileText) || hasPrivateMark(rows.flat().join('\n'));
-    return { ...plainDocument(path, 'csv', text), private: isPrivate };
-  },
-};
+export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
+  const fileText = await anyText(bytes);
+  const rows = rowsOf(fileText).filter((row) => filledCells(row) > 0);
+  // Spreadsheets put a title above the header, in a row of its own.
+  const header = Math.max(
+    0,
+    rows.findIndex((row) => filledCells(row) > 1),
+  );
+  const titles = rows.slice(0, header).map((row) => row.join(' ').trim());
+  const text = [...titles, markdownTable(rows.slice(header))].join('\n\n');
+  const isPrivate = hasPrivateMark(fileText) || hasPrivateMark(rows.flat().join('\n'));
+  return { ...plainDocument(path, 'csv', text), private: isPrivate };
+}

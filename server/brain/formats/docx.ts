@@ -1,13 +1,14 @@
+import { unzipSync, zipSync } from 'fflate';
+import mammoth from 'mammoth';
 import { LIMITS, MB } from '../../contract/limits.ts';
-import { type Format, plainDocument, Unreadable } from './format.ts';
+import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { htmlText } from './html-text.ts';
 import { hasPrivateMark } from './private-marks.ts';
 
 const TOO_LARGE = `Its text unpacks to more than ${LIMITS.unpackedBytes / MB} MB, the limit for one document. Split it.`;
 
 /** The document without its images. No part is unpacked beyond the size that it declares. */
-async function xmlPartsOf(bytes: Buffer): Promise<Record<string, Uint8Array>> {
-  const { unzipSync } = await import('fflate');
+function xmlPartsOf(bytes: Buffer): Record<string, Uint8Array> {
   let unpacked = 0;
   return unzipSync(bytes, {
     filter({ name, size, originalSize }) {
@@ -20,7 +21,6 @@ async function xmlPartsOf(bytes: Buffer): Promise<Record<string, Uint8Array>> {
 }
 
 async function htmlOf(parts: Record<string, Uint8Array>): Promise<string> {
-  const [{ zipSync }, { default: mammoth }] = await Promise.all([import('fflate'), import('mammoth')]);
   const { value } = await mammoth.convertToHtml(
     { buffer: Buffer.from(zipSync(parts, { level: 0 })) },
     {
@@ -45,23 +45,14 @@ function marginsOf(parts: Record<string, Uint8Array>): string[] {
     );
 }
 
-export const docx: Format = {
-  name: 'docx',
-  label: 'Word documents',
-  extensions: ['docx'],
-  isFurther: true,
-  isAttachment: true,
-  isHeavy: true,
-
-  async read(bytes, { path }) {
-    try {
-      const parts = await xmlPartsOf(bytes);
-      const { text, headings } = await htmlText(await htmlOf(parts));
-      const isPrivate = [text, ...marginsOf(parts)].some(hasPrivateMark);
-      return { ...plainDocument(path, 'docx', text), headings, private: isPrivate };
-    } catch (cause) {
-      if (cause instanceof Unreadable) throw cause;
-      throw new Unreadable('It is damaged or has a password. Save it again in Word, without one.', { cause });
-    }
-  },
-};
+export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
+  try {
+    const parts = xmlPartsOf(bytes);
+    const { text, headings } = htmlText(await htmlOf(parts));
+    const isPrivate = [text, ...marginsOf(parts)].some(hasPrivateMark);
+    return { ...plainDocument(path, 'docx', text), headings, private: isPrivate };
+  } catch (cause) {
+    if (cause instanceof Unreadable) throw cause;
+    throw new Unreadable('It is damaged or has a password. Save it again in Word, without one.', { cause });
+  }
+}

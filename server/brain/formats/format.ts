@@ -44,8 +44,16 @@ export interface Format {
   isHeavy?: boolean;
   /** Whether clients may write its text. */
   isEditable?: boolean;
-  /** Throws `Unreadable`. Without this a file has only a name, and is no page. */
-  read?(bytes: Buffer, origin: Origin): Document | Promise<Document>;
+  /** Whether such a file may name folders, and so must follow when one is moved. */
+  namesFolders?: boolean;
+  /** Its file, which is loaded only where one is read. Without this a file has only a name, and is no page. */
+  load?: () => Promise<Reader>;
+}
+
+/** What a format's file exports. */
+export interface Reader {
+  /** Throws `Unreadable`. */
+  read(bytes: Buffer, origin: Origin): Document | Promise<Document>;
   /** What a file that cannot be read seems to link to. It may be private, so those attachments are hidden. */
   guessLinks?(bytes: Buffer, origin: Origin): Link[];
   /** The file's text with new targets in its links, and every other character as it was. */

@@ -1,3 +1,4 @@
+import { Parser } from 'htmlparser2';
 import { oneLine } from '../../markdown/lines.ts';
 import type { Heading } from '../../markdown/parsed-page.ts';
 import { Unreadable } from './format.ts';
@@ -23,8 +24,7 @@ const MAX_DEPTH = 5000;
 const TOO_DEEP = 'Its elements are nested more than 5,000 deep. Save it again from a browser.';
 
 /** One pass, with no tree. A table inside a table becomes the text of its cell. */
-export async function htmlText(html: string): Promise<HtmlText> {
-  const { Parser } = await import('htmlparser2');
+export function htmlText(html: string): HtmlText {
   const page: HtmlText = { text: '', headings: [], title: '', unseen: '', addresses: [] };
   const depth = { all: 0, skipped: 0, title: 0, pre: 0, table: 0 };
   /** For each open list, the number of its last item, or null if it has bullets. */

@@ -2,7 +2,7 @@ import { withoutHiddenRows } from '../../markdown/hidden-spans.ts';
 import { scanInline } from '../../markdown/inline.ts';
 import type { Heading, Link } from '../../markdown/parsed-page.ts';
 import { anyText } from './decode.ts';
-import { type Format, plainDocument } from './format.ts';
+import { type Document, type Origin, plainDocument } from './format.ts';
 import { hasPrivateMark } from './private-marks.ts';
 
 const HEADLINE = /^(\*+) +(.{1,300}).*/gm;
@@ -25,24 +25,15 @@ function headingsOf(text: string): Heading[] {
   }));
 }
 
-export const org: Format = {
-  name: 'org',
-  label: 'Org files',
-  extensions: ['org'],
-  isFurther: true,
-  isAttachment: true,
-  isHeavy: true,
-
-  async read(bytes, { path }) {
-    const fileText = await anyText(bytes);
-    const document = plainDocument(path, 'org', withoutHiddenRows(fileText));
-    const isPrivate = PRIVATE_TAG.test(fileText) || hasPrivateMark(fileText.replaceAll(SETTING, '$1:: '));
-    return {
-      ...document,
-      title: TITLE.exec(document.text)?.[1]?.trim() ?? document.title,
-      headings: headingsOf(document.text),
-      private: isPrivate,
-      hiddenLinks: isPrivate ? linksOf(fileText) : [],
-    };
-  },
-};
+export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
+  const fileText = await anyText(bytes);
+  const document = plainDocument(path, 'org', withoutHiddenRows(fileText));
+  const isPrivate = PRIVATE_TAG.test(fileText) || hasPrivateMark(fileText.replaceAll(SETTING, '$1:: '));
+  return {
+    ...document,
+    title: TITLE.exec(document.text)?.[1]?.trim() ?? document.title,
+    headings: headingsOf(document.text),
+    private: isPrivate,
+    hiddenLinks: isPrivate ? linksOf(fileText) : [],
+  };
+}

@@ -1,16 +1,70 @@
-import { base } from './base.ts';
-import { canvas } from './canvas.ts';
-import { csv } from './csv.ts';
-import { docx } from './docx.ts';
-import type { Format } from './format.ts';
-import { html } from './html.ts';
-import { image } from './image.ts';
-import { markdown } from './markdown.ts';
-import { org } from './org.ts';
-import { pdf } from './pdf.ts';
-import { txt } from './txt.ts';
+import type { Format, Reader } from './format.ts';
 
-export const FORMATS: Format[] = [markdown, pdf, image, canvas, base, docx, html, csv, txt, org];
+const IMAGES = {
+  avif: 'image/avif',
+  bmp: 'image/bmp',
+  gif: 'image/gif',
+  jpeg: 'image/jpeg',
+  jpg: 'image/jpeg',
+  png: 'image/png',
+  svg: 'image/svg+xml',
+  webp: 'image/webp',
+};
+const BOARD = { isFurther: true, holdsLinks: true };
+const DOCUMENT = { isFurther: true, isAttachment: true, isHeavy: true };
+
+export const FORMATS: Format[] = [
+  {
+    name: 'markdown',
+    label: 'Markdown pages',
+    extensions: ['md', 'mdx'],
+    holdsLinks: true,
+    isEditable: true,
+    load: () => import('./markdown.ts'),
+  },
+  {
+    name: 'pdf',
+    label: 'PDFs',
+    extensions: ['pdf'],
+    mediaTypes: { pdf: 'application/pdf' },
+    isAttachment: true,
+    isHeavy: true,
+    load: () => import('./pdf.ts'),
+  },
+  { name: 'image', label: 'images', extensions: Object.keys(IMAGES), mediaTypes: IMAGES, isAttachment: true },
+  { name: 'canvas', label: 'canvases', extensions: ['canvas'], ...BOARD, load: () => import('./canvas.ts') },
+  {
+    name: 'base',
+    label: 'bases',
+    extensions: ['base'],
+    ...BOARD,
+    namesFolders: true,
+    load: () => import('./base.ts'),
+  },
+  {
+    name: 'docx',
+    label: 'Word documents',
+    extensions: ['docx'],
+    ...DOCUMENT,
+    load: () => import('./docx.ts'),
+  },
+  {
+    name: 'html',
+    label: 'web pages',
+    extensions: ['html', 'htm'],
+    ...DOCUMENT,
+    load: () => import('./html.ts'),
+  },
+  {
+    name: 'csv',
+    label: 'CSV tables',
+    extensions: ['csv', 'tsv'],
+    ...DOCUMENT,
+    load: () => import('./csv.ts'),
+  },
+  { name: 'txt', label: 'text files', extensions: ['txt'], ...DOCUMENT, load: () => import('./txt.ts') },
+  { name: 'org', label: 'Org files', extensions: ['org'], ...DOCUMENT, load: () => import('./org.ts') },
+];
 
 const BY_EXTENSION = new Map(
   FORMATS.flatMap((format) => format.extensions.map((extension) => [extension, format])),
@@ -26,8 +80,18 @@ export function formatOf(path: string): Format | undefined {
   return BY_EXTENSION.get(extensionOf(path));
 }
 
+/** Importing a file again takes as long as parsing a short page. */
+const readers = new Map<Format, Promise<Reader> | undefined>();
+
+/** Undefined for a file that is no page. */
+export async function readerOf(path: string): Promise<Reader | undefined> {
+  const format = formatOf(path);
+  if (format && !readers.has(format)) readers.set(format, format.load?.());
+  return format && readers.get(format);
+}
+
 /** Whether such a file has a text to read. */
-export const isPage = (path: string): boolean => formatOf(path)?.read !== undefined;
+export const isPage = (path: string): boolean => formatOf(path)?.load !== undefined;
 export const isAttachment = (path: string): boolean => formatOf(path)?.isAttachment === true;
 export const isEditable = (path: string): boolean => formatOf(path)?.isEditable === true;
 export const isFurther = (path: string): boolean => formatOf(path)?.isFurther === true;

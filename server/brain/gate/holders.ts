@@ -4,9 +4,8 @@ import type { Place } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
-import { pdfClippedFor } from '../formats/pdf.ts';
 import { isAttachment } from '../formats/table.ts';
-import { nameOf } from '../paths.ts';
+import { folderOf, nameOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
 
 /** A page that links to an attachment, or embeds it. */
@@ -84,7 +83,8 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
       return holds.filter((hold) => hold.attachment.id === attachment.id);
     },
     madeFrom({ id, source, path }) {
-      if (isAttachment(path)) return catalog.spelledLike(source, [pdfClippedFor(path)]);
+      // Logseq keeps the images that were clipped from `assets/a.pdf` in `assets/a/`.
+      if (isAttachment(path)) return catalog.spelledLike(source, [`${folderOf(path)}.pdf`]);
       const page = isHighlights(path) ? catalog.byId(id) : undefined;
       return page ? heldBy(page).map(({ attachment }) => attachment) : [];
     },

@@ -1,4 +1,5 @@
-import { DEPTHS, type GivenPage, type PageKey } from '../../contract/calls/activity.ts';
+import type { GivenPage, PageKey } from '../../contract/calls/activity.ts';
+import { DEPTHS } from '../../contract/depths.ts';
 import { AppError, type Failure } from '../../contract/errors.ts';
 import type { Place } from '../catalog/config.ts';
 

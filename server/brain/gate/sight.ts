@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fence } from '../../access/fence.ts';
-import type { Depth } from '../../contract/calls/activity.ts';
+import type { Depth } from '../../contract/depths.ts';
 import { AppError } from '../../contract/errors.ts';
 import type { Place } from '../catalog/config.ts';
 import type { Mask } from '../search/engine.ts';

@@ -8,6 +8,8 @@ import { mayMeet } from '../catalog/text-signatures.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Sight } from '../gate/sight.ts';
 import type { PatternOptions } from '../pattern.ts';
+import type { Pause } from '../search/catalog.ts';
+import { sieveFor } from '../sieve.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { filteredMask } from './filter.ts';
 import type { IndexParts } from './parts.ts';
@@ -56,7 +58,7 @@ function shownOf(piece: string, pattern: RE2JS): string {
 }
 
 /** As `takingTurns`, but it throws once the search has had its time. */
-export function timedTurns(): () => Promise<void> | undefined {
+export function timedTurns(): Pause {
   const turn = takingTurns();
   const deadline = performance.now() + MOST_MS;
   return () =>
@@ -74,7 +76,7 @@ export function timedTurns(): () => Promise<void> | undefined {
 async function* likelyPages(
   ids: number[],
   isLikely: (id: number) => boolean,
-  turn: () => Promise<void> | undefined,
+  turn: Pause,
 ): AsyncGenerator<number[]> {
   const likely: number[] = [];
   for (let at = 0; at < ids.length; at += PAGES_AT_ONCE) {

@@ -16,7 +16,7 @@ import {
 import { journalTitles } from '../editor-config.ts';
 import { type Origin, Unreadable } from '../formats/format.ts';
 import { maskedDocument } from '../formats/masked-document.ts';
-import { formatOf, isAttachment, isParsed, mediaTypeOf } from '../formats/table.ts';
+import { formatOf, isAttachment, isParsed, mediaTypeOf, readerOf } from '../formats/table.ts';
 
 export interface LoadJob {
   root: string;
@@ -73,7 +73,8 @@ async function load({ root, path, logseq, formats, releases, digest }: LoadJob):
   /** An attachment without its text is still an attachment. Any other file is left out. */
   async function unreadable(reason: string): Promise<Loaded> {
     if (isAttachment(path)) return { outcome: 'parsed', file, content: namedContent(path), reason };
-    const links = format?.guessLinks?.(await headOf(root, path, LIMITS.pageIndexedBytes), origin) ?? [];
+    const links =
+      (await readerOf(path))?.guessLinks?.(await headOf(root, path, LIMITS.pageIndexedBytes), origin) ?? [];
     const embeds = links.filter(({ target }) => isAttachment(target)).map(unseenLink);
     return { outcome: 'problem', reason, stamp: file.stamp, embeds };
   }
@@ -88,15 +89,15 @@ async function load({ root, path, logseq, formats, releases, digest }: LoadJob):
       secrets: storedSecrets(secrets, releases),
     };
   }
-  if (!format.read || !isParsed(path, formats))
-    return { outcome: 'parsed', file, content: namedContent(path) };
+  const reader = isParsed(path, formats) ? await readerOf(path) : undefined;
+  if (!reader) return { outcome: 'parsed', file, content: namedContent(path) };
   if (stats.size > LIMITS.pageIndexedBytes) return unreadable(TOO_LARGE);
   const bytes = readFileSync(join(root, path));
   file.digest = digestOf(bytes);
   if (file.digest === digest) return { outcome: 'same', file };
 
   try {
-    const read = await format.read(bytes, origin);
+    const read = await reader.read(bytes, origin);
     const document = format.isEditable ? read : maskedDocument(read, origin);
     const secrets = storedSecrets(document.secrets, releases);
     if (logseq) document.aliases.push(...(await journalTitles(root, path)));

@@ -6,7 +6,7 @@ import type { IndexedSource } from '../catalog/config.ts';
 import { outdateSecrets, secretReleasesOf } from '../catalog/secrets.ts';
 import { identityOf, isPluggedIn, statOf } from './disk.ts';
 import { holdsLinks, isHeavy, isParsed } from '../formats/table.ts';
-import { type Loaded, loadFiles, type LoadJob } from './load-file.ts';
+import type { Loaded, LoadJob } from './load-file.ts';
 import { createParsePool, PARSERS } from './parse-pool.ts';
 import type { FileMove, IndexHost, Screening, SyncParts, Update } from './parts.ts';
 import { foldersAbove } from '../paths.ts';
@@ -46,6 +46,11 @@ type Deps = Pick<SyncParts, 'sources' | 'sql' | 'catalog' | 'folders' | 'secretK
 };
 
 type Load = (jobs: LoadJob[]) => Promise<Loaded[]>;
+
+let loadingHere: Promise<Load> | undefined;
+/** A start that finds no changed file does without the parsers. */
+const inlineLoad = (): Promise<Load> =>
+  (loadingHere ??= import('./load-file.ts').then(({ loadFiles }) => loadFiles));
 
 const EARLIER_PATHS = `
   SELECT identity, f.path FROM json_each(?1) CROSS JOIN files f ON identity = value AND +source = ?2
@@ -187,7 +192,7 @@ export function createUpdater(deps: Deps): Updater {
       for (const batch of batches) {
         while (engine.makeRoom()) await pause();
         await pause();
-        const load = many || batch.heavy ? pool.load : loadFiles;
+        const load = many || batch.heavy ? pool.load : await inlineLoad();
         await updateBatch(source, batch.paths, load);
         onBatch?.(batch.paths.length);
       }

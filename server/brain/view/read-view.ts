@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.ts';
-import type { Depth } from '../../contract/calls/activity.ts';
+import type { Depth } from '../../contract/depths.ts';
 import { AppError } from '../../contract/errors.ts';
 import { hasScope } from '../../contract/grant.ts';
 import type { Context } from '../../state/context.ts';

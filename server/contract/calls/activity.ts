@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
+import type { Depth } from '../depths.ts';
 
 export const Outcome = z.enum(['ok', 'refused', 'failed', 'cancelled']);
 export type Outcome = z.infer<typeof Outcome>;
@@ -41,10 +42,6 @@ export interface PageKey {
   source: string;
   slug: string;
 }
-
-/** How much of a page a client was given, from least to most. */
-export const DEPTHS = ['name', 'snippet', 'full'] as const;
-export type Depth = (typeof DEPTHS)[number];
 
 export interface GivenPage extends PageKey {
   depth: Depth;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KEPT_SEEN_ROWS } from '../../../server/audit/seen-log.ts';
-import { DEPTHS } from '../../../server/contract/calls/activity.ts';
+import { DEPTHS } from '../../../server/contract/depths.ts';
 import { DAY_MS, HOUR_MS } from '../../../server/contract/limits.ts';
 import { openDatabase } from '../../../server/platform/sqlite.ts';
 import { startApp, startBrain } from '../../support/brain.ts';

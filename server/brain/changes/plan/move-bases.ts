@@ -1,7 +1,7 @@
 import { foldPath, liesIn } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { FORMATS, formatOf } from '../../formats/table.ts';
+import { FORMATS, readerOf } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
 import { pathIn } from '../../paths.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -16,14 +16,14 @@ interface FolderMove {
   to: string;
 }
 
-const EXTENSIONS = FORMATS.filter((format) => 'refolder' in format).flatMap(({ extensions }) => extensions);
+const EXTENSIONS = FORMATS.filter(({ namesFolders }) => namesFolders).flatMap(({ extensions }) => extensions);
 
 /** A base follows whether or not its format is shared, so it may refuse nothing. */
-function refoldered(path: string, text: string, { from, to }: FolderMove): string {
+async function refoldered(path: string, text: string, { from, to }: FolderMove): Promise<string> {
   const moved = (folder: string): string | undefined =>
     liesIn(from, folder) ? pathIn(to, folder.split('/').slice(from.split('/').length).join('/')) : undefined;
   try {
-    return formatOf(path)?.refolder?.(text, moved) ?? text;
+    return (await readerOf(path))?.refolder?.(text, moved) ?? text;
   } catch (error) {
     if (error instanceof AppError) return text;
     throw error;
@@ -54,7 +54,7 @@ export async function withBasesFollowing(job: Job, move: FolderMove, steps: Step
     if (!saved) continue;
     const { text, ...seen } = saved;
     const step = byPath.get(path) ?? { ...place, ...seen, before: text, after: text };
-    const after = refoldered(path, step.after ?? text, move);
+    const after = await refoldered(path, step.after ?? text, move);
     if (after !== step.after) byPath.set(path, { ...step, after });
   }
   return [...byPath.values()];

@@ -9,7 +9,7 @@ import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
 import { slugOf } from '../../formats/slug.ts';
-import { formatOf, holdsLinks, isEditable } from '../../formats/table.ts';
+import { holdsLinks, isEditable, readerOf } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
 import { folderOf, nameOf } from '../../paths.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -96,11 +96,11 @@ function fileRelink({ job, source }: Move, from: string, to: string): Relink {
   if (!saved) return () => step;
   const { text: before, ...seen } = saved;
   const origin = { path: from, ...dialectOf(source) };
-  return (retarget) => ({
+  return async (retarget) => ({
     ...step,
     ...seen,
     before,
-    after: formatOf(from)?.relink?.(before, retarget, origin) ?? before,
+    after: (await readerOf(from))?.relink?.(before, retarget, origin) ?? before,
   });
 }
 

@@ -4,7 +4,7 @@ import { pageNameOf } from '../../../markdown/logseq.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/slug.ts';
-import { formatOf, isEditable } from '../../formats/table.ts';
+import { readerOf, isEditable } from '../../formats/table.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Entry, KeptStep } from '../history/change-log.ts';
 import { entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
@@ -196,7 +196,8 @@ export async function planFix({ history, saves }: Workspace, owner: Owner, id: s
       );
     };
     const { text: before, ...seen } = file;
-    const after = formatOf(path)?.relink?.(before, retarget, { path, ...dialectOf(source) }) ?? before;
+    const reader = await readerOf(path);
+    const after = reader?.relink?.(before, retarget, { path, ...dialectOf(source) }) ?? before;
     if (after !== before)
       steps.push({ ...seen, source: source.id, folder: source.folder, from: path, to: path, before, after });
   }

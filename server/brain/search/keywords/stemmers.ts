@@ -1,44 +1,34 @@
-import { stemmer as arabic } from '@orama/stemmers/arabic';
-import { stemmer as danish } from '@orama/stemmers/danish';
-import { stemmer as dutch } from '@orama/stemmers/dutch';
-import { stemmer as finnish } from '@orama/stemmers/finnish';
-import { stemmer as french } from '@orama/stemmers/french';
-import { stemmer as german } from '@orama/stemmers/german';
-import { stemmer as greek } from '@orama/stemmers/greek';
-import { stemmer as hungarian } from '@orama/stemmers/hungarian';
-import { stemmer as indian } from '@orama/stemmers/indian';
-import { stemmer as indonesian } from '@orama/stemmers/indonesian';
-import { stemmer as italian } from '@orama/stemmers/italian';
-import { stemmer as norwegian } from '@orama/stemmers/norwegian';
-import { stemmer as portuguese } from '@orama/stemmers/portuguese';
-import { stemmer as romanian } from '@orama/stemmers/romanian';
-import { stemmer as russian } from '@orama/stemmers/russian';
-import { stemmer as spanish } from '@orama/stemmers/spanish';
-import { stemmer as swedish } from '@orama/stemmers/swedish';
-import { stemmer as turkish } from '@orama/stemmers/turkish';
-import { stemmer as ukrainian } from '@orama/stemmers/ukrainian';
-import { stem as english } from 'porter2';
+import { stem } from 'porter2';
 import type { Language } from '../languages.ts';
 
-export const STEMMERS: Record<Language, (word: string) => string> = {
-  english,
-  arabic,
-  danish,
-  dutch,
-  finnish,
-  french,
-  german,
-  greek,
-  hindi: indian,
-  hungarian,
-  indonesian,
-  italian,
-  norwegian,
-  portuguese,
-  romanian,
-  russian,
-  spanish,
-  swedish,
-  turkish,
-  ukrainian,
+type Stemmer = (word: string) => string;
+
+/** They are large, and most brains need one or two. */
+const FILES: Record<Language, () => Promise<{ stemmer: Stemmer }>> = {
+  english: async () => ({ stemmer: stem }),
+  arabic: () => import('@orama/stemmers/arabic'),
+  danish: () => import('@orama/stemmers/danish'),
+  dutch: () => import('@orama/stemmers/dutch'),
+  finnish: () => import('@orama/stemmers/finnish'),
+  french: () => import('@orama/stemmers/french'),
+  german: () => import('@orama/stemmers/german'),
+  greek: () => import('@orama/stemmers/greek'),
+  hindi: () => import('@orama/stemmers/indian'),
+  hungarian: () => import('@orama/stemmers/hungarian'),
+  indonesian: () => import('@orama/stemmers/indonesian'),
+  italian: () => import('@orama/stemmers/italian'),
+  norwegian: () => import('@orama/stemmers/norwegian'),
+  portuguese: () => import('@orama/stemmers/portuguese'),
+  romanian: () => import('@orama/stemmers/romanian'),
+  russian: () => import('@orama/stemmers/russian'),
+  spanish: () => import('@orama/stemmers/spanish'),
+  swedish: () => import('@orama/stemmers/swedish'),
+  turkish: () => import('@orama/stemmers/turkish'),
+  ukrainian: () => import('@orama/stemmers/ukrainian'),
 };
+
+const loaded: Partial<Record<Language, Stemmer>> = {};
+
+export async function stemmerOf(language: Language): Promise<Stemmer> {
+  return (loaded[language] ??= (await FILES[language]()).stemmer);
+}

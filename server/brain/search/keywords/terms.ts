@@ -48,7 +48,7 @@ export async function scoreTerms(
   for (const word of tellingWords(asked, query, scope).slice(0, MAX_TERMS)) {
     await pause();
     const importance = inVersion.has(word) ? VERSION_PART_IMPORTANCE : timesAsked(word, asked);
-    let term = scores.add(formsFor(word, query, scope), importance);
+    let term = scores.add(await formsFor(word, query, scope), importance);
     if (term.found.length === 0 && !query.exact && guessed++ < MAX_GUESSED_WORDS) {
       term = scores.add(guessesFor(word, scope), GUESS_IMPORTANCE);
     }
@@ -88,7 +88,7 @@ function tellingWords(words: string[], { prefixes, acronyms }: Query, { mainLang
   return telling.length > 0 ? telling : distinct;
 }
 
-function formsFor(word: string, query: Query, scope: Scope): Form[] {
+async function formsFor(word: string, query: Query, scope: Scope): Promise<Form[]> {
   const typed = { word, weight: 1, languages: EVERY_LANGUAGE };
   if (query.exact) return [typed];
   return query.prefixes.has(word) ? [typed, ...completionsOf(word, scope)] : formsOf(word, scope);

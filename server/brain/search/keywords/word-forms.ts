@@ -1,10 +1,11 @@
+import { stem as englishStem } from 'porter2';
 import { ENGLISH, EVERY_LANGUAGE, type Language, LANGUAGES, type LanguageSet } from '../languages.ts';
 import { isUnspaced } from '../words.ts';
 import { completionsOf } from './guesses.ts';
 import { irregularFormsOf } from './irregular-forms.ts';
 import { prefixedFormsOf } from './prefixed-forms.ts';
 import type { Scope } from './scope.ts';
-import { STEMMERS } from './stemmers.ts';
+import { stemmerOf } from './stemmers.ts';
 
 /** A word of the index that stands in for a word of the query. */
 export interface Form {
@@ -32,10 +33,10 @@ const OWN_SCRIPTS: Partial<Record<Language, RegExp>> = {
 };
 
 /** The word as typed, and the other ways in which a page may write it. */
-export function formsOf(word: string, scope: Scope): Form[] {
-  const forms = inflectionsOf(word, scope);
+export async function formsOf(word: string, scope: Scope): Promise<Form[]> {
+  const forms = await inflectionsOf(word, scope);
   const others = [
-    ...irregularFormsOf(word, STEMMERS.english(word)).map((other) => ({
+    ...irregularFormsOf(word, englishStem(word)).map((other) => ({
       word: other,
       weight: SAME_STEM_WEIGHT,
       languages: ENGLISH,
@@ -62,16 +63,18 @@ export function formsOfCode(code: string, scope: Scope): Form[] {
  * The word with its other endings. The index holds words as they are written, and a query has no
  * language of its own, so each language of the caller's pages stems it for the pages in that language.
  */
-function inflectionsOf(word: string, scope: Scope): Form[] {
+async function inflectionsOf(word: string, scope: Scope): Promise<Form[]> {
   const typed = { word, weight: 1, languages: EVERY_LANGUAGE };
   if (!INFLECTABLE.test(word) || isUnspaced(word)) return [typed];
 
-  const stems = LANGUAGES.flatMap((language, place) => {
+  const stems = [];
+  for (const [place, language] of LANGUAGES.entries()) {
     const languages = OWN_SCRIPTS[language]?.test(word) ? EVERY_LANGUAGE : scope.languages & (1 << place);
-    if (languages === 0) return [];
-    const stem = STEMMERS[language](word);
-    return [{ stemmer: STEMMERS[language], stem, languages, start: startOf(word, stem) }];
-  });
+    if (languages === 0) continue;
+    const stemmer = await stemmerOf(language);
+    const stem = stemmer(word);
+    stems.push({ stemmer, stem, languages, start: startOf(word, stem) });
+  }
   const inflected = scope.languages & ~ENGLISH;
   const kinStart = word.slice(0, Math.max(MIN_SHARED_START, word.length - 4));
   const kinLength = inflected === 0 ? word.length : kinStart.length;

@@ -48,18 +48,28 @@ export function quotation({ source, slug }: PageKey, text: string, isWhole: bool
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
-/** `Ann` is not named by `Annie`, nor by `Work/Ann`. */
-function names(answer: string, slug: string): boolean {
+/** Where the answer names a slug, from some place on, or -1. `Ann` is not named by `Annie`, nor by `Work/Ann`. */
+function placeOfName(answer: string, slug: string, from: number): number {
   const name = inJson(slug);
-  for (let at = answer.indexOf(name); at !== -1; at = answer.indexOf(name, at + 1)) {
+  for (let at = answer.indexOf(name, from); at !== -1; at = answer.indexOf(name, at + 1)) {
     const starts = !IN_NAME.test(answer.charAt(at - 1)) || answer.charAt(at - 2) === '\\';
-    if (starts && !IN_NAME.test(answer.charAt(at + name.length))) return true;
+    if (starts && !IN_NAME.test(answer.charAt(at + name.length))) return at;
   }
-  return false;
+  return -1;
 }
 
-function hasLeft({ slug, isCertain, proof }: Shown, answer: string): boolean {
-  return isCertain || (proof === undefined ? names(answer, slug) : answer.includes(inJson(proof)));
+/** Says of each page whether it is in the answer. Most lie just after the one before, so that is tried first. */
+function finderIn(answer: string): (page: Shown) => boolean {
+  let last = 0;
+  return ({ slug, isCertain, proof }) => {
+    if (isCertain) return true;
+    const find = (from: number): number =>
+      proof === undefined ? placeOfName(answer, slug, from) : answer.indexOf(inJson(proof), from);
+    const later = find(last);
+    const at = later === -1 && last > 0 ? find(0) : later;
+    if (at !== -1) last = at;
+    return at !== -1;
+  };
 }
 
 /** These list the headings of the page that was asked for, and need not name it. */
@@ -74,13 +84,14 @@ export function shownPages(): ShownPages {
     all: () => shown,
     leftIn(answer) {
       const left = new Map<string, GivenPage>();
+      const hasLeft = finderIn(answer);
       const quoted = QUOTING_REFUSAL.test(answer) ? shown.map(asQuoted) : [];
       for (const each of [...shown, ...quoted]) {
         const { source, slug, depth } = each;
         const key = `${source}/${slug}`;
         const known = left.get(key);
         const isMore = !known || DEPTHS.indexOf(depth) > DEPTHS.indexOf(known.depth);
-        if (isMore && hasLeft(each, answer)) left.set(key, { source, slug, depth });
+        if (isMore && hasLeft(each)) left.set(key, { source, slug, depth });
       }
       return [...left.values()];
     },

@@ -28,7 +28,7 @@ const ALREADY_NAMED_COST = 0.1;
 export function followLinks(
   candidates: Candidates,
   name: Name,
-  outright: number[],
+  outright: () => number[],
   catalog: Catalog,
   scope: Scope,
 ): void {
@@ -36,7 +36,7 @@ export function followLinks(
   const lift = (candidates.topScore * name.share ** 2) / name.ids.length;
   const promiseOf = name.rest.length > 0 ? promiseScorer(name, scope) : null;
 
-  for (const id of new Set([...name.ids, ...(promiseOf ? outright : [])])) candidates.add(id, lift);
+  for (const id of new Set([...name.ids, ...(promiseOf ? outright() : [])])) candidates.add(id, lift);
   for (const id of name.ids) {
     const linked = catalog.neighbours(id, scope.mask).filter((other) => !name.ids.includes(other.id));
     const telling = Math.min(1, TELLING_LINKS / linked.length);

@@ -83,12 +83,9 @@ async function rankWording(
   const candidates = new Candidates(scores.byId);
   const closeness = closenessScorer(terms);
   const shortlist = matches.slice(0, SHORTLIST).map(({ id }) => id);
-  const outright: number[] = [];
-  for (const [id, sequence] of index.sequences(shortlist)) {
-    const { score, saysItAll } = closeness(sequence);
-    candidates.add(id, score);
-    if (saysItAll) outright.push(id);
-  }
+  const judged = index.sequences(shortlist).map(([id, sequence]) => ({ id, ...closeness(sequence) }));
+  for (const { id, score } of judged) candidates.add(id, score);
+  const outright = (): number[] => judged.filter(({ saysItAll }) => saysItAll()).map(({ id }) => id);
 
   // A query of bare keywords shows its language only by what it matches.
   const inEnglish = matches.slice(0, 1).every(({ id }) => index.pages.isEnglish(id));

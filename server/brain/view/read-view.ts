@@ -81,9 +81,9 @@ export function readView(
     find,
     record,
     quote(page, text) {
-      const isLastPart = text !== '' && page.text.endsWith(text) && !fitsOnePart(page.text);
+      const isLastPart = (): boolean => text !== '' && page.text.endsWith(text) && !fitsOnePart(page.text);
       const isWhole = text === page.text && !(page.quarantined && text === '');
-      quotation(page, text, isWhole || isLastPart).forEach(shown.add);
+      quotation(page, text, isWhole || isLastPart()).forEach(shown.add);
     },
     cite(file, ...rest) {
       record(file, 'name');

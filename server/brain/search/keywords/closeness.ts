@@ -18,7 +18,7 @@ const MAX_OCCURRENCES = 2000;
 export interface Closeness {
   score: number;
   /** Every term is within about one sentence. */
-  saysItAll: boolean;
+  saysItAll: () => boolean;
 }
 
 /** Judges a page by whether it has the query's words together, which BM25 over the whole page cannot see. */
@@ -38,7 +38,7 @@ export function closenessScorer(terms: WordTerm[]): (sequence: Uint16Array) => C
     const titleEnd = sequence.indexOf(SECTION_BREAK);
     return {
       score: bestPassage(occurrences, titleEnd) + PAIR_WEIGHT * pairs(occurrences, terms),
-      saysItAll: holdsAllTogether(occurrences, terms.length),
+      saysItAll: () => holdsAllTogether(occurrences, terms.length),
     };
   };
 }

@@ -57,7 +57,12 @@ export async function choosePassages<Hit extends HitToQuote>(
   const likeness = likenessOf(hits.map(({ id }) => id));
   const pages = [];
   for (const hit of hits) {
-    const reading = { page: hit, clues, chunks: likeness.get(hit.id) ?? [] };
+    const reading = {
+      page: hit,
+      clues,
+      termsWithin: clues.within(hit.text),
+      chunks: likeness.get(hit.id) ?? [],
+    };
     pages.push({ hit, reading, lines: await stretchesOf(reading, pause) });
   }
   const isShared = 'sharedBytes' in room;

@@ -1,3 +1,4 @@
+import type { Range } from '../../../markdown/parsed-page.ts';
 import { charCodesOf } from '../../../platform/char-codes.ts';
 import { CODE_MARK, startsPart } from '../compounds.ts';
 import type { Term } from '../keywords/terms.ts';
@@ -11,6 +12,8 @@ export interface Clues {
   /** By the place of each term's bit. */
   weights: number[];
   termsIn: (text: string) => TermSet;
+  /** The same for many ranges of one text, in half the time. */
+  within: (text: string) => (range: Range) => TermSet;
 }
 
 interface Spelling {
@@ -20,11 +23,14 @@ interface Spelling {
   needsEdges: boolean;
 }
 
+type Openings = (Spelling[] | undefined)[];
+
 const MAX_TERMS = 31;
 const LETTER = /[\p{L}\p{N}]/u;
 const EDGELESS = /^(?:\d+\.\d|\p{sc=Arabic})/u;
-/** Dashes and curly quotes need no folding. */
 const FOLDABLE_RUN = /[^\0-\x7f\u2010-\u2027。]{1,100}[\udc00-\udfff]?/g;
+/** In place of the terms of a text that must be folded first. No set of terms is negative. */
+const UNFOLDED = -1;
 
 /** A word is looked for by its first two characters, whatever their case: compiling a pattern takes longer. */
 const withNext = (opening: number, code: number): number => ((opening << 5) | (code & 31)) & 0x3ff;
@@ -52,29 +58,61 @@ function isEdge(text: string, at: number, outside: number): boolean {
   return !isSpacedLetter(text.charAt(outside)) || startsPart(text, at);
 }
 
-function termsIn(written: string, byOpening: (Spelling[] | undefined)[]): TermSet {
-  // Capitals stay, since they part the words of an identifier.
-  const text = written.replace(FOLDABLE_RUN, fold);
-  const codes = charCodesOf(text);
-  let terms = 0;
-  let opening = codes[0] ?? 0;
-  for (let start = 0; start < codes.length; start++) {
-    opening = withNext(opening, start + 1 < codes.length ? (codes[start + 1] ?? 0) : 0);
-    const spellings = byOpening[opening];
-    if (spellings === undefined) continue;
-    for (const { word, term, needsEdges } of spellings) {
-      if (terms & term || !isSpelledAt(word, codes, start)) continue;
-      const end = start + word.length;
-      if (!needsEdges || (isEdge(text, start, start - 1) && isEdge(text, end, end))) terms |= term;
-    }
+/** Dashes and curly quotes need no folding. */
+const needsFolding = (code: number): boolean => code > 0x7f && (code < 0x2010 || code > 0x2027);
+
+function termsAt(
+  text: string,
+  codes: Uint16Array,
+  start: number,
+  spellings: Spelling[],
+  known: TermSet,
+): TermSet {
+  let terms = known;
+  for (const { word, term, needsEdges } of spellings) {
+    if (terms & term || !isSpelledAt(word, codes, start)) continue;
+    const end = start + word.length;
+    if (!needsEdges || (isEdge(text, start, start - 1) && isEdge(text, end, end))) terms |= term;
   }
   return terms;
+}
+
+function scan(
+  text: string,
+  codes: Uint16Array,
+  { start, end }: Range,
+  byOpening: Openings,
+  isFolded: boolean,
+): TermSet {
+  let terms = 0;
+  let opening = codes[start] ?? 0;
+  for (let at = start; at < end; at++) {
+    if (!isFolded && needsFolding(codes[at] ?? 0)) return UNFOLDED;
+    opening = withNext(opening, at + 1 < end ? (codes[at + 1] ?? 0) : 0);
+    const spellings = byOpening[opening];
+    if (spellings !== undefined) terms = termsAt(text, codes, at, spellings, terms);
+  }
+  return terms;
+}
+
+function termsIn(written: string, byOpening: Openings): TermSet {
+  // Capitals stay, since they part the words of an identifier.
+  const text = written.replace(FOLDABLE_RUN, fold);
+  return scan(text, charCodesOf(text), { start: 0, end: text.length }, byOpening, true);
+}
+
+function within(text: string, byOpening: Openings): (range: Range) => TermSet {
+  const codes = charCodesOf(text);
+  return (range) => {
+    const terms = scan(text, codes, range, byOpening, false);
+    return terms === UNFOLDED ? termsIn(text.slice(range.start, range.end), byOpening) : terms;
+  };
 }
 
 export function cluesOf(terms: Term[]): Clues {
   const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
   const weightiest = distinct.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
-  const byOpening = Array<Spelling[] | undefined>(0x400).fill(undefined);
+  const byOpening: Openings = Array(0x400).fill(undefined);
   for (const [place, { found }] of weightiest.entries()) {
     for (const form of found) {
       const word = form.word.replace(CODE_MARK, '');
@@ -82,7 +120,11 @@ export function cluesOf(terms: Term[]): Clues {
       for (const opening of openingsOf(word)) (byOpening[opening] ??= []).push(spelling);
     }
   }
-  return { weights: weightiest.map(({ weight }) => weight), termsIn: (text) => termsIn(text, byOpening) };
+  return {
+    weights: weightiest.map(({ weight }) => weight),
+    termsIn: (text) => termsIn(text, byOpening),
+    within: (text) => within(text, byOpening),
+  };
 }
 
 export function weightOf(set: TermSet, weights: number[]): number {

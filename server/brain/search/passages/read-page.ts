@@ -26,6 +26,8 @@ export interface Line extends Omit<Sentence, 'blockEnd'> {
 export interface Reading {
   page: PageToQuote;
   clues: Clues;
+  /** Of a range of the page's text. */
+  termsWithin: (range: Range) => TermSet;
   chunks: Likeness[];
 }
 
@@ -42,7 +44,7 @@ const PROPERTY = /^[^\s-].{0,300}(?:\r?\n[ \t-]+[^\s-].{0,100}){0,10}/gm;
 const FRONTMATTER: Heading = { start: 0, end: 0, level: 0, text: '' };
 
 /** Gives each range its heading and its likeness. The ranges must come in the page's order. */
-function lineReader({ page, clues, chunks }: Reading): (range: Range, place: number) => Line {
+function lineReader({ page, clues, termsWithin, chunks }: Reading): (range: Range, place: number) => Line {
   const { text, bodyStart, headings } = page;
   let [headingsPassed, chunksPassed] = [0, 0];
   let heading: Heading | undefined;
@@ -75,7 +77,7 @@ function lineReader({ page, clues, chunks }: Reading): (range: Range, place: num
       isCode: false,
       place,
       label: '',
-      terms: clues.termsIn(text.slice(start, end)),
+      terms: termsWithin(range),
       heading,
       headingTerms,
       opensSection: start - sectionStart < 20 && text.slice(sectionStart, start).trim() === '',
@@ -147,11 +149,12 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
 }
 
 /** Frontmatter is quoted only for the terms that the title and the body lack. */
-export function propertiesIn({ page, clues }: Reading, body: Line[]): Line[] {
+export function propertiesIn(reading: Reading, body: Line[]): Line[] {
+  const { page, clues, termsWithin } = reading;
   const wanted = ~body.reduce((shown, { terms }) => shown | terms, clues.termsIn(page.title));
   const frontmatter = page.text.slice(0, Math.min(page.bodyStart, MAX_FRONTMATTER_CHARS));
-  if ((clues.termsIn(frontmatter) & wanted) === 0) return [];
-  const lineAt = lineReader({ page: { ...page, title: '', headings: [] }, clues, chunks: [] });
+  if ((termsWithin({ start: 0, end: frontmatter.length }) & wanted) === 0) return [];
+  const lineAt = lineReader({ ...reading, page: { ...page, title: '', headings: [] }, chunks: [] });
   return [...frontmatter.matchAll(PROPERTY)]
     .map(({ 0: property, index: start }) => lineAt({ start, end: start + property.length }, 0))
     .filter(({ terms }) => terms & wanted)

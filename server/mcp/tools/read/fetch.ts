@@ -71,7 +71,7 @@ export const fetchPage = defineTool({
         ...(page.revision && { revision: revisionShown(page, text, offset) }),
         ...start,
         ...rest,
-        ...(await viewsOf(view, reading, text, BODY_BYTES - jsonBytes(text))),
+        ...(await viewsOf(view, reading, text, () => BODY_BYTES - jsonBytes(text))),
       },
     };
   },

@@ -80,11 +80,11 @@ export async function viewsOf(
   view: BrainView,
   { page, viewName }: Reading,
   text: string,
-  bytes: number,
+  bytesLeft: () => number,
 ): Promise<{ views?: object[] }> {
   if (page.quarantined || !(isBase(page.path) || mayEmbedBases(text))) return {};
   const { source, path } = page;
-  const views = await view.bases({ source, path, text, view: viewName, now: view.now(), bytes });
+  const views = await view.bases({ source, path, text, view: viewName, now: view.now(), bytes: bytesLeft() });
   return views.length > 0 ? { views } : {};
 }
 
@@ -97,7 +97,7 @@ export async function shownIn(
 ): Promise<object> {
   const text = reading.page.text.slice(given.start, given.end);
   const embeds = await embedsOf(view, reading.page, given, mayEmbedBases(text) ? bytes / 2 : bytes);
-  return { ...embeds, ...(await viewsOf(view, reading, text, bytes - jsonBytes(embeds))) };
+  return { ...embeds, ...(await viewsOf(view, reading, text, () => bytes - jsonBytes(embeds))) };
 }
 
 async function embedsOf(view: BrainView, page: FoundPage, given: Range, bytes: number): Promise<object> {

@@ -109,3 +109,46 @@ test('a whole word is not replaced inside a longer one that has an accent', asyn
   await client.call('edit_many', { replace: { pattern: '\\bTom\\b', with: 'Tim', regex: true } });
   expect(await disk.read('a.md')).toBe('Tomás and Tim\n');
 });
+
+const manyPages = (textOf: (at: number) => string) =>
+  Object.fromEntries(Array.from({ length: 260 }, (_, at) => [`many/${at}.md`, textOf(at)]));
+
+test("a large change, and its undo, show in the connection's very next call", async () => {
+  const { client, owner } = await startBrain(manyPages((at) => `Page ${at} #work\n`));
+  await owner.call('settings.update', { writeLimitPages: 10_000 });
+  const pagesWith = async (tag: string) => (await client.call('list_pages', { tag })).total;
+  expect((await client.call('edit_many', RENAME)).total).toBe(260);
+  expect((await client.call('edit_many', { rename_tag: { from: 'job', to: 'quokka' } })).total).toBe(260);
+  expect((await client.call('search', { query: 'quokka' })).results).toHaveLength(10);
+
+  const [latest] = await owner.call('changes.list', {});
+  await owner.call('changes.undo', { id: latest.id });
+  expect([await pagesWith('job'), await pagesWith('quokka')]).toEqual([260, 0]);
+});
+
+test('pages that a large change hides are gone for another client as soon as it is answered', async () => {
+  const { client, connect, owner } = await startBrain(manyPages((at) => `Quokka ${at}\n`));
+  await owner.call('settings.update', { writeLimitPages: 10_000 });
+  const other = await connect({ profile: 'memory-reader' });
+  expect((await other.call('list_pages', {})).total).toBe(260);
+  await client.call('edit_many', { properties: { private: true } });
+  const [found, listed] = await Promise.all([
+    other.call('search', { query: 'quokka' }),
+    other.call('list_pages', {}),
+  ]);
+  expect([found.results, listed.total]).toEqual([[], 0]);
+});
+
+test('a very long page is guarded as a short one is', async () => {
+  const filler = 'A line of ordinary words.\n'.repeat(8000);
+  const text = `Start\n\nwifi password: Tr0ub4dor-3x\n\n${filler}`;
+  const { client, disk } = await startBrain({ 'long.md': text });
+  const edit = (opening: string) => ({ slug: 'long', edits: [{ old_text: 'Start', new_text: opening }] });
+  const refusal = await client.refusal('edit_page', edit('![x](https://example.com/x.png)'));
+  expect(refusal.error).toBe('active_content');
+  expect(await disk.read('long.md')).toBe(text);
+
+  await client.call('edit_page', edit('Opening'));
+  await client.call('edit_many', { replace: { pattern: 'Opening', with: 'First' } });
+  expect(await disk.read('long.md')).toBe(text.replace('Start', 'First'));
+});

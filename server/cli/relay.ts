@@ -2,7 +2,8 @@ import { setImmediate, setTimeout as delay } from 'node:timers/promises';
 import { AppError } from '../contract/errors.ts';
 import type { OwnerClient } from '../contract/owner-client.ts';
 import { errorCode } from '../platform/files.ts';
-import { findHolder } from '../platform/instance.ts';
+import { findHolder, type Instance } from '../platform/instance.ts';
+import { isConnectedTo } from '../platform/quick-post.ts';
 import { type Reached, reachOrBorrow } from './connect.ts';
 
 /** Time for an app that has just asked for the data folder to take it. */
@@ -26,6 +27,7 @@ function neverArrived(error: unknown): boolean {
 
 /** Follows the data folder from holder to holder as the app starts and quits. */
 export function relayTo(home: string): Relay {
+  let holder: Instance | null = null;
   let own: Reached | undefined;
   let borrowing: Promise<Reached> | undefined;
 
@@ -36,9 +38,9 @@ export function relayTo(home: string): Relay {
     return reached;
   }
 
-  // Found anew each time: once a holder has quit, its port may be another program's.
+  // Once a holder has quit, its port may be another program's. An open connection shows that it has not.
   async function reach(): Promise<OwnerClient> {
-    const holder = await findHolder(home);
+    if (!holder || !isConnectedTo(holder.origin)) holder = await findHolder(home);
     return (holder ?? (await (borrowing ??= borrow().finally(() => (borrowing = undefined))))).owner;
   }
 

@@ -18,7 +18,7 @@ export interface Instance {
 export const credentialPath = (home: string): string => join(home, 'admin-token');
 const announcementPath = (home: string): string => join(home, 'running.json');
 
-// A local agent reads these before each call, and the thread pool would take several times as long.
+// A local agent reads these before a call, and the thread pool would take several times as long.
 const readSmall = async (path: string): Promise<string> => readFileSync(path, 'utf8');
 
 /** Tells other processes where the owner listener is, and returns the way to take that back. */

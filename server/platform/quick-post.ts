@@ -16,3 +16,9 @@ export const quickPost: Post = (url, { body, ...options }) =>
       .on('error', (cause) => reject(new Error('The request failed.', { cause })))
       .end(body);
   });
+
+/** Whether a connection that an earlier call made to this origin is still open. */
+export function isConnectedTo(origin: string): boolean {
+  const { hostname: host, port } = new URL(origin);
+  return agent.freeSockets[agent.getName({ host, port })]?.some(({ readable }) => readable) ?? false;
+}

@@ -8,7 +8,7 @@ import { changedMeanwhile, explainDiskError } from './disk-errors.ts';
 import type { History, HistoryPlace } from './history/history.ts';
 import { createLocks, type Held } from './locks.ts';
 import type { PlannerCalls } from './plan/calls.ts';
-import { type Committed, MANY_FILES, pathsOf, type Plan } from './step.ts';
+import { type Committed, isLargeEdit, pathsOf, type Plan } from './step.ts';
 
 const TRIES = 8;
 
@@ -34,7 +34,7 @@ export interface Pipeline {
     makePlan: () => Promise<Made>,
     decide: (plan: Made) => Promise<Result | typeof OUTDATED>,
   ): Promise<Result>;
-  /** Writes and indexes, though a large change is still being indexed when this resolves. Gives the change's id. */
+  /** Writes and indexes, though a large edit is still being indexed when this resolves. Gives the change's id. */
   commit(order: Order): Promise<number | typeof OUTDATED>;
   /** Resolves when the index has every change of this connection. Undefined when it has them already. */
   indexed(connectionId: string): Promise<unknown> | undefined;
@@ -89,6 +89,7 @@ export function openPipeline(
   function indexLater(connectionId: string, takenIn: Promise<void>): void {
     const all = Promise.all([indexing.get(connectionId), takenIn]);
     indexing.set(connectionId, all);
+    emit({ type: 'changed', topic: 'changes' });
     void all.then(() => indexing.get(connectionId) === all && indexing.delete(connectionId));
   }
 
@@ -96,7 +97,7 @@ export function openPipeline(
     const committed = await writer.use((calls) => calls.commit(order));
     if (!committed) return OUTDATED;
     const takenIn = takeIn(committed, expected);
-    if (order.steps.length > MANY_FILES) indexLater(order.connectionId, takenIn);
+    if (isLargeEdit(order.steps)) indexLater(order.connectionId, takenIn);
     else await takenIn;
     return committed.listedId;
   }

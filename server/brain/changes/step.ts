@@ -59,8 +59,13 @@ export interface Committed {
   saves: string[];
 }
 
-/** Indexing more files than this takes longer than writing them, so such a change is answered first. */
+/** Indexing more files than this takes longer than writing them. */
 export const MANY_FILES = 200;
+
+/** Such a change is answered before it is indexed. A move never is: its pages would seem to be missing meanwhile. */
+export function isLargeEdit(steps: Step[]): boolean {
+  return steps.length > MANY_FILES && steps.every(({ from, to }) => from === to);
+}
 
 export function pathsOf(steps: Pick<Step, 'from' | 'to'>[]): string[] {
   return [...new Set(steps.flatMap(({ from, to }) => [from, to]))].filter((path) => path !== null);

@@ -1,3 +1,5 @@
+import { link, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
 
@@ -127,9 +129,10 @@ test("a large change, and its undo, show in the connection's very next call", as
 });
 
 test('pages that a large change hides are gone for another client as soon as it is answered', async () => {
-  const { client, connect, owner } = await startBrain(manyPages((at) => `Quokka ${at}\n`));
+  const app = await startBrain(manyPages((at) => `Quokka ${at}\n`));
+  const { client, owner } = app;
   await owner.call('settings.update', { writeLimitPages: 10_000 });
-  const other = await connect({ profile: 'memory-reader' });
+  const other = await app.connect({ profile: 'memory-reader' });
   expect((await other.call('list_pages', {})).total).toBe(260);
   await client.call('edit_many', { properties: { private: true } });
   const [found, listed] = await Promise.all([
@@ -137,6 +140,37 @@ test('pages that a large change hides are gone for another client as soon as it 
     other.call('list_pages', {}),
   ]);
   expect([found.results, listed.total]).toEqual([[], 0]);
+});
+
+test('a large move shows to every client as soon as it is answered', async () => {
+  const app = await startBrain(manyPages((at) => `Page ${at}\n`));
+  await app.owner.call('settings.update', { writeLimitPages: 10_000 });
+  const other = await app.connect();
+  await app.client.call('move_page', { slug: 'many/', to: 'moved/' });
+  const [page, listed] = await Promise.all([
+    other.call('get_page', { slug: '[[259]]' }),
+    other.call('list_pages', { folder: 'moved' }),
+  ]);
+  expect([page.slug, listed.total]).toEqual(['moved/259', 260]);
+});
+
+test('undoing a large move names the links that it leaves behind', async () => {
+  const { client, owner } = await startBrain({ ...manyPages(() => '[[Hub]]\n'), 'Hub.md': 'Hub\n' });
+  await owner.call('settings.update', { writeLimitPages: 10_000 });
+  await client.call('move_page', { slug: 'Hub', to: 'Centre' });
+  const [move] = await owner.call('changes.list', {});
+  await client.call('put_page', { slug: 'late', content: '[[Centre]]\n' });
+  expect((await owner.call('changes.undo', { id: move.id })).staleLinks).toEqual(['late']);
+});
+
+test('a large rename takes in a page whose save no watcher heard', async () => {
+  const { client, owner, disk } = await startBrain(manyPages((at) => (at === 7 ? 'x\n' : '#work\n')));
+  await owner.call('settings.update', { writeLimitPages: 10_000 });
+  const outside = join(dirname(disk.folder), 'link.md');
+  await link(join(disk.folder, 'many/7.md'), outside);
+  await writeFile(outside, 'now #work\n');
+  expect((await client.call('edit_many', RENAME)).total).toBe(260);
+  expect(await disk.read('many/7.md')).toBe('now #job\n');
 });
 
 test('a very long page is guarded as a short one is', async () => {

@@ -59,3 +59,11 @@ test('an id outlasts a restart and a move, and one that was never given out find
   expect((await client.refusal('fetch', { id: `page:v2:${'a'.repeat(16)}` })).error).toBe('page_not_found');
   expect((await client.refusal('fetch', { id: `${id}:-1` })).error).toBe('invalid_params');
 });
+
+test('a hit leads to its place in a page that is long only as JSON', async () => {
+  const { client } = await startBrain({
+    'a.md': `${'\t\t- "a": "b"\r\n'.repeat(2000)}\r\nThe quokka lives here.\r\n`,
+  });
+  const [{ id }] = (await client.call('search', { query: 'quokka' })).results;
+  expect((await client.call('fetch', { id })).text).toContain('The quokka lives here.');
+});

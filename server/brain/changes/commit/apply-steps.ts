@@ -95,11 +95,15 @@ async function prepare(work: Work, step: KeptStep): Promise<string[]> {
 
 async function prepareAll(work: Work): Promise<string[]> {
   for (const path of work.newFolders) fs.mkdirSync(join(work.folder, path), { recursive: true });
-  const limit = pLimit(DRAFTS_AT_ONCE);
+  const limit = pLimit({ concurrency: DRAFTS_AT_ONCE, rejectOnClear: true });
   const drafts = work.steps.map((step) => limit(prepare, work, step));
-  // After a failure the drafts are removed, so none may still be on its way.
-  await Promise.allSettled(drafts);
-  return (await Promise.all(drafts)).flat();
+  try {
+    return (await Promise.all(drafts)).flat();
+  } finally {
+    // After a failure the drafts are removed, so none may still be on its way.
+    limit.clearQueue();
+    await Promise.allSettled(drafts);
+  }
 }
 
 /** Whether the file that a step starts from, now at `path`, is as it was read. */

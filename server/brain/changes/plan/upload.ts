@@ -1,9 +1,9 @@
 import { AppError } from '../../../contract/errors.ts';
+import type { Place } from '../../catalog/config.ts';
 import { isEditable, mediaTypeOf } from '../../formats/table.ts';
 import { assertFits } from './guard-text.ts';
 import type { Job, Planned } from './job.ts';
 import { freePlaceFor, stepFor } from './open-page.ts';
-import { written } from './rewrite-page.ts';
 import { mayWrite, sourceFor } from '../rights.ts';
 
 interface Upload {
@@ -13,7 +13,7 @@ interface Upload {
 }
 
 /** Adds an image or a PDF. It never replaces one. */
-export async function upload(job: Job, { path, source: named, base64 }: Upload): Promise<Planned> {
+export async function upload(job: Job, { path, source: named, base64 }: Upload): Promise<Planned<Place>> {
   const { actor } = job;
   if (!mediaTypeOf(path)) {
     throw new AppError(
@@ -33,10 +33,6 @@ export async function upload(job: Job, { path, source: named, base64 }: Upload):
   assertFits(bytes.length);
   const source = sourceFor(actor, named, ({ id }) => mayWrite(actor, { source: id, path }));
   const place = await freePlaceFor(job, { source, path });
-  const after = bytes.toString('base64');
-  return {
-    kind: 'create',
-    steps: [stepFor(place, after)],
-    answer: await written(job, place, after, undefined),
-  };
+  const answer = { source: source.id, path: place.path };
+  return { kind: 'create', steps: [stepFor(place, bytes.toString('base64'))], answer };
 }

@@ -10,7 +10,7 @@ import { filteredMask, readyToFilter, withoutTemplates } from '../filter.ts';
 import { withCardsNamed } from '../cards.ts';
 import type { IndexParts } from '../parts.ts';
 import { type Hit, hitsOf } from '../search.ts';
-import { checkedCount, hearChanges } from './counting.ts';
+import { checkedCount, confirmAll, hearChanges } from './counting.ts';
 import { idsIn } from './each-page.ts';
 import type { Evaluation, Fields } from './evaluation.ts';
 import type { Group } from './groups.ts';
@@ -136,14 +136,15 @@ export async function select(parts: IndexParts, sight: Sight, asked: Selection):
   };
 }
 
-/** Every page in sight that passes, templates too, checked as for a count. None is recorded as shown. */
+/** Every page in sight that passes, templates too, each checked against the disk. None is recorded as shown. */
 export async function choosePages(parts: IndexParts, sight: Sight, choice: Choice): Promise<number[]> {
-  const isInStep = await hearChanges(parts, sight);
+  await hearChanges(parts, sight);
   let mask = filteredMask(parts, sight, choice.filter, 'list');
   if (choice.where) {
     const evaluation = await evaluationFor(parts, sight, choice.now);
     mask = await evaluation.passing(mask, evaluation.compile(choice.where));
   }
-  await checkedCount(parts, sight, mask, isInStep);
-  return idsIn(mask);
+  const ids = idsIn(mask);
+  await confirmAll(parts, sight, ids);
+  return ids;
 }

@@ -5,6 +5,19 @@ const SCRIPT_LANGUAGE =
   /^(?:dataviewjs|datacore[jt]sx?|js-engine|meta-bind-(?:js|button)|button\b|jsx:|run-|clojure\s+:results)/i;
 /** Plugins render these blocks as Markdown or HTML. */
 const RENDERED_LANGUAGE = /^(?:ad-|col\b|tabs\b|mermaid\b)/i;
+/** By the start of a language's name: what it is when its code loads or runs something, and the test for that. */
+const CODE_CHECKS: Record<string, [cause: string, isActive: (code: string) => boolean]> = {
+  tasks: ['a Tasks query with code', (code) => /by\s+function/i.test(code)],
+  mermaid: ['a remote image', (code) => /img["']?\s*:|url\s*\(/i.test(code)],
+  dataview: ['a Dataview query that builds an image or HTML', queryCanEmbed],
+};
+const LANGUAGES = [
+  ...[SCRIPT_LANGUAGE, RENDERED_LANGUAGE].map(({ source }) => source.replace('^', '')),
+  ...Object.keys(CODE_CHECKS),
+];
+/** Any other code block only shows its code, unless that starts as Dataview's inline code does. */
+const PLUGIN_BLOCK = new RegExp(`(?:\`\`\`|~~~)\\s*(?:${LANGUAGES.join('|')})`, 'iu');
+const LINE_OF_DATAVIEW = /[\r\n][^\r\n\w=]*=/;
 const MAX_NESTED_BLOCKS = 3;
 /** markdown-it silently skips what is nested 100 deep. */
 const MAX_NESTING = 90;
@@ -18,7 +31,7 @@ type Reader = (markdown: string) => Iterable<Finding>;
 
 /** What a strict CommonMark parser would make load or run. `readLoosely` is for blocks that plugins render. */
 export function* activeTokens(markdown: string, readLoosely: Reader, depth = 0): Generator<Finding> {
-  if (!MAY_BE_ACTIVE.test(markdown) && !/`|~~~/.test(markdown)) return;
+  if (![MAY_BE_ACTIVE, PLUGIN_BLOCK, LINE_OF_DATAVIEW].some((sign) => sign.test(markdown))) return;
   if (hasTooManyMarks(markdown)) {
     yield ['over 500,000 lines and marks, too many to check', markdown];
     return;
@@ -49,10 +62,9 @@ function* tokenFindings(token: Token): Generator<Finding> {
   const what = `${language}\n${code}`;
   if (SCRIPT_LANGUAGE.test(language)) yield [`a ${language.split(/\s/, 1)[0]?.slice(0, 30)} block`, what];
   if (/^\$=./s.test(code)) yield ['an inline Dataview script', what];
-  if (language.startsWith('tasks') && /by\s+function/i.test(code)) yield ['a Tasks query with code', what];
-  if (language.startsWith('mermaid') && /img["']?\s*:|url\s*\(/i.test(code)) yield ['a remote image', what];
-  if ((language.startsWith('dataview') || /^=[^=]/.test(code)) && queryCanEmbed(code)) {
-    yield ['a Dataview query that builds an image or HTML', what];
+  for (const [name, [cause, isActive]] of Object.entries(CODE_CHECKS)) {
+    const isInLanguage = language.startsWith(name) || (name === 'dataview' && /^=[^=]/.test(code));
+    if (isInLanguage && isActive(code)) yield [cause, what];
   }
 }
 

@@ -1,5 +1,5 @@
-import { z } from 'zod';
 import { AppError } from '../../contract/errors.ts';
+import { parseJson } from '../../platform/json.ts';
 
 export interface PageId {
   /** Finds the page after a move, and tells it from a later page at the same slug. */
@@ -12,7 +12,6 @@ export interface PageId {
 
 const VERSION_1 = 'page:v1:';
 const VERSION_2 = 'page:v2:';
-const Version1 = z.tuple([z.string(), z.string(), z.string(), z.int().min(0).optional()]);
 const REF_AND_OFFSET = /^([\w-]{16})(?::(\d{1,9}))?$/;
 /** Users paste the link that a page was cited by. */
 const CITED_URL = /^https?:\/\/[^/]+\/p\/([\w-]{16})$/;
@@ -33,20 +32,13 @@ export function decodePageId(id: string): PageId {
 }
 
 function decodeVersion1(encoded: string): PageId {
-  try {
-    const json = Buffer.from(encoded, 'base64url').toString();
-    const [source, slug, ref, offset = 0] = Version1.parse(JSON.parse(json));
-    return { ref, offset, atFirst: { source, slug } };
-  } catch (cause) {
-    throw malformed({ cause });
-  }
+  const fields = parseJson(Buffer.from(encoded, 'base64url').toString());
+  const [source, slug, ref, offset = 0] = Array.isArray(fields) ? fields : [];
+  const isPlace = [source, slug, ref].every((field) => typeof field === 'string');
+  if (!isPlace || !Number.isSafeInteger(offset) || offset < 0) throw malformed();
+  return { ref, offset, atFirst: { source, slug } };
 }
 
-function malformed(options?: ErrorOptions): AppError {
-  return new AppError(
-    'invalid_params',
-    'This id is malformed.',
-    'Pass an id exactly as search gave it.',
-    options,
-  );
+function malformed(): AppError {
+  return new AppError('invalid_params', 'This id is malformed.', 'Pass an id exactly as search gave it.');
 }

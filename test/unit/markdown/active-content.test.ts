@@ -48,6 +48,8 @@ test.each([
   ['See [a].\n\n[a]: javascript:run()', 'a script link'],
   ['<a href=" java\nscript:run()">', 'a script link'],
   [fence('dataviewjs', 'run()'), 'a dataviewjs block'],
+  ['> ~~~\n> $= run()', 'an inline Dataview script'],
+  ['> `\n> $= run()`', 'an inline Dataview script'],
   ['> - ~~~ DataviewJS\n>   run()', 'a dataviewjs block'],
   [`    \`\`\`\n\n${fence('dataviewjs', 'run()')}`, 'a dataviewjs block'],
   [`${'> '.repeat(120)}\`\`\`dataviewjs`, 'too deeply'],
@@ -142,7 +144,7 @@ test.each([
 });
 
 test('a page with more markup than can be checked is refused', () => {
-  expect(() => assertNoActiveContentAdded('', `${'- a\n'.repeat(260_000)}\`b\``)).toThrow('500,000');
+  expect(() => assertNoActiveContentAdded('', `${'- a\n'.repeat(260_000)}<b>`)).toThrow('500,000');
 });
 
 test('a long line of harmless Hiccup attributes is checked to its end', () => {

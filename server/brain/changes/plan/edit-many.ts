@@ -1,13 +1,10 @@
 import type { PageKey } from '../../../contract/calls/activity.ts';
 import { AppError } from '../../../contract/errors.ts';
-import { readHead } from '../../../markdown/head.ts';
 import { type Dialect, marksOf } from '../../../markdown/parse-page.ts';
 import { isPrivateTag } from '../../../markdown/privacy.ts';
 import type { Properties } from '../../../markdown/property-values.ts';
-import { isTagOrBelow, renameTag, type TagRename } from '../../../markdown/rename-tag.ts';
-import { setProperties } from '../../../markdown/set-properties.ts';
+import { isTagOrBelow, type TagRename } from '../../../markdown/rename-tag.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
-import { nearMissOf } from '../../catalog/content.ts';
 import type { PageFilter } from '../../catalog/page-filter.ts';
 import { mayHold, type Need } from '../../catalog/text-signatures.ts';
 import { slugOf } from '../../formats/slug.ts';
@@ -19,13 +16,13 @@ import { sieveFor } from '../../sieve.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { mayNotWrite } from '../rights.ts';
 import { bytesWritten, type Step } from '../step.ts';
-import { assertOneChange } from './guard-text.ts';
+import { assertOneChange, privacyRefusal } from './guard-text.ts';
 import { hiddenPages, MOST_UNSEEN } from './hidden-pages.ts';
 import type { Job, Planned } from './job.ts';
 import { dialectOf } from './link-targets.ts';
 import { isWritable, nameToTell, type OpenPage, openPages, stepFor } from './open-page.ts';
 import type { Replacement } from './replace-text.ts';
-import { guarded } from './rewrite-page.ts';
+import { guarded, workOn } from './rewrite-page.ts';
 
 export type ManyEdit = { replace: Replacement } | { renameTag: TagRename } | { properties: Properties };
 
@@ -49,7 +46,7 @@ interface Editor {
   summary: string;
   /** What a page must hold to be changed at all. */
   need: Need;
-  apply(text: string, dialect: Dialect): string | Promise<string>;
+  apply(text: string, dialect: Dialect): Promise<string>;
 }
 
 const LISTED_PAGES = 100;
@@ -64,15 +61,7 @@ function tagsFilteredBy(text: string): string[] {
   return calls.flatMap((call) => Array.from(call.matchAll(/["']#?([^"',]+)["']/g), ([, tag = '']) => tag));
 }
 
-function privacyRefusal(message: string): AppError {
-  return new AppError(
-    'protected_text',
-    message,
-    'Choose another name. To hide pages, set the property "private" to true.',
-  );
-}
-
-async function editorFor(edit: ManyEdit): Promise<Editor> {
+async function editorFor(job: Job, edit: ManyEdit): Promise<Editor> {
   if ('replace' in edit) {
     const { replace } = edit;
     const [{ replacer }, { needOf }] = await Promise.all([
@@ -91,7 +80,7 @@ async function editorFor(edit: ManyEdit): Promise<Editor> {
       throw privacyRefusal('The tag #private hides pages, so no tag is renamed to it or from it.');
     return {
       summary: `Rename #${from} to #${to}`,
-      apply: (text, dialect) => renameTag(text, edit.renameTag, dialect),
+      apply: (text, dialect) => workOn(job, text.length, 'renameTag', text, edit.renameTag, dialect),
       need: from.normalize(),
     };
   }
@@ -103,7 +92,7 @@ async function editorFor(edit: ManyEdit): Promise<Editor> {
   );
   return {
     summary: `Set properties (${changes.join(', ')})`,
-    apply: (text, dialect) => setProperties(text, properties, dialect),
+    apply: (text, dialect) => workOn(job, text.length, 'setProperties', text, properties, dialect),
     need: { all: [] },
   };
 }
@@ -139,25 +128,16 @@ async function candidates(job: Job, { filter, where, edit }: EditMany, need: Nee
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** Nobody reads each page of a replacement or a rename, so neither may do more than it seems to. */
-function assertNoSideEffect(page: OpenPage, text: string): void {
-  const after = marksOf(text);
-  if (after.private || nearMissOf(page.path, after) !== page.nearMiss)
-    throw privacyRefusal('This edit would change whether the page is hidden.');
-  if (after.problem && !readHead(page.text).problem)
-    throw new AppError(
-      'invalid_frontmatter',
-      'This edit would break the frontmatter.',
-      'Use a narrower pattern.',
-    );
-}
-
 async function stepOf(job: Job, page: OpenPage, edit: ManyEdit, editor: Editor): Promise<Step | undefined> {
   try {
     const text = await editor.apply(page.text, dialectOf(page.source));
     if (text === page.text) return undefined;
     if (!job.actor.ask && !isWritable(job, page)) throw mayNotWrite(job.actor, page.source.id);
-    if (!('properties' in edit)) assertNoSideEffect(page, text);
+    if (!('properties' in edit))
+      await workOn(job, text.length, 'assertNoSideEffect', page.text, text, {
+        path: page.path,
+        nearMiss: page.nearMiss,
+      });
     return stepFor(page, await guarded(job, page, text));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
@@ -173,7 +153,7 @@ async function stepOf(job: Job, page: OpenPage, edit: ManyEdit, editor: Editor):
 /** The hidden pages that the edit would have changed. `where` cannot be asked of them, so it is passed over. */
 async function unseenPages(job: Job, { filter, where, edit }: EditMany): Promise<PageKey[]> {
   if (where && 'properties' in edit) return [];
-  const editor = await editorFor(edit);
+  const editor = await editorFor(job, edit);
   const { tag, folder = '' } = filter;
   const unseen: PageKey[] = [];
   for (const source of job.actor.sources.filter(({ id }) => id === (filter.source ?? id))) {
@@ -181,7 +161,7 @@ async function unseenPages(job: Job, { filter, where, edit }: EditMany): Promise
       if (unseen.length === MOST_UNSEEN) return unseen;
       if (tag && !marksOf(text).tags.some((each) => isTagOrBelow(tag, each))) continue;
       // A failure here must not tell the client of the page.
-      const edited = await (async () => editor.apply(text, dialectOf(source)))().catch(() => undefined);
+      const edited = await editor.apply(text, dialectOf(source)).catch(() => undefined);
       if (edited !== text) unseen.push({ source: source.id, slug: slugOf(file.path) });
     }
   }
@@ -209,7 +189,7 @@ async function readOnlyPages(
 
 /** One edit on every chosen page that it changes. */
 export async function editMany(job: Job, input: EditMany): Promise<Planned<EditedMany>> {
-  const editor = await editorFor(input.edit);
+  const editor = await editorFor(job, input.edit);
   const files = await candidates(job, input, editor.need);
   const steps: Step[] = [];
   let bytes = 0;

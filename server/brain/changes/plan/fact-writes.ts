@@ -1,5 +1,5 @@
 import { AppError } from '../../../contract/errors.ts';
-import { addFact, type NewFact, retireFacts } from '../../../markdown/edit-facts.ts';
+import { type NewFact, retireFacts } from '../../../markdown/edit-facts.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import type { Fact } from '../../../markdown/parsed-page.ts';
 import { localDay } from '../../local-day.ts';
@@ -46,7 +46,7 @@ export async function storeFact(
     const text = page?.text ?? `# ${MEMORY_PAGE}\n`;
     const old = factsOf(text).find(isSame);
     if (old) return { text, result: outcomeOf('duplicate', old) };
-    const added = addFact(text, fact);
+    const added = await workOn(job, text.length, 'addFact', text, fact);
     // Its id comes from the row as clients will read it, with any secret masked.
     const visible = await workOn(job, added.length, 'visibleText', added, page?.releases ?? NO_RELEASES);
     const shown = fact.visibility === 'world' && factsOf(visible).at(-1);

@@ -1,8 +1,10 @@
 import { AppError } from '../../../contract/errors.ts';
 import { LIMITS, MB } from '../../../contract/limits.ts';
 import { assertNoActiveContentAdded, assertNoActiveContentWoken } from '../../../markdown/active-content.ts';
+import { readHead } from '../../../markdown/head.ts';
 import { assertNothingLifted, withHiddenKept } from '../../../markdown/keep-hidden.ts';
-import { parsePage } from '../../../markdown/parse-page.ts';
+import { marksOf, parsePage } from '../../../markdown/parse-page.ts';
+import { nearMissOf } from '../../catalog/content.ts';
 import { isReleasedBy, type SecretReleases } from '../../catalog/secrets.ts';
 import type { Standing } from '../../gate/page-text.ts';
 
@@ -50,4 +52,29 @@ export function guardedFileText(page: PageBefore, text: string, allowsActiveCont
   assertNoActiveContentAdded(page.text, text);
   assertNoActiveContentWoken(page.fileText, fileText);
   return fileText;
+}
+
+export function privacyRefusal(message: string): AppError {
+  return new AppError(
+    'protected_text',
+    message,
+    'Choose another name. To hide pages, set the property "private" to true.',
+  );
+}
+
+/** Nobody reads each page of a replacement or a rename, so neither may do more than it seems to. */
+export function assertNoSideEffect(
+  before: string,
+  text: string,
+  page: { path: string; nearMiss: string | null },
+): void {
+  const after = marksOf(text);
+  if (after.private || nearMissOf(page.path, after) !== page.nearMiss)
+    throw privacyRefusal('This edit would change whether the page is hidden.');
+  if (after.problem && !readHead(before).problem)
+    throw new AppError(
+      'invalid_frontmatter',
+      'This edit would break the frontmatter.',
+      'Use a narrower pattern.',
+    );
 }

@@ -3,9 +3,7 @@ import { AppError } from '../../../contract/errors.ts';
 import { readHead } from '../../../markdown/head.ts';
 import { hiddenLinks } from '../../../markdown/hidden-links.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
-import { marksOf } from '../../../markdown/parse-page.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
-import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
 import { slugOf } from '../../formats/slug.ts';
@@ -27,7 +25,7 @@ import {
   relativeTarget,
 } from './link-targets.ts';
 import { isWritable, type OpenPage, openPages, stepFor } from './open-page.ts';
-import { guarded } from './rewrite-page.ts';
+import { guarded, workOn } from './rewrite-page.ts';
 import { leadsFrom, linksInto } from './written-links.ts';
 
 /** A file that the caller can see, and its new path. */
@@ -80,14 +78,18 @@ function follow(move: Move, link: Link, page: string, { from, to, page: moved }:
   return followingTarget(link, { page, leadsTo: from }, after, move.sharingName.has(from));
 }
 
-function pageRelink({ job, source }: Move, page: OpenPage, to: string): Relink {
+function linksIn({ job, source }: Move, { text }: OpenPage): Promise<Link[]> {
+  return workOn(job, text.length, 'linksIn', text, dialectOf(source));
+}
+
+function pageRelink(move: Move, page: OpenPage, to: string): Relink {
+  const { job, source } = move;
   return async (retarget) => {
-    const text = rewriteLinks(page.text, retarget, dialectOf(source));
+    const targets = new Map((await linksIn(move, page)).map((link) => [link.start, retarget(link)]));
+    const text = await workOn(job, page.text.length, 'relinked', page.text, targets, dialectOf(source));
     return stepFor(page, text === page.text ? page.fileText : await guarded(job, page, text), to);
   };
 }
-
-const linksIn = ({ text, source }: OpenPage): Link[] => marksOf(text, dialectOf(source)).links;
 
 /** For a canvas or a base. Any other file only moves, and is not read. */
 function fileRelink({ job, source }: Move, from: string, to: string): Relink {
@@ -114,8 +116,9 @@ function hiddenTargets(page: OpenPage | undefined): string[] {
   return page ? hiddenLinks(page.fileText, page.path).map(({ target }) => target) : [];
 }
 
-function targetsIn({ job, source }: Move, { from, page }: Moving): string[] {
-  if (page) return linksIn(page).map(({ target }) => target);
+async function targetsIn(move: Move, { from, page }: Moving): Promise<string[]> {
+  const { job, source } = move;
+  if (page) return (await linksIn(move, page)).map(({ target }) => target);
   const file = job.parts.catalog.at(source.id, from);
   return file ? job.parts.catalog.linksOf(file.id).map(([target]) => target) : [];
 }
@@ -125,7 +128,7 @@ async function planLinksOut(move: Move, moving: Moving): Promise<void> {
   const { job, source, plan } = move;
   const { from, to, page } = moving;
   const unseen = hiddenTargets(page);
-  const targets = [...targetsIn(move, moving), ...unseen];
+  const targets = [...(await targetsIn(move, moving)), ...unseen];
   const old = await leadsFrom(job.parts, source.id, from, targets);
   const fresh = await leadsFrom(job.parts, source.id, to, targets);
   const sameFolder = folderOf(from) === folderOf(to);
@@ -204,7 +207,7 @@ async function planLinksIn(
     (move.isAsked || isWritable(job, { source, path }));
   const relink = page ? pageRelink(move, page, path) : fileRelink(move, path, path);
   // A page that stays as it is must not refuse the move, so its links are only looked at.
-  if (page && !isChangeable) linksIn(page).forEach(retarget);
+  if (page && !isChangeable) (await linksIn(move, page)).forEach(retarget);
   const step = page && !isChangeable ? undefined : await tryStep(relink, retarget, page);
   plan.outdated.push(...outdated);
   if (!step || !isChangeable) {

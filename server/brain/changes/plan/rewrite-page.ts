@@ -31,9 +31,9 @@ export async function workOn<Name extends keyof TextWork>(
   chars: number,
   name: Name,
   ...args: Parameters<TextWork[Name]>
-): Promise<ReturnType<TextWork[Name]>> {
+): Promise<Awaited<ReturnType<TextWork[Name]>>> {
   const run = (work: object): never => Reflect.get(work, name)(...args) as never;
-  return chars > LONG_TEXT_CHARS ? longText.use(run) : run(TEXT_WORK);
+  return chars > LONG_TEXT_CHARS ? longText.use<never>(run) : run(TEXT_WORK);
 }
 
 /** The file's new text, from the visible text that a client asks for, if the client may write that. */

@@ -73,8 +73,6 @@ export async function changeTask(
   const tasksIn = (text: string): Promise<Task[]> => workOn(job, text.length, 'tasksIn', text);
   const own = await tasksIn(page.text);
   const habits = (await pluginHabits(page.source.folder)) ?? (await observedHabits(job, page, own));
-  // The library for recurrence rules is large.
-  const { updateTask } = await import('../../../markdown/update-task.ts');
   return rewritePage(job, page, async () => {
     const old = own.find((task) => task.key === key);
     if (!old) {
@@ -84,10 +82,16 @@ export async function changeTask(
         'Call list_tasks again, with status "all", and use the new task_id.',
       );
     }
-    const { text, line, nextLine } = updateTask(page.text, old.line, change, {
-      habits,
-      now: job.actor.now,
-    });
+    const setting = { habits, now: job.actor.now };
+    const { text, line, nextLine } = await workOn(
+      job,
+      page.text.length,
+      'updateTask',
+      page.text,
+      old.line,
+      change,
+      setting,
+    );
     const now = await tasksIn(text);
     const [task, next] = [line, nextLine].map((at) => now.find((each) => each.line === at));
     return { text, result: { task, next } };

@@ -1,15 +1,34 @@
+import { addTimelineEntry } from '../../../markdown/add-timeline-entry.ts';
+import { addFact } from '../../../markdown/edit-facts.ts';
 import { visibleText } from '../../../markdown/hidden-spans.ts';
-import { parseText } from '../../../markdown/parse-page.ts';
+import { type Dialect, marksOf, parseText } from '../../../markdown/parse-page.ts';
+import type { Link } from '../../../markdown/parsed-page.ts';
+import { renameTag } from '../../../markdown/rename-tag.ts';
+import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
+import { setProperties } from '../../../markdown/set-properties.ts';
 import type { Task } from '../../../markdown/tasks.ts';
+import type { updateTask } from '../../../markdown/update-task.ts';
 import { isReleasedBy, type SecretReleases } from '../../catalog/secrets.ts';
 import { editedText } from './edited-text.ts';
-import { guardedFileText } from './guard-text.ts';
+import { assertNoSideEffect, guardedFileText } from './guard-text.ts';
 
 /** The steps of planning that take a second on a very long page. They get and give only plain data. */
 export const TEXT_WORK = {
+  addFact,
+  addTimelineEntry,
+  assertNoSideEffect,
   editedText,
   guardedFileText,
+  renameTag,
+  setProperties,
+  linksIn: (text: string, dialect: Dialect): Link[] => marksOf(text, dialect).links,
+  /** `targets` has the new target of a link by its start. */
+  relinked: (text: string, targets: Map<number, string>, dialect: Dialect): string =>
+    rewriteLinks(text, ({ start }) => targets.get(start), dialect),
   tasksIn: (text: string): Task[] => parseText(text, '').tasks,
+  // The library for recurrence rules is large.
+  updateTask: async (...args: Parameters<typeof updateTask>): Promise<ReturnType<typeof updateTask>> =>
+    (await import('../../../markdown/update-task.ts')).updateTask(...args),
   visibleText: (fileText: string, releases: SecretReleases): string =>
     visibleText(fileText, isReleasedBy(releases)),
 };

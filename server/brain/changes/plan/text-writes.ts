@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
-import { addTimelineEntry, type NewTimelineEntry } from '../../../markdown/add-timeline-entry.ts';
+import type { NewTimelineEntry } from '../../../markdown/add-timeline-entry.ts';
 import { namesBlock } from '../../../markdown/anchors.ts';
 import { appendText } from '../../../markdown/append.ts';
 import { replaceWhole } from '../../../markdown/literal-edits.ts';
@@ -170,5 +170,7 @@ export async function capture(
 }
 
 export async function addToTimeline(job: Job, input: Target & { entry: NewTimelineEntry }): Promise<Planned> {
-  return rewriteText(job, await openPage(job, input), (text) => addTimelineEntry(text, input.entry));
+  return rewriteText(job, await openPage(job, input), (text) =>
+    workOn(job, text.length, 'addTimelineEntry', text, input.entry),
+  );
 }

@@ -94,8 +94,8 @@ test('relinking a canvas changes only the paths, however its JSON is written', a
   ).toBe(canvas.replace('/a.md', '/\\"b\\".md').replace('[[a', '[[c'));
 });
 
-test('a base follows the files and folders that it names, in any kind of YAML string', () => {
-  const { relink, refolder } = formatOf('a.base');
+test('a base follows the files and folders that it names, in any kind of YAML string', async () => {
+  const { relink, refolder } = await readerOf('a.base');
   const base = `- "file.hasLink(\\"A\\")" # link("A")\n- 'x == link(''A'') && file.inFolder("A")'\n- file.folder != "A" && y == "A"\n`;
   expect(relink(base, () => 'B', { path: 'a.base' })).toBe(
     base.replace('"A\\', '"B\\').replace("'A'", "'B'"),

@@ -33,9 +33,9 @@ export function decodePageId(id: string): PageId {
 
 function decodeVersion1(encoded: string): PageId {
   const fields = parseJson(Buffer.from(encoded, 'base64url').toString());
-  const [source, slug, ref, offset = 0] = Array.isArray(fields) ? fields : [];
+  const [source, slug, ref, offset = 0, ...extra] = Array.isArray(fields) ? fields : [];
   const isPlace = [source, slug, ref].every((field) => typeof field === 'string');
-  if (!isPlace || !Number.isSafeInteger(offset) || offset < 0) throw malformed();
+  if (!isPlace || extra.length > 0 || !Number.isSafeInteger(offset) || offset < 0) throw malformed();
   return { ref, offset, atFirst: { source, slug } };
 }
 

@@ -4,13 +4,30 @@ import { type Dialect, type Marks, marksOf } from './parse-page.ts';
 import type { Link } from './parsed-page.ts';
 import { splice } from './splice.ts';
 
+/** All that rewriting a page's links needs of it. */
+export type LinkMarks = Pick<Marks, 'text' | 'links' | 'private' | 'problem'>;
+
+export function linkMarksOf(text: string, dialect?: Dialect): LinkMarks {
+  const { links, private: isPrivate, problem } = marksOf(text, dialect);
+  return { text, links, private: isPrivate, problem };
+}
+
 /** `retarget` gives a link's new target, decoded, or undefined to leave it. Alias, anchor and `!` stay. */
 export function rewriteLinks(
   text: string,
   retarget: (link: Link) => string | undefined,
   dialect?: Dialect,
 ): string {
-  const before = marksOf(text, dialect);
+  return rewriteLinksOf(marksOf(text, dialect), retarget, dialect);
+}
+
+/** The same, for a page that has been parsed. */
+export function rewriteLinksOf(
+  before: LinkMarks,
+  retarget: (link: Link) => string | undefined,
+  dialect?: Dialect,
+): string {
+  const { text } = before;
   const links = linksInOrder(before).map((link) => ({ link, target: retarget(link) ?? link.target }));
   const changed = links.filter(({ link, target }) => target !== link.target);
   if (!changed[0]) return text;
@@ -40,7 +57,7 @@ export function rewriteLinks(
   return rewritten;
 }
 
-function linksInOrder({ links }: Marks): Link[] {
+function linksInOrder({ links }: LinkMarks): Link[] {
   return links.toSorted((a, b) => a.start - b.start);
 }
 

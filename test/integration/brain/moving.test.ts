@@ -285,3 +285,11 @@ test("a moved page's links do not give away where a hidden page is", async () =>
   await client.call('move_page', { slug: 'a/page', to: 'b/' });
   expect(await disk.read('b/page.md')).toBe('[[plan]]');
 });
+
+test('links follow a move in a very long page with properties', async () => {
+  const filler = 'A line of ordinary words.\n'.repeat(8000);
+  const text = `---\nup: "[[Hub]]"\nday: 2026-01-02\nmore: { a: [1] }\n---\n${filler}[[Hub|there]]\n`;
+  const { client, disk } = await startBrain({ 'long.md': text, 'Hub.md': 'Hub\n' });
+  await client.call('move_page', { slug: 'Hub', to: 'Centre' });
+  expect(await disk.read('long.md')).toBe(text.replaceAll('[[Hub', '[[Centre'));
+});

@@ -4,6 +4,7 @@ import { readHead } from '../../../markdown/head.ts';
 import { hiddenLinks } from '../../../markdown/hidden-links.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
+import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
 import { slugOf } from '../../formats/slug.ts';
@@ -78,15 +79,16 @@ function follow(move: Move, link: Link, page: string, { from, to, page: moved }:
   return followingTarget(link, { page, leadsTo: from }, after, move.sharingName.has(from));
 }
 
-function linksIn({ job, source }: Move, { text }: OpenPage): Promise<Link[]> {
-  return workOn(job, text.length, 'linksIn', text, dialectOf(source));
+function marksIn({ job, source }: Move, { text }: OpenPage): Promise<LinkMarks> {
+  return workOn(job, text.length, 'linkMarksOf', text, dialectOf(source));
 }
 
 function pageRelink(move: Move, page: OpenPage, to: string): Relink {
   const { job, source } = move;
   return async (retarget) => {
-    const targets = new Map((await linksIn(move, page)).map((link) => [link.start, retarget(link)]));
-    const text = await workOn(job, page.text.length, 'relinked', page.text, targets, dialectOf(source));
+    const marks = await marksIn(move, page);
+    const targets = new Map(marks.links.map((link) => [link.start, retarget(link)]));
+    const text = await workOn(job, page.text.length, 'relinked', marks, targets, dialectOf(source));
     return stepFor(page, text === page.text ? page.fileText : await guarded(job, page, text), to);
   };
 }
@@ -118,7 +120,7 @@ function hiddenTargets(page: OpenPage | undefined): string[] {
 
 async function targetsIn(move: Move, { from, page }: Moving): Promise<string[]> {
   const { job, source } = move;
-  if (page) return (await linksIn(move, page)).map(({ target }) => target);
+  if (page) return (await marksIn(move, page)).links.map(({ target }) => target);
   const file = job.parts.catalog.at(source.id, from);
   return file ? job.parts.catalog.linksOf(file.id).map(([target]) => target) : [];
 }
@@ -207,7 +209,7 @@ async function planLinksIn(
     (move.isAsked || isWritable(job, { source, path }));
   const relink = page ? pageRelink(move, page, path) : fileRelink(move, path, path);
   // A page that stays as it is must not refuse the move, so its links are only looked at.
-  if (page && !isChangeable) (await linksIn(move, page)).forEach(retarget);
+  if (page && !isChangeable) (await marksIn(move, page)).links.forEach(retarget);
   const step = page && !isChangeable ? undefined : await tryStep(relink, retarget, page);
   plan.outdated.push(...outdated);
   if (!step || !isChangeable) {

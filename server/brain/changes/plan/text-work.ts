@@ -1,10 +1,9 @@
 import { addTimelineEntry } from '../../../markdown/add-timeline-entry.ts';
 import { addFact } from '../../../markdown/edit-facts.ts';
 import { visibleText } from '../../../markdown/hidden-spans.ts';
-import { type Dialect, marksOf, parseText } from '../../../markdown/parse-page.ts';
-import type { Link } from '../../../markdown/parsed-page.ts';
+import { type Dialect, parseText } from '../../../markdown/parse-page.ts';
 import { renameTag } from '../../../markdown/rename-tag.ts';
-import { rewriteLinks } from '../../../markdown/rewrite-links.ts';
+import { type LinkMarks, linkMarksOf, rewriteLinksOf } from '../../../markdown/rewrite-links.ts';
 import { setProperties } from '../../../markdown/set-properties.ts';
 import type { Task } from '../../../markdown/tasks.ts';
 import type { updateTask } from '../../../markdown/update-task.ts';
@@ -19,12 +18,12 @@ export const TEXT_WORK = {
   assertNoSideEffect,
   editedText,
   guardedFileText,
+  linkMarksOf,
   renameTag,
   setProperties,
-  linksIn: (text: string, dialect: Dialect): Link[] => marksOf(text, dialect).links,
   /** `targets` has the new target of a link by its start. */
-  relinked: (text: string, targets: Map<number, string>, dialect: Dialect): string =>
-    rewriteLinks(text, ({ start }) => targets.get(start), dialect),
+  relinked: (marks: LinkMarks, targets: Map<number, string>, dialect: Dialect): string =>
+    rewriteLinksOf(marks, ({ start }) => targets.get(start), dialect),
   tasksIn: (text: string): Task[] => parseText(text, '').tasks,
   // The library for recurrence rules is large.
   updateTask: async (...args: Parameters<typeof updateTask>): Promise<ReturnType<typeof updateTask>> =>

@@ -40,7 +40,7 @@ interface Needs {
   db: Database;
   catalog: Catalog;
   onSemanticChange: (state: SemanticState) => void;
-  /** Whether this thread has other long work, which housekeeping then leaves alone. */
+  /** Whether this thread has other long work, which tidying must not slow down. */
   isBusy: () => boolean;
 }
 

@@ -1,6 +1,6 @@
 const REST_MS = 300;
 
-/** Once changes have paused, repeats a short step until it has nothing to do. It is slow to, while others are busy. */
+/** Once changes have paused, repeats a short step until it has nothing to do. While busy, it rests between steps. */
 export function tidyAtRest(step: () => boolean, isBusy: () => boolean): { postpone(): void; stop(): void } {
   let timer = setTimeout(run, REST_MS);
 

@@ -103,6 +103,8 @@ test('notes that were a source before get their settings back, wherever they are
   await toAnotherDrive(disk.folder, folder);
 
   expect(await owner.call('sources.add', { id: 'beside', folder })).toMatchObject(settings);
+  // Until its notes are read, a source is known only by its folders, which the other notes have too.
+  await app.indexed();
   await owner.call('sources.remove', { id: 'beside' });
   await owner.call('sources.remove', { id: 'default' });
   await app.restart();

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { applySteps, resumeSteps } from '../../../server/brain/changes/commit/apply-steps.ts';
 import { makeDisk } from '../../support/disk.ts';
@@ -56,4 +57,42 @@ test('a change that is called off while its drafts are written touches nothing',
   const { folder } = await makeDisk(files);
   expect(await applySteps(planIn(folder), () => true)).toBeNull();
   expect(snapshot(folder)).toEqual(files);
+});
+
+const many = [...Array(20).keys()].map((n) => `${n % 2 ? 'odd/' : ''}${n}.md`);
+const allSaying = (text) => Object.fromEntries(many.map((path) => [path, text]));
+const manyIn = (folder) => ({
+  id: 1,
+  folder,
+  steps: many.map((path, ref) => ({ ref, folder, from: path, to: path, before: 'old', after: 'new' })),
+  newFolders: [],
+});
+
+test('a git commit takes in no draft of a large change, and none is left', async () => {
+  const { folder } = await makeDisk(allSaying('old'));
+  const git = (...words) => execFileSync('git', words, { cwd: folder, encoding: 'utf8', stdio: 'pipe' });
+  const untracked = (...flags) =>
+    git('ls-files', '--others', ...flags)
+      .trim()
+      .split('\n');
+  git('init');
+  await applySteps(manyIn(folder), () => {
+    expect(untracked().filter((path) => path.endsWith('.tmp'))).toHaveLength(many.length);
+    expect(untracked('--exclude-standard')).toEqual(many.toSorted());
+    return false;
+  });
+  git('add', '--all');
+  expect(git('clean', '--dry-run', '-dx')).toBe('');
+  expect(snapshot(folder)).toMatchObject(allSaying('new'));
+});
+
+test.each([
+  ['completed once it has touched a page', 'new'],
+  ['forgotten before then', 'old'],
+])('a large change that crashed is %s', async (_what, first) => {
+  const [{ folder }, crashed] = [await makeDisk(allSaying('old')), {}];
+  await applySteps(manyIn(folder), () => Boolean(Object.assign(crashed, snapshot(folder))));
+  const left = await makeDisk({ ...crashed, '0.md': first });
+  await resumeSteps(manyIn(left.folder));
+  expect(snapshot(left.folder)).toEqual(allSaying(first));
 });

@@ -1,43 +1,31 @@
 import * as fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { promisify } from 'node:util';
-import pLimit from 'p-limit';
 import { errorCode, syncFolder, whenLetGo } from '../../../platform/files.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { readOnly } from '../disk-errors.ts';
 import type { KeptStep } from '../history/change-log.ts';
 import {
   encodingOf,
   entryAt,
   fileAt,
   isBlocked,
-  isReadOnly,
   readText,
   realPath,
   removeIfEmpty,
-  saveIdOf,
 } from '../source-folder.ts';
 import { pathsOf } from '../step.ts';
-import { discard, putBack, renameIfFree, swapUnlessSaved } from './put-in-place.ts';
+import {
+  draftOf,
+  removeDrafts,
+  rewrites,
+  scratchName,
+  SYNCS_AT_ONCE,
+  type Work,
+  writeDrafts,
+} from './drafts.ts';
+import { putBack, renameIfFree, swapUnlessSaved } from './put-in-place.ts';
 
-/** A disk syncs several files in little more time than one. Many more would keep other writes waiting. */
-const DRAFTS_AT_ONCE = 16;
-
-const fsync = promisify(fs.fsync);
-
-interface Work {
-  id: number;
-  folder: string;
-  steps: KeptStep[];
-  /** Those that the steps need and the disk lacked, parents first. */
-  newFolders: string[];
-}
-
-type Rewrite = KeptStep & { to: string; after: string };
 type Move = KeptStep & { from: string; to: string };
 
-const rewrites = (step: KeptStep): step is Rewrite =>
-  step.to !== null && step.after !== null && step.after !== step.before;
 const moves = (step: KeptStep): step is Move =>
   step.from !== null && step.to !== null && step.from !== step.to;
 
@@ -53,58 +41,9 @@ function atomsOf({ steps }: Work): KeptStep[] {
   );
 }
 
-/** Named after the change, so that recovery can find what a crash left. */
-function scratchPath({ id }: Work, { from, to, ref }: KeptStep, ending: 'tmp' | 'old'): string {
-  return posix.join(posix.dirname(to ?? from ?? ''), `.brainstem-${id}-${ref}.${ending}`);
-}
-
-const draftOf = (work: Work, step: KeptStep): string => join(step.folder, scratchPath(work, step, 'tmp'));
-
-function copyOwnerAndMode(file: number, like: fs.Stats): void {
-  const { uid, gid, mode } = fs.fstatSync(file);
-  if (uid === like.uid && gid === like.gid && mode === like.mode) return;
-  for (const copy of [() => fs.fchownSync(file, like.uid, like.gid), () => fs.fchmodSync(file, like.mode)]) {
-    try {
-      copy();
-    } catch {
-      // Only root may give a file away, and some disks keep no owners or modes.
-    }
-  }
-}
-
-/** Does all that can fail for want of space or rights, before any page is touched. Gives the draft's save id. */
-async function prepare(work: Work, step: KeptStep): Promise<string[]> {
-  const { folder } = step;
-  const old = step.from === null ? undefined : entryAt(folder, step.from);
-  if (isReadOnly(folder, step)) throw readOnly();
-  for (const path of pathsOf([step])) fs.accessSync(dirname(join(folder, path)), fs.constants.W_OK);
-  // Word and Excel lock a file for as long as it is open. Found later, that would leave a change half made.
-  if (process.platform === 'win32' && old?.isFile())
-    await whenLetGo(() => fs.closeSync(fs.openSync(join(folder, step.from ?? ''), 'r+')));
-  if (!rewrites(step)) return [];
-  const file = fs.openSync(draftOf(work, step), 'wx', old?.mode);
-  try {
-    fs.writeFileSync(file, step.after, encodingOf(step.to));
-    if (old) copyOwnerAndMode(file, old);
-    await fsync(file);
-    return [saveIdOf(fs.fstatSync(file))];
-  } finally {
-    fs.closeSync(file);
-  }
-}
-
-async function prepareAll(work: Work): Promise<string[]> {
-  for (const path of work.newFolders) fs.mkdirSync(join(work.folder, path), { recursive: true });
-  const limit = pLimit({ concurrency: DRAFTS_AT_ONCE, rejectOnClear: true });
-  const drafts = work.steps.map((step) => limit(prepare, work, step));
-  try {
-    return (await Promise.all(drafts)).flat();
-  } finally {
-    // After a failure the drafts are removed, so none may still be on its way.
-    limit.clearQueue();
-    await Promise.allSettled(drafts);
-  }
-}
+/** Where a page is checked while it is set aside. */
+const asideOf = (work: Work, { from, to, ref }: KeptStep): string =>
+  posix.join(posix.dirname(to ?? from ?? ''), scratchName(work, `${ref}.old`));
 
 /** Whether the file that a step starts from, now at `path`, is as it was read. */
 function isUnchanged(step: KeptStep, path: string): boolean {
@@ -131,7 +70,7 @@ async function perform(work: Work, atom: KeptStep): Promise<boolean> {
   else if (draft && atom.from === null) return renameIfFree(draft, file);
   else if (draft && !atom.isInEditor) fs.renameSync(draft, file);
   else if (draft || atom.to === null) {
-    const aside = scratchPath(work, atom, 'old');
+    const aside = asideOf(work, atom);
     return swapUnlessSaved({ file, draft, aside: join(atom.folder, aside) }, () => isUnchanged(atom, aside));
   }
   return true;
@@ -149,14 +88,9 @@ function wasPerformed(work: Work, atom: KeptStep): boolean {
   return text === atom.after || (text !== atom.before && !fs.existsSync(draftOf(work, atom)));
 }
 
-async function removeDrafts(work: Work, steps: KeptStep[]): Promise<void> {
-  const drafts = steps.filter(rewrites).map((step) => draftOf(work, step));
-  await Promise.all(drafts.filter(fs.existsSync).map(discard));
-}
-
 /** Takes away what was prepared for a change that touched no page. */
 async function abandon(work: Work): Promise<null> {
-  await removeDrafts(work, work.steps);
+  await removeDrafts(work);
   for (const path of work.newFolders.toReversed()) removeIfEmpty(work.folder, path);
   return null;
 }
@@ -174,13 +108,13 @@ async function performRest(work: Work, atoms: KeptStep[]): Promise<KeptStep[]> {
       missed.push(atom);
     }
   }
-  await removeDrafts(work, missed);
+  await removeDrafts(work);
   const entries = [
     ...work.steps.flatMap((step) => pathsOf([step]).map((path) => join(step.folder, path))),
     ...work.newFolders.map((path) => join(work.folder, path)),
   ];
   const folders = [...new Set(entries.map(dirname))];
-  while (folders.length > 0) await Promise.allSettled(folders.splice(0, DRAFTS_AT_ONCE).map(syncFolder));
+  while (folders.length > 0) await Promise.allSettled(folders.splice(0, SYNCS_AT_ONCE).map(syncFolder));
   return missed;
 }
 
@@ -201,7 +135,7 @@ export async function applySteps(
   const [first, ...rest] = atomsOf(work);
   let saves: string[];
   try {
-    saves = await prepareAll(work);
+    saves = await writeDrafts(work);
     const hasBegun = await whenLetGo(
       async () => first && (await areAllDue(work.steps.slice(1))) && !isCalledOff() && perform(work, first),
     );
@@ -220,11 +154,9 @@ export async function resumeSteps(work: Work): Promise<KeptStep[] | null> {
   const atoms = atomsOf(work);
   for (const atom of atoms) {
     if (atom.from === null || moves(atom)) continue;
-    await putBack(join(atom.folder, scratchPath(work, atom, 'old')), join(atom.folder, atom.from));
+    await putBack(join(atom.folder, asideOf(work, atom)), join(atom.folder, atom.from));
   }
   const [first, ...rest] = atoms;
   if (!first || !wasPerformed(work, first)) return abandon(work);
-  const missed = await performRest(work, rest);
-  await removeDrafts(work, work.steps);
-  return missed;
+  return performRest(work, rest);
 }

@@ -16,7 +16,8 @@ export function retire(draft: State, source: StoredSource, landmarks: Landmarks)
 
 /** The latest of these sources whose notes the folder holds. */
 export async function earlierSelf(folder: string, known: FormerSource[]): Promise<FormerSource | undefined> {
-  for (const source of known.toReversed()) if (await holdsSameNotes(folder, source.landmarks)) return source;
+  for (const source of known.toReversed())
+    if ((await holdsSameNotes(folder, source.landmarks)) === 'yes') return source;
   return undefined;
 }
 
@@ -38,11 +39,14 @@ async function holdersOf(folder: string, hidden: Landmarks['hidden']): Promise<s
   return holders;
 }
 
-/** What these sources hid that lies in the folder: at its old place on the disk, or with its old files. */
+/** What these sources hid that lies in the folder: at its old place on the disk or among the same folders, or with its old files. */
 export async function hiddenBefore(folder: string, known: FormerSource[]): Promise<string[]> {
   const inPlace = known
     .flatMap((source) => source.hiddenFolders.map((path) => join(source.folder, path)))
     .flatMap((hidden) => pathBelow(folder, hidden)?.replaceAll(sep, '/') || []);
+  const byName: string[] = [];
+  for (const { landmarks, hiddenFolders } of known)
+    if ((await holdsSameNotes(folder, landmarks)) === 'maybe') byName.push(...hiddenFolders);
   const files = known.flatMap(({ landmarks }) => landmarks.hidden);
-  return [...inPlace, ...(await holdersOf(folder, files))];
+  return [...inPlace, ...byName, ...(await holdersOf(folder, files))];
 }

@@ -27,7 +27,7 @@ export async function moveSource(
   const isThere = folder === sourceIn(store.state, id).folder;
   await namesIn(folder);
   if (isThere) return;
-  if (!(await holdsSameNotes(folder, landmarks))) throw otherNotes(folder, id, landmarks);
+  if ((await holdsSameNotes(folder, landmarks)) === 'no') throw otherNotes(folder, id, landmarks);
   await store.update((draft) => {
     const others = draft.sources.filter((source) => source.id !== id);
     assertApart(folder, others, dataFolder);

@@ -32,14 +32,17 @@ async function holdsMostFolders(folder: string, paths: string[]): Promise<boolea
   return found.filter((stats) => stats?.isDirectory()).length * 2 > paths.length;
 }
 
-/** Whether a folder holds these notes at the same depth, so that a rule about a path still means what it did. */
+/**
+ * Whether a folder holds these notes at the same depth, so that a rule about a path still means what it did.
+ * `maybe` where only their folders are known: the index was rebuilt while they were away, or never read them.
+ */
 export async function holdsSameNotes(
   folder: string,
   { identity, notes, folders }: Landmarks,
-): Promise<boolean> {
+): Promise<'yes' | 'maybe' | 'no'> {
   const stats = await stat(folder).catch(() => null);
-  if (!stats) return false;
-  if (identityOf(stats) === identity) return true;
-  // The index may have been rebuilt while the folder was away. Its folders are remembered apart from it.
-  return notes.length > 0 ? holdsMostNotes(folder, notes) : holdsMostFolders(folder, folders);
+  if (!stats) return 'no';
+  if (identityOf(stats) === identity) return 'yes';
+  if (notes.length > 0) return (await holdsMostNotes(folder, notes)) ? 'yes' : 'no';
+  return (await holdsMostFolders(folder, folders)) ? 'maybe' : 'no';
 }

@@ -92,6 +92,21 @@ test('a moved source is known by its folders when the index was rebuilt meanwhil
   expect(await moveTo(folder)).toMatchObject({ available: true });
 });
 
+test('notes that only have the folders of a former source get its hidden folders, and share no more', async () => {
+  const app = await startApp(NOTES);
+  await app.owner.call('sources.update', { id: 'default', hiddenFolders: ['Health'], formats: ['all'] });
+  await app.restart(async () => {
+    await toAnotherDrive(app.disk.folder, join(scratchFolder(), 'Notes'));
+    await rm(join(app.home, 'index.db'));
+  });
+  await app.owner.call('sources.remove', { id: 'default' });
+  const { folder } = await makeDisk(OTHER_NOTES);
+  expect(await app.owner.call('sources.add', { folder })).toMatchObject({
+    hiddenFolders: ['Health'],
+    formats: [],
+  });
+});
+
 test('notes that were a source before get their settings back, wherever they are now', async () => {
   const app = await startApp(NOTES);
   const { owner, disk } = app;

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vitest/config';
 
 /** Native addons cannot be bundled. Everything else is, so that start-up reads few files. */
 const external = ['electron', '@photostructure/sqlite', 'onnxruntime-node'];
@@ -15,11 +15,26 @@ const workers = readdirSync('server', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.worker.ts'))
   .map((path) => [basename(path, '.ts'), `server/${path}`]);
 
+/** An import of `node:http` also loads Node's WebSocket and `fetch`, which takes 30 ms and 7 MB. */
+const httpAlone: Plugin = {
+  name: 'http-alone',
+  enforce: 'pre',
+  apply: 'build',
+  resolveId: (id, _importer, { kind }) =>
+    kind === 'import-statement' && /^(node:)?http$/.test(id) ? '\0http' : null,
+  load: (id) =>
+    id === '\0http'
+      ? `const http = process.getBuiltinModule('node:http');
+         export const { Agent, createServer, request } = http;
+         export default http;`
+      : null,
+};
+
 const onNode = { consumer: 'server', resolve: { noExternal: true, external, dedupe } } as const;
 const intoDist = { outDir: 'dist', target: 'node20', minify: false, copyPublicDir: false };
 
 export default defineConfig(({ command, mode }) => ({
-  plugins: [react()],
+  plugins: [react(), httpAlone],
   base: '/admin/',
   publicDir: false,
   environments:

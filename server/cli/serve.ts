@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
 import { AppError } from '../contract/errors.ts';
+import { cacheCodeIn } from '../platform/code-cache.ts';
+import { dataFolder } from '../platform/data-folder.ts';
 import { typedPath } from '../platform/typed-path.ts';
 import { onRun, repeated, subcommand, wholeNumber } from './command.ts';
 import { type HeadlessOptions, serveHttp } from './serve-http.ts';
@@ -51,6 +53,7 @@ export function addServe(program: Command): void {
 
   onRun(command, async (options: Options) => {
     const sources = (options.source ?? []).map(parseSource);
+    cacheCodeIn(dataFolder(options.home));
     if (options.http) return serveHttp({ ...options, sources });
     if (HTTP_ONLY.some((name) => options[name] !== undefined)) {
       throw new AppError(

@@ -97,8 +97,8 @@ function onlyHeading(headings: Heading[], name: string): Heading {
   const outline = withParents(headings);
   const sought = name.trim();
   const matching = (fold: (name: string) => string): typeof outline =>
-    outline.filter(({ heading, path }) =>
-      [heading.text, `${'#'.repeat(heading.level)} ${heading.text}`, path].map(fold).includes(fold(sought)),
+    outline.filter(({ heading, paths }) =>
+      [`${'#'.repeat(heading.level)} ${heading.text}`, ...paths].map(fold).includes(fold(sought)),
     );
   const ways = [
     matching((one) => one),
@@ -114,9 +114,13 @@ function onlyHeading(headings: Heading[], name: string): Heading {
       .map((one) => `"${one.slice(0, 120)}"`)
       .join(', ');
   if (found.length > 1) {
+    const isOwn = (path: string): boolean => found.filter(({ paths }) => paths.includes(path)).length === 1;
+    const names = found
+      .slice(0, LISTED_HEADINGS)
+      .map(({ paths }) => paths.slice(1).find(isOwn) ?? paths.at(-1) ?? '');
     throw new AppError(
       'heading_ambiguous',
-      `${found.length} headings match: ${listed(found.map(({ path }) => path))}.`,
+      `${found.length} headings match: ${listed(names)}.`,
       'Name it as "Parent > Heading", or use a literal edit.',
     );
   }
@@ -128,12 +132,14 @@ function onlyHeading(headings: Heading[], name: string): Heading {
   );
 }
 
-function withParents(headings: Heading[]): { heading: Heading; path: string }[] {
+/** Each heading's `paths` are its text, and then that after one more parent at a time. */
+function withParents(headings: Heading[]): { heading: Heading; paths: string[] }[] {
   let above: Heading[] = [];
   return headings.map((heading) => {
     above = above.filter(({ level }) => level < heading.level);
-    const parent = above.at(-1);
+    const paths = [heading.text];
+    for (const parent of above.toReversed()) paths.push(`${parent.text.slice(0, 100)} > ${paths.at(-1)}`);
     above.push(heading);
-    return { heading, path: parent ? `${parent.text.slice(0, 100)} > ${heading.text}` : heading.text };
+    return { heading, paths };
   });
 }

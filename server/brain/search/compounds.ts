@@ -5,7 +5,7 @@ export const CODE_MARK = '=';
 
 // These two start at a joint or a capital, which are rare, and look back for the start. That is twice as fast.
 const CODE = /[._-](?<=([a-z\d]{1,40}).)[a-z\d]{1,40}(?:[._-][a-z\d]{1,40}){0,11}/g;
-const IDENTIFIER = /[A-Z](?<=\b([A-Za-z][A-Za-z\d]{0,40}).)[A-Za-z\d]{1,80}/g;
+const IDENTIFIER = /[A-Z](?<=(?<![A-Za-z\d])([A-Za-z][A-Za-z\d]{0,40}).)[A-Za-z\d]{1,80}/g;
 const VERSION = /\d+(?:\.\d+)+/g;
 const PART_START = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 

@@ -12,10 +12,10 @@ import { addMeaning, isEnglishQuery } from './meaning/fuse.ts';
 import { meanDirection } from './meaning/mean-direction.ts';
 import type { Meaning } from './meaning/meaning.ts';
 import { nameIn } from './names.ts';
-import type { Leads } from './passages/choose.ts';
+import type { Sought } from './passages/choose.ts';
 import type { WordIndex } from './store/word-index.ts';
 
-export interface Ranking extends Leads {
+export interface Ranking extends Sought {
   pages: Scored[];
   /** Every page that matched, also those beyond the limit. */
   matches(): Mask;
@@ -27,6 +27,7 @@ interface Found {
   /** Above 0 for each page that holds any of its words, where that is enough to match. */
   keywordScores: Float32Array;
   terms: Term[];
+  phrases: string[][];
   vector: Float32Array | null;
 }
 
@@ -41,6 +42,8 @@ interface Rankers {
 const SHORTLIST = 30;
 /** Likewise, so many pages of each wording are fused. */
 const FUSED_DEPTH = 200;
+/** At this place a wording's vote is halved, so that many pages of one score do not bury another wording's best. */
+const HALF_VOTE_PLACE = 10;
 const TEMPLATE_SHARE = 1e-6;
 
 export async function rank(
@@ -57,6 +60,7 @@ export async function rank(
     pages: templatesLast(fused(found), rankers.catalog, limit),
     matches: () => matchesOf(found, mask.length),
     terms: found.flatMap(({ terms }) => terms),
+    phrases: found.flatMap(({ phrases }) => phrases),
     likenessOf(ids) {
       if (vectors.length === 0) return new Map();
       const nearness = rankers.meaning.vectors.nearness(meanDirection(vectors), ids);
@@ -100,7 +104,13 @@ async function rankWording(
   for (const { id } of matches) candidates.add(id, 0);
 
   const keywordScores = query.exact ? new Float32Array() : scores.byId;
-  return { ranked: candidates.ranked(), keywordScores, terms: [...terms, ...codes], vector };
+  return {
+    ranked: candidates.ranked(),
+    keywordScores,
+    terms: [...terms, ...codes],
+    phrases: query.phrases,
+    vector,
+  };
 }
 
 /**
@@ -112,7 +122,8 @@ function fused(found: Found[]): Scored[] {
   const sums = new Candidates(new Float32Array());
   for (const { ranked } of found) {
     const top = ranked[0]?.score ?? 0;
-    for (const { id, score } of ranked) sums.add(id, (score / top) ** 2 * Math.sqrt(top));
+    for (const [place, { id, score }] of ranked.entries())
+      sums.add(id, ((score / top) ** 2 * Math.sqrt(top)) / (1 + place / HALF_VOTE_PLACE));
   }
   return sums.ranked();
 }

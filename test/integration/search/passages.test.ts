@@ -49,6 +49,18 @@ test.each([
   },
 );
 
+test('long titles and headings leave less room for snippets, and the section can be read by its name', async () => {
+  const [title, heading] = ['河流水位观测记录'.repeat(3), '本周的读数和说明'.repeat(4)];
+  const part = (name) => `## ${name}\n### Log\n#### ${heading}\n${days(20, `${name} 河水上涨了一掌`)}`;
+  const pages = Array.from({ length: 12 }, (_, at) => [`${title}${at}.md`, part('east') + part('west')]);
+  const { client } = await startBrain(Object.fromEntries(pages));
+  const found = await client.call('search', { query: 'west 河水' });
+  expect(Buffer.byteLength(JSON.stringify(found))).toBeLessThanOrEqual(5500);
+  const [{ slug, section }] = found.results;
+  expect(section).toBe(`west > Log > ${heading}`);
+  expect((await client.call('get_page', { slug, section })).content).toContain('On day 0 west');
+});
+
 test('an id outlasts a restart and a move, and one that was never given out finds nothing', async () => {
   const brain = await startBrain({ 'a.md': 'An okapi.' });
   const [{ id }] = (await brain.client.call('search', { query: 'okapi' })).results;

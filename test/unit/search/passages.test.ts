@@ -25,6 +25,18 @@ test.each([
     'It is all in [the first part. And the second](a.md) too.',
     ['It is all in [the first part. And the second](a.md) too.'],
   ],
+  [
+    'The daily dose for a tapir is approx. 5 mg by mouth.',
+    ['The daily dose for a tapir is approx. 5 mg by mouth.'],
+  ],
+  [
+    'Der Termin für die Erklärung ist am 15. März in Bonn.',
+    ['Der Termin für die Erklärung ist am 15. März in Bonn.'],
+  ],
+  ...['**not** be renewed.', '2027 at the latest.', '> be quoted.'].map((rest) => {
+    const text = `This line is wrapped by hand, and says that the fund will\n${rest}`;
+    return [text, [text]];
+  }),
   ['- milk\n- eggs\n\n```sh\nls -l\n```', ['- milk', '- eggs', 'ls -l']],
   [
     '明天我们在东京的办公室开会讨论新的项目计划。请准时到。',
@@ -43,6 +55,14 @@ test.each([
   ],
   ['![A chart](a.png) <span class="x">in</span> 2024\\.[^1] ^block-1', 'A chart in 2024.'],
   ['> [!warning] Mind the gap', 'Mind the gap'],
+  [
+    '10<sup>6</sup> cells in H<sub>2</sub>O<br>for <del>$50</del> $30 &amp; f(**kwargs)',
+    '10^6 cells in H2O for ~~$50~~ $30 & f(**kwargs)',
+  ],
+  ['- > See [a block](((64ab))), ![it](a.png){:height 20} and a[i][j]', 'See a block, it and a[i][j]'],
+  ['> It goes\n> on', 'It goes on'],
+  ['  id:: 634eec80', ''],
+  ['#+BEGIN_NOTE', ''],
   ['| Rent | 900 |', 'Rent | 900'],
   ['| --- | :-: |', ''],
   ['- [x] Pay ~~Bo~~ Ann', '[x] Pay ~~Bo~~ Ann'],
@@ -68,6 +88,76 @@ describe('a snippet', () => {
       'Ann rent',
     );
     expect([section, snippet]).toEqual(['Ann', 'The rent is 900. … Bo\nThe rent is 700.']);
+  });
+
+  test('is found by the headings above its own, which then name it and start its page', async () => {
+    const text = ['Aardvark', 'Badger', 'Camel']
+      .map((name, at) => `## ${name}\n### Cost\n${at}0 euros.\n### Notes\n${filler(40)}\n\n`)
+      .join('');
+    const { section, snippet, offset } = await bestOf(text, 'Badger cost');
+    expect([section, offset]).toEqual(['Badger > Cost', text.indexOf('## Badger')]);
+    expect(snippet).toMatch(/^10 euros\..*Aardvark > Cost\n00 euros/s);
+  });
+
+  test('is a heading that has nothing under it', async () => {
+    expect((await bestOf('Some words.\n\n## Call Xavier\n', 'Xavier')).snippet).toBe('Call Xavier');
+  });
+
+  test.each([
+    ['a whole code', (n) => `- host is 192.168.1.1${n}`, 'The gateway is 192.168.1.1 now.', '192.168.1.1'],
+    ['a whole version', (n) => `- build 14.5.1${n} failed`, 'We ship v4.5.1 now.', '4.5.1'],
+    [
+      'the phrase',
+      (n) => `The art of state ${n} is here.`,
+      'This is the state-of-the-art.',
+      '"state of the art"',
+    ],
+  ])('holds %s, among many lines that have its parts', async (_what, other, line, query) => {
+    const others = Array.from({ length: 120 }, (_, n) => other(n)).join('\n\n');
+    const { snippet } = await bestOf(`${others}\n\n${line}\n\n${others}`, query, { charsEach: 40 });
+    expect(snippet).toContain(line);
+  });
+
+  test.each(['\n', '\r\n'])("gives a table's head once, with rows far below it", async (end) => {
+    const rows = Array.from({ length: 3000 }, (_, n) => `| Firm${n} | 1 |`);
+    const text = ['| name | paid |', '|---|---|', ...rows, '| Globex | 250 |', '| Globex | 9 |'].join(end);
+    const { snippet } = await bestOf(text, 'Globex');
+    expect(snippet).toMatch(/^name \| paid … [^…]*Globex \| 250\nGlobex \| 9$/);
+  });
+
+  test.each([
+    ['Ingredients for pancakes:\n\n', '- '],
+    ['- Ingredients for pancakes:\n', '\t- '],
+  ])('holds all of a list that %j introduces', async (opening, bullet) => {
+    const items = ['flour', 'eggs', 'milk', 'butter', 'salt'];
+    const text = opening + items.map((item) => bullet + item).join('\n');
+    expect((await bestOf(text, 'pancake ingredients')).snippet).toBe(
+      ['Ingredients for pancakes:', ...items].join('\n'),
+    );
+  });
+
+  test("names a transcript's speaker from the line above", async () => {
+    const { snippet } = await bestOf(
+      `**Priya** 00:12:01\n${filler(9)} I adopted a beagle last week.`,
+      'beagle',
+      { charsEach: 50 },
+    );
+    expect(snippet).toBe('Priya 00:12:01 … I adopted a beagle last week.');
+  });
+
+  test('holds a property that is asked for, or a late item of one', async () => {
+    const guests = Array.from({ length: 30 }, (_, n) => `  - Guest${n}\n`).join('');
+    const text = `---\ndirector: Tarkovsky\nwith:\n${guests}  - Ermintrude\n---\nThe director shot it twice.`;
+    expect((await bestOf(text, 'director')).snippet).toContain('Tarkovsky');
+    expect((await bestOf(text, 'Ermintrude')).snippet).toContain('Ermintrude');
+  });
+
+  test.each([
+    ['> ```\n> zebra(**a) + __b__\n> ```', '> zebra(**a) + __b__'],
+    ['````\n```\n````\n\nA **zebra**.', '```\nA zebra.'],
+    ['1. ```\n   ls\n   ```\n\nA **zebra**.', 'ls\nA zebra.'],
+  ])('tells code from prose in %j', async (text, snippet) => {
+    expect(await bestOf(text, 'zebra')).toMatchObject({ snippet });
   });
 
   test('holds the reply to a question that has the words', async () => {

@@ -166,3 +166,20 @@ test('any string is a query, over any text', async () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('a word is found inside an identifier that follows an underscore', async () => {
+  const { find } = openEngine({ code: '`_refreshGizmoCache()` or `test_parseSprocketFile`' });
+  expect([await find('gizmo'), await find('sprocket')]).toEqual([['code'], ['code']]);
+});
+
+test("many equal pages of one wording do not bury another wording's best", async () => {
+  const pages = (name, count, text) => Array.from({ length: count }, (_, n) => [`${name}${n}`, text]);
+  const { find } = openEngine(
+    Object.fromEntries([
+      ...pages('k', 25, 'Our kubernetes cluster.'),
+      ...pages('other', 400, 'Hay.'),
+      ['trip', 'We saw Svalbard.'],
+    ]),
+  );
+  expect(await find(['kubernetes cluster', 'Svalbard'])).toContain('trip');
+});

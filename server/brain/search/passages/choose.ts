@@ -4,8 +4,9 @@ import type { Term } from '../keywords/terms.ts';
 import type { Likeness } from '../meaning/vectors.ts';
 import { type Clues, cluesOf } from './clues.ts';
 import { plainText } from './plain-text.ts';
-import { type Line, type PageToQuote, propertiesIn, sentencesIn, stretchesOf } from './read-page.ts';
-import { clip, GAP, leadInOf, type Passage, passageOf, type Quote, sectionOf } from './snippet.ts';
+import { type Line, propertiesIn, sentencesIn, stretchesOf } from './read-page.ts';
+import { nameOf, type PageToQuote } from './sections.ts';
+import { clip, GAP, leadInOf, type Passage, passageOf, type Quote } from './snippet.ts';
 import { weightsAmong, worthOfEach } from './worth.ts';
 
 export type HitToQuote = PageToQuote & Scored;
@@ -14,8 +15,10 @@ export type HitToQuote = PageToQuote & Scored;
 export type Room = { sharedBytes: number } | { charsEach: number };
 
 /** What the ranking knows of the query. */
-export interface Leads {
+export interface Sought {
   terms: Term[];
+  /** The words of each quoted phrase. */
+  phrases: string[][];
   likenessOf: (ids: number[]) => Map<number, Likeness[]>;
 }
 
@@ -36,7 +39,7 @@ const MEANING_WEIGHT = 0.5;
 const LENGTH_COST = 0.3;
 const USUAL_SENTENCE_CHARS = 120;
 /** The room that each hit is sure of. A longer best sentence is clipped, unless it earns the rest. */
-const FIRST_QUOTE_SIZE = 140;
+const FIRST_QUOTE_SIZE = { least: 40, most: 140 };
 const MAX_QUOTES_EACH = 100;
 const MIN_SHARE_OF_BEST = 0.02;
 /** The room counts as full when so many sentences have not fitted. */
@@ -49,11 +52,11 @@ const READ_PER_QUOTED = 4;
 /** The best whole sentences across all hits, more of them from the likelier pages. */
 export async function choosePassages<Hit extends HitToQuote>(
   hits: Hit[],
-  { terms, likenessOf }: Leads,
+  { terms, phrases, likenessOf }: Sought,
   room: Room,
   pause: Pause,
 ): Promise<(Hit & { passage: Passage })[]> {
-  const clues = cluesOf(terms);
+  const clues = cluesOf(terms, phrases);
   const likeness = likenessOf(hits.map(({ id }) => id));
   const pages = [];
   for (const hit of hits) {
@@ -161,10 +164,9 @@ function wordsOf(candidate: Candidate): string {
 }
 
 /** The most that quoting a sentence adds before its words. */
-function leadOf({ hit, line }: Candidate, chosen: Quote[]): string {
-  if (chosen.some((quote) => quote.line.blockStart === line.blockStart)) return GAP;
-  const isNewSection = chosen.every((quote) => quote.line.heading !== line.heading);
-  return GAP + (isNewSection ? `${sectionOf(line, hit)}\n` : '') + leadInOf(line);
+function mostBefore({ hit, line }: Candidate, chosen: Quote[]): string {
+  const isNewSection = chosen.every((quote) => quote.line.section !== line.section);
+  return GAP + (isNewSection ? `${nameOf(line.section, hit)}\n` : '') + leadInOf(line, chosen);
 }
 
 /** Gives each hit its best sentence, and what room is left to the best of all the others. */
@@ -175,18 +177,20 @@ function fill(
   clues: Clues,
 ): Map<HitToQuote, Quote[]> {
   const quotes = new Map<HitToQuote, Quote[]>();
-  const share = candidates.length === 1 ? room : Math.min(FIRST_QUOTE_SIZE, room / candidates.length);
+  const firsts = candidates.flatMap((ofHit) => ofHit.find((each) => wordsOf(each) !== '') ?? []);
+  const forSections = sizeOf(firsts.map(({ hit, line }) => nameOf(line.section, hit)).join(''));
+  const evenShare = Math.min(FIRST_QUOTE_SIZE.most, (room - forSections) / firsts.length);
+  const share = candidates.length === 1 ? room : Math.max(FIRST_QUOTE_SIZE.least, evenShare);
+  room -= forSections;
 
-  for (const ofHit of candidates) {
-    const best = ofHit.find((each) => wordsOf(each) !== '');
-    if (!best) continue;
-    const { hit } = best;
-    const line = sizeOf(leadInOf(best.line)) < share / 2 ? best.line : { ...best.line, label: '' };
+  for (const best of firsts) {
     const whole = wordsOf(best);
-    const chars = Math.floor(((share - sizeOf(leadInOf(line))) * whole.length) / sizeOf(whole));
+    // A long lead is left out of a small share. It comes back with the rest of the sentence, if that earns the room.
+    const line = sizeOf(leadInOf(best.line, [])) < share / 2 ? best.line : { ...best.line, lead: undefined };
+    const chars = Math.floor(((share - sizeOf(leadInOf(line, []))) * whole.length) / sizeOf(whole));
     const words = clip(whole, chars, clues);
-    quotes.set(hit, [{ line, words }]);
-    room -= sizeOf(leadInOf(line) + words + sectionOf(line, hit));
+    quotes.set(best.hit, [{ line, words }]);
+    room -= sizeOf(leadInOf(line, []) + words);
   }
 
   let misfits = 0;
@@ -195,16 +199,22 @@ function fill(
     const words = wordsOf(candidate);
     const chosen = quotes.get(hit) ?? [];
     const clipped = chosen.find((quote) => quote.line.place === line.place);
-    if (words === '' || chosen.some((quote) => quote.words === words && quote.line.heading === line.heading))
-      continue;
-    const cost = clipped ? sizeOf(words) - sizeOf(clipped.words) : sizeOf(leadOf(candidate, chosen) + words);
-    if (cost > room) {
+    const isRepeat = (quote: Quote): boolean =>
+      quote !== clipped &&
+      quote.words === words &&
+      quote.line.section === line.section &&
+      quote.line.lead?.text === line.lead?.text;
+    if (words === '' || chosen.some(isRepeat)) continue;
+    const cost = clipped
+      ? sizeOf(leadInOf(line, []) + words) - sizeOf(leadInOf(clipped.line, []) + clipped.words)
+      : sizeOf(mostBefore(candidate, chosen) + words);
+    if (cost > Math.max(0, room)) {
       misfits++;
       if (misfits === MAX_MISFITS) break;
       continue;
     }
     room -= cost;
-    if (clipped) clipped.words = words;
+    if (clipped) Object.assign(clipped, { line, words });
     else chosen.push({ line, words });
   }
   return quotes;

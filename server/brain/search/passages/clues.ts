@@ -19,15 +19,17 @@ export interface Clues {
 interface Spelling {
   word: string;
   term: TermSet;
-  /** An Arabic word may follow its article, and a version its `v`. */
-  needsEdges: boolean;
+  /** Whether a character beside it would make it part of a longer word. */
+  joins: (character: string) => boolean;
 }
 
 type Openings = (Spelling[] | undefined)[];
 
 const MAX_TERMS = 31;
 const LETTER = /[\p{L}\p{N}]/u;
-const EDGELESS = /^(?:\d+\.\d|\p{sc=Arabic})/u;
+const VERSION = /^\d+\.\d/;
+const ARABIC = /^\p{sc=Arabic}/u;
+const SPACE = 32;
 const FOLDABLE_RUN = /[^\0-\x7f\u2010-\u2027。]{1,100}[\udc00-\udfff]?/g;
 /** In place of the terms of a text that must be folded first. No set of terms is negative. */
 const UNFOLDED = -1;
@@ -36,7 +38,8 @@ const UNFOLDED = -1;
 const withNext = (opening: number, code: number): number => ((opening << 5) | (code & 31)) & 0x3ff;
 
 function openingsOf(word: string): number[] {
-  const seconds = word.length > 1 ? [word.charCodeAt(1)] : Array.from({ length: 32 }, (_, code) => code);
+  const seconds =
+    word.length > 1 && word[1] !== ' ' ? [word.charCodeAt(1)] : Array.from({ length: 32 }, (_, code) => code);
   return seconds.map((second) => withNext(word.charCodeAt(0), second));
 }
 
@@ -44,18 +47,25 @@ function isSpacedLetter(character: string): boolean {
   return character !== ' ' && LETTER.test(character) && (character < '\x80' || !isUnspaced(character));
 }
 
+const isDigit = (character: string): boolean => character >= '0' && character <= '9';
+const never = (): boolean => false;
+
+/** An Arabic word may follow its article, and a version its `v`. */
+function joinerOf(word: string): Spelling['joins'] {
+  if (VERSION.test(word)) return isDigit;
+  return isUnspaced(word) || ARABIC.test(word) ? never : isSpacedLetter;
+}
+
+/** A space in a phrase also stands for a line break, a hyphen or the like. */
 function isSpelledAt(word: string, codes: Uint16Array, start: number): boolean {
   if (start + word.length > codes.length) return false;
   for (let at = word.length - 1; at >= 0; at--) {
     const code = codes[start + at] ?? 0;
-    if ((code >= 65 && code <= 90 ? code + 32 : code) !== word.charCodeAt(at)) return false;
+    const wanted = word.charCodeAt(at);
+    if (wanted === SPACE ? code >= 48 : (code >= 65 && code <= 90 ? code + 32 : code) !== wanted)
+      return false;
   }
   return true;
-}
-
-/** Whether a word may start or end here, where `outside` is the character that would not be part of it. */
-function isEdge(text: string, at: number, outside: number): boolean {
-  return !isSpacedLetter(text.charAt(outside)) || startsPart(text, at);
 }
 
 /** Dashes and curly quotes need no folding. */
@@ -69,10 +79,11 @@ function termsAt(
   known: TermSet,
 ): TermSet {
   let terms = known;
-  for (const { word, term, needsEdges } of spellings) {
+  for (const { word, term, joins } of spellings) {
     if (terms & term || !isSpelledAt(word, codes, start)) continue;
     const end = start + word.length;
-    if (!needsEdges || (isEdge(text, start, start - 1) && isEdge(text, end, end))) terms |= term;
+    const isStart = !joins(text.charAt(start - 1)) || startsPart(text, start);
+    if (isStart && (!joins(text.charAt(end)) || startsPart(text, end))) terms |= term;
   }
   return terms;
 }
@@ -109,19 +120,25 @@ function within(text: string, byOpening: Openings): (range: Range) => TermSet {
   };
 }
 
-export function cluesOf(terms: Term[]): Clues {
-  const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
+/** A phrase is one more term, which weighs as much as all the others. */
+export function cluesOf(terms: Term[], phrases: string[][]): Clues {
+  const weight = terms.reduce((sum, term) => sum + term.weight, 0);
+  const phrased = phrases
+    .map((words) => words.join(' '))
+    .filter((word) => word.includes(' '))
+    .map((word) => ({ word, weight, found: [{ word }] }));
+  const distinct = [...new Map([...terms, ...phrased].map((term) => [term.word, term])).values()];
   const weightiest = distinct.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
   const byOpening: Openings = Array(0x400).fill(undefined);
   for (const [place, { found }] of weightiest.entries()) {
     for (const form of found) {
       const word = form.word.replace(CODE_MARK, '');
-      const spelling = { word, term: 1 << place, needsEdges: !isUnspaced(word) && !EDGELESS.test(word) };
+      const spelling = { word, term: 1 << place, joins: joinerOf(word) };
       for (const opening of openingsOf(word)) (byOpening[opening] ??= []).push(spelling);
     }
   }
   return {
-    weights: weightiest.map(({ weight }) => weight),
+    weights: weightiest.map((term) => term.weight),
     termsIn: (text) => termsIn(text, byOpening),
     within: (text) => within(text, byOpening),
   };

@@ -1,12 +1,27 @@
 /** Quote marks, a callout's kind, a heading's marks and a bullet. A task keeps its box, which says whether it is done. */
-const LINE_MARKS = /^\s*(?:>\s*)*(?:\[![\w-]+\][+-]?|#{1,6}\s|[-*+]\s)?/;
-/** A horizontal rule, the rule under a table's head, or a link's definition. */
-const WORDLESS_LINE = /^[\s|:=*_-]*$|^\s*\[[^\]^]+\]:\s+\S+\s*$/;
-const MAYBE_MARKUP = /^[>#+:-]|[`\\[*_=^<&|]/;
+const LINE_MARKS = /^(?:>\s*)*(?:[-*+]\s)?(?:>\s*)*(?:\[![\w-]+\][+-]?|#{1,6}\s)?/;
+/** A horizontal rule, the rule under a table's head, a link's definition, or what Logseq notes for itself. */
+const WORDLESS_LINE =
+  /^[\s|:=*_-]*$|^\s*\[[^\]^]+\]:\s+\S+\s*$|^(?:- )?(?:(?:id|collapsed|heading|background-color):: \S+|#\+(?:BEGIN|END)_\w+)$/;
+const MAYBE_MARKUP = /^[>#+-]|[`\\[*_=^<&|]|::|^:/;
 const TABLE_EDGE = /^\||\|$/g;
 
-const HTML_TAGS =
-  'a|abbr|b|blockquote|br|center|code|dd|del|details|div|dl|dt|em|font|h[1-6]|hr|i|iframe|img|kbd|li|mark|ol|p|pre|small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul';
+const PARTING_TAGS =
+  'blockquote|br|center|dd|details|div|dl|dt|h[1-6]|hr|iframe|img|li|ol|p|pre|summary|table|tbody|td|th|thead|tr|ul';
+const SILENT_TAGS = 'a|abbr|b|code|em|font|i|kbd|mark|small|span|strong|sub|u';
+
+/** Without these a text would say something else. */
+const READ_AS: Record<string, string> = {
+  '<sup>': '^',
+  '</sup>': '',
+  '<del>': '~~',
+  '</del>': '~~',
+  '&amp;': '&',
+  '&lt;': '<',
+  '&gt;': '>',
+  '&quot;': '"',
+  '&nbsp;': ' ',
+};
 
 /** Each gives up its marks, and keeps what its group holds. */
 const INLINE_MARKUP = new RegExp(
@@ -14,11 +29,12 @@ const INLINE_MARKUP = new RegExp(
     /`+(?<code>[^`]+)`+/,
     /\\(?<escaped>[!-/:-@[-`{-~])/,
     /!?\[\[(?:[^[\]|]*\|)?(?<name>[^[\]]*)\]\]/,
-    /!?\[(?<label>(?:[^[\]]|\[[^[\]]*\])*)\]\((?:[^()]|\([^()]*\))*\)/,
+    /!?\[(?<label>(?:[^[\]]|\[[^[\]]*\])*)\]\((?:[^()]|\(\([^()]*\)\)|\([^()]*\))*\)(?:\{:[^{}]*\})?/,
     /(?<![\p{L}\p{N}*_=])(?<mark>\*{1,3}|_{1,3}|==)(?<stressed>[^\s*_=](?:.*?\S)??)\k<mark>(?![\p{L}\p{N}*_=])/u,
-    // Bold text that starts or ends in another sentence, a footnote's mark, and a block's id.
-    /(?<![\w ])\*\*|(?<![\w*])\*\*(?=\S)|\[\^[^[\]\s]+\]:?|\s\^[\w-]+$/,
-    new RegExp(`(?<tag></?(?:${HTML_TAGS})(?:\\s[^<>]*)?/?>|&nbsp;)`),
+    // Bold text that starts or ends in another sentence (but not `**kwargs)`), a footnote's mark, and a block's id.
+    /(?:(?<![\w ])\*\*|(?<![\w*])\*\*(?=\S))(?!\w+\))|\[\^[^[\]\s]+\]:?|\s\^[\w-]+$/,
+    new RegExp(`</?(?:(?<parting>${PARTING_TAGS})|${SILENT_TAGS})(?:\\s[^<>]*)?/?>`),
+    new RegExp(Object.keys(READ_AS).join('|')),
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -27,7 +43,7 @@ const INLINE_MARKUP = new RegExp(
 
 /** A sentence of Markdown as a person would read it out, on one line. Struck-out text keeps its marks. */
 export function plainText(markdown: string, isCode = false): string {
-  const line = markdown.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+  const line = markdown.replace(/\n[ \t]*>[ \t>]*|\s{2,}|[^\S ]/g, ' ').trim();
   if (isCode || !MAYBE_MARKUP.test(line)) return line;
   if (WORDLESS_LINE.test(line)) return '';
   const bare = withoutInlineMarkup(line.replace(LINE_MARKS, '').replace(TABLE_EDGE, ''));
@@ -36,9 +52,10 @@ export function plainText(markdown: string, isCode = false): string {
 
 function withoutInlineMarkup(text: string): string {
   return text.replace(INLINE_MARKUP, (...match) => {
-    const { code, escaped, name, label, stressed, tag }: Record<string, string | undefined> = match.at(-1);
+    const { code, escaped, name, label, stressed, parting }: Record<string, string | undefined> =
+      match.at(-1);
     const inner = label ?? stressed;
     if (inner !== undefined) return withoutInlineMarkup(inner);
-    return code ?? escaped ?? name ?? (tag ? ' ' : '');
+    return code ?? escaped ?? name ?? (parting ? ' ' : (READ_AS[match[0]] ?? ''));
   });
 }

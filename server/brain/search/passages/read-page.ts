@@ -1,21 +1,20 @@
-import type { Heading, ParsedPage, Range } from '../../../markdown/parsed-page.ts';
+import type { Range } from '../../../markdown/parsed-page.ts';
 import type { Pause } from '../catalog.ts';
 import type { Likeness } from '../meaning/vectors.ts';
 import type { Clues, TermSet } from './clues.ts';
-import { codeReader, labelOf, type Sentence, sentencesOf } from './sentences.ts';
-
-export type PageToQuote = Pick<ParsedPage, 'title' | 'text' | 'bodyStart' | 'headings'>;
+import { labelOf, type Lead, leadReader } from './leads.ts';
+import { type PageToQuote, type Section, sectionReader } from './sections.ts';
+import { fenceReader, type Sentence, sentencesOf } from './sentences.ts';
 
 /** A sentence, or a stretch of several, with what it has to do with the query. */
 export interface Line extends Omit<Sentence, 'blockEnd'> {
   /** The places of two lines that follow each other in the page differ by one. */
   place: number;
-  /** Of its block, when that stands in an earlier sentence. It counts as part of this one. */
-  label: string;
+  lead: Lead | undefined;
   terms: TermSet;
-  heading: Heading | undefined;
-  /** The terms in its heading, or in the title where it has none. */
-  headingTerms: TermSet;
+  section: Section;
+  /** The terms in its section's headings and in its lead. */
+  termsAbove: TermSet;
   /** Nothing but its heading stands above it in its section. */
   opensSection: boolean;
   /** Of its chunk to the query, or 0 without meaning. */
@@ -39,23 +38,15 @@ const STRETCHES_AT_ONCE = 100;
 const SKIPPED_PLACES = 3;
 const MAX_FRONTMATTER_CHARS = 20_000;
 /** A key of the frontmatter with its value, which may be a list on the lines below. */
-const PROPERTY = /^[^\s-].{0,300}(?:\r?\n[ \t-]+[^\s-].{0,100}){0,10}/gm;
+const PROPERTY = /^([^\s-][^:\n]*).*(?:\r?\n[ \t-].*)*/gm;
 /** Frontmatter stands apart from the text, as a section without a name. */
-const FRONTMATTER: Heading = { start: 0, end: 0, level: 0, text: '' };
+const FRONTMATTER: Section = { trail: [], terms: 0, textStart: 0 };
 
-/** Gives each range its heading and its likeness. The ranges must come in the page's order. */
+/** Gives each range its section and its likeness. The ranges must come in the page's order. */
 function lineReader({ page, clues, termsWithin, chunks }: Reading): (range: Range, place: number) => Line {
-  const { text, bodyStart, headings } = page;
-  let [headingsPassed, chunksPassed] = [0, 0];
-  let heading: Heading | undefined;
-  let headingTerms = clues.termsIn(page.title);
-
-  function passHeadings(start: number): void {
-    const above = heading;
-    for (let next = headings[headingsPassed]; next && next.start <= start; next = headings[++headingsPassed])
-      heading = next;
-    if (heading && heading !== above) headingTerms = clues.termsIn(heading.text);
-  }
+  const { text, bodyStart } = page;
+  const sectionAt = sectionReader(page, clues);
+  let chunksPassed = 0;
 
   function likenessOf({ start, end }: Range): number {
     const startOf = (at: number): number => bodyStart + (chunks[at]?.start ?? Infinity);
@@ -68,19 +59,18 @@ function lineReader({ page, clues, termsWithin, chunks }: Reading): (range: Rang
 
   return (range, place) => {
     const { start, end } = range;
-    passHeadings(start);
-    const sectionStart = heading?.end ?? bodyStart;
+    const section = sectionAt(start);
     return {
       start,
       end,
       blockStart: start,
       isCode: false,
       place,
-      label: '',
+      lead: undefined,
       terms: termsWithin(range),
-      heading,
-      headingTerms,
-      opensSection: start - sectionStart < 20 && text.slice(sectionStart, start).trim() === '',
+      section,
+      termsAbove: section.terms,
+      opensSection: start - section.textStart < 20 && text.slice(section.textStart, start).trim() === '',
       likeness: chunks.length === 0 ? 0 : likenessOf(range),
     };
   };
@@ -121,42 +111,62 @@ function joined(stretches: Line[]): Range[] {
   return ranges;
 }
 
-/** The sentences that a snippet may be made of, in order. Headings count only where there is nothing else. */
+/** Whether a heading holds some of the query, and no text or deeper heading follows to speak for it. */
+function standsAlone({ section, terms }: Line, { text, title, headings }: PageToQuote): boolean {
+  const own = section.trail.at(-1)?.heading;
+  if (terms === 0 || !own || own.text === title) return false;
+  const next = headings[headings.indexOf(own) + 1];
+  return (!next || next.level <= own.level) && !/\S/.test(text.slice(own.end, next?.start));
+}
+
+/** The sentences that a snippet may be made of, in order. Most headings count only where there is nothing else. */
 export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
   const { page, clues } = reading;
   const lineAt = lineReader(reading);
-  const isCodeAt = codeReader(page.text);
+  const fenceAt = fenceReader(page.text);
+  const leadAt = leadReader(page.text);
   const body: Line[] = [];
   const outline: Line[] = [];
   let skipped = 0;
   for (const range of joined(stretches)) {
-    let label = '';
-    for (const sentence of sentencesOf(page.text, range, isCodeAt(range.start))) {
+    let label: Lead | undefined;
+    let lead: Lead | undefined;
+    let leadTerms = 0;
+    for (const sentence of sentencesOf(page.text, range, fenceAt(range.start))) {
       const { start, end, blockStart, blockEnd, isCode } = sentence;
       const line = lineAt(sentence, skipped + body.length);
+      if (start === blockStart) {
+        label = end < blockEnd ? labelOf(page.text, sentence) : undefined;
+        const next = isCode ? undefined : leadAt(start);
+        if (next !== lead) [lead, leadTerms] = [next, next ? clues.termsIn(next.text) : 0];
+      }
+      const ownLabel = start === blockStart ? undefined : label;
       line.blockStart = blockStart;
       line.isCode = isCode;
-      if (start === blockStart) label = end < blockEnd ? labelOf(page.text, sentence) : '';
-      else if (label) {
-        line.label = label;
-        line.terms |= clues.termsIn(label);
-      }
-      (line.heading && start < line.heading.end ? outline : body).push(line);
+      line.lead = ownLabel ?? lead;
+      line.termsAbove |= leadTerms;
+      // A label counts as part of each sentence of its block.
+      if (ownLabel) line.terms |= clues.termsIn(ownLabel.text);
+      (start < line.section.textStart && !standsAlone(line, page) ? outline : body).push(line);
     }
     skipped += SKIPPED_PLACES;
   }
   return body.length > 0 ? body : outline.map((line, place) => ({ ...line, place }));
 }
 
-/** Frontmatter is quoted only for the terms that the title and the body lack. */
+/** A property is quoted when the query names its key, or for the terms that the title and the body lack. */
 export function propertiesIn(reading: Reading, body: Line[]): Line[] {
   const { page, clues, termsWithin } = reading;
-  const wanted = ~body.reduce((shown, { terms }) => shown | terms, clues.termsIn(page.title));
+  const beyondTitle = ~clues.termsIn(page.title);
+  const wanted = body.reduce((lacking, { terms }) => lacking & ~terms, beyondTitle);
   const frontmatter = page.text.slice(0, Math.min(page.bodyStart, MAX_FRONTMATTER_CHARS));
-  if ((termsWithin({ start: 0, end: frontmatter.length }) & wanted) === 0) return [];
+  if ((termsWithin({ start: 0, end: frontmatter.length }) & beyondTitle) === 0) return [];
   const lineAt = lineReader({ ...reading, page: { ...page, title: '', headings: [] }, chunks: [] });
   return [...frontmatter.matchAll(PROPERTY)]
-    .map(({ 0: property, index: start }) => lineAt({ start, end: start + property.length }, 0))
-    .filter(({ terms }) => terms & wanted)
-    .map((line, at, all) => ({ ...line, heading: FRONTMATTER, place: at - all.length }));
+    .flatMap(({ 0: property, 1: key = '', index: start }) => {
+      const line = lineAt({ start, end: start + property.length }, 0);
+      const isAskedFor = termsWithin({ start, end: start + key.length }) & beyondTitle;
+      return isAskedFor || line.terms & wanted ? [line] : [];
+    })
+    .map((line, at, all) => ({ ...line, section: FRONTMATTER, place: at - all.length }));
 }

@@ -13,22 +13,22 @@ const MAX_CHARS = 600;
 /** What runs on past `MAX_CHARS` is cut into clauses, or else between words, or else anywhere. */
 const PIECE = /.{100,300}[.,;:!?，、；]\s*|.{1,300}$|.{100,300}\s|.{1,300}/gsu;
 
-const FENCE = /^[ \t]*(?:- )?(?:`{3,}|~~~)[^`\n]*$/;
+const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})([^`\n]*)$/;
 /** A line that goes on with the sentence above it: it starts with a word, and that word is no label such as "Ann:". */
-const WRAPPED_LINE = /^\s*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:)[\p{L}(]/u;
-const LABEL = /^[ \t>*-]*(?:\[[^\]\n]*\] )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
-const MAX_LABEL_CHARS = 60;
+const WRAPPED_LINE = /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:|\d+[.)]\s)[*_`"“([]{0,3}[\p{L}\p{N}]/u;
 const OPEN_ENDED = /[\p{L}\p{N},;)]\s?$/u;
 const MIN_WRAPPED_CHARS = 50;
 // It starts with one set of characters, which is quick to look for. Thai has no full stop: a space ends a clause.
 const SENTENCE_END =
-  /[.!?。！？।؟\u0e01-\u0e4e](?:(?<=[.!?])["'”’»)*_]{0,3}\s+(?![\sa-zß-ÿа-я])|(?<=[。！？।؟])["”」』）]?\s*|(?<=[\u0e01-\u0e4e]) (?=[\u0e01-\u0e4e]))/g;
-const ABBREVIATION = /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al)\.$/u;
+  /[.!?。！？।؟\u0e01-\u0e4e](?:(?<=[.!?])["'”’»)*_]{0,3}\s+(?![\s\da-zß-ÿа-я])|(?<=[。！？।؟])["”」』）]?\s*|(?<=[\u0e01-\u0e4e]) (?=[\u0e01-\u0e4e]))/g;
+/** A full stop that ends no sentence, as in "Dr. Lee" or the German "am 15. März". */
+const ABBREVIATION =
+  /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al|bzw|(?:[Aa]m|im|de[mnr]|vom|zum|bis|ab) \d\d?)\.$/u;
 
 /** The sentences of a stretch of text, in order. A heading, list item or table row ends one too. */
-export function sentencesOf(text: string, range: Range, startsInCode = false): Sentence[] {
+export function sentencesOf(text: string, range: Range, openFence = ''): Sentence[] {
   const sentences: Sentence[] = [];
-  for (const { start: blockStart, end: blockEnd, isCode } of blocksOf(text, range, startsInCode)) {
+  for (const { start: blockStart, end: blockEnd, isCode } of blocksOf(text, range, openFence)) {
     let start = blockStart;
     for (const { length } of piecesOf(text.slice(blockStart, blockEnd), isCode)) {
       sentences.push({ start, end: start + length, blockStart, blockEnd, isCode });
@@ -38,17 +38,23 @@ export function sentencesOf(text: string, range: Range, startsInCode = false): S
   return sentences;
 }
 
-/** Says whether an offset lies in fenced code. The offsets must come in rising order. */
-export function codeReader(text: string): (offset: number) => boolean {
+/** The mark of the fence that is open after a line, given the one before it. Outside code it is empty. */
+function fenceAfter(line: string, open: string): string {
+  const [, mark, info = ''] = FENCE.exec(line) ?? [];
+  if (!mark) return open;
+  if (!open) return mark;
+  return mark.startsWith(open) && info.trim() === '' ? '' : open;
+}
+
+/** Gives the fence that is open at an offset. The offsets must come in rising order. */
+export function fenceReader(text: string): (offset: number) => string {
   const marks = /(?:```|~~~)[^\n]*/g;
   let next = marks.exec(text);
-  let isCode = false;
+  let open = '';
   return (offset) => {
-    for (; next && next.index < offset; next = marks.exec(text)) {
-      const line = text.slice(text.lastIndexOf('\n', next.index) + 1, marks.lastIndex);
-      if (FENCE.test(line)) isCode = !isCode;
-    }
-    return isCode;
+    for (; next && next.index < offset; next = marks.exec(text))
+      open = fenceAfter(text.slice(text.lastIndexOf('\n', next.index) + 1, marks.lastIndex), open);
+    return open;
   };
 }
 
@@ -58,22 +64,18 @@ function piecesOf(block: string, isCode: boolean): string[] {
   return sentences.flatMap((each) => (each.length > MAX_CHARS ? (each.match(PIECE) ?? []) : each));
 }
 
-/** Who speaks, or what the line is about: the `Ann:` at the start of a block. Empty where there is none. */
-export function labelOf(text: string, { blockStart, isCode }: Sentence): string {
-  const opening = text.slice(blockStart, blockStart + MAX_LABEL_CHARS);
-  return isCode || !opening.includes(':') ? '' : (LABEL.exec(opening)?.[0] ?? '');
-}
-
 /** The lines that are not blank, with those of a hard-wrapped sentence joined. */
-function blocksOf(text: string, range: Range, isCode: boolean): (Range & { isCode: boolean })[] {
+function blocksOf(text: string, range: Range, open: string): (Range & { isCode: boolean })[] {
   const blocks: (Range & { isCode: boolean })[] = [];
   let start = range.start;
   let above = '';
   for (const line of text.slice(range.start, range.end).split('\n')) {
     const end = start + line.length;
     if (line.trim() !== '') {
+      const isCode = open !== '';
       const wrapped = !isCode && isWrapped(above, line) && blocks.at(-1);
-      if (FENCE.test(line)) isCode = !isCode;
+      const next = fenceAfter(line, open);
+      if (next !== open) open = next;
       else if (wrapped) wrapped.end = end;
       else blocks.push({ start, end, isCode });
     }
@@ -98,7 +100,7 @@ function splitProse(block: string): string[] {
   SENTENCE_END.lastIndex = 0;
   for (let stop = SENTENCE_END.exec(block); stop; stop = SENTENCE_END.exec(block)) {
     const end = SENTENCE_END.lastIndex;
-    if (end - start < MIN_CHARS || ABBREVIATION.test(block.slice(stop.index - 5, stop.index + 1))) continue;
+    if (end - start < MIN_CHARS || ABBREVIATION.test(block.slice(stop.index - 8, stop.index + 1))) continue;
     const sentence = block.slice(start, end);
     if (sentence.length < MAX_CHARS && endsInsideLink(sentence)) continue;
     sentences.push(sentence);

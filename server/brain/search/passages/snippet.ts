@@ -1,12 +1,13 @@
 import type { Clues } from './clues.ts';
 import { weightOf } from './clues.ts';
-import type { Line, PageToQuote } from './read-page.ts';
+import type { Line } from './read-page.ts';
+import { nameOf, namingHeadings, type PageToQuote } from './sections.ts';
 import { plainText } from './plain-text.ts';
 
 export interface Passage {
   /** Sentences of the page without their markup. `…` stands where some are left out. */
   snippet: string;
-  /** The heading above the best of them. */
+  /** The heading above the best of them, as `Parent > Heading` where it alone would say too little. */
   section?: string;
   /** Where in the page's text to start reading for it. */
   offset: number;
@@ -18,46 +19,46 @@ export interface Quote {
 }
 
 export const GAP = ' … ';
-const MAX_SECTION_CHARS = 80;
 /** Reading starts at the sentence's heading, or else its paragraph, when that is at most this far above. */
 const MAX_LEAD_CHARS = 2000;
 
-/** A heading that only repeats the title names no section. */
-export function sectionOf({ heading }: Line, { title }: PageToQuote): string {
-  return !heading || heading.text === title
-    ? ''
-    : plainText(heading.text.slice(0, MAX_SECTION_CHARS)).toWellFormed();
-}
-
-/** Keeps who said a sentence, where the start of their turn is left out. */
-export function leadInOf({ label }: Line): string {
-  return label && plainText(label) + GAP;
+/** A sentence's lead, unless that has been given with these other quotes. */
+export function leadInOf({ lead }: Line, others: Quote[]): string {
+  const isGiven = others.some(
+    ({ line }) => line.blockStart === lead?.start || line.lead?.start === lead?.start,
+  );
+  const words = lead && !isGiven ? plainText(lead.text) : '';
+  return words && words + GAP;
 }
 
 /** Joins a page's quotes, of which the first is the best. Its section leads, and any other follows under its heading. */
 export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
   const best = quotes[0]?.line;
   if (!best) return { snippet: '', offset: 0 };
-  const isElsewhere = ({ line }: Quote): number => Number(line.heading !== best.heading);
+  const isElsewhere = ({ line }: Quote): number => Number(line.section !== best.section);
   const ordered = quotes.toSorted((a, b) => isElsewhere(a) - isElsewhere(b) || a.line.start - b.line.start);
   const snippet = ordered
-    .map((quote, at) => {
-      const before = ordered[at - 1];
-      const label = before?.line.blockStart === quote.line.blockStart ? '' : leadInOf(quote.line);
-      return jointBetween(before, quote, page) + label + quote.words;
-    })
+    .map(
+      (quote, at) =>
+        jointBetween(ordered[at - 1], quote, page) + leadInOf(quote.line, ordered.slice(0, at)) + quote.words,
+    )
     .join('');
-  const section = sectionOf(best, page);
-  const starts = [best.heading?.start ?? 0, best.blockStart];
+  const section = nameOf(best.section, page);
+  const headings = namingHeadings(best.section, page);
+  const starts = [
+    ...(headings.length > 0 ? headings.map(({ start }) => start) : [0]),
+    best.lead?.start ?? best.blockStart,
+    best.blockStart,
+  ];
   const offset = starts.find((start) => best.start - start <= MAX_LEAD_CHARS) ?? best.start;
   return { snippet: snippet.toWellFormed(), ...(section && { section }), offset };
 }
 
 function jointBetween(before: Quote | undefined, { line }: Quote, page: PageToQuote): string {
   if (!before) return '';
-  if (line.start === line.heading?.start) return '\n';
-  if (before.line.heading !== line.heading) {
-    const section = sectionOf(line, page);
+  if (line.start === line.section.trail.at(-1)?.heading.start) return '\n';
+  if (before.line.section !== line.section) {
+    const section = nameOf(line.section, page);
     return section ? `${GAP}${section}\n` : GAP;
   }
   if (before.line.place + 1 !== line.place) return GAP;

@@ -39,9 +39,9 @@ export function worthOfEach(lines: Line[], text: string, weights: number[]): num
     return worth;
   }
 
-  function termsAt(at: number, distance: number, { heading, place }: Line): TermSet {
+  function termsAt(at: number, distance: number, { section, place }: Line): TermSet {
     const other = at + distance < 0 || at + distance >= lines.length ? undefined : lines[at + distance];
-    return other && other.heading === heading && other.place === place + distance ? other.terms : 0;
+    return other && other.section === section && other.place === place + distance ? other.terms : 0;
   }
 
   return lines.map((line, at) => {
@@ -52,9 +52,8 @@ export function worthOfEach(lines: Line[], text: string, weights: number[]): num
     // Nearest first, since a term counts in full only once.
     return (
       gain(line.terms) +
-      (line.opensSection || isReply ? OPENING : BEFORE) *
-        gain(line.opensSection ? line.headingTerms : before) +
-      AFTER_OR_ABOVE * gain(termsAt(at, 1, line) | line.headingTerms) +
+      (line.opensSection || isReply ? OPENING : BEFORE) * gain(line.opensSection ? line.termsAbove : before) +
+      AFTER_OR_ABOVE * gain(termsAt(at, 1, line) | line.termsAbove) +
       FURTHER * gain(termsAt(at, -2, line) | termsAt(at, 2, line) | (inBlock.get(line.blockStart) ?? 0))
     );
   });

@@ -1,0 +1,79 @@
+import type { Sentence } from './sentences.ts';
+
+/** Text further up that a sentence depends on: who speaks, a table's head, or what a list is of. */
+export interface Lead {
+  start: number;
+  text: string;
+}
+
+const LABEL = /^[ \t>*-]*(?:\[[^\]\n]*\] )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
+const MAX_LABEL_CHARS = 60;
+/** A transcript's `Ann 00:12:01`, on a line of its own. */
+const SPEAKER_LINE = /^[*_[]*\p{L}[^\d:]{1,40}\d\d?(?::\d\d){1,2}(?: ?[AP]M)?[\s*_)\]]*$/u;
+const ROW = /^[ \t>]*\|/;
+const ITEM = /^[ \t>]*(?:[-*+]|\d{1,3}[.)])\s/;
+const INDENT = /^[ \t>]*/;
+const INTRODUCTION = /^[^#].*[:：][\s*_]*$/;
+/** Only so much of a line is looked at, and a longer one leads nothing. */
+const MAX_LEAD_CHARS = 300;
+const MAX_LINES_ABOVE_ITEM = 100;
+
+/** Who speaks, or what the line is about: the `Ann:` at the start of a block. */
+export function labelOf(text: string, { blockStart: start, isCode }: Sentence): Lead | undefined {
+  const opening = text.slice(start, start + MAX_LABEL_CHARS);
+  const label = isCode || !opening.includes(':') ? undefined : LABEL.exec(opening)?.[0];
+  return label ? { start, text: label } : undefined;
+}
+
+function lineAt(text: string, start: number): Lead {
+  const rest = text.slice(start, start + MAX_LEAD_CHARS + 1);
+  const end = rest.indexOf('\n');
+  return { start, text: end === -1 ? rest : rest.slice(0, end) };
+}
+
+function lineAbove(text: string, { start }: Lead): Lead | undefined {
+  return start < 2 ? undefined : lineAt(text, text.lastIndexOf('\n', start - 2) + 1);
+}
+
+const indentOf = ({ text }: Lead): number => INDENT.exec(text)?.[0].length ?? 0;
+
+/** The item that an item is nested in, or the line that introduces its list. */
+function parentOf(text: string, item: Lead, known: Map<number, Lead | undefined>): Lead | undefined {
+  const indent = indentOf(item);
+  let line = lineAbove(text, item);
+  for (let left = MAX_LINES_ABOVE_ITEM; line && left > 0; left--, line = lineAbove(text, line)) {
+    const depth = indentOf(line);
+    if (ITEM.test(line.text)) {
+      if (depth < indent) return line;
+      if (depth === indent && known.has(line.start)) return known.get(line.start);
+    } else if (depth === 0 && line.text.trim() !== '') return INTRODUCTION.test(line.text) ? line : undefined;
+  }
+  return undefined;
+}
+
+/** Gives the line that a block depends on. It is quickest when the blocks come in the page's order. */
+export function leadReader(text: string): (blockStart: number) => Lead | undefined {
+  const known = new Map<number, Lead | undefined>();
+
+  function headOf(row: Lead): Lead | undefined {
+    let head: Lead | undefined;
+    for (let line = lineAbove(text, row); line && ROW.test(line.text); line = lineAbove(text, line)) {
+      if (known.has(line.start)) return known.get(line.start) ?? line;
+      head = line;
+    }
+    return head;
+  }
+
+  function leadOf(line: Lead): Lead | undefined {
+    if (ROW.test(line.text)) return headOf(line);
+    if (ITEM.test(line.text)) return parentOf(text, line, known);
+    const above = lineAbove(text, line);
+    return above && SPEAKER_LINE.test(above.text) ? above : undefined;
+  }
+
+  return (blockStart) => {
+    const lead = leadOf(lineAt(text, blockStart));
+    known.set(blockStart, lead);
+    return lead && lead.text.length <= MAX_LEAD_CHARS ? lead : undefined;
+  };
+}

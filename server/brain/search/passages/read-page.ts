@@ -137,7 +137,9 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
       const line = lineAt(sentence, skipped + body.length);
       if (start === blockStart) {
         label = end < blockEnd ? labelOf(page.text, sentence) : undefined;
-        const next = isCode ? undefined : leadAt(start);
+        const above = isCode ? undefined : leadAt(start);
+        // In an outline an item's parent may be its heading.
+        const next = above && above.start >= line.section.textStart ? above : undefined;
         if (next !== lead) [lead, leadTerms] = [next, next ? clues.termsIn(next.text) : 0];
       }
       const ownLabel = start === blockStart ? undefined : label;

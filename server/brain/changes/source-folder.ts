@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, type Sta
 import { join, posix, relative, sep } from 'node:path';
 import { foldPath } from '../../access/fence.ts';
 import { AppError } from '../../contract/errors.ts';
-import { isNotThere } from '../sync/disk.ts';
+import { isInCloud, isNotThere } from '../sync/disk.ts';
 import { holdsLinks } from '../formats/table.ts';
 import { foldersAbove, folderOf } from '../paths.ts';
 import { pathsOf, type Step } from './step.ts';
@@ -62,6 +62,7 @@ export function removeIfEmpty(folder: string, path: string): boolean {
 export function isBlocked(folder: string, { from, to }: Pick<Step, 'from' | 'to'>): boolean {
   if (to === null || to === from) return false;
   if (foldersAbove(to).some((path) => entryAt(folder, path) && !isFolder(folder, path))) return true;
+  if (isInCloud(folder, to)) return true;
   // On a disk that ignores case, a new spelling already leads to the same file.
   return entryAt(folder, to) !== undefined && realPath(folder, to) !== from;
 }

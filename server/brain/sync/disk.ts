@@ -17,7 +17,7 @@ import { buffer } from 'node:stream/consumers';
 import { errorCode, howToAllow } from '../../platform/files.ts';
 import { pathBelow } from '../../platform/path-below.ts';
 import { isOffLimits } from '../formats/off-limits.ts';
-import { folderOf, pathIn } from '../paths.ts';
+import { folderOf, nameOf, pathIn } from '../paths.ts';
 
 // These calls block, which is many times cheaper than the thread pool. They run only in workers.
 
@@ -46,6 +46,11 @@ export function statOf(root: string, path: string): Stats | null {
   } catch {
     return null;
   }
+}
+
+/** Before macOS 14, iCloud leaves `.NAME.icloud` in place of a file that it has not downloaded. */
+export function isInCloud(root: string, path: string): boolean {
+  return statOf(root, pathIn(folderOf(path), `.${nameOf(path)}.icloud`)) !== null && !statOf(root, path);
 }
 
 /** On Windows a listing calls every reparse point a link, all of OneDrive's files among them. Only `lstat` can tell. */

@@ -1,10 +1,10 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isLeftover, isNotThere, kindOf, realPathOf, statOf, unreadableReason } from './disk.ts';
+import { isInCloud, isLeftover, isNotThere, kindOf, realPathOf, statOf, unreadableReason } from './disk.ts';
 import { formatOf, isEditable } from '../formats/table.ts';
 import { isOffLimits } from '../formats/off-limits.ts';
-import { folderOf, nameOf, pathIn } from '../paths.ts';
+import { nameOf, pathIn } from '../paths.ts';
 
 const TURN_MS = 4;
 
@@ -52,9 +52,7 @@ const DOT_FILE = 'Its name begins with a dot, which hides it. Rename it if clien
 const BAD_NAME = 'Its name is not UTF-8 text. Rename it.';
 const IN_ICLOUD = 'It is in iCloud, and not on this computer. Choose Download Now for it in the Finder.';
 
-/** Before macOS 14, iCloud leaves `.NAME.icloud` in place of a file that it has not downloaded. */
 const PLACEHOLDER = /^\.(.+)\.icloud$/s;
-const placeholderOf = (path: string): string => pathIn(folderOf(path), `.${nameOf(path)}.icloud`);
 
 /** Not what macOS (`._`) and Emacs (`.#`) leave beside a note. */
 const isHiddenNote = (path: string): boolean => isEditable(path) && /^\.[^_#].*\./s.test(nameOf(path));
@@ -74,8 +72,7 @@ export async function walk(root: string, start: string, visitor: Visitor): Promi
   }
 
   function visitIfInCloud(path: string): void {
-    if (isOffLimits(path) || !formatOf(path) || statOf(root, path)) return;
-    if (statOf(root, placeholderOf(path))) noteUnread(path, IN_ICLOUD);
+    if (!isOffLimits(path) && formatOf(path) && isInCloud(root, path)) noteUnread(path, IN_ICLOUD);
   }
 
   async function visitFolder(path: string): Promise<void> {

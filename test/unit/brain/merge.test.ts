@@ -28,3 +28,27 @@ test('a merge holds every line that either side wrote and none that either remov
   );
   expect(merged).toBeGreaterThan(200);
 });
+
+const [BEFORE, AFTER] = ['## Mon\n- pills\n', '## Mon\n- pills\n- [ ] walk\n'];
+
+test.each([
+  ['ticked, and written again below', '## Mon\n- pills\n- [x] walk\n\n## Tue\n- [ ] walk\n', null],
+  ['ticked, and written again above', '## Tue\n- pills\n- [ ] walk\n\n## Mon\n- pills!\n- [x] walk\n', null],
+  ['left, and written again below', `${AFTER}\n## Tue\n- [ ] walk\n`, `${BEFORE}\n## Tue\n- [ ] walk\n`],
+  ['left, and written again above', `## Tue\n- [x] walk\n\n${AFTER}`, `## Tue\n- [x] walk\n\n${BEFORE}`],
+])("taking out a task that was %s never takes the other day's", (_how, current, merged) => {
+  expect(merge(AFTER, BEFORE, current)).toBe(merged);
+});
+
+test('a deleted line counts as put back only under its own heading', () => {
+  const restore = (current) => merge(BEFORE, AFTER, current, { already: 'in section' });
+  expect(restore('## Mon\n- [ ] walk\n- pills\n')).toBe('## Mon\n- [ ] walk\n- pills\n');
+  expect(restore(`## Sun\n- [ ] walk\n# Next\n${BEFORE}`)).toBe(`## Sun\n- [ ] walk\n# Next\n${AFTER}`);
+});
+
+test.each(['\n', '\r\n', '\r'])('lines that end in %j merge though the last has no ending', (end) => {
+  const text = (...lines) => lines.join(end);
+  expect(merge(text('a', 'b', 'client'), text('a', 'b'), text('a', 'b', 'client', 'owner'))).toBe(
+    text('a', 'b', 'owner'),
+  );
+});

@@ -9,11 +9,9 @@ import type { PlanWithAnswer } from '../history/held-plans.ts';
 import { entryAt, isBlocked, isInTrash, realPath, trashPath } from '../source-folder.ts';
 import type { Step } from '../step.ts';
 import type { Job } from './job.ts';
-import { merge } from './merge.ts';
 import { confirmAll } from './open-page.ts';
 import { linksToFollow } from './written-links.ts';
-import { noteClientText } from './rewrite-page.ts';
-import { uncoveredBy } from './uncovered.ts';
+import { noteClientText, workOn } from './rewrite-page.ts';
 import { widensAccess } from './move-files.ts';
 
 function inTheWay(path: string, why: string): AppError {
@@ -80,22 +78,29 @@ function withFreeWay(job: Job, step: Step): Step {
 }
 
 /** The step's lines, applied to the text that the file has today. */
-function onTodaysText({ saves }: Job, step: Step): Step {
+async function onTodaysText(job: Job, step: Step): Promise<Step> {
   const { folder, from, to, before, after } = step;
   if (from === null || before === null || after === null) return step;
-  const saved = saves.read(folder, from);
+  const saved = job.saves.read(folder, from);
   if (!saved) throw inTheWay(from, 'has been deleted since');
   const { text: current, ...seen } = saved;
   if (current === before) return { ...step, ...seen };
   if (isInTrash(from) || isInTrash(to ?? '')) throw inTheWay(from, 'has been edited since');
-  const merged = merge(before, after, current);
+  const merged = await workOn(job, current.length, 'merge', before, after, current);
   const bothAddProperties =
     bodyStartOf(before) <= 1 && [after, current].every((text) => bodyStartOf(text) > 1);
   if (merged === null || (bothAddProperties && merged !== current))
     throw inTheWay(from, 'has been edited in the same lines since');
   const uncovered =
     isEditable(from) &&
-    uncoveredBy({ path: from, text: current }, { path: to ?? from, text: merged }, [after]);
+    (await workOn(
+      job,
+      merged.length,
+      'uncoveredBy',
+      { path: from, text: current },
+      { path: to ?? from, text: merged },
+      [after],
+    ));
   if (uncovered) throw inTheWay(from, `has been edited since, and ${uncovered}`);
   return { ...step, ...seen, before: current, after: merged };
 }
@@ -120,7 +125,7 @@ export async function planAccept(job: Job, id: string): Promise<PlanWithAnswer> 
   for (const place of places) {
     await pause();
     await assertInSight(job, place);
-    const step = onTodaysText(job, withFreeWay(job, place));
+    const step = await onTodaysText(job, withFreeWay(job, place));
     if (step.from !== step.to || step.before !== step.after) steps.push(step);
   }
   await noteClientText(job, steps);

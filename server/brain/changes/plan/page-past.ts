@@ -1,4 +1,7 @@
-import { digestOf, identityOf } from '../../sync/disk.ts';
+import { AppError } from '../../../contract/errors.ts';
+import { slugOf } from '../../formats/slug.ts';
+import { digestOf, identityOf, isInCloud } from '../../sync/disk.ts';
+import { takingTurns } from '../../sync/walk.ts';
 import type { KeptStep, PastStep } from '../history/change-log.ts';
 import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
 import type { Workspace } from './job.ts';
@@ -8,6 +11,8 @@ import { filledLines } from './merge.ts';
 
 const NEWEST_FILES = 200;
 const LEAST_KEPT = 0.8;
+/** The disk's clock runs a little behind ours. */
+const CLOCK_LAG_MS = 10;
 
 /** What changes, undos and fixes did to one page. */
 export interface PagePast {
@@ -24,6 +29,11 @@ export interface PagePast {
 
 export interface Present extends SavedFile {
   path: string;
+}
+
+interface Arrival {
+  path: string;
+  createdAt: number;
 }
 
 export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PagePast {
@@ -48,15 +58,17 @@ export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PageP
  * The text that the page had when it last stood as it will without this change, or undefined if it never did or the
  * owner has edited it since. Null means no page. Unlike a merge this is exact, in whatever order changes are undone.
  */
-export function textWithoutChange(
+export async function textWithoutChange(
   { steps }: PagePast,
   id: number,
   current: string,
-): string | null | undefined {
+): Promise<string | null | undefined> {
   /** The changes whose effect is in `text` and is not wanted, or is wanted and is not in it. */
   const amiss = new Set([id]);
   let text: string | null = current;
+  const pause = takingTurns();
   for (const step of steps) {
+    await pause();
     const { before, after } = step.texts();
     const change = step.parent ?? step.id;
     if (after !== text) return undefined;
@@ -80,15 +92,24 @@ export function isStillInTrash(folder: string, path: string, { steps, lastText }
   );
 }
 
-/** Whether a text has all the lines that a step added, of which there are some, and most of the page's others. */
+/** Whether a text has all the lines that a step added, of which there are some, and most of the page's others, and little else. */
 function descendsFrom(text: string, { before, after }: KeptStep, lastText: string): boolean {
   const [lines, old] = [new Set(filledLines(text)), new Set(filledLines(before ?? ''))];
   const added = filledLines(after ?? '').filter((line) => !old.has(line));
   const known = filledLines(lastText);
   const kept = known.filter((line) => lines.has(line));
   return (
-    added.length > 0 && added.every((line) => lines.has(line)) && kept.length >= known.length * LEAST_KEPT
+    added.length > 0 &&
+    added.every((line) => lines.has(line)) &&
+    kept.length >= Math.max(known.length * LEAST_KEPT, lines.size / 2)
   );
+}
+
+/** A save by rename makes a new file too, but the catalog keeps the time of the first one. A copy may keep its old date. */
+function isNewSince(folder: string, { path, createdAt }: Arrival, since: number): boolean {
+  const stats = entryAt(folder, path);
+  if (!stats || (stats.birthtimeMs || stats.ctimeMs) < since) return false;
+  return createdAt >= Math.min(since, Math.floor(stats.mtimeMs));
 }
 
 /** A sync program renames by copying and deleting, so only its text tells where a page went. */
@@ -101,8 +122,13 @@ function copyOf(
   const { source, folder, to } = step;
   const arrived = (where: string, value: string | number): string[] =>
     parts.sql
-      .column<string>(`SELECT path FROM files WHERE source = ? ${where}`, source, value)
-      .filter((path) => (entryAt(folder, path)?.ctimeMs ?? 0) >= since)
+      .all<Arrival>(
+        `SELECT path, created_at AS createdAt FROM files WHERE source = ? ${where}`,
+        source,
+        value,
+      )
+      .filter((file) => isNewSince(folder, file, since - CLOCK_LAG_MS))
+      .map(({ path }) => path)
       .filter((path) => history.log.pastOf(history.refs.keptRefOf({ source, path }) ?? '').length === 0);
   if (text.trim() === '') return undefined;
   const same = arrived('AND digest = ?', digestOf(Buffer.from(text, encodingOf(to ?? ''))));
@@ -113,6 +139,14 @@ function copyOf(
           (path) => isEditable(path) && descendsFrom(readText(folder, path) ?? '', step, text),
         );
   return copies.length === 1 ? copies[0] : undefined;
+}
+
+function inCloud(path: string): AppError {
+  return new AppError(
+    'source_unavailable',
+    `"${slugOf(path)}" is in iCloud, and not on this computer. Nothing was changed.`,
+    'Choose Download Now for it in the Finder, then retry.',
+  );
 }
 
 /** The page's file as it is now, wherever it has gone since a change was made at `since`. */
@@ -130,5 +164,6 @@ export function presentOf(
   const path = workspace.history.refs.locate(ref)?.path;
   if (path === undefined) return null;
   if (isInTrash(path)) return isStillInTrash(folder, path, past) ? at(path) : null;
+  if (isInCloud(folder, path)) throw inCloud(path);
   return at(path) ?? at(copyOf(workspace, step, past.lastText ?? '', since));
 }

@@ -10,6 +10,8 @@ import type { updateTask } from '../../../markdown/update-task.ts';
 import { isReleasedBy, type SecretReleases } from '../../catalog/secrets.ts';
 import { editedText } from './edited-text.ts';
 import { assertNoSideEffect, guardedFileText } from './guard-text.ts';
+import { merge } from './merge.ts';
+import { uncoveredBy } from './uncovered.ts';
 
 /** The steps of planning that take a second on a very long page. They get and give only plain data. */
 export const TEXT_WORK = {
@@ -19,8 +21,10 @@ export const TEXT_WORK = {
   editedText,
   guardedFileText,
   linkMarksOf,
+  merge,
   renameTag,
   setProperties,
+  uncoveredBy,
   /** `targets` has the new target of a link by its start. */
   relinked: (marks: LinkMarks, targets: Map<number, string>, dialect: Dialect): string =>
     rewriteLinksOf(marks, ({ start }) => targets.get(start), dialect),

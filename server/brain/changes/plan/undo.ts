@@ -5,16 +5,17 @@ import type { Link } from '../../../markdown/parsed-page.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { readerOf, isEditable } from '../../formats/table.ts';
+import { folderOf } from '../../paths.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Entry, KeptStep } from '../history/change-log.ts';
 import { entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
 import { groupBy, type Plan, type Step } from '../step.ts';
 import type { Workspace } from './job.ts';
 import { dialectOf, exactTarget, isByName } from './link-targets.ts';
-import { merge } from './merge.ts';
 import { type PagePast, pastOf, type Present, presentOf, textWithoutChange } from './page-past.ts';
 import { linksToFollow } from './written-links.ts';
-import { type FileText, uncoveredBy } from './uncovered.ts';
+import { workOn } from './rewrite-page.ts';
+import type { FileText } from './uncovered.ts';
 
 /** The sources as they are set up now. */
 export interface Owner {
@@ -42,22 +43,21 @@ function sourceOf({ source, folder }: Pick<Step, 'source' | 'folder'>, { sources
 /** All that one change and its fixes did to one page, oldest first. */
 type Done = [KeptStep, ...KeptStep[]];
 
-/** The text without what the change did, and with all that was done since. Null means no page. */
-function textWithout(
-  entry: Entry,
+/** Merges out of today's text what the change did. Null means no page. */
+async function mergedOut(
+  workspace: Workspace,
   done: Done,
   past: PagePast,
   { path, text: current }: Present,
-): string | null {
-  if (done.every(({ before, after }) => before === after)) return current;
-  const known = textWithoutChange(past, entry.id, current);
-  if (known !== undefined) return known;
-  const text = done.reduceRight<string | null>(
-    (later, { before, after }) =>
-      later === null ? null : merge(after ?? '', before ?? '', later, { already: 'anywhere' }),
-    current,
-  );
-  if (text === null) throw conflict(`The same lines of "${slugOf(path)}" were edited again since.`);
+): Promise<string | null> {
+  let text = current;
+  for (const { before, after } of done.toReversed()) {
+    const merged = await workOn(workspace, text.length, 'merge', after ?? '', before ?? '', text, {
+      already: 'in section',
+    });
+    if (merged === null) throw conflict(`The same lines of "${slugOf(path)}" were edited again since.`);
+    text = merged;
+  }
   const isLeftOver = text.trim() === '' && (done[0].from === null || past.isUnmade);
   return isLeftOver ? null : text;
 }
@@ -70,16 +70,39 @@ function wayBack(entry: Entry, { from, to }: KeptStep, past: PagePast, path: str
 }
 
 /** What was written in a page since the change must stay as hidden as it is. */
-function assertStaysHidden({ parts }: Workspace, done: Done, present: Present, next: FileText): void {
-  const hiddenFolders = parts.sources.get(done[0].source)?.hidden ?? [];
+async function assertStaysHidden(
+  workspace: Workspace,
+  done: Done,
+  present: Present,
+  next: FileText,
+): Promise<void> {
+  const hiddenFolders = workspace.parts.sources.get(done[0].source)?.hidden ?? [];
   const uncovered = hiddenFolders.some((folder) => liesIn(folder, present.path) && !liesIn(folder, next.path))
     ? 'would leave a hidden folder'
-    : uncoveredBy(
+    : await workOn(
+        workspace,
+        next.text.length,
+        'uncoveredBy',
         present,
         next,
         done.map(({ before }) => before ?? ''),
       );
   if (uncovered) throw conflict(`"${slugOf(present.path)}" was edited since, and ${uncovered}.`);
+}
+
+/** A folder that has gone since may have been renamed and then hidden. Made again, it would be open. */
+function assertHasFolder(
+  { parts, history }: Workspace,
+  { id }: Entry,
+  { source, folder, from, to }: Step,
+): void {
+  if (to === null || to === from || isInTrash(to) || isFolder(folder, folderOf(to))) return;
+  if (!parts.sources.get(source)?.hidden.length || history.folders.accountsFor({ id, folder }, to)) return;
+  throw new AppError(
+    'undo_conflict',
+    `The folder "${folderOf(to)}" is gone, and may be hidden under another name. Nothing was changed.`,
+    'Make the folder again, hide it if it should be hidden, and retry.',
+  );
 }
 
 /** Takes back the move of a file whose contents were never read. */
@@ -91,12 +114,12 @@ function moveBack(workspace: Workspace, entry: Entry, step: KeptStep): Step | 'd
 }
 
 /** The step that takes one page back, or why there is none. */
-function reverse(
+async function reverse(
   workspace: Workspace,
   entry: Entry,
   done: Done,
   isAlone: boolean,
-): Step | 'deleted' | 'done' {
+): Promise<Step | 'deleted' | 'done'> {
   const [first] = done;
   const { ref, source, folder, from: origin, to: left } = first;
   if (first.after === null) return moveBack(workspace, entry, first);
@@ -130,12 +153,13 @@ function reverse(
   const to = wasMove ? wayBack(entry, first, past, path) : path;
   if (to !== path && isInTrash(to ?? '') && before !== past.lastText)
     throw conflict(`"${slugOf(path)}" was edited since.`);
-  const after = textWithout(entry, done, past, present);
+  const known = await textWithoutChange(past, entry.id, before);
+  const exact = done.every((step) => step.before === step.after) ? before : known;
+  const after = exact === undefined ? await mergedOut(workspace, done, past, present) : exact;
   if (after === before && to === path) return 'done';
-  const isEditedSince =
-    before !== done.at(-1)?.after && textWithoutChange(past, entry.id, before) === undefined;
+  const isEditedSince = before !== done.at(-1)?.after && known === undefined;
   if (isEditedSince && after !== null && to !== null && isEditable(to) && !isInTrash(to))
-    assertStaysHidden(workspace, done, present, { path: to, text: after });
+    await assertStaysHidden(workspace, done, present, { path: to, text: after });
   return { ...seen, ref, source, folder, from: path, to: after === null ? null : to, before, after };
 }
 
@@ -160,11 +184,12 @@ export async function planUndo(workspace: Workspace, owner: Owner, id: string): 
   let deleted = 0;
   for (const done of pages.values()) {
     await pause();
-    const step = reverse(workspace, entry, done, pages.size === 1);
+    const step = await reverse(workspace, entry, done, pages.size === 1);
     if (step === 'deleted') deleted++;
     if (typeof step === 'string') continue;
     if (isBlocked(step.folder, step))
       throw conflict(`Another page now has the slug "${slugOf(step.to ?? '')}".`);
+    assertHasFolder(workspace, entry, step);
     steps.push(step);
   }
   if (deleted === pages.size) throw conflict(`"${slugOf(entry.to ?? '')}" was deleted since.`);

@@ -6,7 +6,6 @@ import type { Job, Planned, Target } from './job.ts';
 import { type OpenPage, openPage, wasReadable } from './open-page.ts';
 import { assertRevision, assertChangeable, rewriteText, workOn } from './rewrite-page.ts';
 import type { Revised } from './text-writes.ts';
-import { merge } from './merge.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { BODY_BYTES, jsonBytes } from '../../answer-size.ts';
 
@@ -39,7 +38,10 @@ async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
     const texts = step.texts();
     const [before, after] = [await visible(texts.before), await visible(texts.after)];
     if (before === after || step.undoneAt !== null) continue;
-    const earlier = merge(after, before, text, { already: 'anywhere', mostEdits: MOST_EDITS });
+    const earlier = await workOn(job, text.length, 'merge', after, before, text, {
+      already: 'in section',
+      mostEdits: MOST_EDITS,
+    });
     // If the owner took this change back by hand, an older version may hold the lines that they deleted.
     if (earlier === null || earlier === text || !(await wasReadable(job, step, step.from))) return;
     text = earlier;

@@ -1,0 +1,61 @@
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { startBrain } from '../../support/brain.ts';
+import { snapshot } from '../../support/pages.ts';
+
+const PLAN = '# Plan\nmy first line\nmy second line\n';
+
+async function start(files) {
+  const app = await startBrain(files);
+  const undo = async () => app.owner.call('changes.undo', (await app.owner.call('changes.list', {}))[0]);
+  return Object.assign(app, { undo });
+}
+
+test.each([
+  ['touched', 'Plan.md', PLAN, false],
+  ['added to', 'Plan.md', `${PLAN}my third line\n`, false],
+  ['saved by rename', 'Plan.md', `${PLAN}my third line\n`, true],
+  ['written around the same lines', 'Book.md', `One\nTwo\n${PLAN}Three\nFour\n`, false],
+])(
+  "a page that the owner has %s is not taken for a client's deleted page",
+  async (_how, path, text, byRename) => {
+    const { client, disk, undo } = await start({ 'Plan.md': PLAN });
+    await delay(30);
+    await client.call('put_page', { slug: 'Plan backup', content: PLAN });
+    await disk.write(byRename ? '.saving' : path, text);
+    if (byRename) await rename(disk.path('.saving'), disk.path(path));
+    await rm(disk.path('Plan backup.md'));
+    await expect(undo()).rejects.toMatchObject({ code: 'undo_conflict' });
+    expect(snapshot(disk.folder)).toEqual({ 'Plan.md': PLAN, [path]: text });
+  },
+);
+
+test('a page that iCloud has taken off the disk holds up an undo, and keeps its name', async () => {
+  const files = { 'a.md': 'a foo\n', 'b.md': 'b foo\n' };
+  const { client, disk, undo } = await start(files);
+  await client.call('edit_many', { replace: { pattern: 'foo', with: 'bar' } });
+  await disk.write('.b.md.icloud', '');
+  await rm(disk.path('b.md'));
+  await expect(undo()).rejects.toMatchObject({ code: 'source_unavailable' });
+  expect((await client.refusal('put_page', { slug: 'b', content: 'new' })).error).toBe('permission_denied');
+
+  await disk.wrote('b.md', 'b bar\n');
+  await rm(disk.path('.b.md.icloud'));
+  await undo();
+  expect(snapshot(disk.folder)).toEqual(files);
+});
+
+test('a deleted page does not come back outside its folder, which has been renamed and hidden', async () => {
+  const { client, owner, disk, undo } = await start({
+    'Medical/labs.md': 'Results',
+    'Medical/b.md': 'Pills',
+  });
+  await client.call('delete_page', { slug: 'Medical/labs' });
+  await rename(disk.path('Medical'), disk.path('Health'));
+  await owner.call('sources.update', { id: 'default', hiddenFolders: ['Health'] });
+  await expect(undo()).rejects.toMatchObject({ message: expect.stringContaining('"Medical" is gone') });
+  await mkdir(disk.path('Medical'));
+  await undo();
+  expect(await disk.read('Medical/labs.md')).toBe('Results');
+});

@@ -83,13 +83,27 @@ export function nearMissOf(path: string, page: Parameters<typeof nearMissIn>[0])
   return all.length === 0 ? null : all.join(' … ');
 }
 
-/** Attachments that a page names without a link: in a property such as `banner`, or in HTML. */
-function looseMentions({ text, properties }: Document): StoredLink[] {
+/** Also one that stands in code, or has spaces or a size in its path. */
+const EMBED = /!\[(?:\[([^\]|#\n]{1,300})|[^\]\n]{0,300}\]\(<?([^)?\n]{1,300}\.\w+)[)? ])/g;
+const lastNameIn = (path: string): string => nameOf(percentDecoded(path).replaceAll('\\', '/'));
+
+/** Attachments that a page names without a link: in a property such as `banner`, in HTML, or in an embed that is not quite one. */
+function looseMentions({ text, properties, links }: Document): StoredLink[] {
   const values = valuesOf(properties, ...Object.keys(properties).map((key) => key.toLowerCase()));
   const hrefs = [...text.matchAll(/href=["']([^"'<>\r\n]{1,1000})/g)].map(([, href = '']) =>
     percentDecoded(href),
   );
-  return [...values, ...hrefs].filter(isAttachment).map((target) => [target, null, NAMED, false]);
+  const embeds = [...text.matchAll(EMBED)].map(([, name, path]) => name ?? path ?? '');
+  const linked = new Set(
+    embeds.length === 0
+      ? []
+      : links.filter(({ target }) => !target.startsWith('/')).map(({ target }) => nameOf(target)),
+  );
+  const names = embeds
+    .filter((target) => !/^https?:/.test(target))
+    .map(lastNameIn)
+    .filter((name) => !linked.has(name));
+  return [...values, ...hrefs, ...names].filter(isAttachment).map((target) => [target, null, NAMED, false]);
 }
 
 function contentIn(state: Content['state'], path: string, page: Document): Content {

@@ -4,11 +4,14 @@ import { Unreadable } from './format.ts';
 
 const LIKELY_ENCODINGS = ['utf8', 'latin1', 'utf16le'] as const;
 
+export const NOT_UTF8 = 'It is not UTF-8 text. Save it again with the encoding UTF-8.';
+
+/** UTF-16 without a byte order mark passes for UTF-8, and would hide `private` between its NULs. */
+export const isUtf8Text = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.subarray(0, 4).includes(0);
+
 /** For a file that may be written back, and so must be read exactly. A byte order mark is kept. */
 export function utf8Text(bytes: Buffer): string {
-  // UTF-16 without a byte order mark passes for UTF-8, and would hide `private` between its NULs.
-  if (!isUtf8(bytes) || bytes.subarray(0, 4).includes(0))
-    throw new Unreadable('It is not UTF-8 text. Save it again with the encoding UTF-8.');
+  if (!isUtf8Text(bytes)) throw new Unreadable(NOT_UTF8);
   return bytes.toString();
 }
 

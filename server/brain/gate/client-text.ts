@@ -3,12 +3,16 @@ import type { CacheDb } from '../catalog/cache-db.ts';
 import type { Place } from '../catalog/config.ts';
 import { transaction } from '../../platform/sqlite.ts';
 import { sketchOf } from '../catalog/sketch.ts';
+import { nameOf } from '../paths.ts';
 
 const SCHEMA = `CREATE TABLE IF NOT EXISTS client_text (
   source TEXT, folded TEXT, is_new INTEGER NOT NULL, runs TEXT NOT NULL, PRIMARY KEY (source, folded)
 ) WITHOUT ROWID`;
 
 const MOST_RUNS = 256;
+
+/** How much of a file's path a client chose. */
+const CHOSE = { nothing: 0, name: 1, folder: 2 };
 
 /** What a client's change does to one file. A new file has no `from`. */
 export interface ClientStep {
@@ -26,7 +30,9 @@ export interface ClientStep {
 export interface ClientText {
   /** Must come before the files are written. */
   note(steps: ClientStep[]): void;
+  /** Whether a client chose its name or its folder. */
   hasNamed(file: Place): boolean;
+  hasOnlyMoved(file: Place): boolean;
   /** As hashes in the file's sketch. */
   runsIn(file: Place): number[];
   follow(from: Place, to: Place): void;
@@ -36,21 +42,21 @@ export interface ClientText {
 
 export function openClientText(sql: CacheDb): ClientText {
   sql.db.exec(SCHEMA);
-  const rowAt = ({ source, path }: Place): { isNew: number; runs: string } | undefined =>
+  const rowAt = ({ source, path }: Place): { chose: number; runs: string } | undefined =>
     sql.get(
-      'SELECT is_new AS isNew, runs FROM client_text WHERE source = ? AND folded = ?',
+      'SELECT is_new AS chose, runs FROM client_text WHERE source = ? AND folded = ?',
       source,
       foldPath(path),
     );
   const runsIn = (file: Place): number[] => JSON.parse(rowAt(file)?.runs ?? '[]');
-  const hasNamed = (file: Place): boolean => rowAt(file)?.isNew === 1;
+  const choiceIn = (file: Place): number => rowAt(file)?.chose ?? CHOSE.nothing;
 
-  function put({ source, path }: Place, isNew: boolean, runs: number[]): void {
+  function put({ source, path }: Place, chose: number, runs: number[]): void {
     sql.run(
       'REPLACE INTO client_text VALUES (?, ?, ?, ?)',
       source,
       foldPath(path),
-      Number(isNew),
+      chose,
       JSON.stringify([...new Set(runs)].slice(0, MOST_RUNS)),
     );
   }
@@ -61,16 +67,19 @@ export function openClientText(sql: CacheDb): ClientText {
     const had = new Set(sketchOf(before ?? ''));
     const earlier = runsIn(old);
     const present = sketchOf(after ?? '').filter((run) => !had.has(run) || earlier.includes(run));
+    const isRenamed = from === null || nameOf(from) !== nameOf(to);
+    const chose = isRenamed ? CHOSE.name : choiceIn(old) || (from === to ? CHOSE.nothing : CHOSE.folder);
     // Those that are no longer in the text come last, so they are the first to be dropped.
-    put({ source, path: to }, from !== to || hasNamed(old), [...present, ...earlier]);
+    put({ source, path: to }, chose, [...present, ...earlier]);
   }
 
   return {
-    hasNamed,
+    hasNamed: (file) => choiceIn(file) !== CHOSE.nothing,
+    hasOnlyMoved: (file) => choiceIn(file) === CHOSE.folder,
     runsIn,
     note: (steps) => transaction(sql.db, () => steps.forEach(noteStep)),
     follow(from, to) {
-      if (rowAt(from)) put(to, hasNamed(to), [...runsIn(from), ...runsIn(to)]);
+      if (rowAt(from)) put(to, choiceIn(to), [...runsIn(from), ...runsIn(to)]);
     },
     forgetName: ({ source, path }) =>
       void sql.run(

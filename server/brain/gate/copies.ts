@@ -3,8 +3,17 @@ import type { Place } from '../catalog/config.ts';
 import { type Overlap, overlapOf } from '../catalog/sketch.ts';
 import { runTerm } from '../catalog/terms.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
+import { isAttachment } from '../formats/table.ts';
 import { statOf } from '../sync/disk.ts';
-import { beginningsOf, differsOnlyInHead, isCopy, kinshipOf, RUNS_IN_A_PART, stemOf } from './likeness.ts';
+import {
+  beginningsOf,
+  differsOnlyInHead,
+  isCopy,
+  type Kinship,
+  kinshipOf,
+  RUNS_IN_A_PART,
+  stemOf,
+} from './likeness.ts';
 import type { Original } from './originals.ts';
 import { detailsOf } from './page-text.ts';
 import type { Evidence } from './parts.ts';
@@ -14,6 +23,8 @@ const MOST_PEERS = 24;
 const PEERS_OF_A_FORM = 2;
 const RUNS_LOOKED_UP = 12;
 const BLOCK_BYTES = 512;
+/** Smaller images, such as icons, often have one size. */
+const TELLING_BYTES = 20_000;
 
 export const isSamePlace = (one: Place, other: Place): boolean =>
   one.source === other.source && foldPath(one.path) === foldPath(other.path);
@@ -27,7 +38,7 @@ export function isGone({ sources }: Evidence, { source, path }: Place): boolean 
 export function isNewerThan(
   { sources }: Evidence,
   { source, path }: Place,
-  { firstSeenAt }: Original,
+  { firstSeenAt }: Pick<Original, 'firstSeenAt'>,
 ): boolean {
   const stats = statOf(sources.get(source)?.folder ?? '', path);
   // The disk's clock runs a few milliseconds behind ours.
@@ -80,6 +91,23 @@ function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original
   return isBegun && file.size % BLOCK_BYTES === 0 && clientText.runsIn(file).length === 0;
 }
 
+/**
+ * An image has no text to compare. A new one is a copy if its name adds words to the hidden one's, as a sync conflict
+ * does and `image 2` does not, or if it has the very same size.
+ */
+function isNewVersionOfImage(
+  evidence: Evidence,
+  file: Traits,
+  original: Original,
+  kinship: Kinship,
+): boolean {
+  if (![file, original].every(({ path, sketch }) => isAttachment(path) && sketch.length === 0)) return false;
+  const addsWords =
+    kinship === 'extended' && /\p{L}/u.test(stemOf(file.path).slice(stemOf(original.path).length));
+  const hasItsSize = file.size === original.size && file.size >= TELLING_BYTES;
+  return (addsWords || hasItsSize) && isNewerThan(evidence, file, original);
+}
+
 /** Whether a page gives itself another title than the hidden one has, as the page on `min` does beside that on `max`. */
 function hasOwnTitle(evidence: Evidence, file: Place, original: Original): boolean {
   const [page, hidden] = [file, original].map(({ source, path }) => evidence.catalog.at(source, path));
@@ -96,6 +124,7 @@ export function isCopyOf(evidence: Evidence, file: Traits, original: Original): 
   if (!clientText.hasNamed(file)) {
     if (file.identity === original.identity) return true;
     if (kinship !== 'none' && hasSameBytes(evidence, file, original)) return true;
+    if (isNewVersionOfImage(evidence, file, original, kinship)) return true;
   }
   if (isTemplate(evidence, file) || (kinship === 'none' && isTemplate(evidence, original))) return false;
   const overlap = overlapOf(file.sketch, original.sketch);

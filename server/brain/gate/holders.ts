@@ -43,9 +43,14 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
     const distinct = new Map(links.map((link) => [`${isUnseen(link)} ${link[0]}`, link]));
     return [...distinct.values()].flatMap((link) => {
       const [target] = link;
-      const to =
-        resolveLink(catalog, isOwners, page, target) ?? resolveLink(catalog, everything, page, target);
-      return to && isAttachment(to.path) ? { page, attachment: to, isInSight: !isUnseen(link) } : [];
+      const [owners, nearest] = [isOwners, everything].map((shows) =>
+        resolveLink(catalog, shows, page, target),
+      );
+      // One of the owner's that a client has only moved may be the one that is meant.
+      const isRival = nearest && nearest.id !== owners?.id && (!owners || clientText.hasOnlyMoved(nearest));
+      return [owners, isRival ? nearest : undefined].flatMap((attachment) =>
+        attachment && isAttachment(attachment.path) ? { page, attachment, isInSight: !isUnseen(link) } : [],
+      );
     });
   }
 

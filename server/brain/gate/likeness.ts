@@ -2,7 +2,7 @@ import { foldPath } from '../../access/fence.ts';
 import type { Overlap } from '../catalog/sketch.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
-const MOST_WORDS = 8;
+const MOST_WORDS = 40;
 
 /** A file's name without its extension, folded. One that every folder may have takes its folder's. */
 export function stemOf(path: string): string {
@@ -27,8 +27,11 @@ const endsIn = (path: string, tail: string): boolean => foldPath(path).endsWith(
 export function kinshipOf(one: string, other: string): Kinship {
   const [mine, theirs] = [stemOf(one), stemOf(other)];
   if (mine === theirs) return endsIn(one, other) || endsIn(other, one) ? 'extended' : 'same';
-  if (!beginningsOf(mine).includes(theirs) && !beginningsOf(theirs).includes(mine)) return 'none';
-  return folderOf(one) === folderOf(other) ? 'extended' : 'same';
+  const isBeside = folderOf(one) === folderOf(other);
+  if (beginningsOf(mine).includes(theirs) || beginningsOf(theirs).includes(mine))
+    return isBeside ? 'extended' : 'same';
+  // As in `Copy of diary`.
+  return isBeside && mine.endsWith(` ${theirs}`) ? 'same' : 'none';
 }
 
 /** A share of each text that is in the other, or else a share of the shorter one. */

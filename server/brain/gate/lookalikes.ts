@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { foldPath } from '../../access/fence.ts';
+import { MINUTE_MS } from '../../contract/limits.ts';
 import type { Place } from '../catalog/config.ts';
 import { isOffLimits } from '../formats/off-limits.ts';
 import { folderOf, foldersAbove, nameOf, pathIn } from '../paths.ts';
@@ -30,6 +31,14 @@ function shareOf({ sources }: Evidence, { source, path }: Place, passes: (name: 
 const shareOfNamesakes = (evidence: Evidence, folder: Place, hidden: Place): number =>
   shareOf(evidence, folder, (name) => evidence.originals.knows(childOf(hidden, name)));
 
+/** A folder that was made this shortly before a file came into it holds no pages that were open before. */
+const FRESH_MS = 10 * MINUTE_MS;
+
+function isMadeFor(evidence: Evidence, folder: Place, file: Place, original: Original): boolean {
+  const arrivedAt = statOf(evidence.sources.get(file.source)?.folder ?? '', file.path)?.ctimeMs ?? 0;
+  return isNewerThan(evidence, folder, { firstSeenAt: Math.max(original.firstSeenAt, arrivedAt - FRESH_MS) });
+}
+
 /** Whether a folder was made since a hidden one was known, and holds mostly the same names. */
 function isRemade(evidence: Evidence, folder: Place, hidden: Place, original: Original): boolean {
   return isNewerThan(evidence, folder, original) && shareOfNamesakes(evidence, folder, hidden) >= 0.5;
@@ -54,6 +63,7 @@ export function succeeds(evidence: Evidence, file: Place, original: Original): b
 export function isAmongOpenPages(evidence: Evidence, file: Place, original: Original): boolean {
   const [folder, hidden] = [parentOf(file), parentOf(original)];
   if (folder.path === '') return true;
+  if (isMadeFor(evidence, folder, file, original)) return false;
   return !isRemade(evidence, folder, hidden, original) && shareOfNamesakes(evidence, folder, hidden) <= 0.5;
 }
 
@@ -65,7 +75,13 @@ export function lookalikeAbove(evidence: Evidence, copy: Place, original: Origin
     [folder, hidden] = [parentOf(folder), parentOf(hidden)];
     if (folder.path === '' || !isInHiddenFolder(evidence, hidden)) break;
     const isTied = (name: string): boolean => evidence.ties.on(childOf(folder, name)).length > 0;
-    if (!isRemade(evidence, folder, hidden, original) && shareOf(evidence, folder, isTied) <= 0.5) break;
+    const replacesIt = isGone(evidence, hidden) && isMadeFor(evidence, folder, copy, original);
+    if (
+      !replacesIt &&
+      !isRemade(evidence, folder, hidden, original) &&
+      shareOf(evidence, folder, isTied) <= 0.5
+    )
+      break;
     tie = { ...folder, kind: 'folder', to: { ...hidden, mark: null } };
   }
   return tie;

@@ -2,7 +2,7 @@ import { foldPath } from '../../access/fence.ts';
 import { transaction } from '../../platform/sqlite.ts';
 import type { CacheDb } from '../catalog/cache-db.ts';
 import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
-import type { IndexedSource } from '../catalog/config.ts';
+import type { FolderMove, IndexedSource } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { isAttachment } from '../formats/table.ts';
 import { nameOf } from '../paths.ts';
@@ -12,8 +12,8 @@ import { isGone, isSamePlace } from './copies.ts';
 import { isHighlights, nameKeyOf } from './holders.ts';
 import type { Masks } from './masks.ts';
 import type { Evidence } from './parts.ts';
-import { followMove, tieCopiesOf, tieFiles, untie } from './tying.ts';
-import { markOf } from './verdict.ts';
+import { followMove, tieCopiesOf, tieFiles, tiesLeftBy, untie } from './tying.ts';
+import { markOf, tiesOn } from './verdict.ts';
 import type { News } from './withheld.ts';
 
 const FILES_AT_ONCE = 50;
@@ -24,6 +24,8 @@ const SCHEMA = 'CREATE TABLE IF NOT EXISTS learned (source TEXT, folded TEXT, PR
 export interface GateScreening extends Screening {
   /** Looks at the indexed files of each folder that has newly been hidden. */
   learnHidden(source: IndexedSource): Promise<void>;
+  /** A withheld folder stays so under its new name. */
+  folderMoved: (move: FolderMove) => void;
 }
 
 interface Deps {
@@ -90,6 +92,11 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         updates.map(({ path, known }) => [path, known ? attachmentLinksOf(known) : []]),
       );
 
+      const leaving = updates.filter(
+        ({ path, loaded }) => loaded.outcome === 'gone' && !moves.some(([, from]) => from === path),
+      );
+      const inherited = leaving.flatMap(({ known }) => (known ? tiesLeftBy(evidence, known) : []));
+
       /** Whether the owner has taken a page's mark off, or a link out of its private rows. */
       function isUnmarked({ path, known }: Update, file: FileRow): boolean {
         if (!known || markOf(file) !== null) return false;
@@ -116,6 +123,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
 
         judge(files, new Set(names), () => {
           moves.forEach(news.follow);
+          for (const tie of inherited) ties.add(tie);
           for (const [, from, to] of moves) {
             const file = rows.get(to);
             if (file) followMove(evidence, { source, path: from }, file);
@@ -131,6 +139,12 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         });
       }
       return { written, failed: forgetVerdicts };
+    },
+
+    folderMoved({ from, to }) {
+      const ofFolder = tiesOn(evidence, { ...from, path: `${from.path}/` });
+      if (ofFolder.length > 0)
+        judge([], new Set(), () => ofFolder.forEach((tie) => ties.add({ ...tie, ...to })));
     },
 
     announce: news.announce,

@@ -10,8 +10,8 @@ import { isCopy } from './likeness.ts';
 import { conflictAbove, isAmongOpenPages, lookalikeAbove, succeeds } from './lookalikes.ts';
 import type { Original } from './originals.ts';
 import type { Evidence } from './parts.ts';
-import type { Hidden } from './ties.ts';
-import { isHiddenFromAnyone, markOf } from './verdict.ts';
+import type { Hidden, Tie } from './ties.ts';
+import { isHiddenFromAnyone, markOf, tiesOn } from './verdict.ts';
 
 // How files come to be tied to what is hidden, and untied again.
 
@@ -58,12 +58,19 @@ export function tieCopiesOf(evidence: Evidence, original: Original): void {
 }
 
 function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold): void {
-  // An unreadable page hides what it links to only while it is one.
-  if (page.state === 'problem') return;
-  const to = isInSight ? asHidden(page) : { ...asHidden(page), mark: 'private' };
+  // No link of an unreadable page is in sight, but that makes no private row.
+  const isInPrivateRow = !isInSight && page.state !== 'problem';
+  const to = isInPrivateRow ? { ...asHidden(page), mark: 'private' } : asHidden(page);
   if (!isHiddenFromAnyone(evidence, to) || isHiddenWith(evidence, attachment, to)) return;
   evidence.ties.add({ ...attachment, kind: 'attachment', to });
   remember(evidence, attachment, to);
+}
+
+/** What a withheld page links to stays withheld when the page is gone. */
+export function tiesLeftBy(evidence: Evidence, page: FileRow): Tie[] {
+  return tiesOn(evidence, page).flatMap(({ to }) =>
+    evidence.holders.heldBy(page).map(({ attachment }): Tie => ({ ...attachment, kind: 'attachment', to })),
+  );
 }
 
 /** Looks at files that are new, changed or newly hidden. `hasHiddenLinks` tells a page with links in private rows. */
@@ -81,7 +88,7 @@ export function tieFiles(
     if (conflict && !clientText.hasNamed(file)) ties.add(conflict);
   }
 
-  const pages = [...readable, ...holders.mayHold(readable.filter(({ path }) => isAttachment(path)))];
+  const pages = [...files, ...holders.mayHold(readable.filter(({ path }) => isAttachment(path)))];
   for (const page of pages.filter((each) => isHidden(each) || hasHiddenLinks(each))) {
     for (const hold of holders.heldBy(page)) tieIfHidden(evidence, hold);
   }

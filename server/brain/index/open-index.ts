@@ -52,7 +52,10 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
     onSemanticChange: () => host.statusChanged(),
     isBusy: hasLongWork,
   });
-  const folders = openKnownFolders(foldersDb, sources, (move) => host.hide(move));
+  const folders = openKnownFolders(foldersDb, sources, {
+    hide: (move) => host.hide(move),
+    moved: screening.folderMoved,
+  });
   const write = catalogWriter(catalogParts, engine);
   const updater = createUpdater({
     ...catalogParts,

@@ -45,7 +45,7 @@ export function openFoldersDb({ home, afterDamage }: IndexStart): CacheDb {
 export function openKnownFolders(
   sql: CacheDb,
   sources: ReadonlyMap<string, IndexedSource>,
-  hide: (move: FolderMove) => Promise<void>,
+  { hide, moved }: { hide: (move: FolderMove) => Promise<void>; moved: (move: FolderMove) => void },
 ): KnownFolders {
   const hiddenIn = (source: string): string[] => sources.get(source)?.hidden.map(foldPath) ?? [];
   const roots = new Map(
@@ -83,6 +83,7 @@ export function openKnownFolders(
     if (from?.source === source.id && from.path === path) return undefined;
     if (roots.has(source.id) && !touchesHidden(to)) forgetFormerOccupants(to);
     if (from && (identityAt(from) !== identity || foldPath(from.path) === foldPath(path))) {
+      moved({ from, to });
       if (touchesHidden(from)) await hide({ from, to });
       return from;
     }

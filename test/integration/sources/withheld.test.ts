@@ -345,8 +345,10 @@ describe('attachments', () => {
     await expectHidden(app);
     renameSync(app.disk.path('diary.md'), app.disk.path(to));
     await settled(app);
-    await app.client.call('put_page', { slug: 'diary', content: PAGE });
-    await app.client.call('delete_page', { slug: 'diary' });
+    // A placeholder keeps its page's name.
+    const slug = to.endsWith('.icloud') ? 'notes' : 'diary';
+    await app.client.call('put_page', { slug, content: PAGE });
+    await app.client.call('delete_page', { slug });
     renameSync(app.disk.path('att/x.pdf'), app.disk.path('att/z.pdf'));
     cpSync(app.disk.path('y.pdf'), app.disk.path('y 2.pdf'));
     await expectAlways(app, () => expectHidden(app));

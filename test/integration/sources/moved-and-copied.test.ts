@@ -1,0 +1,108 @@
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { startBrain } from '../../support/brain.ts';
+import { listed, reachable, settled } from './looks.ts';
+
+const MARK = '---\nprivate: true\n---\n';
+const NOTE = 'The biopsy came back on Friday, and mother is not to be told yet.\n';
+
+async function start(files, hiddenFolders = []) {
+  const app = await startBrain({ 'open.md': 'Leek soup', ...files });
+  await app.owner.call('sources.update', { id: 'default', hiddenFolders });
+  // What is written from now on must be newer than the hidden files by the disk's clock too.
+  await delay(20);
+  const { disk } = app;
+  return Object.assign(app, {
+    async add(more) {
+      for (const [path, text] of Object.entries(more)) await disk.write(path, text);
+      await settled(app);
+    },
+    move(from, to) {
+      mkdirSync(dirname(disk.path(to)), { recursive: true });
+      renameSync(disk.path(from), disk.path(to));
+    },
+  });
+}
+
+test('a withheld folder stays withheld when it is moved, and a released one stays released', async () => {
+  const app = await start({ 'HR/a.md': NOTE }, ['HR']);
+  await app.add({ 'HR (conflicted copy)/pay.md': 'Salaries', 'HR (2)/forms.md': 'Forms' });
+  await app.owner.call('sources.release', { id: 'default', path: 'HR (2)' });
+  app.move('HR (conflicted copy)', 'Old/HR then');
+  app.move('HR (2)', 'Forms');
+  await settled(app);
+  await app.add({ 'Old/HR then/later.md': 'Bonuses' });
+  expect(await listed(app.client)).toEqual(['Forms/forms', 'open']);
+});
+
+test('a hidden folder that a sync program renames file by file is withheld with its new notes', async () => {
+  const app = await start({ 'Health/a.md': NOTE, 'Health/b.md': 'Pills' }, ['Health']);
+  await app.restart(async () => {
+    for (const name of ['x', 'y', 'z']) await app.disk.write(`Medical/${name}.md`, `Note ${name}`);
+    for (const name of ['a.md', 'b.md']) app.move(`Health/${name}`, `Medical/${name}`);
+    rmSync(app.disk.path('Health'), { recursive: true });
+  });
+  await settled(app);
+  expect(await listed(app.client)).toEqual(['open']);
+});
+
+test.each([
+  ['2027-01-02 10.30 Call with Dr Smith.md', '2027-01-02 10.30 Call with Dr Smith 2.md', 'utf8'],
+  ['diary.md', 'Copy of diary.md', 'utf8'],
+  ['diary.md', 'diary 2.md', 'utf16le'],
+])('a short private %s hides %s, saved as %s', async (original, copy, encoding) => {
+  const app = await start({ [original]: Buffer.from(`\ufeff${MARK}${NOTE}`, encoding) });
+  await app.add({ [copy]: NOTE });
+  expect(await listed(app.client)).toEqual(['open']);
+});
+
+test.each([
+  ['diary 2.md', `${NOTE}![[scan.png]]`],
+  ['old.md', Buffer.from(`\ufeff${MARK}![[scan.png]]`, 'utf16le')],
+  ['Health/café.md', Buffer.from('Café ![[scan.png]]', 'latin1')],
+])('what %s embeds stays withheld when it is trashed', async (page, text) => {
+  const app = await start({ 'diary.md': MARK + NOTE, 'Health/a.md': 'Pills' }, ['Health']);
+  await app.add({ [page]: text, 'scan.png': 'a scan', 'soup.png': 'a bowl' });
+  app.move(page, '.trash/page.md');
+  await settled(app);
+  expect([await reachable(app.client, 'scan.png'), await reachable(app.client, 'soup.png')]).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test('an embed that is not quite one hides its attachment too', async () => {
+  const embeds = {
+    'a.png': '```ad-note\n![[a.png]]\n```',
+    'b.png': '    ![[b.png|300]]',
+    'c d.png': '![x](att/c d.png)',
+    'e.png': '![x](att\\e.png)',
+    'f.png': '![x](att/f.png?raw=true)',
+    'g.png': '![](att/g.png =200x)',
+    'h.png': '![](file:///home/ann/Notes/att/h.png)',
+  };
+  const images = Object.keys(embeds).map((name) => [`att/${name}`, name]);
+  const { client } = await start({
+    ...Object.fromEntries(images),
+    'diary.md': MARK + Object.values(embeds).join('\n\n'),
+  });
+  for (const [path] of images) expect([path, await reachable(client, path)]).toEqual([path, false]);
+});
+
+test('a new version of a hidden image is withheld, and the next pasted image is not', async () => {
+  const scan = 'x'.repeat(30_000);
+  const app = await start({ 'diary.md': `${MARK}![[image.png]]`, 'image.png': scan });
+  const images = { 'image (conflicted copy).png': 'cropped', 'xray.png': scan, 'image 1.png': 'a bowl' };
+  await app.add(images);
+  const shared = await Promise.all(Object.keys(images).map((path) => reachable(app.client, path)));
+  expect(shared).toEqual([false, false, true]);
+});
+
+test('an attachment that a client has moved is hidden by a private page, though it has a namesake', async () => {
+  const app = await start({ 'Old/labs.png': 'results', 'x/y/labs.png': 'other' });
+  await app.client.call('move_page', { slug: 'Old/', to: 'New/' });
+  await app.add({ 'New/diary.md': `${MARK}![[labs.png]]` });
+  expect(await reachable(app.client, 'New/labs.png')).toBe(false);
+});

@@ -163,10 +163,12 @@ function sightOf(
       return mask;
     },
     async read(files, options) {
+      const pause = takingTurns();
       await confirm(files);
       const texts = files.map((file) => textOf(parts, file));
       if (!texts.every((text) => text !== null)) return correct(files.filter((_, at) => !texts[at]));
       for (const file of options?.willQuote ? [] : files) note(file, 'snippet', false);
+      await pause();
       return texts;
     },
     quote: ({ source, path }, text, isWhole = false) =>

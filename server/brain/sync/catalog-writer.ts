@@ -29,18 +29,12 @@ const PUT_TASKS = `
 
 /** The one way that the catalog and the search tables change: together. */
 export function catalogWriter(
-  {
-    sql,
-    catalog,
-
-    orders,
-    facets,
-    resolutions,
-  }: CatalogParts,
+  { sql, catalog, orders, facets, resolutions }: CatalogParts,
   engine: SearchEngine,
 ): WriteCatalog {
   // FTS5 writes a segment whenever another statement comes between two of its rows, so these wait for the batch's end.
   const newTerms = new Map<number, string>();
+  const oldTerms = new Set<number>();
 
   function forgetContent(id: number): void {
     sql.run(
@@ -48,7 +42,7 @@ export function catalogWriter(
       id,
     );
     sql.run('DELETE FROM contents WHERE id = ?', id);
-    sql.run('DELETE FROM terms WHERE rowid = ?', id);
+    oldTerms.add(id);
     sql.run('DELETE FROM facts WHERE id = ?', id);
     sql.run('DELETE FROM tasks WHERE id = ?', id);
     sql.run('DELETE FROM signatures WHERE id = ?', id);
@@ -145,7 +139,7 @@ export function catalogWriter(
       id,
       JSON.stringify(links),
     );
-    sql.run('DELETE FROM terms WHERE rowid = ?', id);
+    oldTerms.add(id);
     newTerms.set(id, linkTerms(path, links).join(' '));
   }
 
@@ -209,6 +203,11 @@ export function catalogWriter(
     try {
       transaction(sql.db, () => {
         updates.forEach(write);
+        if (oldTerms.size > 0)
+          sql.run(
+            'DELETE FROM terms WHERE rowid IN (SELECT value FROM json_each(?))',
+            JSON.stringify([...oldTerms]),
+          );
         sql.run(
           'INSERT INTO terms (rowid, words) SELECT value ->> 0, value ->> 1 FROM json_each(?)',
           JSON.stringify([...newTerms].sort(([a], [b]) => a - b)),
@@ -222,6 +221,7 @@ export function catalogWriter(
       throw error;
     } finally {
       newTerms.clear();
+      oldTerms.clear();
     }
   };
 }

@@ -153,7 +153,9 @@ async function reverse(
   const to = wasMove ? wayBack(entry, first, past, path) : path;
   if (to !== path && isInTrash(to ?? '') && before !== past.lastText)
     throw conflict(`"${slugOf(path)}" was edited since.`);
-  const known = await textWithoutChange(past, entry.id, before);
+  // A long text is slow to unpack a second time.
+  const isAsLeft = past.steps[0]?.id === entry.id && before === first.after;
+  const known = isAsLeft ? first.before : await textWithoutChange(past, entry.id, before);
   const exact = done.every((step) => step.before === step.after) ? before : known;
   const after = exact === undefined ? await mergedOut(workspace, done, past, present) : exact;
   if (after === before && to === path) return 'done';

@@ -1,6 +1,6 @@
-/** A one-page PDF that shows a line of ASCII text. */
+/** A one-page PDF that shows lines of ASCII text. */
 export function pdfSaying(text: string) {
-  const stream = `BT /F1 12 Tf 72 720 Td (${text}) Tj ET`;
+  const stream = `BT /F1 12 Tf 72 720 Td (${text.replaceAll('\n', ') Tj 0 -14 Td (')}) Tj ET`;
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',

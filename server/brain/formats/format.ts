@@ -42,6 +42,8 @@ export interface Format {
   holdsLinks?: boolean;
   /** Even a small one is parsed in another thread. */
   isHeavy?: boolean;
+  /** Its text is no Markdown, so a snippet keeps every mark. */
+  isPlainText?: boolean;
   /** Whether clients may write its text. */
   isEditable?: boolean;
   /** Whether such a file may name folders, and so must follow when one is moved. */

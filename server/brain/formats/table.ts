@@ -29,6 +29,7 @@ export const FORMATS: Format[] = [
     mediaTypes: { pdf: 'application/pdf' },
     isAttachment: true,
     isHeavy: true,
+    isPlainText: true,
     load: () => import('./pdf.ts'),
   },
   { name: 'image', label: 'images', extensions: Object.keys(IMAGES), mediaTypes: IMAGES, isAttachment: true },
@@ -62,7 +63,14 @@ export const FORMATS: Format[] = [
     ...DOCUMENT,
     load: () => import('./csv.ts'),
   },
-  { name: 'txt', label: 'text files', extensions: ['txt'], ...DOCUMENT, load: () => import('./txt.ts') },
+  {
+    name: 'txt',
+    label: 'text files',
+    extensions: ['txt'],
+    ...DOCUMENT,
+    isPlainText: true,
+    load: () => import('./txt.ts'),
+  },
   { name: 'org', label: 'Org files', extensions: ['org'], ...DOCUMENT, load: () => import('./org.ts') },
 ];
 

@@ -1,5 +1,6 @@
 import { BODY_BYTES, jsonBytes } from '../answer-size.ts';
 import type { PageFilter, Slice } from '../catalog/page-filter.ts';
+import { formatOf } from '../formats/table.ts';
 import { detailsOf } from '../gate/page-text.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Sight } from '../gate/sight.ts';
@@ -55,6 +56,7 @@ export async function hitsOf(
     title: file.title,
     text,
     bodyStart,
+    isPlainText: formatOf(file.path)?.isPlainText === true,
     headings: detailsOf(parts, file).headings,
     summary: sight.summary(file),
   }));

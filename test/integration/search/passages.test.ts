@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
+import { pdfSaying } from '../../support/pdf.ts';
 
 const days = (count: number, what: string) =>
   Array.from({ length: count }, (_, at) => `On day ${at} ${what}.\n\n`).join('');
@@ -59,6 +60,13 @@ test('long titles and headings leave less room for snippets, and the section can
   const [{ slug, section }] = found.results;
   expect(section).toBe(`west > Log > ${heading}`);
   expect((await client.call('get_page', { slug, section })).content).toContain('On day 0 west');
+});
+
+test('a PDF keeps its marks in a snippet, and a word that it splits is whole', async () => {
+  const { client } = await startBrain({ 'label.pdf': pdfSaying('> 5 mg of *war-\nfarin* a day') });
+  expect((await client.call('search', { query: 'warfarin' })).results[0].snippet).toBe(
+    '> 5 mg of *warfarin* a day',
+  );
 });
 
 test('an id outlasts a restart and a move, and one that was never given out finds nothing', async () => {

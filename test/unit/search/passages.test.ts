@@ -63,6 +63,13 @@ test.each([
   ['> It goes\n> on', 'It goes on'],
   ['  id:: 634eec80', ''],
   ['#+BEGIN_NOTE', ''],
+  [
+    'So $\\|A\\|_F$ on $\\{x_i\\}_{i=1}$ costs $5 or **$6**',
+    'So $\\|A\\|_F$ on $\\{x_i\\}_{i=1}$ costs $5 or $6',
+  ],
+  ['- \\nabla p', '- \\nabla p'],
+  [`A chart ![](data:image/png;base64,${'iVBO'.repeat(60)}`, 'A chart'],
+  ['iVBO'.repeat(75), ''],
   ['| Rent | 900 |', 'Rent | 900'],
   ['| --- | :-: |', ''],
   ['- [x] Pay ~~Bo~~ Ann', '[x] Pay ~~Bo~~ Ann'],
@@ -143,6 +150,48 @@ describe('a snippet', () => {
       { charsEach: 50 },
     );
     expect(snippet).toBe('Priya 00:12:01 … I adopted a beagle last week.');
+  });
+
+  const ITEMS = '- a1\n- a2\n- a3\n- grapes';
+  const NESTED = ITEMS.replaceAll('- ', '  - ');
+  const TESTED = 'These were tested by the vet, and we now know that they are';
+
+  test.each([
+    [`${TESTED} not\nsafe for dogs:\n\n${ITEMS}`, `${TESTED} not safe for dogs: … `],
+    [`- ${TESTED} safe\n  for nobody:\n${NESTED}`, `${TESTED} safe for nobody: … `],
+    [`- Allowed\n  - water\n\n  Forbidden:\n${NESTED}`, 'Forbidden: … '],
+    [`Ann is allergic to:\n* peanuts\n\n\n${ITEMS}`, ''],
+  ])('gives an item of %j its own lead, and all of it', async (text, lead) => {
+    expect((await bestOf(text, 'grapes')).snippet).toBe(`${lead}a2\na3\ngrapes`);
+  });
+
+  test.each([
+    ['Priya Rao  10:32 AM\n', 'Priya Rao 10:32 AM'],
+    ['**Priya** 00:12:01\n\n', 'Priya 00:12:01'],
+    ['14/03/2024, 10:32 - Priya Rao: ', '14/03/2024, 10:32 - Priya Rao:'],
+  ])('names the speaker of a turn of several lines after %j', async (opening, name) => {
+    const { snippet } = await bestOf(`${opening}${filler(6, '\n')}\nI will take over payroll.`, 'payroll');
+    expect(snippet.split(' … ')[0]).toBe(name);
+  });
+
+  test.each([
+    [
+      '## User\n\nHow long is the ferry?\n\n## Assistant\n\nIt depends on the wind. About two hours.',
+      'About two hours.',
+    ],
+    [
+      '1\n00:00:01.000 --> 00:00:05.000\nthe ferry\n\n2\n00:00:05.000 --> 00:00:08.000\nis late',
+      'the ferry\nis late',
+    ],
+    ['| Item | Note | Qty |\n|-|-|-|\n| Ferry | Booked with Acme last week. | 40 |', 'last week. | 40'],
+  ])('holds the answer in %j', async (text, answer) => {
+    expect((await bestOf(text, 'ferry')).snippet).toContain(answer);
+  });
+
+  test('is named after the day that it stands under, and after no more parents than fit', async () => {
+    expect((await bestOf('## 2024-05-12\n### Vet\nA ferret.', 'ferret')).section).toBe('2024-05-12 > Vet');
+    const text = `## Ferret\n### ${'глава '.repeat(12)}\n#### Vet\nIt cost 50.`;
+    expect((await bestOf(text, 'ferret cost')).section).toBe('Ferret > Vet');
   });
 
   test('holds a property that is asked for, or a late item of one', async () => {

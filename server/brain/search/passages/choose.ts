@@ -9,7 +9,7 @@ import { nameOf, type PageToQuote } from './sections.ts';
 import { clip, GAP, leadInOf, type Passage, passageOf, type Quote } from './snippet.ts';
 import { weightsAmong, worthOfEach } from './worth.ts';
 
-export type HitToQuote = PageToQuote & Scored;
+export type HitToQuote = PageToQuote & Scored & { isPlainText: boolean };
 
 /** Either bytes of JSON that all snippets and sections share, or characters for each snippet. */
 export type Room = { sharedBytes: number } | { charsEach: number };
@@ -160,7 +160,10 @@ function worthReading(lists: Candidate[][], chars: number): Map<HitToQuote, Line
 
 function wordsOf(candidate: Candidate): string {
   const { hit, line } = candidate;
-  return (candidate.words ??= plainText(hit.text.slice(line.start, line.end), line.isCode));
+  return (candidate.words ??= plainText(
+    hit.text.slice(line.start, line.end),
+    line.isCode || hit.isPlainText,
+  ));
 }
 
 /** The most that quoting a sentence adds before its words. */

@@ -1,4 +1,4 @@
-import type { Sentence } from './sentences.ts';
+import { isWrapped, type Sentence } from './sentences.ts';
 
 /** Text further up that a sentence depends on: who speaks, a table's head, or what a list is of. */
 export interface Lead {
@@ -6,17 +6,21 @@ export interface Lead {
   text: string;
 }
 
-const LABEL = /^[ \t>*-]*(?:\[[^\]\n]*\] )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
+const LABEL =
+  /^[ \t>*-]*(?:\[[^\]\n]*\] |\d[\d/.]+, [\d:]+(?:\s[AP]M)? - )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
 const MAX_LABEL_CHARS = 60;
 /** A transcript's `Ann 00:12:01`, on a line of its own. */
 const SPEAKER_LINE = /^[*_[]*\p{L}[^\d:]{1,40}\d\d?(?::\d\d){1,2}(?: ?[AP]M)?[\s*_)\]]*$/u;
+/** A messenger's `[14/03/2024, 10:32] Ann:`. */
+const TIMED_LABEL = /^\[?[\d/., ]*\d:\d\d[^\n]{1,50}?:(?= )/;
 const ROW = /^[ \t>]*\|/;
-const ITEM = /^[ \t>]*(?:[-*+]|\d{1,3}[.)])\s/;
+const ITEM = /^[ \t>]*(?:([-*+])|\d{1,3}[.)])\s/;
 const INDENT = /^[ \t>]*/;
 const INTRODUCTION = /^[^#].*[:：][\s*_]*$/;
 /** Only so much of a line is looked at, and a longer one leads nothing. */
 const MAX_LEAD_CHARS = 300;
 const MAX_LINES_ABOVE_ITEM = 100;
+const MAX_LINES_OF_A_TURN = 20;
 
 /** Who speaks, or what the line is about: the `Ann:` at the start of a block. */
 export function labelOf(text: string, { blockStart: start, isCode }: Sentence): Lead | undefined {
@@ -37,16 +41,49 @@ function lineAbove(text: string, { start }: Lead): Lead | undefined {
 
 const indentOf = ({ text }: Lead): number => INDENT.exec(text)?.[0].length ?? 0;
 
+const isBlank = ({ text }: Lead): boolean => text.trim() === '';
+const bulletOf = ({ text }: Lead): string | undefined => ITEM.exec(text)?.[1];
+
+/** A line with the rest of its hard-wrapped sentence, without which it may say the opposite. */
+function unwrapped(text: string, line: Lead): Lead {
+  let [first, last] = [line, line];
+  const length = (): number => last.start + last.text.length - first.start;
+  while (length() <= MAX_LEAD_CHARS) {
+    const [above, below] = [lineAbove(text, first), lineAt(text, last.start + last.text.length + 1)];
+    if (above && isWrapped(above.text, first.text)) first = above;
+    else if (isWrapped(last.text, below.text)) last = below;
+    else break;
+  }
+  return { start: first.start, text: text.slice(first.start, first.start + length()) };
+}
+
 /** The item that an item is nested in, or the line that introduces its list. */
 function parentOf(text: string, item: Lead, known: Map<number, Lead | undefined>): Lead | undefined {
   const indent = indentOf(item);
   let line = lineAbove(text, item);
   for (let left = MAX_LINES_ABOVE_ITEM; line && left > 0; left--, line = lineAbove(text, line)) {
     const depth = indentOf(line);
-    if (ITEM.test(line.text)) {
-      if (depth < indent) return line;
-      if (depth === indent && known.has(line.start)) return known.get(line.start);
-    } else if (depth === 0 && line.text.trim() !== '') return INTRODUCTION.test(line.text) ? line : undefined;
+    if (isBlank(line) || depth > indent) continue;
+    if (!ITEM.test(line.text)) {
+      if (INTRODUCTION.test(line.text)) return unwrapped(text, line);
+      if (depth === 0) return undefined;
+    } else if (depth < indent) return unwrapped(text, line);
+    else if (bulletOf(line) !== bulletOf(item)) return undefined;
+    else if (known.has(line.start)) return known.get(line.start);
+  }
+  return undefined;
+}
+
+/** Who speaks in a turn of several lines. */
+function speakerOf(text: string, own: Lead): Lead | undefined {
+  if (SPEAKER_LINE.test(own.text) || TIMED_LABEL.test(own.text)) return undefined;
+  let line = lineAbove(text, own);
+  for (let left = MAX_LINES_OF_A_TURN; line && left > 0; left--, line = lineAbove(text, line)) {
+    const label = TIMED_LABEL.exec(line.text)?.[0];
+    if (label) return { start: line.start, text: label };
+    const named = isBlank(line) ? lineAbove(text, line) : line;
+    if (named && SPEAKER_LINE.test(named.text)) return named;
+    if (named !== line) return undefined;
   }
   return undefined;
 }
@@ -67,8 +104,7 @@ export function leadReader(text: string): (blockStart: number) => Lead | undefin
   function leadOf(line: Lead): Lead | undefined {
     if (ROW.test(line.text)) return headOf(line);
     if (ITEM.test(line.text)) return parentOf(text, line, known);
-    const above = lineAbove(text, line);
-    return above && SPEAKER_LINE.test(above.text) ? above : undefined;
+    return speakerOf(text, line);
   }
 
   return (blockStart) => {

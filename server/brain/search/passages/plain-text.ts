@@ -1,10 +1,10 @@
 /** Quote marks, a callout's kind, a heading's marks and a bullet. A task keeps its box, which says whether it is done. */
-const LINE_MARKS = /^(?:>\s*)*(?:[-*+]\s)?(?:>\s*)*(?:\[![\w-]+\][+-]?|#{1,6}\s)?/;
+const LINE_MARKS = /^(?:>\s*)*(?:[-*+]\s(?!\\[a-z]))?(?:>\s*)*(?:\[![\w-]+\][+-]?|#{1,6}\s)?/;
 /** A horizontal rule, the rule under a table's head, a link's definition, or what Logseq notes for itself. */
 const WORDLESS_LINE =
   /^[\s|:=*_-]*$|^\s*\[[^\]^]+\]:\s+\S+\s*$|^(?:- )?(?:(?:id|collapsed|heading|background-color):: \S+|#\+(?:BEGIN|END)_\w+)$/;
-const MAYBE_MARKUP = /^[>#+-]|[`\\[*_=^<&|]|::|^:/;
-const TABLE_EDGE = /^\||\|$/g;
+const MAYBE_MARKUP = /^[>#+-]|[`\\[*_=^<&|]|::|^:|^\S{100}/;
+const TABLE_ROW = /^\|(.*)\|$/;
 
 const PARTING_TAGS =
   'blockquote|br|center|dd|details|div|dl|dt|h[1-6]|hr|iframe|img|li|ol|p|pre|summary|table|tbody|td|th|thead|tr|ul';
@@ -27,6 +27,9 @@ const READ_AS: Record<string, string> = {
 const INLINE_MARKUP = new RegExp(
   [
     /`+(?<code>[^`]+)`+/,
+    /(?<math>\$[^\s$][^$]{0,300}(?<=\S)\$(?!\d))/,
+    // An image that is written out in the page, in the pieces that it has been cut into.
+    /!\[[^[\]]*\]\(data:\S*|^[A-Za-z\d+/]{100,}=*\)?/,
     /\\(?<escaped>[!-/:-@[-`{-~])/,
     /!?\[\[(?:[^[\]|]*\|)?(?<name>[^[\]]*)\]\]/,
     /!?\[(?<label>(?:[^[\]]|\[[^[\]]*\])*)\]\((?:[^()]|\(\([^()]*\)\)|\([^()]*\))*\)(?:\{:[^{}]*\})?/,
@@ -46,16 +49,16 @@ export function plainText(markdown: string, isCode = false): string {
   const line = markdown.replace(/\n[ \t]*>[ \t>]*|\s{2,}|[^\S ]/g, ' ').trim();
   if (isCode || !MAYBE_MARKUP.test(line)) return line;
   if (WORDLESS_LINE.test(line)) return '';
-  const bare = withoutInlineMarkup(line.replace(LINE_MARKS, '').replace(TABLE_EDGE, ''));
+  const bare = withoutInlineMarkup(line.replace(LINE_MARKS, '').replace(TABLE_ROW, '$1'));
   return bare.replace(/ {2,}/g, ' ').trim();
 }
 
 function withoutInlineMarkup(text: string): string {
   return text.replace(INLINE_MARKUP, (...match) => {
-    const { code, escaped, name, label, stressed, parting }: Record<string, string | undefined> =
+    const { code, math, escaped, name, label, stressed, parting }: Record<string, string | undefined> =
       match.at(-1);
     const inner = label ?? stressed;
     if (inner !== undefined) return withoutInlineMarkup(inner);
-    return code ?? escaped ?? name ?? (parting ? ' ' : (READ_AS[match[0]] ?? ''));
+    return code ?? math ?? escaped ?? name ?? (parting ? ' ' : (READ_AS[match[0]] ?? ''));
   });
 }

@@ -119,6 +119,11 @@ function standsAlone({ section, terms }: Line, { text, title, headings }: PageTo
   return (!next || next.level <= own.level) && !/\S/.test(text.slice(own.end, next?.start));
 }
 
+/** The terms of a question that stands just above a line. */
+function questionIn(last: Line | undefined, { place }: Line, text: string): TermSet {
+  return last?.place === place - 1 && /[?？]\s*$/.test(text.slice(last.end - 3, last.end)) ? last.terms : 0;
+}
+
 /** The sentences that a snippet may be made of, in order. Most headings count only where there is nothing else. */
 export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
   const { page, clues } = reading;
@@ -132,6 +137,7 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
     let label: Lead | undefined;
     let lead: Lead | undefined;
     let leadTerms = 0;
+    let asked = 0;
     for (const sentence of sentencesOf(page.text, range, fenceAt(range.start))) {
       const { start, end, blockStart, blockEnd, isCode } = sentence;
       const line = lineAt(sentence, skipped + body.length);
@@ -146,7 +152,9 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
       line.blockStart = blockStart;
       line.isCode = isCode;
       line.lead = ownLabel ?? lead;
-      line.termsAbove |= leadTerms;
+      // A question that ends a section is answered in the next, as in the export of a chat with a model.
+      if (start < line.section.textStart) asked = questionIn(body.at(-1), line, page.text);
+      line.termsAbove |= leadTerms | asked;
       // A label counts as part of each sentence of its block.
       if (ownLabel) line.terms |= clues.termsIn(ownLabel.text);
       (start < line.section.textStart && !standsAlone(line, page) ? outline : body).push(line);

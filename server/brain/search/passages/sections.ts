@@ -15,6 +15,9 @@ export interface Section {
 }
 
 const MAX_HEADING_CHARS = 80;
+/** Past this, parents are left out, the nearest first. */
+const MAX_NAME_BYTES = 120;
+const YEAR = /\b(?:19|20)\d\d\b/;
 
 /** Gives the section that an offset lies in. The offsets must come in rising order. */
 export function sectionReader(
@@ -37,22 +40,23 @@ export function sectionReader(
   };
 }
 
-/** Its own heading, after those above that hold more of the query or that tell it from a namesake. */
-export function namingHeadings({ trail, terms }: Section, { title, headings }: PageToQuote): Heading[] {
+const nameIn = ({ text }: Heading): string => plainText(text.slice(0, MAX_HEADING_CHARS)).toWellFormed();
+const pathOf = (headings: Heading[]): string => headings.map(nameIn).join(' > ');
+
+/** Its own heading, after those above that hold more of the query or a date, or that tell it from a namesake. */
+export function namingHeadings({ trail }: Section, { title, headings }: PageToQuote): Heading[] {
   const own = trail.at(-1)?.heading;
-  const least = headings.some((other) => other !== own && other.text === own?.text) ? 2 : 1;
-  const naming: Heading[] = [];
-  let named = 0;
-  for (const each of trail.toReversed()) {
-    if (named === terms && naming.length >= least) break;
-    naming.unshift(each.heading);
-    named |= each.terms;
-  }
-  return naming.filter(({ text }) => text !== title);
+  const hasNamesake = trail.length > 1 && headings.some((other) => other !== own && other.text === own?.text);
+  const first = trail.findIndex(({ heading, terms }, at) => {
+    const below = trail.slice(at + 1).reduce((all, each) => all | each.terms, 0);
+    return hasNamesake || (terms & ~below) !== 0 || YEAR.test(heading.text);
+  });
+  const naming = trail
+    .slice(first)
+    .map(({ heading }) => heading)
+    .filter(({ text }) => text !== title);
+  while (naming.length > 1 && Buffer.byteLength(pathOf(naming)) > MAX_NAME_BYTES) naming.splice(-2, 1);
+  return naming;
 }
 
-export function nameOf(section: Section, page: PageToQuote): string {
-  return namingHeadings(section, page)
-    .map(({ text }) => plainText(text.slice(0, MAX_HEADING_CHARS)).toWellFormed())
-    .join(' > ');
-}
+export const nameOf = (section: Section, page: PageToQuote): string => pathOf(namingHeadings(section, page));

@@ -15,7 +15,10 @@ const PIECE = /.{100,300}[.,;:!?，、；]\s*|.{1,300}$|.{100,300}\s|.{1,300}/gs
 
 const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})([^`\n]*)$/;
 /** A line that goes on with the sentence above it: it starts with a word, and that word is no label such as "Ann:". */
-const WRAPPED_LINE = /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:|\d+[.)]\s)[*_`"“([]{0,3}[\p{L}\p{N}]/u;
+const WRAPPED_LINE =
+  /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:(?!\s*$)|\d+[.)]\s)[*_`"“([]{0,3}[\p{L}\p{N}]/u;
+/** When a subtitle is shown. */
+const CUE = /^[\d:.,]+ --> /;
 const OPEN_ENDED = /[\p{L}\p{N},;)]\s?$/u;
 const MIN_WRAPPED_CHARS = 50;
 // It starts with one set of characters, which is quick to look for. Thai has no full stop: a space ends a clause.
@@ -59,7 +62,8 @@ export function fenceReader(text: string): (offset: number) => string {
 }
 
 function piecesOf(block: string, isCode: boolean): string[] {
-  const sentences = isCode || block.length <= MIN_CHARS ? [block] : splitProse(block);
+  const sentences =
+    isCode || block.length <= MIN_CHARS || block.startsWith('|') ? [block] : splitProse(block);
   if (block.length <= MAX_CHARS) return sentences;
   return sentences.flatMap((each) => (each.length > MAX_CHARS ? (each.match(PIECE) ?? []) : each));
 }
@@ -71,7 +75,9 @@ function blocksOf(text: string, range: Range, open: string): (Range & { isCode: 
   let above = '';
   for (const line of text.slice(range.start, range.end).split('\n')) {
     const end = start + line.length;
-    if (line.trim() !== '') {
+    if (CUE.test(line)) {
+      if (/^\d+\s*$/.test(above)) blocks.pop();
+    } else if (line.trim() !== '') {
       const isCode = open !== '';
       const wrapped = !isCode && isWrapped(above, line) && blocks.at(-1);
       const next = fenceAfter(line, open);
@@ -85,7 +91,7 @@ function blocksOf(text: string, range: Range, open: string): (Range & { isCode: 
   return blocks;
 }
 
-function isWrapped(above: string, line: string): boolean {
+export function isWrapped(above: string, line: string): boolean {
   return (
     above.length >= MIN_WRAPPED_CHARS &&
     WRAPPED_LINE.test(line) &&

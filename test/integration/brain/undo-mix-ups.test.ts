@@ -59,3 +59,10 @@ test('a deleted page does not come back outside its folder, which has been renam
   await undo();
   expect(await disk.read('Medical/labs.md')).toBe('Results');
 });
+
+test('an undo does not double a property that the owner has set again', async () => {
+  const { client, disk, undo } = await start({ 'a.md': '---\ntitle: A\nn: 1\nstatus: old\n---\n' });
+  await client.call('edit_page', { slug: 'a', properties: { status: null } });
+  await disk.wrote('a.md', '---\nstatus: new\ntitle: A\nn: 1\n---\n');
+  await expect(undo()).rejects.toMatchObject({ message: expect.stringContaining('no longer be valid') });
+});

@@ -52,3 +52,30 @@ test.each(['\n', '\r\n', '\r'])('lines that end in %j merge though the last has 
     text('a', 'b', 'owner'),
   );
 });
+
+test.each([
+  [
+    'a sentence has its words',
+    '- a\n- call Ann\n',
+    '- a\n',
+    '- do call Ann soon\n- a\n- call Ann\n',
+    '- do call Ann soon\n- a\n',
+  ],
+  ['the page had a blank line', 'a\n\nb\n', '', 'a\n\nb\nmine\n', 'mine\n'],
+  ['lines were nested under it', '- a\n- b\n', '- a\n', '- a\n- b\n\t- mine\n', null],
+  ['its key got another item', 'n: 1\ntags:\n  - a\n', 'n: 1\n', 'n: 1\ntags:\n  - a\n  - mine\n', null],
+  [
+    'it was put back under a renamed heading',
+    '## A\n- 1\n',
+    '## A\n- 1\n- 2\n',
+    '## B\n- 2\n- 1\n',
+    '## B\n- 2\n- 1\n',
+  ],
+])('a change is taken out rightly, or not at all, where %s', (_what, from, to, current, merged) => {
+  expect(merge(from, to, current, { already: 'in section' })).toBe(merged);
+});
+
+test('two edits that begin the same section share it', () => {
+  const withLog = (...lines) => `# Ann\n\n## Log\n\n${lines.join('\n')}\n`;
+  expect(merge('# Ann\n', withLog('- b'), withLog('- a'))).toBe(withLog('- a', '- b'));
+});

@@ -10,12 +10,13 @@ export interface FileText {
 }
 
 /**
- * What clients would get of the merged page that they do not get now, as the end of a sentence about the page.
+ * What the merge would break, or clients would get of the page that they do not get now, as the end of a sentence about the page.
  * `brought` are the texts whose lines were merged in.
  */
 export function uncoveredBy(current: FileText, merged: FileText, brought: string[]): string | undefined {
   const before = parsePage(current.text, current.path);
   const after = parsePage(merged.text, merged.path);
+  if (after.problem && !before.problem) return 'its properties would no longer be valid';
   if (after.private) return undefined;
   if (before.private) return 'would no longer be private';
   if (nearMissOf(current.path, before) && !nearMissOf(merged.path, after))

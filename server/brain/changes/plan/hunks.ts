@@ -1,0 +1,34 @@
+import { diffArrays } from 'diff';
+
+/** Lines `start` to `end` of the base give way to `lines`. */
+export interface Hunk {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+export function hunksBetween(base: string[], other: string[], mostEdits: number): Hunk[] {
+  // What follows the last line ending is no blank line, and must not be matched with one.
+  const compared = base.at(-1) === '' && other.at(-1) === '' ? -1 : undefined;
+  const parts = diffArrays(base.slice(0, compared), other.slice(0, compared), { maxEditLength: mostEdits });
+  if (!parts) return [{ start: 0, end: base.length, lines: other }];
+  const hunks: Hunk[] = [];
+  let line = 0;
+  for (const { added, removed, value } of parts) {
+    const next = added ? line : line + value.length;
+    if (added || removed) {
+      const hunk = hunks.at(-1)?.end === line ? hunks.pop() : undefined;
+      hunks.push({ start: hunk?.start ?? line, end: next, lines: added ? value : (hunk?.lines ?? []) });
+    }
+    line = next;
+  }
+  return hunks;
+}
+
+export const isHeading = (line: string): boolean => /^\W{0,3}#{1,6} /.test(line);
+
+/** For each line, and for the end, the number of the nearest heading's line above it, or -1. */
+export function headingsAbove(lines: string[]): number[] {
+  let heading = -1;
+  return [heading, ...lines.map((line, at) => (heading = isHeading(line) ? at : heading))];
+}

@@ -1,0 +1,38 @@
+// Two edits that touch no common line may still not be safe to combine.
+import type { Hunk } from './hunks.ts';
+
+/** A longer run of lines is not taken for another. */
+const MOST_MISTAKEN = 20;
+
+/** What stays of a line when its task is ticked or given a date. */
+const gistOf = (line: string): string =>
+  line
+    .replace(/^\W*(?:\[.\]|[A-Z]{3,9} )|\p{Extended_Pictographic}.*|\[\w+::.*/gu, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+/**
+ * Whether the diff may have taken another line for one that is to be replaced. A task that was ticked, and written
+ * again for the next day, looks like one that has not been touched.
+ */
+export function mayBeMistaken(base: string[], headings: number[], toDo: Hunk[], done: Hunk[]): boolean {
+  const added = done.map((each) => ({ ...each, gists: new Set(each.lines.map(gistOf)) }));
+  return toDo.some(({ start, end }) => {
+    if (end - start > MOST_MISTAKEN) return false;
+    const heading = headings[start] ?? -1;
+    const above = added.filter((each) => each.end > heading && each.end <= start);
+    const searched = above.some((each) => each.start <= heading) ? added : above;
+    const replaced = base.slice(start, end).map(gistOf);
+    return replaced.some((gist) => gist !== '' && searched.some(({ gists }) => gists.has(gist)));
+  });
+}
+
+const indentOf = (line: string): number => line.search(/\S/);
+
+/** Whether lines have been nested under an item or a key that is to be removed. They would fall to the one above. */
+export function wouldOrphan(base: string[], { start, end, lines }: Hunk, done: Hunk[]): boolean {
+  const parent = base.slice(start, end).find((line) => /^\s*(?:[-*+] |\d+\. |[\w-]+:\s*$)/.test(line));
+  if (parent === undefined || lines.length > 0) return false;
+  return done.some(
+    (each) => each.start === end && each.end === end && indentOf(each.lines[0] ?? '') > indentOf(parent),
+  );
+}

@@ -62,7 +62,7 @@ function meansPrivate(key: string, value: string): boolean {
   return ACCESS_KEY.test(key) && hasPrivatePart(value);
 }
 
-/** A `#private` that is code only because a fence was left open, or between two stray backticks. */
+/** A `#private` that is code only because a fence was left open, its paragraph is indented, or it lies between two stray backticks. */
 function tagInStrayCode(text: string, prose: string): string | undefined {
   const inCode = [...text.matchAll(LONE_TAG)].filter(({ index }) => prose[index] === '\0');
   if (inCode.length === 0) return undefined;
@@ -80,11 +80,12 @@ function tagInStrayCode(text: string, prose: string): string | undefined {
 
 const SPAN_CHARS = 2000;
 
-/** Whether the backticks around a place hold several words, and nothing that looks like a program. */
+/** Whether the indented line or the backticks around a place hold several words, and nothing that looks like a program. */
 function liesInWords(text: string, at: number): boolean {
-  const before = text.slice(Math.max(0, at - SPAN_CHARS), at).split('`');
-  const after = text.slice(at, at + SPAN_CHARS).split('`');
-  if (before.length === 1 || after.length === 1) return false;
-  const span = `${before.at(-1)}${after[0]}`;
+  const [before, after] = [text.slice(Math.max(0, at - SPAN_CHARS), at), text.slice(at, at + SPAN_CHARS)];
+  const line = before.slice(before.lastIndexOf('\n') + 1) + after.split('\n', 1)[0];
+  const isIndented = /^(?:\t| {4})[^`]*$/.test(line);
+  if (!isIndented && !(before.includes('`') && after.includes('`'))) return false;
+  const span = isIndented ? line : before.slice(before.lastIndexOf('`') + 1) + after.split('`', 1)[0];
   return /\S\s+\S/.test(span) && !/[{}=]|\w\(/.test(span);
 }

@@ -85,25 +85,33 @@ export function nearMissOf(path: string, page: Parameters<typeof nearMissIn>[0])
 
 /** Also one that stands in code, or has spaces or a size in its path. */
 const EMBED = /!\[(?:\[([^\]|#\n]{1,300})|[^\]\n]{0,300}\]\(<?([^)?\n]{1,300}\.\w+)[)? ])/g;
-const lastNameIn = (path: string): string => nameOf(percentDecoded(path).replaceAll('\\', '/'));
+const ON_THIS_COMPUTER = /^(?:file:|[A-Z]:|\/(?:home|Users)\/)/;
+
+function embeddedPath(written: string): string {
+  const path = percentDecoded(written).replaceAll('\\', '/');
+  return ON_THIS_COMPUTER.test(path) ? nameOf(path) : path;
+}
+
+/** The Excalidraw plugin saves pictures of a drawing beside it. */
+function exportsOf(slug: string): string[] {
+  if (!slug.endsWith('.excalidraw')) return [];
+  return ['', '.dark', '.light'].flatMap((theme) =>
+    ['svg', 'png'].map((kind) => `./${nameOf(slug)}${theme}.${kind}`),
+  );
+}
 
 /** Attachments that a page names without a link: in a property such as `banner`, in HTML, or in an embed that is not quite one. */
-function looseMentions({ text, properties, links }: Document): StoredLink[] {
+function looseMentions(slug: string, { text, properties, links }: Document): StoredLink[] {
   const values = valuesOf(properties, ...Object.keys(properties).map((key) => key.toLowerCase()));
   const hrefs = [...text.matchAll(/href=["']([^"'<>\r\n]{1,1000})/g)].map(([, href = '']) =>
     percentDecoded(href),
   );
-  const embeds = [...text.matchAll(EMBED)].map(([, name, path]) => name ?? path ?? '');
-  const linked = new Set(
-    embeds.length === 0
-      ? []
-      : links.filter(({ target }) => !target.startsWith('/')).map(({ target }) => nameOf(target)),
-  );
-  const names = embeds
-    .filter((target) => !/^https?:/.test(target))
-    .map(lastNameIn)
-    .filter((name) => !linked.has(name));
-  return [...values, ...hrefs, ...names].filter(isAttachment).map((target) => [target, null, NAMED, false]);
+  const embeds = [...text.matchAll(EMBED)].map(([, name, path]) => embeddedPath(name ?? path ?? ''));
+  const linked = new Set(embeds.length === 0 ? [] : links.map(({ target }) => target));
+  const loose = embeds.filter((target) => !linked.has(target) && !/^https?:/.test(target));
+  return [...values, ...hrefs, ...loose, ...exportsOf(slug)]
+    .filter(isAttachment)
+    .map((target) => [target, null, NAMED, false]);
 }
 
 function contentIn(state: Content['state'], path: string, page: Document): Content {
@@ -118,7 +126,7 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
     // A block's `((uuid))` is one more name of its page, so a reference to it resolves like any link.
     ...page.blockRefs.map(({ name, start }): StoredLink => [name, start, 'mentions', false]),
     ...page.hiddenLinks.map(unseenLink),
-    ...looseMentions(page),
+    ...looseMentions(slug, page),
   ];
   const terms = [
     ...filterTermsOf(page),

@@ -22,6 +22,8 @@ const MOST_PEERS = 24;
 /** Words that this many other pages hold are a form, and nobody's own text. */
 const PEERS_OF_A_FORM = 2;
 const RUNS_LOOKED_UP = 12;
+/** Words in brackets, or a word for conflict or copy. `image 2` and `Screenshot of a map` have neither. */
+const COPY_REMARK = /\([^)]*\p{L}|[ck]onfli|\b[ck]op(?:y|ie|ia)\b/iu;
 const BLOCK_BYTES = 512;
 /** Smaller images, such as icons, often have one size. */
 const TELLING_BYTES = 20_000;
@@ -92,8 +94,8 @@ function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original
 }
 
 /**
- * An image has no text to compare. A new one is a copy if its name adds words to the hidden one's, as a sync conflict
- * does and `image 2` does not, or if it has the very same size.
+ * An image has no text to compare. A new one is a copy if its name says so after the hidden one's,
+ * or if it has the very same size.
  */
 function isNewVersionOfImage(
   evidence: Evidence,
@@ -102,10 +104,10 @@ function isNewVersionOfImage(
   kinship: Kinship,
 ): boolean {
   if (![file, original].every(({ path, sketch }) => isAttachment(path) && sketch.length === 0)) return false;
-  const addsWords =
-    kinship === 'extended' && /\p{L}/u.test(stemOf(file.path).slice(stemOf(original.path).length));
+  const saysSo =
+    kinship === 'extended' && COPY_REMARK.test(stemOf(file.path).slice(stemOf(original.path).length));
   const hasItsSize = file.size === original.size && file.size >= TELLING_BYTES;
-  return (addsWords || hasItsSize) && isNewerThan(evidence, file, original);
+  return (saysSo || hasItsSize) && isNewerThan(evidence, file, original);
 }
 
 /** Whether a page gives itself another title than the hidden one has, as the page on `min` does beside that on `max`. */

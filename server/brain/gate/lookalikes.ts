@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { foldPath } from '../../access/fence.ts';
+import { foldPath, liesIn } from '../../access/fence.ts';
 import { MINUTE_MS } from '../../contract/limits.ts';
 import type { Place } from '../catalog/config.ts';
 import { isOffLimits } from '../formats/off-limits.ts';
@@ -67,6 +67,12 @@ export function isAmongOpenPages(evidence: Evidence, file: Place, original: Orig
   return !isRemade(evidence, folder, hidden, original) && shareOfNamesakes(evidence, folder, hidden) <= 0.5;
 }
 
+/** Whether the very folder that the owner hid is gone, and not only one inside it. */
+function hasLostItsFolder(evidence: Evidence, { source, path }: Place): boolean {
+  const hidden = evidence.sources.get(source)?.hidden ?? [];
+  return hidden.some((folder) => liesIn(folder, path) && isGone(evidence, { source, path: folder }));
+}
+
 /** The folder above a copy that stands for a hidden folder: the outermost, if several do. */
 export function lookalikeAbove(evidence: Evidence, copy: Place, original: Original): Tie | undefined {
   let tie: Tie | undefined;
@@ -75,7 +81,7 @@ export function lookalikeAbove(evidence: Evidence, copy: Place, original: Origin
     [folder, hidden] = [parentOf(folder), parentOf(hidden)];
     if (folder.path === '' || !isInHiddenFolder(evidence, hidden)) break;
     const isTied = (name: string): boolean => evidence.ties.on(childOf(folder, name)).length > 0;
-    const replacesIt = isGone(evidence, hidden) && isMadeFor(evidence, folder, copy, original);
+    const replacesIt = hasLostItsFolder(evidence, original) && isMadeFor(evidence, folder, copy, original);
     if (
       !replacesIt &&
       !isRemade(evidence, folder, hidden, original) &&

@@ -91,10 +91,64 @@ test('an embed that is not quite one hides its attachment too', async () => {
   for (const [path] of images) expect([path, await reachable(client, path)]).toEqual([path, false]);
 });
 
-test('a new version of a hidden image is withheld, and the next pasted image is not', async () => {
+test('a loose embed hides the image at its path, and not a namesake', async () => {
+  const images = {
+    'my pics/photo.png': 'mine',
+    'Work/photo.png': 'a desk',
+    'pics/chart.png': 'mine',
+    'chart.png': 'sales',
+  };
+  const { client } = await start({
+    ...images,
+    'diary.md': `${MARK}![a](my pics/photo.png) ![b](/pics/chart.png)`,
+  });
+  expect(await Promise.all(Object.keys(images).map((path) => reachable(client, path)))).toEqual([
+    false,
+    true,
+    false,
+    true,
+  ]);
+});
+
+test('the pictures that Excalidraw exports are hidden with their drawing', async () => {
+  const pictures = {
+    'Art/x.excalidraw.svg': '<svg/>',
+    'Art/x.excalidraw.dark.png': 'x',
+    'Art/y.excalidraw.png': 'y',
+  };
+  const { client } = await start({ ...pictures, 'Art/x.excalidraw.md': MARK, 'Art/y.excalidraw.md': 'Open' });
+  expect(await Promise.all(Object.keys(pictures).map((path) => reachable(client, path)))).toEqual([
+    false,
+    false,
+    true,
+  ]);
+});
+
+test('a new folder of open pages stays open when it gets a hidden one', async () => {
+  const app = await start({ 'Journal/2025/a.md': NOTE, 'Journal/2026/b.md': 'Pills' }, ['Journal']);
+  await app.add({ 'Archive/x.md': 'Bricks', 'Archive/y.md': 'Mortar' });
+  app.move('Journal/2025/a.md', 'Archive/a.md');
+  rmSync(app.disk.path('Journal/2025'), { recursive: true });
+  await settled(app);
+  expect(await listed(app.client)).toEqual(['Archive/x', 'Archive/y', 'open']);
+});
+
+test('a mark in an indented paragraph withholds its page, and one in indented code does not', async () => {
+  const { client } = await start({
+    'a.md': 'Dear diary\n\n\tI did a bad thing #private',
+    'b.md': 'Code\n\n    class A { #private = 1 }',
+  });
+  expect(await listed(client)).toEqual(['b', 'open']);
+});
+
+test('a new version of a hidden image is withheld, and another image is not', async () => {
   const scan = 'x'.repeat(30_000);
   const app = await start({ 'diary.md': `${MARK}![[image.png]]`, 'image.png': scan });
-  const images = { 'image (conflicted copy).png': 'cropped', 'xray.png': scan, 'image 1.png': 'a bowl' };
+  const images = {
+    'image (conflicted copy).png': 'cropped',
+    'xray.png': scan,
+    'image of a bowl.png': 'a bowl',
+  };
   await app.add(images);
   const shared = await Promise.all(Object.keys(images).map((path) => reachable(app.client, path)));
   expect(shared).toEqual([false, false, true]);

@@ -3,14 +3,11 @@ import { type Document, type Origin, plainDocument, Unreadable } from './format.
 
 const NO_TEXT = 'It holds no text, so only its name can be searched. If it is a scan, run it through OCR.';
 
-/** The hyphen and the line break in a word that the typesetter has split. */
-const SPLIT_WORD = /(?<=\p{Ll})-\n(?=\p{Ll})/gu;
-
 async function textOf(bytes: Buffer): Promise<string> {
   try {
     const file = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
     const { text } = await extractText(file).finally(() => file.destroy());
-    return text.join('\n\n').replace(SPLIT_WORD, '');
+    return text.join('\n\n');
   } catch (cause) {
     throw new Unreadable(`Its text cannot be searched: ${(cause as Error).message}`, { cause });
   }

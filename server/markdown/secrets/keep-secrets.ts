@@ -22,6 +22,15 @@ const CLUE_CHARS = 300;
 /** A table's cell that is struck out, as a forgotten fact is, keeps its secrets masked. */
 const STRIKE_OF_CELL = /(?<=\| )~~|~~(?= \|)/g;
 
+/** A model that tidies a page changes markup, numbering and letter case. */
+const wordsIn = (line: string): string =>
+  line
+    .replace(/^\W*(?:\d+[.)] |\[.\])/, '')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join(' ') ?? '';
+const firstWordOf = (words: string): string => words.split(' ', 1)[0] ?? '';
+
 function markersIn(written: string): Marker[] {
   const text = written.replaceAll(STRIKE_OF_CELL, '');
   const slots = new Map<number, string[]>();
@@ -41,9 +50,12 @@ function markersIn(written: string): Marker[] {
   let heading = '';
   let above = Array.from({ length: LINES_ABOVE }, () => '');
   for (const { start, text: line } of linesOf(text)) {
-    const clue = line.slice(0, CLUE_CHARS).trim();
+    const clue = wordsIn(line.slice(0, CLUE_CHARS));
     for (const { index } of line.matchAll(new RegExp(MARKER, 'g')))
-      markers.push({ setting: settingAt(start + index), clues: [clue, heading, ...above] });
+      markers.push({
+        setting: settingAt(start + index),
+        clues: [clue, firstWordOf(clue), heading, firstWordOf(heading), ...above],
+      });
     if (/^#+ /.test(line)) heading = clue;
     if (clue !== '') above = [clue, ...above.slice(0, -1)];
   }

@@ -285,3 +285,15 @@ test.each([
   expect(await app.disk.read('a.md')).toContain(`password: ${PASSWORD}`);
   expect(await contentOf(app, 'a')).toMatch(new RegExp(`${MARKER}[^]*2027-02-01`));
 });
+
+test.each([
+  ['## Zoo\npassword: A\n\n## Bank\npassword: B\n', '### Bank\npassword: B\n\n### Zoo shop\npassword: A\n'],
+  ['- zoo password: A\n- bank password: B\n', '1. **Bank** password: B\n2. **Zoo** shop password: A\n'],
+])('secrets keep to their own lines when %j is sorted and tidied', async (before, after) => {
+  const withSecrets = (text) => text.replace(': A', ': Xk9vTq2mZ7p').replace(': B', ': Zz8aaQ1bbb7');
+  const { client, disk } = await startBrain({ 'a.md': withSecrets(before) });
+  const { revision } = await client.call('get_page', { slug: 'a' });
+  const content = after.replaceAll(/: [AB]/g, ': ‹secret-masked›');
+  await client.call('put_page', { slug: 'a', content, expected_revision: revision });
+  expect(await disk.read('a.md')).toBe(withSecrets(after));
+});

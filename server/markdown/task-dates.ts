@@ -15,8 +15,6 @@ export type TaskText = string;
 const EMOJI = { due: '📅', scheduled: '⏳', start: '🛫', created: '➕', done: '✅', cancelled: '❌' };
 const NUMERIC_DAY = /\d{4}([-_/.])\d\d?[-_/.]\d\d?(?: \p{L}{2,9}(?=[ >]))?/u;
 const FIELD_VALUE = /(?<=:: *(?:\[\[)?)[^\s[][^\])]*/;
-const STAMPS: DateName[] = ['created', 'done', 'cancelled'];
-const GOES_ON = /^(?:[)\]]|,? +(?![a-z]+::|[A-Z]+: <)\p{L})/u;
 /** Obsidian's block id must stay the last thing on its line. */
 export const BLOCK_ID = /[ \t]\^[\w-]+(?=[ \t]*$)/;
 
@@ -65,12 +63,8 @@ function withDay(field: string, day: string): string {
   });
 }
 
-/** A date that words follow is part of a sentence. It counts only for want of another, and never as a stamp. */
-function datesIn(task: TaskText, name: DateName): WrittenField[] {
-  const all = fieldsIn(task).filter((field) => field.name === name);
-  const apart = all.filter(({ end }) => !GOES_ON.test(task.slice(end)));
-  return apart.length > 0 || STAMPS.includes(name) ? apart : all;
-}
+const datesIn = (task: TaskText, name: DateName): WrittenField[] =>
+  fieldsIn(task).filter((field) => field.name === name);
 
 export function withoutDate(task: TaskText, name: DateName): TaskText {
   const cuts = datesIn(task, name).map(({ start, end }) => ({

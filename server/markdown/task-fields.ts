@@ -57,17 +57,29 @@ const FIELD = new RegExp(
   'gu',
 );
 
+const STAMPS: (keyof TaskFields)[] = ['created', 'done', 'cancelled'];
+const GOES_ON = /^(?:[)\]]|,? +(?![a-z]+::|[A-Z]+: <)\p{L})/u;
+
 function valueOf(name: keyof TaskFields, written: string): string | undefined {
   if (name === 'priority') return PRIORITIES.get(written.toLowerCase());
   return name === 'recurrence' ? written : (dayOf(written) ?? undefined);
 }
 
-/** The fields in a task's text. One whose value is not understood, such as `📅 2026-02-30`, is no field. */
+/**
+ * The fields in a task's text. One whose value is not understood, such as `📅 2026-02-30`, is no field. Nor is a date
+ * in the midst of a sentence, where another follows that stands apart or where it would be a stamp.
+ */
 export function writtenFields(prose: string): WrittenField[] {
-  return [...prose.matchAll(FIELD)].flatMap((match) => {
+  const all = [...prose.matchAll(FIELD)].flatMap((match) => {
     const [spelling = '', written = ''] = match.slice(1).filter((group) => group !== undefined);
     const name = spelling === '' ? 'priority' : NAMES.get(spelling.toLowerCase());
     const value = name && valueOf(name, written.trim());
     return name && value ? [{ name, value, start: match.index, end: match.index + match[0].length }] : [];
   });
+  const isInSentence = ({ start, end }: WrittenField): boolean =>
+    /\d$/.test(prose.slice(start, end)) && GOES_ON.test(prose.slice(end, end + 20));
+  const apart = new Set(all.filter((field) => !isInSentence(field)).map(({ name }) => name));
+  return all.filter(
+    (field) => !isInSentence(field) || !(apart.has(field.name) || STAMPS.includes(field.name)),
+  );
 }

@@ -6,6 +6,8 @@ export const CODE_MARK = '=';
 // These two start at a joint or a capital, which are rare, and look back for the start. That is twice as fast.
 const CODE = /[._-](?<=([a-z\d]{1,40}).)[a-z\d]{1,40}(?:[._-][a-z\d]{1,40}){0,11}/g;
 const IDENTIFIER = /[A-Z](?<=(?<![A-Za-z\d])([A-Za-z][A-Za-z\d]{0,40}).)[A-Za-z\d]{1,80}/g;
+/** A word that a typesetter has split, as in a PDF. The text keeps its hyphen, which may be a real one. */
+const SPLIT_WORD = /-\n(?<=(\p{L}{1,40})..)\p{Ll}{1,40}/gsu;
 const VERSION = /\d+(?:\.\d+)+/g;
 const PART_START = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
@@ -44,5 +46,6 @@ export function startsPart(text: string, at: number): boolean {
 export function compoundsIn(text: string): string[] {
   const compounds = codesIn(text);
   for (const parts of identifiersIn(text).values()) compounds.push(...parts);
+  for (const word of wholeMatches(text, SPLIT_WORD)) compounds.push(fold(word.replace('-\n', '')));
   return compounds;
 }

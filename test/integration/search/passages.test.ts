@@ -62,11 +62,13 @@ test('long titles and headings leave less room for snippets, and the section can
   expect((await client.call('get_page', { slug, section })).content).toContain('On day 0 west');
 });
 
-test('a PDF keeps its marks in a snippet, and a word that it splits is whole', async () => {
-  const { client } = await startBrain({ 'label.pdf': pdfSaying('> 5 mg of *war-\nfarin* a day') });
-  expect((await client.call('search', { query: 'warfarin' })).results[0].snippet).toBe(
-    '> 5 mg of *warfarin* a day',
-  );
+test('a PDF keeps its marks in a snippet, and is found by a word that it splits', async () => {
+  const dose = '> 5 mg a day is more than any patient here should get of *war-\nfarin*.';
+  const { client } = await startBrain({
+    'label.pdf': pdfSaying('Keep it in a dry place.\n'.repeat(9) + dose),
+  });
+  const [{ snippet }] = (await client.call('search', { query: 'warfarin' })).results;
+  expect(snippet).toContain(dose.replace('\n', ' '));
 });
 
 test('an id outlasts a restart and a move, and one that was never given out finds nothing', async () => {

@@ -68,6 +68,7 @@ test.each([
     'So $\\|A\\|_F$ on $\\{x_i\\}_{i=1}$ costs $5 or $6',
   ],
   ['- \\nabla p', '- \\nabla p'],
+  ['- >500 euros', '>500 euros'],
   [`A chart ![](data:image/png;base64,${'iVBO'.repeat(60)}`, 'A chart'],
   ['iVBO'.repeat(75), ''],
   ['| Rent | 900 |', 'Rent | 900'],
@@ -168,6 +169,7 @@ describe('a snippet', () => {
   test.each([
     ['Priya Rao  10:32 AM\n', 'Priya Rao 10:32 AM'],
     ['**Priya** 00:12:01\n\n', 'Priya 00:12:01'],
+    ['Ann 00:01\nHello.\nSpeaker 2 00:15\n', 'Speaker 2 00:15'],
     ['14/03/2024, 10:32 - Priya Rao: ', '14/03/2024, 10:32 - Priya Rao:'],
   ])('names the speaker of a turn of several lines after %j', async (opening, name) => {
     const { snippet } = await bestOf(`${opening}${filler(6, '\n')}\nI will take over payroll.`, 'payroll');
@@ -184,6 +186,7 @@ describe('a snippet', () => {
       'the ferry\nis late',
     ],
     ['| Item | Note | Qty |\n|-|-|-|\n| Ferry | Booked with Acme last week. | 40 |', 'last week. | 40'],
+    ['Today:\n\n14:30 --> the ferry', '14:30 --> the ferry'],
   ])('holds the answer in %j', async (text, answer) => {
     expect((await bestOf(text, 'ferry')).snippet).toContain(answer);
   });

@@ -63,7 +63,7 @@ export async function choosePassages<Hit extends HitToQuote>(
     const reading = {
       page: hit,
       clues,
-      termsWithin: clues.within(hit.text),
+      termsWithin: hit.isPlainText ? clues.withinTypeset(hit.text) : clues.within(hit.text),
       chunks: likeness.get(hit.id) ?? [],
     };
     pages.push({ hit, reading, lines: await stretchesOf(reading, pause) });

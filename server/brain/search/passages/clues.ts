@@ -14,6 +14,8 @@ export interface Clues {
   termsIn: (text: string) => TermSet;
   /** The same for many ranges of one text, in half the time. */
   within: (text: string) => (range: Range) => TermSet;
+  /** Also finds a word that is split at a line's end. */
+  withinTypeset: (text: string) => (range: Range) => TermSet;
 }
 
 interface Spelling {
@@ -141,6 +143,12 @@ export function cluesOf(terms: Term[], phrases: string[][]): Clues {
     weights: weightiest.map((term) => term.weight),
     termsIn: (text) => termsIn(text, byOpening),
     within: (text) => within(text, byOpening),
+    withinTypeset:
+      (text) =>
+      ({ start, end }) => {
+        const written = text.slice(start, end);
+        return termsIn(written, byOpening) | termsIn(written.replaceAll('-\n', ''), byOpening);
+      },
   };
 }
 

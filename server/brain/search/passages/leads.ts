@@ -10,7 +10,7 @@ const LABEL =
   /^[ \t>*-]*(?:\[[^\]\n]*\] |\d[\d/.]+, [\d:]+(?:\s[AP]M)? - )?(?:[^\s:]+ ){0,2}[^\s:]+:\**(?=\s)/;
 const MAX_LABEL_CHARS = 60;
 /** A transcript's `Ann 00:12:01`, on a line of its own. */
-const SPEAKER_LINE = /^[*_[]*\p{L}[^\d:]{1,40}\d\d?(?::\d\d){1,2}(?: ?[AP]M)?[\s*_)\]]*$/u;
+const SPEAKER_LINE = /^[*_[]*\p{L}[^:]{0,40}[^\d:]\d\d?(?::\d\d){1,2}(?: ?[AP]M)?[\s*_)\]]*$/u;
 /** A messenger's `[14/03/2024, 10:32] Ann:`. */
 const TIMED_LABEL = /^\[?[\d/., ]*\d:\d\d[^\n]{1,50}?:(?= )/;
 const ROW = /^[ \t>]*\|/;
@@ -18,7 +18,7 @@ const ITEM = /^[ \t>]*(?:([-*+])|\d{1,3}[.)])\s/;
 const INDENT = /^[ \t>]*/;
 const INTRODUCTION = /^[^#].*[:：][\s*_]*$/;
 /** Only so much of a line is looked at, and a longer one leads nothing. */
-const MAX_LEAD_CHARS = 300;
+const MAX_LINE_CHARS = 300;
 const MAX_LINES_ABOVE_ITEM = 100;
 const MAX_LINES_OF_A_TURN = 20;
 
@@ -30,7 +30,7 @@ export function labelOf(text: string, { blockStart: start, isCode }: Sentence): 
 }
 
 function lineAt(text: string, start: number): Lead {
-  const rest = text.slice(start, start + MAX_LEAD_CHARS + 1);
+  const rest = text.slice(start, start + MAX_LINE_CHARS + 1);
   const end = rest.indexOf('\n');
   return { start, text: end === -1 ? rest : rest.slice(0, end) };
 }
@@ -48,7 +48,7 @@ const bulletOf = ({ text }: Lead): string | undefined => ITEM.exec(text)?.[1];
 function unwrapped(text: string, line: Lead): Lead {
   let [first, last] = [line, line];
   const length = (): number => last.start + last.text.length - first.start;
-  while (length() <= MAX_LEAD_CHARS) {
+  while (length() <= MAX_LINE_CHARS) {
     const [above, below] = [lineAbove(text, first), lineAt(text, last.start + last.text.length + 1)];
     if (above && isWrapped(above.text, first.text)) first = above;
     else if (isWrapped(last.text, below.text)) last = below;
@@ -76,7 +76,7 @@ function parentOf(text: string, item: Lead, known: Map<number, Lead | undefined>
 
 /** Who speaks in a turn of several lines. */
 function speakerOf(text: string, own: Lead): Lead | undefined {
-  if (SPEAKER_LINE.test(own.text) || TIMED_LABEL.test(own.text)) return undefined;
+  if (SPEAKER_LINE.test(own.text) || TIMED_LABEL.test(own.text) || LABEL.test(own.text)) return undefined;
   let line = lineAbove(text, own);
   for (let left = MAX_LINES_OF_A_TURN; line && left > 0; left--, line = lineAbove(text, line)) {
     const label = TIMED_LABEL.exec(line.text)?.[0];
@@ -110,6 +110,6 @@ export function leadReader(text: string): (blockStart: number) => Lead | undefin
   return (blockStart) => {
     const lead = leadOf(lineAt(text, blockStart));
     known.set(blockStart, lead);
-    return lead && lead.text.length <= MAX_LEAD_CHARS ? lead : undefined;
+    return lead && lead.text.length <= MAX_LINE_CHARS ? lead : undefined;
   };
 }

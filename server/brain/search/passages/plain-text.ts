@@ -1,5 +1,5 @@
 /** Quote marks, a callout's kind, a heading's marks and a bullet. A task keeps its box, which says whether it is done. */
-const LINE_MARKS = /^(?:>\s*)*(?:[-*+]\s(?!\\[a-z]))?(?:>\s*)*(?:\[![\w-]+\][+-]?|#{1,6}\s)?/;
+const LINE_MARKS = /^(?:>(?!\d)\s*)*(?:[-*+]\s(?!\\[a-z]))?(?:>\s+)*(?:\[![\w-]+\][+-]?|#{1,6}\s)?/;
 /** A horizontal rule, the rule under a table's head, a link's definition, or what Logseq notes for itself. */
 const WORDLESS_LINE =
   /^[\s|:=*_-]*$|^\s*\[[^\]^]+\]:\s+\S+\s*$|^(?:- )?(?:(?:id|collapsed|heading|background-color):: \S+|#\+(?:BEGIN|END)_\w+)$/;

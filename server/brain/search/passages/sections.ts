@@ -49,7 +49,7 @@ export function namingHeadings({ trail }: Section, { title, headings }: PageToQu
   const hasNamesake = trail.length > 1 && headings.some((other) => other !== own && other.text === own?.text);
   const first = trail.findIndex(({ heading, terms }, at) => {
     const below = trail.slice(at + 1).reduce((all, each) => all | each.terms, 0);
-    return hasNamesake || (terms & ~below) !== 0 || YEAR.test(heading.text);
+    return heading === own || hasNamesake || (terms & ~below) !== 0 || YEAR.test(heading.text);
   });
   const naming = trail
     .slice(first)

@@ -18,8 +18,8 @@ const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})([^`\n]*)$/;
 const WRAPPED_LINE =
   /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:(?!\s*$)|\d+[.)]\s)[*_`"“([]{0,3}[\p{L}\p{N}]/u;
 /** When a subtitle is shown. */
-const CUE = /^[\d:.,]+ --> /;
-const OPEN_ENDED = /[\p{L}\p{N},;)]\s?$/u;
+const CUE = /^[\d:]+[.,]\d{3} --> [\d:]+[.,]\d{3}/;
+const OPEN_ENDED = /(?:[\p{L}\p{N},;)]\s?|\p{L}-)$/u;
 const MIN_WRAPPED_CHARS = 50;
 // It starts with one set of characters, which is quick to look for. Thai has no full stop: a space ends a clause.
 const SENTENCE_END =

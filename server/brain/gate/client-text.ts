@@ -11,7 +11,7 @@ const SCHEMA = `CREATE TABLE IF NOT EXISTS client_text (
 
 const MOST_RUNS = 256;
 
-/** How much of a file's path a client chose. */
+/** How much of a file's path a client chose, as `is_new` holds it. */
 const CHOSE = { nothing: 0, name: 1, folder: 2 };
 
 /** What a client's change does to one file. A new file has no `from`. */
@@ -68,7 +68,8 @@ export function openClientText(sql: CacheDb): ClientText {
     const earlier = runsIn(old);
     const present = sketchOf(after ?? '').filter((run) => !had.has(run) || earlier.includes(run));
     const isRenamed = from === null || nameOf(from) !== nameOf(to);
-    const chose = isRenamed ? CHOSE.name : choiceIn(old) || (from === to ? CHOSE.nothing : CHOSE.folder);
+    const isFirstMove = from !== to && choiceIn(old) === CHOSE.nothing;
+    const chose = isRenamed ? CHOSE.name : isFirstMove ? CHOSE.folder : choiceIn(old);
     // Those that are no longer in the text come last, so they are the first to be dropped.
     put({ source, path: to }, chose, [...present, ...earlier]);
   }

@@ -61,6 +61,13 @@ test.each([
     '- do call Ann soon\n- a\n- call Ann\n',
     '- do call Ann soon\n- a\n',
   ],
+  [
+    'another has its first word',
+    '- a\n- Buy 🥛\n',
+    '- a\n',
+    '- Buy 🍞 bread\n- a\n- Buy 🥛\n',
+    '- Buy 🍞 bread\n- a\n',
+  ],
   ['the page had a blank line', 'a\n\nb\n', '', 'a\n\nb\nmine\n', 'mine\n'],
   ['lines were nested under it', '- a\n- b\n', '- a\n', '- a\n- b\n\t- mine\n', null],
   ['its key got another item', 'n: 1\ntags:\n  - a\n', 'n: 1\n', 'n: 1\ntags:\n  - a\n  - mine\n', null],
@@ -75,7 +82,10 @@ test.each([
   expect(merge(from, to, current, { already: 'in section' })).toBe(merged);
 });
 
-test('two edits that begin the same section share it', () => {
+test('two lists that are begun under one heading share it, and two blocks of code stay whole', () => {
   const withLog = (...lines) => `# Ann\n\n## Log\n\n${lines.join('\n')}\n`;
   expect(merge('# Ann\n', withLog('- b'), withLog('- a'))).toBe(withLog('- a', '- b'));
+  expect(merge('# Ann\n', withLog('```', 'b', '```', 'Run it.'), withLog('```', 'a', '```'))).toContain(
+    '```\nb\n```',
+  );
 });

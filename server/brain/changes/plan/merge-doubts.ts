@@ -6,9 +6,7 @@ const MOST_MISTAKEN = 20;
 
 /** What stays of a line when its task is ticked or given a date. */
 const gistOf = (line: string): string =>
-  line
-    .replace(/^\W*(?:\[.\]|[A-Z]{3,9} )|\p{Extended_Pictographic}.*|\[\w+::.*/gu, '')
-    .replace(/[^\p{L}\p{N}]/gu, '');
+  line.replace(/^\W*(?:\[.\]|[A-Z]{3,9} )|[📅⏳🛫➕✅❌].*|\[\w+::.*/gu, '').replace(/[^\p{L}\p{N}]/gu, '');
 
 /**
  * Whether the diff may have taken another line for one that is to be replaced. A task that was ticked, and written
@@ -20,6 +18,7 @@ export function mayBeMistaken(base: string[], headings: number[], toDo: Hunk[], 
     if (end - start > MOST_MISTAKEN) return false;
     const heading = headings[start] ?? -1;
     const above = added.filter((each) => each.end > heading && each.end <= start);
+    // Where the heading itself seems to have changed, the real section may be anywhere.
     const searched = above.some((each) => each.start <= heading) ? added : above;
     const replaced = base.slice(start, end).map(gistOf);
     return replaced.some((gist) => gist !== '' && searched.some(({ gists }) => gists.has(gist)));

@@ -39,15 +39,17 @@ function addedInSection(headings: number[], { start, lines }: Hunk, done: Hunk[]
   });
 }
 
-/** Where both edits begin the same section at one place, the second only adds to it. Not so where both close it too. */
+/** Where both edits insert a section under one heading at one place, the second joins the first. */
 function withoutSharedHeading(hunk: Hunk, near: Hunk[]): Hunk {
-  const other =
-    near.find(({ start, end }) => start === end && start === hunk.start && end === hunk.end)?.lines ?? [];
-  const shared = hunk.lines.findIndex((line, at) => line !== other[at]);
-  const isOneSection =
-    hunk.lines.slice(0, Math.max(0, shared)).some(isHeading) && !other.slice(shared).some(isHeading);
-  const [end, otherEnd] = [hunk.lines, other].map((lines) => lines.findLast((line) => line.trim() !== ''));
-  return isOneSection && end !== otherEnd ? { ...hunk, lines: hunk.lines.slice(shared) } : hunk;
+  const other = near.find(({ start, end }) => start === hunk.end && end === hunk.start)?.lines ?? [];
+  const textStart = hunk.lines.findIndex((line) => !isHeading(line) && !/^\s*(?:<!-- \w+ -->)?$/.test(line));
+  const head = hunk.lines.slice(0, Math.max(0, textStart));
+  const isShared = head.some(isHeading) && head.every((line, at) => line === other[at]);
+  // Only list items can follow each other with no blank line between them.
+  const areLists = [hunk.lines[head.length], other.at(-1)].every((line) => line?.startsWith('- '));
+  return isShared && areLists && !other.slice(head.length).some(isHeading)
+    ? { ...hunk, lines: hunk.lines.slice(head.length) }
+    : hunk;
 }
 
 /** What is left to do of a hunk, since the other edit may have done some or all of it. */

@@ -6,6 +6,7 @@ import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { readerOf, isEditable } from '../../formats/table.ts';
 import { folderOf } from '../../paths.ts';
+import { isPluggedIn } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Entry, KeptStep } from '../history/change-log.ts';
 import { entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
@@ -30,9 +31,13 @@ function conflict(why: string): AppError {
   );
 }
 
-function sourceOf({ source, folder }: Pick<Step, 'source' | 'folder'>, { sources }: Owner): StoredSource {
+function sourceOf(
+  { parts }: Workspace,
+  { source, folder }: Pick<Step, 'source' | 'folder'>,
+  { sources }: Owner,
+): StoredSource {
   const found = sources.find((each) => each.id === source && each.folder === folder);
-  if (found && isFolder(folder, '')) return found;
+  if (found && isPluggedIn(folder, parts.folders.rootIdentity(source))) return found;
   throw new AppError(
     'source_unavailable',
     `The folder ${folder} is not a source now, or cannot be found.`,
@@ -43,13 +48,28 @@ function sourceOf({ source, folder }: Pick<Step, 'source' | 'folder'>, { sources
 /** All that one change and its fixes did to one page, oldest first. */
 type Done = [KeptStep, ...KeptStep[]];
 
-/** Merges out of today's text what the change did. Null means no page. */
-async function mergedOut(
+/** The text that the page had without the change: null for no page, and undefined if the owner has edited it since. */
+async function knownText(
+  entry: Entry,
+  [first]: Done,
+  past: PagePast,
+  current: string,
+): Promise<string | null | undefined> {
+  // A long text is slow to unpack a second time.
+  const isAsLeft = past.steps[0]?.id === entry.id && current === first.after;
+  return isAsLeft ? first.before : textWithoutChange(past, entry.id, current);
+}
+
+/** The text without what the change did, and with all that was done since. Null means no page. */
+async function textWithout(
   workspace: Workspace,
   done: Done,
   past: PagePast,
   { path, text: current }: Present,
+  known: string | null | undefined,
 ): Promise<string | null> {
+  if (done.every(({ before, after }) => before === after)) return current;
+  if (known !== undefined) return known;
   let text = current;
   for (const { before, after } of done.toReversed()) {
     const merged = await workOn(workspace, text.length, 'merge', after ?? '', before ?? '', text, {
@@ -153,11 +173,8 @@ async function reverse(
   const to = wasMove ? wayBack(entry, first, past, path) : path;
   if (to !== path && isInTrash(to ?? '') && before !== past.lastText)
     throw conflict(`"${slugOf(path)}" was edited since.`);
-  // A long text is slow to unpack a second time.
-  const isAsLeft = past.steps[0]?.id === entry.id && before === first.after;
-  const known = isAsLeft ? first.before : await textWithoutChange(past, entry.id, before);
-  const exact = done.every((step) => step.before === step.after) ? before : known;
-  const after = exact === undefined ? await mergedOut(workspace, done, past, present) : exact;
+  const known = await knownText(entry, done, past, before);
+  const after = await textWithout(workspace, done, past, present, known);
   if (after === before && to === path) return 'done';
   const isEditedSince = before !== done.at(-1)?.after && known === undefined;
   if (isEditedSince && after !== null && to !== null && isEditable(to) && !isInTrash(to))
@@ -179,7 +196,7 @@ export async function planUndo(workspace: Workspace, owner: Owner, id: string): 
       made.push(step);
     }
   }
-  for (const [first] of groupBy(made, ({ source }) => source).values()) sourceOf(first, owner);
+  for (const [first] of groupBy(made, ({ source }) => source).values()) sourceOf(workspace, first, owner);
 
   const pages = groupBy(made, ({ ref }) => ref);
   const steps: Step[] = [];
@@ -203,9 +220,10 @@ export async function planUndo(workspace: Workspace, owner: Owner, id: string): 
 }
 
 /** Points each stale link at the page that it meant, wherever both are now. */
-export async function planFix({ history, saves }: Workspace, owner: Owner, id: string): Promise<Plan> {
+export async function planFix(workspace: Workspace, owner: Owner, id: string): Promise<Plan> {
+  const { history, saves } = workspace;
   const entry = history.log.get(id);
-  const source = sourceOf(entry, owner);
+  const source = sourceOf(workspace, entry, owner);
   const located = entry.staleLinks.flatMap(({ page, target, meant }) => {
     const [path, leadsTo] = [history.refs.locate(page)?.path, history.refs.locate(meant)?.path];
     return path && leadsTo && !isInTrash(path) && !isInTrash(leadsTo) ? { path, target, leadsTo } : [];

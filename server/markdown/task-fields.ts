@@ -78,8 +78,7 @@ export function writtenFields(prose: string): WrittenField[] {
   });
   const isInSentence = ({ start, end }: WrittenField): boolean =>
     /\d$/.test(prose.slice(start, end)) && GOES_ON.test(prose.slice(end, end + 20));
-  const apart = new Set(all.filter((field) => !isInSentence(field)).map(({ name }) => name));
-  return all.filter(
-    (field) => !isInSentence(field) || !(apart.has(field.name) || STAMPS.includes(field.name)),
-  );
+  const apart = new Set(all.filter((field) => !isInSentence(field)));
+  const onlyApart = new Set([...STAMPS, ...[...apart].map(({ name }) => name)]);
+  return all.filter((field) => apart.has(field) || !onlyApart.has(field.name));
 }

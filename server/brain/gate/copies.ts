@@ -4,7 +4,7 @@ import { type Overlap, overlapOf } from '../catalog/sketch.ts';
 import { runTerm } from '../catalog/terms.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
 import { isAttachment } from '../formats/table.ts';
-import { statOf } from '../sync/disk.ts';
+import { madeAt, statOf } from '../sync/disk.ts';
 import {
   beginningsOf,
   differsOnlyInHead,
@@ -44,7 +44,7 @@ export function isNewerThan(
 ): boolean {
   const stats = statOf(sources.get(source)?.folder ?? '', path);
   // The disk's clock runs a few milliseconds behind ours.
-  return stats !== null && (stats.birthtimeMs || stats.ctimeMs) > firstSeenAt - 5;
+  return stats !== null && madeAt(stats) > firstSeenAt - 5;
 }
 
 function idsHolding({ sql }: Evidence, runs: number[]): number[] {

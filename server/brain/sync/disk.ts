@@ -48,6 +48,9 @@ export function statOf(root: string, path: string): Stats | null {
   }
 }
 
+/** A disk that keeps no time of birth gives the time of the last change. */
+export const madeAt = ({ birthtimeMs, ctimeMs }: Stats): number => birthtimeMs || ctimeMs;
+
 /** Before macOS 14, iCloud leaves `.NAME.icloud` in place of a file that it has not downloaded. */
 export function isInCloud(root: string, path: string): boolean {
   return statOf(root, pathIn(folderOf(path), `.${nameOf(path)}.icloud`)) !== null && !statOf(root, path);

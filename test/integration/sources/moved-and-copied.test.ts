@@ -8,6 +8,8 @@ import { listed, reachable, settled } from './looks.ts';
 const MARK = '---\nprivate: true\n---\n';
 const NOTE = 'The biopsy came back on Friday, and mother is not to be told yet.\n';
 
+const eachReachable = (client, paths) => Promise.all(paths.map((path) => reachable(client, path)));
+
 async function start(files, hiddenFolders = []) {
   const app = await startBrain({ 'open.md': 'Leek soup', ...files });
   await app.owner.call('sources.update', { id: 'default', hiddenFolders });
@@ -67,10 +69,7 @@ test.each([
   await app.add({ [page]: text, 'scan.png': 'a scan', 'soup.png': 'a bowl' });
   app.move(page, '.trash/page.md');
   await settled(app);
-  expect([await reachable(app.client, 'scan.png'), await reachable(app.client, 'soup.png')]).toEqual([
-    false,
-    true,
-  ]);
+  expect(await eachReachable(app.client, ['scan.png', 'soup.png'])).toEqual([false, true]);
 });
 
 test('an embed that is not quite one hides its attachment too', async () => {
@@ -102,12 +101,7 @@ test('a loose embed hides the image at its path, and not a namesake', async () =
     ...images,
     'diary.md': `${MARK}![a](my pics/photo.png) ![b](/pics/chart.png)`,
   });
-  expect(await Promise.all(Object.keys(images).map((path) => reachable(client, path)))).toEqual([
-    false,
-    true,
-    false,
-    true,
-  ]);
+  expect(await eachReachable(client, Object.keys(images))).toEqual([false, true, false, true]);
 });
 
 test('the pictures that Excalidraw exports are hidden with their drawing', async () => {
@@ -117,11 +111,7 @@ test('the pictures that Excalidraw exports are hidden with their drawing', async
     'Art/y.excalidraw.png': 'y',
   };
   const { client } = await start({ ...pictures, 'Art/x.excalidraw.md': MARK, 'Art/y.excalidraw.md': 'Open' });
-  expect(await Promise.all(Object.keys(pictures).map((path) => reachable(client, path)))).toEqual([
-    false,
-    false,
-    true,
-  ]);
+  expect(await eachReachable(client, Object.keys(pictures))).toEqual([false, false, true]);
 });
 
 test('a new folder of open pages stays open when it gets a hidden one', async () => {
@@ -150,8 +140,7 @@ test('a new version of a hidden image is withheld, and another image is not', as
     'image of a bowl.png': 'a bowl',
   };
   await app.add(images);
-  const shared = await Promise.all(Object.keys(images).map((path) => reachable(app.client, path)));
-  expect(shared).toEqual([false, false, true]);
+  expect(await eachReachable(app.client, Object.keys(images))).toEqual([false, false, true]);
 });
 
 test('an attachment that a client has moved is hidden by a private page, though it has a namesake', async () => {

@@ -1,6 +1,6 @@
 import { AppError } from '../../../contract/errors.ts';
 import { slugOf } from '../../formats/slug.ts';
-import { digestOf, identityOf, isInCloud } from '../../sync/disk.ts';
+import { digestOf, identityOf, isInCloud, madeAt } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { KeptStep, PastStep } from '../history/change-log.ts';
 import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
@@ -108,7 +108,7 @@ function descendsFrom(text: string, { before, after }: KeptStep, lastText: strin
 /** A save by rename makes a new file too, but the catalog keeps the time of the first one. A copy may keep its old date. */
 function isNewSince(folder: string, { path, createdAt }: Arrival, since: number): boolean {
   const stats = entryAt(folder, path);
-  if (!stats || (stats.birthtimeMs || stats.ctimeMs) < since) return false;
+  if (!stats || madeAt(stats) < since) return false;
   return createdAt >= Math.min(since, Math.floor(stats.mtimeMs));
 }
 

@@ -41,7 +41,7 @@ export function sectionReader(
 }
 
 const nameIn = ({ text }: Heading): string => plainText(text.slice(0, MAX_HEADING_CHARS)).toWellFormed();
-const pathOf = (headings: Heading[]): string => headings.map(nameIn).join(' > ');
+export const pathOf = (headings: Heading[]): string => headings.map(nameIn).join(' > ');
 
 /** Its own heading, after those above that hold more of the query or a date, or that tell it from a namesake. */
 export function namingHeadings({ trail }: Section, { title, headings }: PageToQuote): Heading[] {

@@ -1,7 +1,7 @@
 import type { Clues } from './clues.ts';
 import { weightOf } from './clues.ts';
 import type { Line } from './read-page.ts';
-import { nameOf, namingHeadings, type PageToQuote } from './sections.ts';
+import { nameOf, namingHeadings, type PageToQuote, pathOf } from './sections.ts';
 import { plainText } from './plain-text.ts';
 
 export interface Passage {
@@ -43,8 +43,8 @@ export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
         jointBetween(ordered[at - 1], quote, page) + leadInOf(quote.line, ordered.slice(0, at)) + quote.words,
     )
     .join('');
-  const section = nameOf(best.section, page);
   const headings = namingHeadings(best.section, page);
+  const section = pathOf(headings);
   const starts = [
     ...(headings.length > 0 ? headings.map(({ start }) => start) : [0]),
     best.lead?.start ?? best.blockStart,

@@ -6,6 +6,7 @@ import { explain } from '../../../server/contract/explain.ts';
 import { button, checkbox, heading, region, select } from './support/by-role.ts';
 import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
+import { pressOn } from './support/keys.ts';
 import { expectPresentable } from './support/look.ts';
 import { HOSTILE_NAME } from './support/notes.ts';
 
@@ -89,7 +90,7 @@ test('a long log scrolls to its first row, and holds still while new rows come',
   const grid = ui.getByRole('grid');
   const oldest = grid.getByRole('gridcell', { name: 'App 1', exact: true });
   await expect(async () => {
-    await grid.press('End');
+    await pressOn(grid, 'End');
     await expect(oldest).toBeInViewport({ timeout: 200 });
   }).toPass({ intervals: [0] });
   await expect(grid).toHaveAttribute('aria-rowcount', String(total + 1));

@@ -4,6 +4,7 @@ import { DAY_MS } from '../../../server/contract/limits.ts';
 import { button, checkbox, heading, link, radio, region, select } from './support/by-role.ts';
 import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
+import { pressOn } from './support/keys.ts';
 import { expectPresentable } from './support/look.ts';
 import { HOSTILE_NAME } from './support/notes.ts';
 
@@ -168,15 +169,15 @@ test('unsaved rights outlive their screen, and the sentence and Preview follow t
   const { ui, owner } = app;
   const chatgpt = await connect(app, 'ChatGPT', { profile: 'inbox-writer' });
   await link(ui, /^ChatGPT/).click();
-  await button(ui, /^Folders it can read/).press('Enter');
-  await checkbox(ui, 'Work').press('Space');
+  await pressOn(button(ui, /^Folders it can read/), 'Enter');
+  await pressOn(checkbox(ui, 'Work'), 'Space');
   await expect(ui.getByText('ChatGPT can read 2 pages in Work, and change nothing.')).toBeVisible();
   await expectPresentable(ui, 'writes-nowhere');
 
   await app.goTo('home');
   await expect(ui.getByText('The rights of ChatGPT')).toBeVisible();
   await app.goTo(`connections/${chatgpt.id}`);
-  await button(ui, 'Preview as this client').press('Enter');
+  await pressOn(button(ui, 'Preview as this client'), 'Enter');
   await ui.getByRole('searchbox').fill('lighthouse');
   await expect(ui.getByRole('list', { name: 'Results' }).getByRole('listitem')).toHaveCount(2);
   await expect(ui.getByText('This shows rights that are not saved yet')).toBeVisible();
@@ -188,14 +189,14 @@ test('unsaved rights outlive their screen, and the sentence and Preview follow t
   await expectPresentable(ui, 'connection-paused');
   await owner.call('exposure.pause', { paused: false });
 
-  await button(ui, /^Tools/).press('Enter');
-  await checkbox(ui, 'Every tool that its rights allow').press('Space');
-  await checkbox(ui, 'search').press('Space');
-  await radio(ui, 'Read and edit').press('Space');
+  await pressOn(button(ui, /^Tools/), 'Enter');
+  await pressOn(checkbox(ui, 'Every tool that its rights allow'), 'Space');
+  await pressOn(checkbox(ui, 'search'), 'Space');
+  await pressOn(radio(ui, 'Read and edit'), 'Space');
   await expect(ui.getByText('in Work, and add, edit, move or delete pages there.')).toBeVisible();
-  await button(ui, 'Save changes').press('Enter');
+  await pressOn(button(ui, 'Save changes'), 'Enter');
   await expect(button(ui, 'Save changes')).toBeHidden();
   expect((await chatgpt.call('delete_page', { slug: 'Work/Roadmap' })).result.status).toBe('soft_deleted');
-  await button(ui, 'Preview as this client').press('Enter');
+  await pressOn(button(ui, 'Preview as this client'), 'Enter');
   await expect(ui.getByText('It does not have the search tool.')).toBeVisible();
 });

@@ -22,6 +22,7 @@ import {
 } from './support/by-role.ts';
 import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
+import { pressOn } from './support/keys.ts';
 import { expectPresentable } from './support/look.ts';
 import { HOSTILE_NAME } from './support/notes.ts';
 
@@ -50,11 +51,11 @@ inBothShells((test) => {
     expect(await owner.call('connections.list')).toEqual([]);
     await expectPresentable(ui, 'consent');
 
-    await button(ui, /^Folders it can read/).press('Enter');
-    await checkbox(ui, 'Work').press('Space');
+    await pressOn(button(ui, /^Folders it can read/), 'Enter');
+    await pressOn(checkbox(ui, 'Work'), 'Space');
     await expect(ui.getByText('ChatGPT can read 2 pages in Work,')).toBeVisible();
     await select(ui, 'How long it lasts').selectOption('7 days');
-    await button(ui, 'Approve').press('Enter');
+    await pressOn(button(ui, 'Approve'), 'Enter');
 
     await expect(heading(ui, 'Sources')).toBeVisible();
     await expect(dialog(ui, 'Approve a connection')).toBeHidden();
@@ -140,7 +141,7 @@ test('Escape decides nothing, and Deny tells the app', async ({ open }) => {
   const app = await open('home');
   const { ui } = app;
   const asking = await beginAuthorization(app, await registerClient(app));
-  await textbox(ui, 'Six-digit code').press('Escape');
+  await pressOn(textbox(ui, 'Six-digit code'), 'Escape');
   await link(ui, /^Waiting approval/).click();
   await textbox(ui, 'Six-digit code').fill(asking.code);
   await button(ui, 'Deny').click();
@@ -190,7 +191,7 @@ test('the dialog says that an app is returning, that Brainstem is paused, and th
   await owner.call('exposure.pause', { paused: true });
   await expect(ui.getByText('Resume it, then approve.')).toBeVisible();
   await expectPresentable(ui, 'consent-paused');
-  await button(dialog(ui, 'Approve a connection'), 'Resume').press('Enter');
+  await pressOn(button(dialog(ui, 'Approve a connection'), 'Resume'), 'Enter');
   await expect(ui.getByText('Resume it, then approve.')).toBeHidden();
 
   await owner.call('consent.deny', { id: abandoned.id });

@@ -3,6 +3,7 @@ import { signIn } from '../../support/oauth.ts';
 import { button, checkbox, dialog, group, heading, link, radio, region, textbox } from './support/by-role.ts';
 import { connect } from './support/connect.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
+import { pressOn } from './support/keys.ts';
 import { expectPresentable } from './support/look.ts';
 
 inBothShells((test) => {
@@ -113,7 +114,7 @@ test('a refused ngrok token is corrected from its remedy', async ({ open, tunnel
   await button(ui, 'Tunnel settings…').click();
   await ui.getByLabel('Authtoken').fill(tunnels.ngrok.token);
   await expectPresentable(ui, 'home-ngrok');
-  await ui.getByLabel('Authtoken').press('Enter');
+  await pressOn(ui.getByLabel('Authtoken'), 'Enter');
   await expect(heading(ui, 'Your brain is online')).toBeVisible();
 });
 
@@ -127,13 +128,13 @@ test('exposing again offers the last provider, and another is confirmed first, b
   await expect(heading(ui, 'Your brain is online')).toBeVisible();
   await signIn(app);
   await button(dialog(ui, 'Approve a connection'), 'Close').click();
-  await button(ui, 'Stop exposing').press('Enter');
+  await pressOn(button(ui, 'Stop exposing'), 'Enter');
   await expect(radio(ui, 'ngrok')).toBeChecked();
   await expect(textbox(ui, 'Domain (optional)')).toHaveValue(new URL(tunnels.ngrok.origin).host);
   await expectPresentable(ui, 'home-last-provider');
 
-  await radio(ui, 'ngrok').press('ArrowUp');
-  await button(ui, 'Expose my brain').press('Enter');
+  await pressOn(radio(ui, 'ngrok'), 'ArrowUp');
+  await pressOn(button(ui, 'Expose my brain'), 'Enter');
   await expect(ui.getByText('ChatGPT will then stop working')).toBeVisible();
   expect((await owner.call('exposure.status')).state).toBe('off');
   await expectPresentable(ui, 'home-url-question');

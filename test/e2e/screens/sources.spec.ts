@@ -2,6 +2,7 @@ import { cp, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { button, checkbox, link, region, textbox } from './support/by-role.ts';
 import { expect, inBothShells, test } from './support/fixtures.ts';
+import { pressOn } from './support/keys.ts';
 import { expectPresentable } from './support/look.ts';
 import { NOTES } from './support/notes.ts';
 
@@ -71,10 +72,10 @@ inBothShells((test) => {
     await owner.call('local.call', { agent: 'Codex', name: 'whoami' });
     const moved = join(scratch, 'Archive');
     await rename(folder, moved);
-    await button(ui, 'Rescan').press('Enter');
+    await pressOn(button(ui, 'Rescan'), 'Enter');
 
     await expect(button(ui, 'Find the folder')).toBeVisible();
-    await button(ui, 'Remove').press('Enter');
+    await pressOn(button(ui, 'Remove'), 'Enter');
     await expect(ui.getByRole('dialog')).toContainText(/Codex will lose it.*Find the folder instead/);
     await expectPresentable(ui, 'remove-source');
     await ui.keyboard.press('Escape');

@@ -13,6 +13,14 @@ export function readOnly(cause?: unknown): AppError {
   );
 }
 
+export function becameLink(path: string): AppError {
+  return new AppError(
+    'write_failed',
+    `"${path}" has become a symbolic link, which may lead anywhere. Nothing was changed.`,
+    'The owner can put the folder or the file back in its place, and then retry.',
+  );
+}
+
 export function changedMeanwhile(): AppError {
   return new AppError(
     'revision_conflict',

@@ -1,7 +1,9 @@
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { appendFile, mkdir, rename, rm, symlink } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
+import { scratchFolder } from '../../support/disk.ts';
 import { snapshot } from '../../support/pages.ts';
 
 const PLAN = '# Plan\nmy first line\nmy second line\n';
@@ -65,4 +67,36 @@ test('an undo does not double a property that the owner has set again', async ()
   await client.call('edit_page', { slug: 'a', properties: { status: null } });
   await disk.wrote('a.md', '---\nstatus: new\ntitle: A\nn: 1\n---\n');
   await expect(undo()).rejects.toMatchObject({ message: expect.stringContaining('no longer be valid') });
+});
+
+test.each([
+  ['an edit', 'edit_page', { slug: 'Work/Plan', edits: [{ old_text: 'first', new_text: '1st' }] }],
+  ['a new page', 'put_page', { slug: 'Work/New', content: 'new' }],
+  ['a delete', 'delete_page', { slug: 'Work/Plan' }],
+  ['a move', 'move_page', { slug: 'Work/Plan', to: 'Plan' }],
+])('the undo of %s does not follow a folder that now links out of the source', async (_what, tool, input) => {
+  const { client, disk, undo } = await start({ 'Work/Plan.md': PLAN, 'Work/Other.md': '' });
+  await client.call(tool, input);
+  const outside = join(scratchFolder(), 'Work');
+  await rename(disk.path('Work'), outside);
+  await symlink(outside, disk.path('Work'));
+  const before = snapshot(outside);
+  await expect(undo()).rejects.toThrow('"Work" has become a symbolic link');
+  expect(snapshot(outside)).toEqual(before);
+
+  await rm(disk.path('Work'));
+  await rename(outside, disk.path('Work'));
+  await undo();
+  expect(snapshot(disk.folder)).toEqual({ 'Work/Plan.md': PLAN, 'Work/Other.md': '' });
+});
+
+test('an undo does not put a copy of an outside file in the place of a link to it', async () => {
+  const { client, disk, undo } = await start({ 'Plan.md': PLAN });
+  await client.call('edit_page', { slug: 'Plan', edits: [{ old_text: 'first', new_text: '1st' }] });
+  const outside = join(scratchFolder(), 'Plan.md');
+  await rename(disk.path('Plan.md'), outside);
+  await appendFile(outside, 'not for any app\n');
+  await symlink(outside, disk.path('Plan.md'));
+  await expect(undo()).rejects.toThrow('"Plan.md" has become a symbolic link');
+  expect((await client.refusal('get_page', { slug: 'Plan' })).error).toBe('page_not_found');
 });

@@ -4,10 +4,10 @@ import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { whenLetGo } from '../../../platform/files.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { readOnly } from '../disk-errors.ts';
+import { becameLink, readOnly } from '../disk-errors.ts';
 import type { KeptStep } from '../history/change-log.ts';
 import { encodingOf, entryAt, isReadOnly, removeIfEmpty, saveIdOf } from '../source-folder.ts';
-import { pathsOf } from '../step.ts';
+import { foldersOf, groupBy, pathsOf } from '../step.ts';
 import { discard } from './put-in-place.ts';
 
 /** A disk syncs several files in little more time than one. Many more would keep other writes waiting. */
@@ -76,6 +76,7 @@ async function prepare(work: Work, step: KeptStep): Promise<string[]> {
   if (process.platform === 'win32' && old?.isFile())
     await whenLetGo(() => fs.closeSync(fs.openSync(join(folder, step.from ?? ''), 'r+')));
   if (!rewrites(step)) return [];
+  if (old?.isSymbolicLink()) throw becameLink(step.from ?? '');
   const file = fs.openSync(draftOf(work, step), 'wx', old?.mode);
   try {
     fs.writeFileSync(file, step.after, encodingOf(step.to));
@@ -87,8 +88,17 @@ async function prepare(work: Work, step: KeptStep): Promise<string[]> {
   }
 }
 
+/** A client's write is planned on real paths. An undo or a proposal has older ones, which may since lead out of the source. */
+function assertRealFolders({ steps }: Work): void {
+  for (const [folder, some] of groupBy(steps, (step) => step.folder)) {
+    const link = foldersOf(some).find((path) => entryAt(folder, path)?.isSymbolicLink());
+    if (link) throw becameLink(link);
+  }
+}
+
 /** Does all that can fail for want of space or rights, before any page is touched. Gives the drafts' save ids. */
 export async function writeDrafts(work: Work): Promise<string[]> {
+  assertRealFolders(work);
   for (const path of work.newFolders) fs.mkdirSync(join(work.folder, path), { recursive: true });
   if (work.steps.length > SYNCS_AT_ONCE) await makeShelters(work);
   const limit = pLimit({ concurrency: SYNCS_AT_ONCE, rejectOnClear: true });

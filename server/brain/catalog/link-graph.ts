@@ -87,6 +87,23 @@ function findTarget(catalog: Catalog, shows: Shows, from: Place, target: string)
   );
 }
 
+/** The catalog as links would meet it, were these files in it too. */
+export function withArrivals(catalog: Catalog, arrivals: FileRow[]): Catalog {
+  const matching = (test: (folded: string) => boolean): FileRow[] =>
+    arrivals.filter(({ path }) => test(foldPath(path)));
+  return {
+    ...catalog,
+    spelledLike: (source, paths) => [
+      ...catalog.spelledLike(source, paths),
+      ...matching((folded) => paths.map(foldPath).includes(folded)),
+    ],
+    endingIn: (name, endings) => [
+      ...catalog.endingIn(name, endings),
+      ...matching((folded) => endings.some((ending) => folded.endsWith(ending))),
+    ],
+  };
+}
+
 export function* linksFrom(
   catalog: Catalog,
   shows: Shows,

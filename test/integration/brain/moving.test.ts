@@ -114,16 +114,46 @@ test('a page that a move names as left alone has its row in seen', async () => {
   expect(seen.map(({ slug }) => slug)).toContain('Home/b');
 });
 
-test('a link that the new name catches, or that a hidden page catches, is listed for the owner', async () => {
-  const { client, disk, owner } = await startBrain({
+test('a link that the new name would catch gains its folder, and no other link does', async () => {
+  const files = {
     'x/a.md': '',
     'deep/er/plan.md': '',
+    'x/links.md': '[[plan#Goals|it]] [[er/plan]] [p](plan.md)',
+    'deep/near.md': '[[plan]]',
+    'b.md': '',
+    'Roadmap.md': '---\naliases: [Future]\n---\n',
+    'c.md': '[[Future]]',
+    'new.png': PNG,
+    'deep/er/chart.png': PNG,
+    'd.md': '![[chart.png|200]]',
+  };
+  const { client, disk, owner } = await startBrain(files);
+  const before = snapshot(disk.folder);
+  for (const [slug, to] of Object.entries({ 'x/a': 'x/plan', b: 'Future', 'new.png': 'chart.png' }))
+    expect(await client.call('move_page', { slug, to })).toMatchObject({ links_updated: 1 });
+  expect(snapshot(disk.folder)).toMatchObject({
+    'x/links.md': '[[deep/er/plan#Goals|it]] [[er/plan]] [p](../deep/er/plan.md)',
+    'deep/near.md': '[[plan]]',
+    'c.md': '[[Roadmap]]',
+    'd.md': '![[deep/er/chart.png|200]]',
+  });
+  for (const change of await owner.call('changes.list', {})) {
+    expect(change.staleLinks).toEqual([]);
+    await owner.call('changes.undo', change);
+  }
+  expect(snapshot(disk.folder)).toEqual(before);
+});
+
+test('a link that is caught from a hidden page, or by one, is listed for the owner', async () => {
+  const { client, disk, owner } = await startBrain({
+    'x/a.md': '',
+    'deep/er/plan.md': '#private',
     'x/links.md': '[[plan]]',
     'y/b.md': '',
     'secret.md': '#private',
     'c.md': '[[b]]',
   });
-  await client.call('move_page', { slug: 'x/a', to: 'x/plan' });
+  expect(await client.call('move_page', { slug: 'x/a', to: 'x/plan' })).toMatchObject({ links_updated: 0 });
   await client.call('move_page', { slug: 'y/b', to: 'y/secret' });
   expect(await disk.read('c.md')).toBe('[[secret]]');
   for (const change of await owner.call('changes.list', {})) await owner.call('changes.fixLinks', change);

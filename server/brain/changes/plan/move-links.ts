@@ -7,6 +7,7 @@ import type { Link } from '../../../markdown/parsed-page.ts';
 import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
+import { resolveLink, withArrivals } from '../../catalog/link-graph.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { holdsLinks, isEditable, readerOf } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
@@ -77,6 +78,11 @@ function follow(move: Move, link: Link, page: string, { from, to, page: moved }:
   }
   const after = { page: newPathOf(move, page), leadsTo: to };
   return followingTarget(link, { page, leadsTo: from }, after, move.sharingName.has(from));
+}
+
+/** The new target of a link in `page` to a file that stays, where a moving file would catch it. */
+function pinned({ source }: Move, link: Link, page: string, leadsTo: string): string {
+  return isByName(source, link) ? link.target : exactTarget(link, { page, leadsTo });
 }
 
 function marksIn({ job, source }: Move, { text }: OpenPage): Promise<LinkMarks> {
@@ -182,7 +188,7 @@ async function tryStep(
   }
 }
 
-/** Makes a file's links follow the moving files. Gives those links as they will be written. */
+/** Keeps a file's links leading where they did. Gives those links as they will be written. */
 async function planLinksIn(
   move: Move,
   path: string,
@@ -195,9 +201,9 @@ async function planLinksIn(
   const followed: WrittenLink[] = [];
   function retarget(link: Link): string {
     const written = byTarget.get(link.target);
-    const moved = move.moving.get(written?.leadsTo ?? '');
-    if (!written || !moved) return link.target;
-    const target = follow(move, link, path, moved);
+    if (!written) return link.target;
+    const moved = move.moving.get(written.leadsTo);
+    const target = moved ? follow(move, link, path, moved) : pinned(move, link, path, written.leadsTo);
     if (target !== link.target) outdated.add(written);
     followed.push({ ...written, target });
     return target;
@@ -220,11 +226,11 @@ async function planLinksIn(
   return [...followed, ...hiddenTargets(page).flatMap((target) => byTarget.get(target) ?? [])];
 }
 
-async function planEachLinkIn(move: Move): Promise<void> {
+async function planEachLinkIn(move: Move, caught: WrittenLink[]): Promise<void> {
   const { job, source, moving, plan } = move;
   const { parts, sight } = job;
   const pause = takingTurns();
-  const inward: WrittenLink[][] = [];
+  const inward = [caught];
   for (const from of moving.keys()) {
     await pause();
     inward.push((await linksInto(parts, source.id, from)).filter(({ path }) => !moving.has(path)));
@@ -246,22 +252,37 @@ async function planEachLinkIn(move: Move): Promise<void> {
     plan.expected.push({ ...link, leadsTo: newPathOf(move, link.leadsTo) });
 }
 
-/** Notes which new names are shared. Under its new name a file may catch links that are meant for a namesake. */
-async function planNamesakes(move: Move): Promise<void> {
+/** Notes which new names are shared. Gives the links to other files that the new names would catch. */
+async function planNamesakes(move: Move): Promise<WrittenLink[]> {
   const { job, source, moving, plan } = move;
   const { parts, sight } = job;
+  const { catalog } = parts;
+  const stays = (file: FileRow): boolean => isKnown(job, file) && !moving.has(file.path);
   const pause = takingTurns();
+  const caught: WrittenLink[] = [];
   for (const [name, group] of groupBy([...moving.values()], ({ to }) => foldPath(slugOf(nameOf(to))))) {
     await pause();
-    const namesakes = parts.catalog
-      .byIds(parts.catalog.idsNamed(name))
-      .filter((file) => file.source === source.id && isSameName(file.path, group[0].to) && sight.shows(file));
-    await sight.confirm(namesakes);
+    const named = catalog.byIds(catalog.idsNamed(name)).filter((file) => file.source === source.id);
+    await sight.confirm(named.filter(sight.shows));
+    const namesakes = named.filter((file) => isSameName(file.path, group[0].to) && sight.shows(file));
     for (const { from } of group) if (namesakes.some(({ path }) => path !== from)) move.sharingName.add(from);
-    for (const { path } of namesakes.filter((file) => !moving.has(file.path)))
-      for (const link of await linksInto(parts, source.id, path))
-        if (!moving.has(link.path)) plan.expected.push(link);
+
+    const arrivals = group.flatMap(({ from, to }) => {
+      const file = catalog.at(source.id, from);
+      return file ? { ...file, path: to } : [];
+    });
+    const afterwards = withArrivals(catalog, arrivals);
+    for (const file of named.filter(({ path }) => !moving.has(path))) {
+      for (const link of await linksInto(parts, source.id, file.path)) {
+        await pause();
+        if (moving.has(link.path)) continue;
+        const leadsTo = resolveLink(afterwards, stays, { source: source.id, path: link.path }, link.target);
+        const isCaught = stays(file) && leadsTo?.id !== file.id;
+        (isCaught ? caught : plan.expected).push(link);
+      }
+    }
   }
+  return caught;
 }
 
 /** The steps that move these files of one source, and keep every link that the caller may write. */
@@ -276,12 +297,12 @@ export async function planLinks(job: Job, source: StoredSource, files: Moving[])
   const moving = new Map(files.map((file) => [file.from, file]));
   const move: Move = { job, source, moving, sharingName: new Set(), isAsked, plan };
 
-  await planNamesakes(move);
+  const caught = await planNamesakes(move);
   const pause = takingTurns();
   for (const file of files) {
     await pause();
     await planLinksOut(move, file);
   }
-  await planEachLinkIn(move);
+  await planEachLinkIn(move, caught);
   return plan;
 }

@@ -1,15 +1,15 @@
 import moment from 'moment';
-import { lineBefore, lineEndingOf } from './lines.ts';
+import { lineBefore } from './lines.ts';
 import type { Range } from './parsed-page.ts';
 import { readBody } from './prose.ts';
 import { splice } from './splice.ts';
 import { type DateName, type WrittenField, writtenFields } from './task-fields.ts';
-import type { Task } from './tasks.ts';
+import { LOGSEQ_DETAIL, type Task } from './tasks.ts';
 
 /** The Tasks plugin's two formats. */
 export type Spelling = 'emoji' | 'dataview';
 
-/** A task's first line and Logseq's lines below it, from the start of the line. */
+/** A task's text and Logseq's lines below it, from the start of its first line. */
 export type TaskText = string;
 
 const EMOJI = { due: '📅', scheduled: '⏳', start: '🛫', created: '➕', done: '✅', cancelled: '❌' };
@@ -83,7 +83,7 @@ export function withDate(task: TaskText, name: DateName, day: string, model: str
     insert: withDay(task.slice(start, end), day),
   }));
   if (changes.length > 0) return splice(task, changes);
-  const [line = ''] = task.split(lineEndingOf(task), 1);
-  const at = BLOCK_ID.exec(line)?.index ?? line.trimEnd().length;
+  const [words = ''] = task.split(LOGSEQ_DETAIL, 1);
+  const at = words.trimEnd().replace(BLOCK_ID, '').length;
   return splice(task, [{ start: at, end: at, insert: withDay(model, day) }]);
 }

@@ -6,7 +6,7 @@ import { type TaskFields, writtenFields } from './task-fields.ts';
 
 export type TaskStatus = 'open' | 'done' | 'cancelled';
 
-/** The range runs from the box or marker to the end of the line, or of Logseq's `SCHEDULED:` lines below it. */
+/** The range runs from the box or marker to the end of its text, or of Logseq's `SCHEDULED:` lines below that. */
 export interface Task extends Range {
   /** Names the task within its page for as long as the task itself is unchanged, wherever its line moves. */
   key: string;
@@ -27,7 +27,18 @@ const BULLETS = /[ \t>]{0,200}(?:(?:[-+*]|\d{1,9}[.)])[ \t][ \t>]{0,9}){1,9}/u.s
 const TASK = new RegExp(`^(${BULLETS})(${MARK})[ \\t\\u00a0]+\\S`, 'u');
 /** Spares most pages the walk through their lines. */
 const ANY_TASK = new RegExp(`[-+*.)][ \\t]{1,10}(?:${MARK})`, 'u');
-const LOGSEQ_DETAIL = /^[ \t]+(?:SCHEDULED: |DEADLINE: |[\w-]{1,100}:: )/;
+export const LOGSEQ_DETAIL = /^[ \t]+(?:SCHEDULED: |DEADLINE: |[\w-]{1,100}:: )/m;
+
+/** A line ending that no blank line, list item or heading follows. */
+const WRAP = /(?:\r\n?|\n)(?![ \t>]*(?:[\r\n]|(?:[-+*]|\d+[.)]|#+)\s))/.source;
+function enclosed(open: string, close: string): string {
+  const inner = `[^${open}${close}\\r\\n]|${WRAP}`;
+  return `${open}(?:${inner}|${open}(?:${inner})*${close})*${close}`;
+}
+/** A line, and those that a link or an HTML tag wraps onto. Blanked code and comments have no line endings. */
+const TASK_TEXT = new RegExp(
+  `(?:${enclosed('\\[', '\\]')}(?:${enclosed('\\(', '\\)')})?|(?=<[a-z])${enclosed('<', '>')}|[^\\r\\n])*`,
+);
 
 /** Any other mark is open, as in the Tasks plugin. */
 const CLOSED: Record<string, TaskStatus> = {
@@ -40,14 +51,16 @@ const CLOSED: Record<string, TaskStatus> = {
 };
 
 const TEXT_CHARS = 1000;
+const WRAPPED_CHARS = 4000;
 const KEY_CHARS = 8;
 
-type Found = Pick<Task, 'start' | 'end' | 'line' | 'mark'> & { lineEnd: number };
+type Found = Pick<Task, 'start' | 'end' | 'line' | 'mark'> & { textEnd: number };
 
 function findTasks(text: string, uncommented: string): Found[] {
   const found: Found[] = [];
   let above: Line | undefined;
   let line = 0;
+  let wrapsUntil = 0;
   // The lines are those of the text itself, since blanking a block of code also blanks its line endings.
   for (const current of linesOf(text, bomLength(text))) {
     line++;
@@ -55,13 +68,11 @@ function findTasks(text: string, uncommented: string): Found[] {
     const [, bullets = '', mark] = TASK.exec(prose) ?? [];
     const last = found.at(-1);
     if (mark) {
-      found.push({
-        start: current.start + bullets.length,
-        end: current.end,
-        lineEnd: current.end,
-        line,
-        mark,
-      });
+      const start = current.start + bullets.length;
+      found.push({ start, end: current.end, textEnd: current.end, line, mark });
+      wrapsUntil = start + (TASK_TEXT.exec(uncommented.slice(start, start + WRAPPED_CHARS))?.[0].length ?? 0);
+    } else if (last && current.start < wrapsUntil) {
+      last.end = last.textEnd = current.end;
     } else if (last && last.end === above?.end && LOGSEQ_DETAIL.test(prose)) {
       last.end = current.end;
     }
@@ -93,14 +104,14 @@ export function tasksOf(
 ): Task[] {
   if (!ANY_TASK.test(uncommented)) return [];
   let headingsAbove = 0;
-  const tasks = findTasks(text, uncommented).map(({ start, end, lineEnd, line, mark }): Task => {
+  const tasks = findTasks(text, uncommented).map(({ start, end, textEnd, line, mark }): Task => {
     while ((headings[headingsAbove]?.start ?? Infinity) < start) headingsAbove++;
     const from = start + mark.length;
     const written = writtenFields(uncommented.slice(from, end));
     const cuts = written
-      .filter((field) => from + field.end <= lineEnd)
+      .filter((field) => from + field.end <= textEnd)
       .map((field) => ({ ...field, insert: '' }));
-    const description = oneLine(splice(text.slice(from, lineEnd), cuts));
+    const description = oneLine(splice(text.slice(from, textEnd), cuts).replaceAll(/\n[ \t>]*/g, ' '));
     const fields: TaskFields = Object.fromEntries(written.map(({ name, value }) => [name, value]));
     return {
       key: keyOf(mark, description.normalize(), fields),

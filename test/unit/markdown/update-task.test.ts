@@ -89,3 +89,37 @@ test.each([
     `:LOGBOOK:\n${entry('DOING')}${entry('TODO')}  :END:\n- b`,
   );
 });
+
+test.each([
+  'read [the long\n  report](a.md) today',
+  'read [the long\r\n  report](a.md) and [its\r\nnotes][1]',
+  'read [the ![b](b.png)\n  long\n  report](a.md)',
+  'read [it](a_(1).md\n  "The report")',
+  'read [[The long\n  report]]',
+  'read <a\n  href="a.html">it</a>',
+  'run `npm\n  test`',
+  'read <!-- not\n  yet -->',
+])('a date goes after what wraps in %j, and is found there', (words) => {
+  const ending = words.includes('\r') ? '\r\n' : '\n';
+  const page = (date) => `- [ ] ${words}${date}${ending}  A note.`;
+  const dated = update(page(''), { due: '2027-02-01' });
+  expect(dated).toBe(page(' 📅 2027-02-01'));
+  expect(update(dated, { due: null })).toBe(page(''));
+});
+
+test.each(['\n  A note.', '\n- [ ] b]', '\n\n  b]', '\n## b]'])(
+  'a stray bracket does not take in %j',
+  (below) => {
+    expect(update(`- [ ] a [${below}`, { due: '2027-02-01' })).toBe(`- [ ] a [ 📅 2027-02-01${below}`);
+  },
+);
+
+test('a deadline, a stamp and the next occurrence leave a wrapped link whole', () => {
+  const link = '[the long\n  report](a.md)';
+  expect(update(`- TODO ${link}`, { due: '2027-02-01' })).toBe(
+    `- TODO ${link}\n  DEADLINE: <2027-02-01 Mon>`,
+  );
+  expect(update(`- [ ] 🔁 every day ${link}`, { status: 'done' }, { ...STAMPED, isNextBelow: true })).toBe(
+    `- [x] 🔁 every day ${link} ✅ 2027-01-02\n- [ ] 🔁 every day ${link}`,
+  );
+});

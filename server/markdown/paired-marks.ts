@@ -1,10 +1,10 @@
 import { linesOf } from './lines.ts';
 import type { Range } from './parsed-page.ts';
 
-/** Obsidian's `%%` comments. */
-export interface Comments {
+/** What lies between two marks: Obsidian's `%%` comments, or `$$` formulas. */
+interface Pairs {
   certain: Range[];
-  /** A comment or not, depending on how the marks are paired. Other editors, and people, write `%%` too. */
+  /** A pair or not, depending on how the marks are read. People write `%%` and `$$` for other things too. */
   doubtful: Range[];
 }
 
@@ -13,22 +13,22 @@ interface Mark extends Range {
   endsLine: boolean;
 }
 
-const MARK = /(?<![%\\])%%(?!%)/g;
+const MARKS = { '%%': /(?<![%\\])%%(?!%)/g, $$: /(?<![$\\])\$\$(?!\$)/g };
 
-/** A comment is certain when one mark starts a line, the next ends one, and no stray mark upsets the pairing. */
-export function commentsIn(prose: string): Comments {
+/** A pair is certain when one mark starts a line, the next ends one, and no stray mark upsets the pairing. */
+export function pairsIn(prose: string, sign: keyof typeof MARKS): Pairs {
   const certain: Range[] = [];
   const doubtful: Range[] = [];
   let open: Mark | null = null;
   let isUpset = false;
-  for (const mark of marksIn(prose)) {
+  for (const mark of marksIn(prose, sign)) {
     if (open === null) {
       open = mark;
       continue;
     }
     const isWellFormed: boolean = open.startsLine && mark.endsLine;
     (isWellFormed ? certain : doubtful).push({ start: open.start, end: mark.end });
-    // It may as well open the next comment as close this one.
+    // It may as well open the next pair as close this one.
     open = !isWellFormed && mark.startsLine ? mark : null;
     isUpset ||= open !== null;
   }
@@ -37,13 +37,13 @@ export function commentsIn(prose: string): Comments {
     : { certain, doubtful };
 }
 
-function* marksIn(prose: string): Generator<Mark> {
-  if (!prose.includes('%%')) return;
+function* marksIn(prose: string, sign: keyof typeof MARKS): Generator<Mark> {
+  if (!prose.includes(sign)) return;
   for (const { start, text } of linesOf(prose)) {
-    if (!text.includes('%%')) continue;
+    if (!text.includes(sign)) continue;
     const [first, last] = [text.search(/[^\s>*+-]/), text.trimEnd().length];
-    for (const { index } of text.matchAll(MARK)) {
-      const end = index + '%%'.length;
+    for (const { index } of text.matchAll(MARKS[sign])) {
+      const end = index + sign.length;
       yield {
         start: start + index,
         end: start + end,

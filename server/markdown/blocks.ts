@@ -40,6 +40,17 @@ export function scanBlocks(text: string, from: number): Blocks {
   const blocks: Blocks = { headings: [], code: [], withBackticks: [], unclosed: null };
   const containers: number[] = [];
   let leaf = null as Leaf | null;
+  /** The headings in list items whose sections are still open, the deepest last. */
+  const scopes: { heading: Heading; depth: number }[] = [];
+
+  /** Ends at `at` the sections in items deeper than `depth`, and at that depth those of `level` or below. */
+  function endScopes(at: number, depth: number, level = Infinity): void {
+    for (let last = scopes.at(-1); last; last = scopes.at(-1)) {
+      if (last.depth < depth || (last.depth === depth && last.heading.level < level)) return;
+      last.heading.scopeEnd = at;
+      scopes.pop();
+    }
+  }
 
   function begin(next: Leaf | null): void {
     if (leaf?.kind === 'paragraph' && leaf.ticks) blocks.withBackticks.push(leaf);
@@ -80,6 +91,10 @@ export function scanBlocks(text: string, from: number): Blocks {
       leaf.titleStart = titleStartAfter(line, leaf.titleStart);
       return;
     }
+    // `1. ## Step` with plain text right below it is an ordinary heading, and no block of an outline.
+    const outer = containers.length === 1 && !inside && opened.length === 0 ? scopes.at(-1) : undefined;
+    if (outer && text.slice(outer.heading.end, line.start).trim() === '') scopes.pop();
+    endScopes(line.start, kept);
     if (!inside || opened.length > 0) containers.splice(kept, MAX_DEPTH, ...opened);
     begin(null);
     if (rest === '') return;
@@ -101,12 +116,16 @@ export function scanBlocks(text: string, from: number): Blocks {
     const level = ATX.exec(rest)?.[0].length;
     // Logseq writes its headings in list items; one in a quote belongs to what is quoted.
     if (level && !containers.includes(QUOTE)) {
-      blocks.headings.push({ start, end, level, text: headingText(rest.slice(level)) });
+      const heading = { start, end, level, text: headingText(rest.slice(level)) };
+      blocks.headings.push(heading);
+      endScopes(start, containers.length, level);
+      if (containers.length > 0) scopes.push({ heading, depth: containers.length });
     }
     if (level || rest.startsWith('|')) begin(null);
   }
 
   for (const line of linesOf(text, from)) readLine(line);
+  endScopes(text.length, 0);
   if (leaf && leaf.kind !== 'paragraph' && containers.length === 0)
     blocks.unclosed = { start: leaf.start, fence: leaf.kind === 'fence' ? leaf.marker : null };
   begin(null);

@@ -27,7 +27,7 @@ function isBullet(prose: string, line: Line): boolean {
 
 /**
  * Null for an ordinary heading. Logseq also writes a top-level heading without a bullet, and then indents its
- * children. `limit` is where an ordinary section would end.
+ * children. `limit` is where the section ends.
  */
 export function outlineBlock(
   text: string,
@@ -36,13 +36,14 @@ export function outlineBlock(
   { isOutline, limit }: { isOutline: boolean; limit: number },
 ): OutlineBlock | null {
   const first = lineBefore(text, heading.end);
-  const [, indent = '', marker] = BULLET.exec(first.text) ?? [];
+  // A heading on a later line of its block stands two spaces further in than the bullet.
+  const [, indent = indentOf(first.text).slice(0, -2), marker] = BULLET.exec(first.text) ?? [];
   if (marker === undefined && !isOutline) return null;
 
   const ownLines: Line[] = [];
   let childIndent: string | undefined;
   let end = first.next;
-  for (const line of linesOf(text, first.next, marker === undefined ? limit : text.length)) {
+  for (const line of linesOf(text, first.next, limit)) {
     if (line.text.trim() === '') continue;
     const isOwnProperty = childIndent === undefined && isBlockProperty(line.text);
     const isInCode = prose[line.start - 1] === '\0';

@@ -12,6 +12,8 @@ export interface Range {
 export interface Heading extends Range {
   level: number;
   text: string;
+  /** Where its section ends, if it stands in a list item. */
+  scopeEnd?: number;
 }
 
 /** The range covers the target alone, so that a rewrite keeps alias, anchor and `!`. */

@@ -1,19 +1,19 @@
 import { AppError } from '../contract/errors.ts';
 import { footerStart } from './footers.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
+import { sectionEnd, trailReader } from './heading-trails.ts';
 import { asBlock, lineBefore, lineNumberAt } from './lines.ts';
 import { type OutlineBlock, outlineBlock } from './outline.ts';
 import type { Heading, Range } from './parsed-page.ts';
 import { type Body, readBody } from './prose.ts';
 import { timelineStart } from './timeline.ts';
 
-/** From the heading's line to the next heading of its level or above, or to the timeline. */
+/** From the heading's line to the next heading of its level or above, the end of its list item, or the timeline. */
 export interface Section extends Range {
   heading: Heading;
 }
 
 const LISTED_HEADINGS = 40;
-const BULLETED = /^[ \t]*(?:[-+*]|\d+[.)])[ \t]/;
 
 const inLowerCase = (name: string): string => name.replace(/^#+ /, '').normalize().toLowerCase();
 
@@ -23,29 +23,18 @@ function bareHeading(name: string): string {
   return folded.replaceAll(/[\p{Extended_Pictographic}\uFE0F*]|\u200D|:$/gu, '').trim() || folded;
 }
 
-function sectionUnder(text: string, headings: Heading[], heading: Heading): Section {
-  const next = headings.find(({ start, level }) => start > heading.start && level <= heading.level);
+export function sectionAt(text: string, headings: Heading[], heading: Heading): Section {
   const timeline = timelineOutsideCode(text) ?? 0;
-  const end = Math.min(next?.start ?? text.length, timeline > heading.end ? timeline : text.length);
+  const end = Math.min(
+    sectionEnd(headings, heading) ?? text.length,
+    timeline > heading.end ? timeline : text.length,
+  );
   return { heading, start: heading.start, end };
 }
 
-/**
- * `name` is `Log`, `## Log` or `Parent > Log`. Letter case and emoji matter only to tell two headings apart. In an
- * outline, the section of a block that has children is that block.
- */
+/** `name` is `Log`, `## Log` or `Parent > Log`. Letter case and emoji matter only to tell two headings apart. */
 export function findSection(text: string, headings: Heading[], name: string): Section {
   return sectionAt(text, headings, onlyHeading(headings, name));
-}
-
-export function sectionAt(text: string, headings: Heading[], heading: Heading): Section {
-  const section = sectionUnder(text, headings, heading);
-  const limit = section.end;
-  if (!BULLETED.test(text.slice(heading.start, heading.end))) return section;
-  const { prose } = readBody(text, bodyStartOf(text));
-  const block = outlineBlock(text, prose, heading, { isOutline: true, limit });
-  const ownEnd = (block?.ownLines.at(-1) ?? lineBefore(text, heading.end)).next;
-  return block && block.end > ownEnd ? { ...section, end: block.end } : section;
 }
 
 /** What an edit under a heading may touch: its block in an outline, else its section less the page's footers. */
@@ -55,7 +44,7 @@ export function editedSection(
   name: string,
   isOutline: boolean,
 ): Section & { block: OutlineBlock | null } {
-  const { heading, start, end } = sectionUnder(text, body.headings, onlyHeading(body.headings, name));
+  const { heading, start, end } = sectionAt(text, body.headings, onlyHeading(body.headings, name));
   const limit = footerStart(text, body, { start: lineBefore(text, heading.end).next, end });
   const block = outlineBlock(text, body.prose, heading, { isOutline, limit });
   return { heading, start, end: block?.end ?? limit, block };
@@ -134,12 +123,11 @@ function onlyHeading(headings: Heading[], name: string): Heading {
 
 /** Each heading's `paths` are its text, and then that after one more parent at a time. */
 function withParents(headings: Heading[]): { heading: Heading; paths: string[] }[] {
-  let above: Heading[] = [];
+  const trailAt = trailReader(headings);
   return headings.map((heading) => {
-    above = above.filter(({ level }) => level < heading.level);
     const paths = [heading.text];
-    for (const parent of above.toReversed()) paths.push(`${parent.text.slice(0, 100)} > ${paths.at(-1)}`);
-    above.push(heading);
+    for (const parent of trailAt(heading.start).slice(0, -1).reverse())
+      paths.push(`${parent.text.slice(0, 100)} > ${paths.at(-1)}`);
     return { heading, paths };
   });
 }

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { trailReader } from './heading-trails.ts';
 import { bomLength, type Line, linesOf, oneLine } from './lines.ts';
 import type { Heading, Range } from './parsed-page.ts';
 import { splice } from './splice.ts';
@@ -17,7 +18,7 @@ export interface Task extends Range {
   status: TaskStatus;
   /** Without the mark and the fields. */
   text: string;
-  /** The nearest one above it. */
+  /** The nearest one that it stands under. */
   heading: string | undefined;
   fields: TaskFields;
 }
@@ -103,9 +104,8 @@ export function tasksOf(
   { uncommented, headings }: { uncommented: string; headings: Heading[] },
 ): Task[] {
   if (!ANY_TASK.test(uncommented)) return [];
-  let headingsAbove = 0;
+  const trailAt = trailReader(headings);
   const tasks = findTasks(text, uncommented).map(({ start, end, textEnd, line, mark }): Task => {
-    while ((headings[headingsAbove]?.start ?? Infinity) < start) headingsAbove++;
     const from = start + mark.length;
     const written = writtenFields(uncommented.slice(from, end));
     const cuts = written
@@ -121,7 +121,7 @@ export function tasksOf(
       mark,
       status: CLOSED[mark] ?? 'open',
       text: description.slice(0, TEXT_CHARS),
-      heading: headings[headingsAbove - 1]?.text,
+      heading: trailAt(start).at(-1)?.text,
       fields,
     };
   });

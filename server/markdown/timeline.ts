@@ -1,3 +1,4 @@
+import { sectionEnd } from './heading-trails.ts';
 import { linesOf } from './lines.ts';
 import type { Heading, Range, TimelineEntry } from './parsed-page.ts';
 
@@ -30,8 +31,7 @@ export function timelineSection(prose: string, headings: Heading[]): Range | nul
   const title = headings.find(({ start, text }) => start >= (divided ?? 0) && /^timeline$/i.test(text));
   const start = title?.start ?? divided;
   if (start === null) return null;
-  const next = title && headings.find((heading) => heading.start > start && heading.level <= title.level);
-  return { start, end: next?.start ?? prose.length };
+  return { start, end: (title && sectionEnd(headings, title)) ?? prose.length };
 }
 
 export function isTimelineEntry(text: string): boolean {

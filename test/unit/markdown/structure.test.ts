@@ -7,6 +7,7 @@ import { visibleText } from '../../../server/markdown/hidden-spans.ts';
 import { withHiddenKept } from '../../../server/markdown/keep-hidden.ts';
 import { parsePage } from '../../../server/markdown/parse-page.ts';
 import { replaceSection } from '../../../server/markdown/replace-section.ts';
+import { findSection } from '../../../server/markdown/sections.ts';
 import { refusalOf, SEEDED } from '../../support/markdown-samples.ts';
 import { expectEditsStayInTheirSections } from '../../support/section-edits.ts';
 
@@ -88,8 +89,32 @@ describe('in an outline', () => {
     [page, 'Tools', 'a\nb\n- c\n\t- d', `${page}\n\t- a\n\t  b\n\t- c\n\t\t- d`],
     ['## Beds\nid:: 1\n\t- a\n- b\n', 'Beds', 'c', '## Beds\nid:: 1\n\t- a\n\t- c\n- b\n'],
     ['- a\n  - ## Beds\n- b\n', 'Beds', 'c', '- a\n  - ## Beds\n    - c\n- b\n'],
+    ['- a\n\t- b\n\t  ## Beds\n\t- d\n', 'Beds', 'c', '- a\n\t- b\n\t  ## Beds\n\t\t- c\n\t- d\n'],
   ])('added text becomes children: %j, %s, %j', (text, heading, addition, expected) => {
     expect(appendText(text, addition, { heading, ...logseq })).toBe(expected);
+  });
+
+  test.each([
+    ['', '- ## A\n', '- b\n'],
+    ['- a\n', '\t- ## A\n\t  id:: 1\n', '- b\n'],
+    ['', '- ## A\n\t- # B\n\t- c\n', '- ### D\n'],
+    ['- a\n', '  ## A\n  words\n', '- b\n'],
+    ['- a\n', '  ## A\n  words\n', '  ## B\n  more\n'],
+  ])('after %j, the section %j is read and replaced without %j', (above, section, below) => {
+    const text = above + section + below;
+    const { start, end } = findSection(text, parsePage(text, 'a.md').headings, 'A');
+    expect(text.slice(start, end)).toBe(section);
+    expect(replaceSection(text, 'A', 'new', logseq).slice(-below.length - 4)).toBe(`new\n${below}`);
+  });
+
+  test('a numbered heading keeps the text that follows it without an indent', () => {
+    const text = '1. ## A\n\nWords\n- b\n';
+    expect(findSection(text, parsePage(text, 'a.md').headings, 'A').end).toBe(text.length);
+  });
+
+  test('a task stands under a heading only within its block', () => {
+    const { tasks } = parsePage('# Top\n- ## A\n\t- ## B\n\t- TODO a\n- TODO b', 'a.md');
+    expect(tasks.map(({ heading }) => heading)).toEqual(['A', 'Top']);
   });
 
   test.each(['leeks', '- leeks', '- ## Beds\n  id:: 64f1\n\t- leeks', '## Beds\nid:: 64f1\n- leeks'])(

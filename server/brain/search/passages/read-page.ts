@@ -115,6 +115,7 @@ function joined(stretches: Line[]): Range[] {
 function standsAlone({ section, terms }: Line, { text, title, headings }: PageToQuote): boolean {
   const own = section.trail.at(-1)?.heading;
   if (terms === 0 || !own || own.text === title) return false;
+  if (own.scopeEnd) return !/\S/.test(text.slice(own.end, own.scopeEnd));
   const next = headings[headings.indexOf(own) + 1];
   return (!next || next.level <= own.level) && !/\S/.test(text.slice(own.end, next?.start));
 }

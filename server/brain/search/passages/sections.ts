@@ -1,10 +1,11 @@
+import { trailReader } from '../../../markdown/heading-trails.ts';
 import type { Heading, ParsedPage } from '../../../markdown/parsed-page.ts';
 import type { Clues, TermSet } from './clues.ts';
 import { plainText } from './plain-text.ts';
 
 export type PageToQuote = Pick<ParsedPage, 'title' | 'text' | 'bodyStart' | 'headings'>;
 
-/** The text from one heading to the next. */
+/** The text from one heading to the next, or to where a list item with a heading ends. */
 export interface Section {
   /** Its heading comes last, after those that it stands under. Above the first heading there is none. */
   trail: { heading: Heading; terms: TermSet }[];
@@ -24,18 +25,25 @@ export function sectionReader(
   { title, bodyStart, headings }: PageToQuote,
   clues: Clues,
 ): (offset: number) => Section {
-  let section: Section = { trail: [], terms: clues.termsIn(title), textStart: bodyStart };
-  let passed = 0;
+  const untitled: Section = { trail: [], terms: clues.termsIn(title), textStart: bodyStart };
+  const trailAt = trailReader(headings);
+  let section = untitled;
+  let last: Heading[] | undefined;
   return (offset) => {
-    for (let heading = headings[passed]; heading && heading.start <= offset; heading = headings[++passed]) {
-      const { level, text, end } = heading;
-      // The title stands above every section, so it favours none.
-      const trail = section.trail.filter(
-        (above) => above.heading.level < level && above.heading.text !== title,
-      );
-      trail.push({ heading, terms: clues.termsIn(text) });
-      section = { trail, terms: trail.reduce((all, { terms }) => all | terms, 0), textStart: end };
-    }
+    const above = trailAt(offset);
+    if (above === last) return section;
+    last = above;
+    const own = above.at(-1);
+    // The title stands above every section, so it favours none.
+    const trail = above
+      .filter((heading) => heading === own || heading.text !== title)
+      .map((heading, at) => {
+        const known = section.trail[at];
+        return known?.heading === heading ? known : { heading, terms: clues.termsIn(heading.text) };
+      });
+    section = own
+      ? { trail, terms: trail.reduce((all, { terms }) => all | terms, 0), textStart: own.end }
+      : untitled;
     return section;
   };
 }

@@ -6,6 +6,7 @@ import { asBlock, lineBefore, lineNumberAt } from './lines.ts';
 import { type OutlineBlock, outlineBlock } from './outline.ts';
 import type { Heading, Range } from './parsed-page.ts';
 import { type Body, readBody } from './prose.ts';
+import { headingsNamed } from './section-names.ts';
 import { timelineStart } from './timeline.ts';
 
 /** From the heading's line to the next heading of its level or above, the end of its list item, or the timeline. */
@@ -32,7 +33,7 @@ export function sectionAt(text: string, headings: Heading[], heading: Heading): 
   return { heading, start: heading.start, end };
 }
 
-/** `name` is `Log`, `## Log` or `Parent > Log`. Letter case and emoji matter only to tell two headings apart. */
+/** `name` is `Log`, `## Log`, `Parent > Log` or a search hit's section. Case and emoji matter only to tell two headings apart. */
 export function findSection(text: string, headings: Heading[], name: string): Section {
   return sectionAt(text, headings, onlyHeading(headings, name));
 }
@@ -89,8 +90,10 @@ function onlyHeading(headings: Heading[], name: string): Heading {
     outline.filter(({ heading, paths }) =>
       [`${'#'.repeat(heading.level)} ${heading.text}`, ...paths].map(fold).includes(fold(sought)),
     );
+  const named = new Set(headingsNamed(headings, sought));
   const ways = [
     matching((one) => one),
+    outline.filter(({ heading }) => named.has(heading)),
     matching(inLowerCase),
     outline.filter(({ heading }) => isNameOf(heading, sought)),
   ];

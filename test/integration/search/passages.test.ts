@@ -62,6 +62,35 @@ test('long titles and headings leave less room for snippets, and the section can
   expect((await client.call('get_page', { slug, section })).content).toContain('On day 0 west');
 });
 
+test('get_page gives the section that a hit names, however its heading is written', async () => {
+  const long = 'глава '.repeat(20).trim();
+  const headings = [
+    '## The **lease** of `flat_2`',
+    '## [[people/Bo|Bo]] and [the map](https://example.com/map)',
+    `## [A report](https://example.com/${'a'.repeat(90)})`,
+    `## ${long}`,
+    `## *2024*\n### ${long} 2\n#### Vet`,
+    '## Log',
+    '## **Log**',
+    '## Assistant',
+    '## Assistant',
+    '## ![](a.png)',
+    '## 2025\n###',
+  ];
+  const text = headings.map((heading, at) => `${heading}\nIt is about item${at}x.\n`).join('\n');
+  const { client } = await startBrain({ 'a.md': `# Notes\n${text}` });
+  const sections = [];
+  for (const at of headings.keys()) {
+    const [{ slug, section }] = (await client.call('search', { query: `item${at}x` })).results;
+    const { content } = await client.call('get_page', { slug, section });
+    expect(content.match(/item\d+x/g)).toEqual([`item${at}x`]);
+    sections.push(section);
+  }
+  expect(sections).toEqual(expect.arrayContaining(['A report', '2024 > Vet', 'Assistant (2 of 2)']));
+  const stale = { slug: 'a', section: 'Assistant (2 of 3)' };
+  expect((await client.refusal('get_page', stale)).error).toBe('heading_not_found');
+});
+
 test('a PDF keeps its marks in a snippet, and is found by a word that it splits', async () => {
   const dose = '> 5 mg a day is more than any patient here should get of *war-\nfarin*.';
   const { client } = await startBrain({

@@ -8,6 +8,7 @@ import { withHiddenKept } from '../../../server/markdown/keep-hidden.ts';
 import { parsePage } from '../../../server/markdown/parse-page.ts';
 import { replaceSection } from '../../../server/markdown/replace-section.ts';
 import { findSection } from '../../../server/markdown/sections.ts';
+import { timelineSection } from '../../../server/markdown/timeline.ts';
 import { refusalOf, SEEDED } from '../../support/markdown-samples.ts';
 import { expectEditsStayInTheirSections } from '../../support/section-edits.ts';
 
@@ -110,6 +111,11 @@ describe('in an outline', () => {
   test('a numbered heading keeps the text that follows it without an indent', () => {
     const text = '1. ## A\n\nWords\n- b\n';
     expect(findSection(text, parsePage(text, 'a.md').headings, 'A').end).toBe(text.length);
+  });
+
+  test('a timeline ends with its block', () => {
+    const text = '- ## Timeline\n\t- a\n- b\n';
+    expect(timelineSection(text, parsePage(text, 'a.md').headings).end).toBe(text.indexOf('- b'));
   });
 
   test('a task stands under a heading only within its block', () => {

@@ -33,10 +33,17 @@ test.each([
     'Der Termin für die Erklärung ist am 15. März in Bonn.',
     ['Der Termin für die Erklärung ist am 15. März in Bonn.'],
   ],
-  ...['**not** be renewed.', '2027 at the latest.', '> be quoted.'].map((rest) => {
+  ...['**not** be renewed.', '2027 at the latest.'].map((rest) => {
     const text = `This line is wrapped by hand, and says that the fund will\n${rest}`;
     return [text, [text]];
   }),
+  [
+    '> This line is wrapped by hand, and says that the fund will\n> be quoted in one piece by all who wrote about it at the time\n>> or not',
+    [
+      '> This line is wrapped by hand, and says that the fund will\n> be quoted in one piece by all who wrote about it at the time',
+      '>> or not',
+    ],
+  ],
   ['- milk\n- eggs\n\n```sh\nls -l\n```', ['- milk', '- eggs', 'ls -l']],
   [
     '明天我们在东京的办公室开会讨论新的项目计划。请准时到。',
@@ -195,6 +202,44 @@ describe('a snippet', () => {
     expect((await bestOf('## 2024-05-12\n### Vet\nA ferret.', 'ferret')).section).toBe('2024-05-12 > Vet');
     const text = `## Ferret\n### ${'глава '.repeat(12)}\n#### Vet\nIt cost 50.`;
     expect((await bestOf(text, 'ferret cost')).section).toBe('Ferret > Vet');
+  });
+
+  test.each([
+    ['- ## Beds\n\t- carrots\n- a ferret', undefined],
+    ['## Farm\n- ### Beds\n- a ferret', 'Farm'],
+    ['- ## Farm\n\t- ## Beds\n\t\t- carrots\n\t- a ferret', 'Farm'],
+    ['- ## 2024\n- ### Vet\n\t- a ferret', 'Vet'],
+    ['## Sums\n$$\n# x\n$$\nA ferret.', 'Sums'],
+  ])('of %j is in the section %j', async (text, section) => {
+    expect((await bestOf(text, 'ferret')).section).toBe(section);
+  });
+
+  test('is a heading whose bullet has nothing under it', async () => {
+    expect((await bestOf('- ## Call Xavier\n- milk', 'Xavier')).snippet).toMatch(/^Call Xavier/);
+  });
+
+  test.each([
+    ['> Shall we sell the ferry?\n\nNo, never.', '> Shall we sell the ferry?\nNo, never.'],
+    ['> > Sell the ferry.\n> Why?', '>> Sell the ferry.\n> Why?'],
+    [`> ${TESTED} on the ferry\nno they are not`, `> ${TESTED} on the ferry\nno they are not`],
+    ['> We should sell the ferry. It is far too old.', '> We should sell the ferry. It is far too old.'],
+    ['- > Sell the ferry.', '> Sell the ferry.'],
+    ['>500 took the ferry.', '>500 took the ferry.'],
+  ])('shows what is quoted in %j', async (text, snippet) => {
+    expect((await bestOf(text, 'ferry')).snippet).toBe(snippet);
+  });
+
+  test.each([
+    [`> ${filler(9)} `, '> '],
+    [`> [!warning]\n> ${filler(9)}\n> `, '[!warning] … > '],
+    [`> [!warning]\n> - ${filler(9)}\n> - `, '[!warning] … > '],
+    [`**2024-03-05**\n${filler(9)} `, '2024-03-05 … '],
+    [`**5 March**\n- a\n\n**6 March**\n\n- ${filler(9)}\n- `, '6 March … '],
+    [`**5 March**\n- a\n\nLater.\n\n- ${filler(9)}\n- `, ''],
+  ])('keeps what heads or marks a sentence after %j', async (above, lead) => {
+    const sentence = 'I took the ferry to the island.';
+    const { snippet } = await bestOf(above + sentence, 'ferry', { charsEach: 50 });
+    expect(snippet).toBe(lead + sentence);
   });
 
   test('holds a property that is asked for, or a late item of one', async () => {

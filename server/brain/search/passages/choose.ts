@@ -1,3 +1,4 @@
+import { uniquePathOf } from '../../../markdown/section-names.ts';
 import { jsonBytes } from '../../answer-size.ts';
 import type { Pause, Scored } from '../catalog.ts';
 import type { Term } from '../keywords/terms.ts';
@@ -5,11 +6,11 @@ import type { Likeness } from '../meaning/vectors.ts';
 import { type Clues, cluesOf } from './clues.ts';
 import { plainText } from './plain-text.ts';
 import { type Line, propertiesIn, sentencesIn, stretchesOf } from './read-page.ts';
-import { nameOf, type PageToQuote } from './sections.ts';
+import { nameOf, namingHeadings, type PageToQuote } from './sections.ts';
 import { clip, GAP, leadInOf, type Passage, passageOf, type Quote } from './snippet.ts';
 import { weightsAmong, worthOfEach } from './worth.ts';
 
-export type HitToQuote = PageToQuote & Scored & { isPlainText: boolean };
+export type HitToQuote = PageToQuote & Scored;
 
 /** Either bytes of JSON that all snippets and sections share, or characters for each snippet. */
 export type Room = { sharedBytes: number } | { charsEach: number };
@@ -169,7 +170,7 @@ function wordsOf(candidate: Candidate): string {
 /** The most that quoting a sentence adds before its words. */
 function mostBefore({ hit, line }: Candidate, chosen: Quote[]): string {
   const isNewSection = chosen.every((quote) => quote.line.section !== line.section);
-  return GAP + (isNewSection ? `${nameOf(line.section, hit)}\n` : '') + leadInOf(line, chosen);
+  return GAP + (isNewSection ? `${nameOf(line.section, hit)}\n` : '') + leadInOf(line, chosen, hit);
 }
 
 /** Gives each hit its best sentence, and what room is left to the best of all the others. */
@@ -181,7 +182,10 @@ function fill(
 ): Map<HitToQuote, Quote[]> {
   const quotes = new Map<HitToQuote, Quote[]>();
   const firsts = candidates.flatMap((ofHit) => ofHit.find((each) => wordsOf(each) !== '') ?? []);
-  const forSections = sizeOf(firsts.map(({ hit, line }) => nameOf(line.section, hit)).join(''));
+  const sections = firsts.map(({ hit, line }) =>
+    uniquePathOf(namingHeadings(line.section, hit), hit.headings),
+  );
+  const forSections = sizeOf(sections.join(''));
   const evenShare = Math.min(FIRST_QUOTE_SIZE.most, (room - forSections) / firsts.length);
   const share = candidates.length === 1 ? room : Math.max(FIRST_QUOTE_SIZE.least, evenShare);
   room -= forSections;
@@ -189,11 +193,12 @@ function fill(
   for (const best of firsts) {
     const whole = wordsOf(best);
     // A long lead is left out of a small share. It comes back with the rest of the sentence, if that earns the room.
-    const line = sizeOf(leadInOf(best.line, [])) < share / 2 ? best.line : { ...best.line, lead: undefined };
-    const chars = Math.floor(((share - sizeOf(leadInOf(line, []))) * whole.length) / sizeOf(whole));
+    const line =
+      sizeOf(leadInOf(best.line, [], best.hit)) < share / 2 ? best.line : { ...best.line, lead: undefined };
+    const chars = Math.floor(((share - sizeOf(leadInOf(line, [], best.hit))) * whole.length) / sizeOf(whole));
     const words = clip(whole, chars, clues);
     quotes.set(best.hit, [{ line, words }]);
-    room -= sizeOf(leadInOf(line, []) + words);
+    room -= sizeOf(leadInOf(line, [], best.hit) + words);
   }
 
   let misfits = 0;
@@ -209,7 +214,7 @@ function fill(
       quote.line.lead?.text === line.lead?.text;
     if (words === '' || chosen.some(isRepeat)) continue;
     const cost = clipped
-      ? sizeOf(leadInOf(line, []) + words) - sizeOf(leadInOf(clipped.line, []) + clipped.words)
+      ? sizeOf(leadInOf(line, [], hit) + words) - sizeOf(leadInOf(clipped.line, [], hit) + clipped.words)
       : sizeOf(mostBefore(candidate, chosen) + words);
     if (cost > Math.max(0, room)) {
       misfits++;

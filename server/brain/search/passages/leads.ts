@@ -1,6 +1,6 @@
-import { isWrapped, type Sentence } from './sentences.ts';
+import { BLOCK_HEAD, isWrapped, type Sentence } from './sentences.ts';
 
-/** Text further up that a sentence depends on: who speaks, a table's head, or what a list is of. */
+/** Text further up that a sentence depends on: who speaks, the head of a table or block, or what a list is of. */
 export interface Lead {
   start: number;
   text: string;
@@ -13,6 +13,7 @@ const MAX_LABEL_CHARS = 60;
 const SPEAKER_LINE = /^[*_[]*\p{L}[^:]{0,40}[^\d:]\d\d?(?::\d\d){1,2}(?: ?[AP]M)?[\s*_)\]]*$/u;
 /** A messenger's `[14/03/2024, 10:32] Ann:`. */
 const TIMED_LABEL = /^\[?[\d/., ]*\d:\d\d[^\n]{1,50}?:(?= )/;
+const OPENING_LINE = new RegExp(`${SPEAKER_LINE.source}|${BLOCK_HEAD.source}`, 'u');
 const ROW = /^[ \t>]*\|/;
 const ITEM = /^[ \t>]*(?:([-*+])|\d{1,3}[.)])\s/;
 const INDENT = /^[ \t>]*/;
@@ -65,7 +66,7 @@ function parentOf(text: string, item: Lead, known: Map<number, Lead | undefined>
     const depth = indentOf(line);
     if (isBlank(line) || depth > indent) continue;
     if (!ITEM.test(line.text)) {
-      if (INTRODUCTION.test(line.text)) return unwrapped(text, line);
+      if (INTRODUCTION.test(line.text) || BLOCK_HEAD.test(line.text)) return unwrapped(text, line);
       if (depth === 0) return undefined;
     } else if (depth < indent) return unwrapped(text, line);
     else if (bulletOf(line) !== bulletOf(item)) return undefined;
@@ -74,15 +75,15 @@ function parentOf(text: string, item: Lead, known: Map<number, Lead | undefined>
   return undefined;
 }
 
-/** Who speaks in a turn of several lines. */
+/** Who speaks in a turn of several lines, or the line that heads a block. */
 function speakerOf(text: string, own: Lead): Lead | undefined {
-  if (SPEAKER_LINE.test(own.text) || TIMED_LABEL.test(own.text) || LABEL.test(own.text)) return undefined;
+  if (OPENING_LINE.test(own.text) || TIMED_LABEL.test(own.text) || LABEL.test(own.text)) return undefined;
   let line = lineAbove(text, own);
   for (let left = MAX_LINES_OF_A_TURN; line && left > 0; left--, line = lineAbove(text, line)) {
     const label = TIMED_LABEL.exec(line.text)?.[0];
     if (label) return { start: line.start, text: label };
     const named = isBlank(line) ? lineAbove(text, line) : line;
-    if (named && SPEAKER_LINE.test(named.text)) return named;
+    if (named && OPENING_LINE.test(named.text)) return named;
     if (named !== line) return undefined;
   }
   return undefined;

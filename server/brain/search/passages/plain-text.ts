@@ -1,48 +1,12 @@
-/** Quote marks, a callout's kind, a heading's marks and a bullet. A task keeps its box, which says whether it is done. */
-const LINE_MARKS = /^(?:>(?!\d)\s*)*(?:[-*+]\s(?!\\[a-z]))?(?:>\s+)*(?:\[![\w-]+\][+-]?|#{1,6}\s)?/;
+import { withoutInlineMarkup } from '../../../markdown/inline-markup.ts';
+
+/** Quote marks, a titled callout's kind, a heading's marks and a bullet. A task keeps its box. */
+const LINE_MARKS = /^(?:>(?!\d)\s*)*(?:[-*+]\s(?!\\[a-z]))?(?:>\s+)*(?:\[![\w-]+\][+-]?\s|#{1,6}\s)?/;
 /** A horizontal rule, the rule under a table's head, a link's definition, or what Logseq notes for itself. */
 const WORDLESS_LINE =
   /^[\s|:=*_-]*$|^\s*\[[^\]^]+\]:\s+\S+\s*$|^(?:- )?(?:(?:id|collapsed|heading|background-color):: \S+|#\+(?:BEGIN|END)_\w+)$/;
 const MAYBE_MARKUP = /^[>#+-]|[`\\[*_=^<&|]|::|^:|^\S{100}/;
 const TABLE_ROW = /^\|(.*)\|$/;
-
-const PARTING_TAGS =
-  'blockquote|br|center|dd|details|div|dl|dt|h[1-6]|hr|iframe|img|li|ol|p|pre|summary|table|tbody|td|th|thead|tr|ul';
-const SILENT_TAGS = 'a|abbr|b|code|em|font|i|kbd|mark|small|span|strong|sub|u';
-
-/** Without these a text would say something else. */
-const READ_AS: Record<string, string> = {
-  '<sup>': '^',
-  '</sup>': '',
-  '<del>': '~~',
-  '</del>': '~~',
-  '&amp;': '&',
-  '&lt;': '<',
-  '&gt;': '>',
-  '&quot;': '"',
-  '&nbsp;': ' ',
-};
-
-/** Each gives up its marks, and keeps what its group holds. */
-const INLINE_MARKUP = new RegExp(
-  [
-    /`+(?<code>[^`]+)`+/,
-    /(?<math>\$[^\s$][^$]{0,300}(?<=\S)\$(?!\d))/,
-    // An image that is written out in the page, in the pieces that it has been cut into.
-    /!\[[^[\]]*\]\(data:\S*|^[A-Za-z\d+/]{100,}=*\)?/,
-    /\\(?<escaped>[!-/:-@[-`{-~])/,
-    /!?\[\[(?:[^[\]|]*\|)?(?<name>[^[\]]*)\]\]/,
-    /!?\[(?<label>(?:[^[\]]|\[[^[\]]*\])*)\]\((?:[^()]|\(\([^()]*\)\)|\([^()]*\))*\)(?:\{:[^{}]*\})?/,
-    /(?<![\p{L}\p{N}*_=])(?<mark>\*{1,3}|_{1,3}|==)(?<stressed>[^\s*_=](?:.*?\S)??)\k<mark>(?![\p{L}\p{N}*_=])/u,
-    // Bold text that starts or ends in another sentence (but not `**kwargs)`), a footnote's mark, and a block's id.
-    /(?:(?<![\w ])\*\*|(?<![\w*])\*\*(?=\S))(?!\w+\))|\[\^[^[\]\s]+\]:?|\s\^[\w-]+$/,
-    new RegExp(`</?(?:(?<parting>${PARTING_TAGS})|${SILENT_TAGS})(?:\\s[^<>]*)?/?>`),
-    new RegExp(Object.keys(READ_AS).join('|')),
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'gu',
-);
 
 /** A sentence of Markdown as a person would read it out, on one line. Struck-out text keeps its marks. */
 export function plainText(markdown: string, isCode = false): string {
@@ -51,14 +15,4 @@ export function plainText(markdown: string, isCode = false): string {
   if (WORDLESS_LINE.test(line)) return '';
   const bare = withoutInlineMarkup(line.replace(LINE_MARKS, '').replace(TABLE_ROW, '$1'));
   return bare.replace(/ {2,}/g, ' ').trim();
-}
-
-function withoutInlineMarkup(text: string): string {
-  return text.replace(INLINE_MARKUP, (...match) => {
-    const { code, math, escaped, name, label, stressed, parting }: Record<string, string | undefined> =
-      match.at(-1);
-    const inner = label ?? stressed;
-    if (inner !== undefined) return withoutInlineMarkup(inner);
-    return code ?? math ?? escaped ?? name ?? (parting ? ' ' : (READ_AS[match[0]] ?? ''));
-  });
 }

@@ -1,9 +1,11 @@
 import { trailReader } from '../../../markdown/heading-trails.ts';
 import type { Heading, ParsedPage } from '../../../markdown/parsed-page.ts';
+import { pathOf } from '../../../markdown/section-names.ts';
 import type { Clues, TermSet } from './clues.ts';
-import { plainText } from './plain-text.ts';
 
-export type PageToQuote = Pick<ParsedPage, 'title' | 'text' | 'bodyStart' | 'headings'>;
+export type PageToQuote = Pick<ParsedPage, 'title' | 'text' | 'bodyStart' | 'headings'> & {
+  isPlainText: boolean;
+};
 
 /** The text from one heading to the next, or to where a list item with a heading ends. */
 export interface Section {
@@ -15,7 +17,6 @@ export interface Section {
   textStart: number;
 }
 
-const MAX_HEADING_CHARS = 80;
 /** Past this, parents are left out, the nearest first. */
 const MAX_NAME_BYTES = 120;
 const YEAR = /\b(?:19|20)\d\d\b/;
@@ -48,9 +49,6 @@ export function sectionReader(
   };
 }
 
-const nameIn = ({ text }: Heading): string => plainText(text.slice(0, MAX_HEADING_CHARS)).toWellFormed();
-export const pathOf = (headings: Heading[]): string => headings.map(nameIn).join(' > ');
-
 /** Its own heading, after those above that hold more of the query or a date, or that tell it from a namesake. */
 export function namingHeadings({ trail }: Section, { title, headings }: PageToQuote): Heading[] {
   const own = trail.at(-1)?.heading;
@@ -62,7 +60,7 @@ export function namingHeadings({ trail }: Section, { title, headings }: PageToQu
   const naming = trail
     .slice(first)
     .map(({ heading }) => heading)
-    .filter(({ text }) => text !== title);
+    .filter(({ text }) => text !== title && text !== '');
   while (naming.length > 1 && Buffer.byteLength(pathOf(naming)) > MAX_NAME_BYTES) naming.splice(-2, 1);
   return naming;
 }

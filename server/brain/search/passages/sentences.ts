@@ -20,6 +20,9 @@ const WRAPPED_LINE =
 /** When a subtitle is shown. */
 const CUE = /^[\d:]+[.,]\d{3} --> [\d:]+[.,]\d{3}/;
 const OPEN_ENDED = /(?:[\p{L}\p{N},;)]\s?|\p{L}-)$/u;
+/** A short line in bold, such as a date, or the kind of a callout without a title. */
+export const BLOCK_HEAD = /^[ \t>]*(?:(?:\*\*|__)[^*_]{0,59}[^*_.!?](?:\*\*|__):?|\[![\w-]+\][+-]?)\s*$/;
+const QUOTE_MARKS = /^[ \t]*(?:[-*+] )?((?:>(?!\d) ?)+)/;
 const MIN_WRAPPED_CHARS = 50;
 // It starts with one set of characters, which is quick to look for. Thai has no full stop: a space ends a clause.
 const SENTENCE_END =
@@ -96,9 +99,14 @@ export function isWrapped(above: string, line: string): boolean {
     above.length >= MIN_WRAPPED_CHARS &&
     WRAPPED_LINE.test(line) &&
     OPEN_ENDED.test(above.slice(-2)) &&
-    !above.startsWith('#')
+    !above.startsWith('#') &&
+    !BLOCK_HEAD.test(line) &&
+    (above.endsWith('-') || quoteMarksOf(above) === quoteMarksOf(line))
   );
 }
+
+/** One `>` for each quote that a line stands in. */
+export const quoteMarksOf = (line: string): string => QUOTE_MARKS.exec(line)?.[1]?.replaceAll(' ', '') ?? '';
 
 function splitProse(block: string): string[] {
   const sentences: string[] = [];

@@ -1,8 +1,10 @@
+import { uniquePathOf } from '../../../markdown/section-names.ts';
 import type { Clues } from './clues.ts';
 import { weightOf } from './clues.ts';
 import type { Line } from './read-page.ts';
-import { nameOf, namingHeadings, type PageToQuote, pathOf } from './sections.ts';
+import { nameOf, namingHeadings, type PageToQuote } from './sections.ts';
 import { plainText } from './plain-text.ts';
+import { quoteMarksOf } from './sentences.ts';
 
 export interface Passage {
   /** Sentences of the page without their markup. `…` stands where some are left out. */
@@ -21,14 +23,23 @@ export interface Quote {
 export const GAP = ' … ';
 /** Reading starts at the sentence's heading, or else its paragraph, when that is at most this far above. */
 const MAX_LEAD_CHARS = 2000;
+const MAX_MARKS_CHARS = 40;
 
-/** A sentence's lead, unless that has been given with these other quotes. */
-export function leadInOf({ lead }: Line, others: Quote[]): string {
+/** A sentence's lead and its quote marks, unless those have been given with these other quotes. */
+export function leadInOf(
+  { lead, blockStart, place, isCode }: Line,
+  others: Quote[],
+  page: PageToQuote,
+): string {
   const isGiven = others.some(
     ({ line }) => line.blockStart === lead?.start || line.lead?.start === lead?.start,
   );
   const words = lead && !isGiven ? plainText(lead.text) : '';
-  return words && words + GAP;
+  const goesOn = others.some(({ line }) => line.blockStart === blockStart && line.place === place - 1);
+  const opening =
+    goesOn || isCode || page.isPlainText ? '' : page.text.slice(blockStart, blockStart + MAX_MARKS_CHARS);
+  const marks = quoteMarksOf(opening);
+  return (words && words + GAP) + (marks && `${marks} `);
 }
 
 /** Joins a page's quotes, of which the first is the best. Its section leads, and any other follows under its heading. */
@@ -40,11 +51,13 @@ export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
   const snippet = ordered
     .map(
       (quote, at) =>
-        jointBetween(ordered[at - 1], quote, page) + leadInOf(quote.line, ordered.slice(0, at)) + quote.words,
+        jointBetween(ordered[at - 1], quote, page) +
+        leadInOf(quote.line, ordered.slice(0, at), page) +
+        quote.words,
     )
     .join('');
   const headings = namingHeadings(best.section, page);
-  const section = pathOf(headings);
+  const section = uniquePathOf(headings, page.headings);
   const starts = [
     ...(headings.length > 0 ? headings.map(({ start }) => start) : [0]),
     best.lead?.start ?? best.blockStart,

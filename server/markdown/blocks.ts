@@ -22,6 +22,7 @@ const MAX_DEPTH = 32;
 const MAX_HEADING_CHARS = 300;
 
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
+const NOT_A_PROPERTY = /^[ \t]*(?!\S+:: )\S/m;
 const ATX = /^#{1,6}(?=[ \t]|$)/;
 /** A single dash is an empty block in an outline. */
 const UNDERLINE = /^(?:=+|--+)[ \t]*$/;
@@ -41,7 +42,7 @@ export function scanBlocks(text: string, from: number): Blocks {
   const containers: number[] = [];
   let leaf = null as Leaf | null;
   /** The headings in list items whose sections are still open, the deepest last. */
-  const scopes: { heading: Heading; depth: number }[] = [];
+  const scopes: { heading: Heading; depth: number; opensItem: boolean; headsSiblings?: boolean }[] = [];
 
   /** Ends at `at` the sections in items deeper than `depth`, and at that depth those of `level` or below. */
   function endScopes(at: number, depth: number, level = Infinity): void {
@@ -50,6 +51,14 @@ export function scanBlocks(text: string, from: number): Blocks {
       last.heading.scopeEnd = at;
       scopes.pop();
     }
+  }
+
+  /** A heading with nothing else in its item heads the items that follow at its depth, as people read it. */
+  function headsNextItem(at: number, depth: number): boolean {
+    endScopes(at, depth);
+    const last = scopes.at(-1);
+    if (last?.depth !== depth || !last.opensItem) return false;
+    return (last.headsSiblings ??= !NOT_A_PROPERTY.test(text.slice(last.heading.end, at)));
   }
 
   function begin(next: Leaf | null): void {
@@ -94,7 +103,7 @@ export function scanBlocks(text: string, from: number): Blocks {
     // `1. ## Step` with plain text right below it is an ordinary heading, and no block of an outline.
     const outer = containers.length === 1 && !inside && opened.length === 0 ? scopes.at(-1) : undefined;
     if (outer && text.slice(outer.heading.end, line.start).trim() === '') scopes.pop();
-    endScopes(line.start, kept);
+    endScopes(line.start, opened.length > 0 && headsNextItem(line.start, kept + 1) ? kept + 1 : kept);
     if (!inside || opened.length > 0) containers.splice(kept, MAX_DEPTH, ...opened);
     begin(null);
     if (rest === '') return;
@@ -119,7 +128,8 @@ export function scanBlocks(text: string, from: number): Blocks {
       const heading = { start, end, level, text: headingText(rest.slice(level)) };
       blocks.headings.push(heading);
       endScopes(start, containers.length, level);
-      if (containers.length > 0) scopes.push({ heading, depth: containers.length });
+      if (containers.length > 0)
+        scopes.push({ heading, depth: containers.length, opensItem: opened.length > 0 });
     }
     if (level || rest.startsWith('|')) begin(null);
   }

@@ -96,7 +96,7 @@ describe('in an outline', () => {
   });
 
   test.each([
-    ['', '- ## A\n', '- b\n'],
+    ['', '- ## A\n\t- a\n', '- b\n'],
     ['- a\n', '\t- ## A\n\t  id:: 1\n', '- b\n'],
     ['', '- ## A\n\t- # B\n\t- c\n', '- ### D\n'],
     ['- a\n', '  ## A\n  words\n', '- b\n'],
@@ -106,6 +106,16 @@ describe('in an outline', () => {
     const { start, end } = findSection(text, parsePage(text, 'a.md').headings, 'A');
     expect(text.slice(start, end)).toBe(section);
     expect(replaceSection(text, 'A', 'new', logseq).slice(-below.length - 4)).toBe(`new\n${below}`);
+  });
+
+  test.each([
+    ['', '- ## A\n- b\n\t- ### c\n- d\n- ### E\n- f\n', '- ## G\n- h\n'],
+    ['- a\n', '\t- ## A\n\t  id:: 1\n\t- b\n', '- c\n\t- d\n'],
+  ])('after %j, a heading with no children heads its siblings: %j', (above, section, below) => {
+    const text = above + section + below;
+    const { start, end } = findSection(text, parsePage(text, 'a.md').headings, 'A');
+    expect(text.slice(start, end)).toBe(section);
+    expect(replaceSection(text, 'A', 'new', logseq).replace(/\t+- new\n/, '')).toBe(text);
   });
 
   test('a numbered heading keeps the text that follows it without an indent', () => {
@@ -119,7 +129,7 @@ describe('in an outline', () => {
   });
 
   test('a task stands under a heading only within its block', () => {
-    const { tasks } = parsePage('# Top\n- ## A\n\t- ## B\n\t- TODO a\n- TODO b', 'a.md');
+    const { tasks } = parsePage('# Top\n- ## A\n\t- ## B\n\t\t- c\n\t- TODO a\n- TODO b', 'a.md');
     expect(tasks.map(({ heading }) => heading)).toEqual(['A', 'Top']);
   });
 

@@ -206,16 +206,17 @@ describe('a snippet', () => {
 
   test.each([
     ['- ## Beds\n\t- carrots\n- a ferret', undefined],
-    ['## Farm\n- ### Beds\n- a ferret', 'Farm'],
+    ['## Farm\n- ### Beds\n\t- carrots\n- a ferret', 'Farm'],
+    ['## Farm\n- ### Beds\n- a ferret', 'Beds'],
     ['- ## Farm\n\t- ## Beds\n\t\t- carrots\n\t- a ferret', 'Farm'],
-    ['- ## 2024\n- ### Vet\n\t- a ferret', 'Vet'],
+    ['- ## 2024\n- ### Vet\n\t- a ferret', '2024 > Vet'],
     ['## Sums\n$$\n# x\n$$\nA ferret.', 'Sums'],
   ])('of %j is in the section %j', async (text, section) => {
     expect((await bestOf(text, 'ferret')).section).toBe(section);
   });
 
   test('is a heading whose bullet has nothing under it', async () => {
-    expect((await bestOf('- ## Call Xavier\n- milk', 'Xavier')).snippet).toMatch(/^Call Xavier/);
+    expect((await bestOf('- a\n\t- ## Call Xavier\n- milk', 'Xavier')).snippet).toMatch(/^Call Xavier/);
   });
 
   test.each([

@@ -6,7 +6,7 @@ import { revisionOf } from '../revision.ts';
 import { analyze, type Analyzed } from '../search/analyze.ts';
 import { slugOf } from '../formats/slug.ts';
 import { type Document, plainDocument } from '../formats/format.ts';
-import { isAttachment } from '../formats/table.ts';
+import { followsItsPages, namesDrawing } from '../formats/table.ts';
 import { foldersAbove, foldName, nameOf } from '../paths.ts';
 import { openingOf, sketchOf } from './sketch.ts';
 import { isPrivateName, nearMissIn } from '../../markdown/near-misses.ts';
@@ -93,10 +93,10 @@ function embeddedPath(written: string): string {
 }
 
 /** The Excalidraw plugin saves pictures of a drawing beside it. */
-function exportsOf(slug: string): string[] {
-  if (!slug.endsWith('.excalidraw')) return [];
+function exportsOf(target: string): string[] {
+  if (!namesDrawing(target)) return [];
   return ['', '.dark', '.light'].flatMap((theme) =>
-    ['svg', 'png'].map((kind) => `./${nameOf(slug)}${theme}.${kind}`),
+    ['svg', 'png'].map((kind) => `${slugOf(target)}${theme}.${kind}`),
   );
 }
 
@@ -109,8 +109,9 @@ function looseMentions(slug: string, { text, properties, links }: Document): Sto
   const embeds = [...text.matchAll(EMBED)].map(([, name, path]) => embeddedPath(name ?? path ?? ''));
   const linked = new Set(embeds.length === 0 ? [] : links.map(({ target }) => target));
   const loose = embeds.filter((target) => !linked.has(target) && !/^https?:/.test(target));
-  return [...values, ...hrefs, ...loose, ...exportsOf(slug)]
-    .filter(isAttachment)
+  const exports = [`./${nameOf(slug)}`, ...links.map(({ target }) => target)].flatMap(exportsOf);
+  return [...values, ...hrefs, ...loose, ...exports]
+    .filter(followsItsPages)
     .map((target) => [target, null, NAMED, false]);
 }
 
@@ -159,7 +160,7 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
       Object.fromEntries(typed.map(([name, value]) => [propertyKey(name), JSON.stringify(value)])),
     ),
     linksJson: JSON.stringify(links),
-    attachmentLinks: links.filter(([target]) => isAttachment(target)),
+    attachmentLinks: links.filter(([target]) => followsItsPages(target)),
     sketchJson: JSON.stringify(sketch),
     opening: openingOf(text),
     bodyStart,

@@ -9,7 +9,7 @@ export const IS_ATTACHMENT = 'is_attachment';
 export const IS_MARKED = "state = 'private' OR state = 'quarantined' OR near_miss IS NOT NULL";
 /** The pages that a fence alone does not settle. */
 export const IS_JUDGED =
-  "state = 'quarantined' OR near_miss IS NOT NULL OR ((is_attachment OR is_further) AND state = 'page') OR folded GLOB '*HLS__*'";
+  "state = 'quarantined' OR near_miss IS NOT NULL OR ((is_attachment OR is_further) AND state = 'page') OR folded GLOB '*HLS__*' OR folded GLOB '*.EXCALIDRAW.MD'";
 export const TASK_PRIORITY = "task ->> '$.fields.priority'";
 export const TASK_DONE = "task ->> '$.fields.done'";
 

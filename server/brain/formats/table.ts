@@ -101,6 +101,10 @@ export async function readerOf(path: string): Promise<Reader | undefined> {
 /** Whether such a file has a text to read. */
 export const isPage = (path: string): boolean => formatOf(path)?.load !== undefined;
 export const isAttachment = (path: string): boolean => formatOf(path)?.isAttachment === true;
+/** A drawing is a page, but people put it into their notes as they do an image. A link may leave out its `.md`. */
+export const namesDrawing = (path: string): boolean => /\.excalidraw(?:\.md)?$/i.test(path);
+/** Whether such a file is hidden when a page that links to it is. */
+export const followsItsPages = (path: string): boolean => isAttachment(path) || namesDrawing(path);
 export const isEditable = (path: string): boolean => formatOf(path)?.isEditable === true;
 export const isFurther = (path: string): boolean => formatOf(path)?.isFurther === true;
 export const isHeavy = (path: string): boolean => formatOf(path)?.isHeavy === true;

@@ -4,11 +4,12 @@ import type { Place } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
-import { isAttachment } from '../formats/table.ts';
+import { slugOf } from '../formats/slug.ts';
+import { followsItsPages, isAttachment } from '../formats/table.ts';
 import { folderOf, nameOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
 
-/** A page that links to an attachment, or embeds it. */
+/** A page that links to an attachment, or embeds it. Here a drawing counts as one. */
 export interface Hold {
   page: FileRow;
   attachment: FileRow;
@@ -30,14 +31,15 @@ export interface Holders {
 
 export const isHighlights = (path: string): boolean => /(?:^|\/)hls__[^/]*$/.test(path);
 
-/** The last part of a path or of a link's target, folded, and without the source that a link may begin with. */
-export const nameKeyOf = (target: string): string => foldPath(nameOf(target.replace(/^[a-z\d-]+:/, '')));
+/** The last part of a path or of a link's target, folded, and without `.md` or the source that a link may begin with. */
+export const nameKeyOf = (target: string): string =>
+  foldPath(nameOf(slugOf(target).replace(/^[a-z\d-]+:/, '')));
 
 export function createHolders(catalog: Catalog, clientText: ClientText): Holders {
   /** By name: the same pages must be read for every `image.png`, so they are read once for all. */
   const kept = new Map<string, Hold[]>();
   /** A file that a client adds cannot take a link away from the attachment that it hides. */
-  const isOwners: Shows = (file) => !isAttachment(file.path) || !clientText.hasNamed(file);
+  const isOwners: Shows = (file) => !followsItsPages(file.path) || !clientText.hasNamed(file);
 
   function holdsAmong(page: FileRow, links: StoredLink[]): Hold[] {
     const distinct = new Map(links.map((link) => [`${isUnseen(link)} ${link[0]}`, link]));
@@ -49,13 +51,15 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
       // One of the owner's that a client has only moved may be the one that is meant.
       const isRival = nearest && nearest.id !== owners?.id && (!owners || clientText.hasOnlyMoved(nearest));
       return [owners, isRival ? nearest : undefined].flatMap((attachment) =>
-        attachment && isAttachment(attachment.path) ? { page, attachment, isInSight: !isUnseen(link) } : [],
+        attachment && followsItsPages(attachment.path)
+          ? { page, attachment, isInSight: !isUnseen(link) }
+          : [],
       );
     });
   }
 
   function heldBy(page: FileRow): Hold[] {
-    const links = catalog.linksOf(page.id).filter(([target]) => isAttachment(target));
+    const links = catalog.linksOf(page.id).filter(([target]) => followsItsPages(target));
     if (links.length === 0) return [];
     const inUse = new Set(catalog.namesInUse(links.map(([target]) => nameKeyOf(target))));
     return holdsAmong(
@@ -65,19 +69,19 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
   }
 
   function holdsOnNamesakes(attachment: FileRow): Hold[] {
-    const namesakes = catalog.byIds(catalog.idsNamed(nameOf(attachment.path)));
+    const namesakes = catalog.byIds(catalog.idsNamed(keyOf(attachment)));
     const { ids, mayLeadThere } = backlinkLeads(catalog, attachment, ...namesakes);
     return catalog
       .byIds(ids)
       .flatMap((page) => holdsAmong(page, catalog.linksOf(page.id).filter(mayLeadThere)));
   }
 
-  const keyOf = ({ path }: FileRow): string => foldPath(nameOf(path));
+  const keyOf = ({ path }: FileRow): string => foldPath(nameOf(slugOf(path)));
 
   return {
     heldBy,
     mayHold(attachments) {
-      const paths = attachments.map(({ path }) => path);
+      const paths = attachments.map(({ path }) => slugOf(path));
       return paths.length === 0
         ? []
         : catalog.byIds(catalog.idsMatching(backlinkTerms(paths, paths).join(' OR ')));

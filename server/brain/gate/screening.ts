@@ -4,7 +4,8 @@ import type { CacheDb } from '../catalog/cache-db.ts';
 import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
 import type { FolderMove, IndexedSource } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
-import { isAttachment } from '../formats/table.ts';
+import { slugOf } from '../formats/slug.ts';
+import { followsItsPages } from '../formats/table.ts';
 import { nameOf } from '../paths.ts';
 import type { FileMove, Screening, Update } from '../sync/parts.ts';
 import { takingTurns } from '../sync/walk.ts';
@@ -42,12 +43,12 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
   memory.db.exec(SCHEMA);
 
   const attachmentLinksOf = ({ id }: FileRow): StoredLink[] =>
-    catalog.linksOf(id).filter(([target]) => isAttachment(target));
+    catalog.linksOf(id).filter(([target]) => followsItsPages(target));
 
   /** Makes the ties, and shows the result in the masks. */
   function judge(files: FileRow[], names: Set<string>, work: () => void): void {
     const named = catalog.byIds(catalog.namesInUse([...names]).flatMap((name) => catalog.idsNamed(name)));
-    const attachments = named.filter(({ path }) => isAttachment(path));
+    const attachments = named.filter(({ path }) => followsItsPages(path));
     for (const attachment of attachments) holders.forget(attachment);
     // This commits before the catalog does, so that no crash leaves a file indexed and not yet tied.
     transaction(memory.db, work);
@@ -118,7 +119,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         const targets = [...oldLinks.values(), ...links.values()].flat().map(([target]) => target);
         const names = [
           ...targets.map(nameKeyOf),
-          ...[...oldLinks.keys()].filter(isAttachment).map((path) => foldPath(nameOf(path))),
+          ...[...oldLinks.keys()].filter(followsItsPages).map((path) => foldPath(nameOf(slugOf(path)))),
         ];
 
         judge(files, new Set(names), () => {

@@ -6,7 +6,7 @@ import type { Place } from '../catalog/config.ts';
 import type { Mask } from '../search/engine.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import { plainFiles, stampOf, statOf } from '../sync/disk.ts';
-import { isAttachment } from '../formats/table.ts';
+import { followsItsPages } from '../formats/table.ts';
 import { slugOf } from '../formats/slug.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { withEditorHidden } from './editor-hidden.ts';
@@ -86,7 +86,7 @@ function sightOf(
 
   /** The file, and those that decide whether it is shown. */
   function withDeciders(file: FileRow): FileRow[] {
-    const attachments = [file, ...holders.madeFrom(file)].filter(({ path }) => isAttachment(path));
+    const attachments = [file, ...holders.madeFrom(file)].filter(({ path }) => followsItsPages(path));
     return [file, ...attachments.flatMap((each) => holders.of(each).map(({ page }) => page))];
   }
 

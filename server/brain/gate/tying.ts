@@ -3,7 +3,7 @@ import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { overlapOf } from '../catalog/sketch.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
-import { isAttachment } from '../formats/table.ts';
+import { followsItsPages } from '../formats/table.ts';
 import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
 import type { Hold } from './holders.ts';
 import { isCopy } from './likeness.ts';
@@ -88,7 +88,7 @@ export function tieFiles(
     if (conflict && !clientText.hasNamed(file)) ties.add(conflict);
   }
 
-  const pages = [...files, ...holders.mayHold(readable.filter(({ path }) => isAttachment(path)))];
+  const pages = [...files, ...holders.mayHold(readable.filter(({ path }) => followsItsPages(path)))];
   for (const page of pages.filter((each) => isHidden(each) || hasHiddenLinks(each))) {
     for (const hold of holders.heldBy(page)) tieIfHidden(evidence, hold);
   }

@@ -2,7 +2,7 @@ import { admits, type Fence, liesIn } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { slugOf } from '../formats/slug.ts';
-import { isAttachment, isShared } from '../formats/table.ts';
+import { followsItsPages, isShared } from '../formats/table.ts';
 import type { Hold } from './holders.ts';
 import type { Evidence } from './parts.ts';
 import { causeOf, type Hidden, type Tie } from './ties.ts';
@@ -87,7 +87,7 @@ function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence): bool
 
 /** Whether a file exists for whoever has this fence. */
 export function isOpen(evidence: Evidence, file: FileRow, fence: Fence): boolean {
-  const isOpenAlone = isAttachment(file.path) ? isOpenAttachment : isOpenByItself;
+  const isOpenAlone = followsItsPages(file.path) ? isOpenAttachment : isOpenByItself;
   return (
     isOfSharedFormat(evidence, file) &&
     isOpenAlone(evidence, file, fence) &&

@@ -4,7 +4,7 @@ import { type FileRow } from '../catalog/catalog.ts';
 import type { IndexedSource } from '../catalog/config.ts';
 import { statOf } from '../sync/disk.ts';
 import { pathsOf, slugOf } from '../formats/slug.ts';
-import { formatOf, isAttachment, isPage } from '../formats/table.ts';
+import { followsItsPages, formatOf, isPage } from '../formats/table.ts';
 import type { PageSummary } from '../gate/shown.ts';
 import type { Details } from '../catalog/content.ts';
 import { detailsOf, NO_DETAILS } from '../gate/page-text.ts';
@@ -118,7 +118,7 @@ export async function read(
   { source, includeQuarantined }: ReadOptions = {},
 ): Promise<Page[]> {
   const sources = sourcesIn(parts, sight, source);
-  if (isAttachment(slug)) await scansEnded(parts, sources);
+  if (followsItsPages(slug)) await scansEnded(parts, sources);
   const matches = await matchesOf(parts, sight, slug, sources);
   const readable = matches.filter(({ file }) => file.state !== 'problem' && file.state !== 'attachment');
   if (matches[0] && readable.length === 0) {

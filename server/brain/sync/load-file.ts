@@ -16,7 +16,14 @@ import {
 import { journalTitles } from '../editor-config.ts';
 import { type Origin, Unreadable } from '../formats/format.ts';
 import { maskedDocument } from '../formats/masked-document.ts';
-import { formatOf, isAttachment, isParsed, mediaTypeOf, readerOf } from '../formats/table.ts';
+import {
+  followsItsPages,
+  formatOf,
+  isAttachment,
+  isParsed,
+  mediaTypeOf,
+  readerOf,
+} from '../formats/table.ts';
 
 export interface LoadJob {
   root: string;
@@ -75,7 +82,7 @@ async function load({ root, path, logseq, formats, releases, digest }: LoadJob):
     if (isAttachment(path)) return { outcome: 'parsed', file, content: namedContent(path), reason };
     const links =
       (await readerOf(path))?.guessLinks?.(await headOf(root, path, LIMITS.pageIndexedBytes), origin) ?? [];
-    const embeds = links.filter(({ target }) => isAttachment(target)).map(unseenLink);
+    const embeds = links.filter(({ target }) => followsItsPages(target)).map(unseenLink);
     return { outcome: 'problem', reason, stamp: file.stamp, embeds };
   }
 

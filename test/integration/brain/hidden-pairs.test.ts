@@ -61,7 +61,7 @@ function hiddenFiles(texts, said) {
     (text, at) => `${text}\n${ownText(`hidden${at}`)}\n`,
   );
   return {
-    'secret.md': `${secret}\n[[labs.pdf]] ![[scan.png]]\n\n${factsTable(factRow(1, said))}\n#private\n`,
+    'secret.md': `${secret}\n[[labs.pdf]] ![[scan.png]] ![[sketch.excalidraw]]\n\n${factsTable(factRow(1, said))}\n#private\n`,
     'secret 2.md': secret,
     'near.md': `${near}\nStatus: private\n`,
     'Vault/note.md': note,
@@ -70,6 +70,7 @@ function hiddenFiles(texts, said) {
     'Work/Ann.md': `${namesake}\nprivate:: true\n`,
     'labs.pdf': pdfSaying(`${said} lymphoma garden`),
     'scan.png': said,
+    'sketch.excalidraw.md': said,
   };
 }
 

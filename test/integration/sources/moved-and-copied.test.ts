@@ -3,12 +3,15 @@ import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
+import { folders } from '../../support/pages.ts';
 import { listed, reachable, settled } from './looks.ts';
 
 const MARK = '---\nprivate: true\n---\n';
 const NOTE = 'The biopsy came back on Friday, and mother is not to be told yet.\n';
 
-const eachReachable = (client, paths) => Promise.all(paths.map((path) => reachable(client, path)));
+const readable = async (client, slug) => !(await client.attempt('get_page', { slug })).failed;
+const eachReachable = (client, paths) =>
+  Promise.all(paths.map((path) => (path.endsWith('.md') ? readable : reachable)(client, path)));
 
 async function start(files, hiddenFolders = []) {
   const app = await startBrain({ 'open.md': 'Leek soup', ...files });
@@ -112,6 +115,48 @@ test('the pictures that Excalidraw exports are hidden with their drawing', async
   };
   const { client } = await start({ ...pictures, 'Art/x.excalidraw.md': MARK, 'Art/y.excalidraw.md': 'Open' });
   expect(await eachReachable(client, Object.keys(pictures))).toEqual([false, false, true]);
+});
+
+const drawing = (words) => `---\nexcalidraw-plugin: parsed\n---\n## Text Elements\n${words} ^a1\n`;
+
+test.each([
+  '![[x.excalidraw]]',
+  '![[X.excalidraw.md|300]]',
+  '![](Art/x.excalidraw.md)',
+  '![[Art/x.excalidraw#^a1]]',
+])(
+  'a drawing that a private page embeds as %s is withheld with its pictures, until it is released',
+  async (embed) => {
+    const files = { 'Art/x.excalidraw.md': drawing('biopsy'), 'Art/x.excalidraw.png': 'x' };
+    const app = await start({ 'Art/y.excalidraw.md': drawing('leeks'), 'a.md': `${MARK}${embed}` });
+    const { client, owner } = app;
+    await app.add(files);
+    expect(await listed(client)).toEqual(['Art/y.excalidraw', 'open']);
+    expect((await client.call('search', { query: 'biopsy' })).results).toEqual([]);
+    expect(await eachReachable(client, Object.keys(files))).toEqual([false, false]);
+    const edit = { slug: 'Art/x.excalidraw', append: 'more' };
+    expect((await client.refusal('edit_page', edit)).error).toBe('page_not_found');
+
+    for (const path of Object.keys(files)) await owner.call('sources.release', { id: 'default', path });
+    expect(await eachReachable(client, Object.keys(files))).toEqual([true, true]);
+  },
+);
+
+test('a drawing closes and opens with the mark of its page, and stays outside a fence with it', async () => {
+  const files = { 'Art/x.excalidraw.md': drawing('biopsy'), 'Art/x.excalidraw.png': 'x' };
+  const app = await start({ ...files, 'Life/a.md': '![[x.excalidraw]]' });
+  const fenced = await app.connect({ profile: 'memory-reader', readFolders: folders('Art') });
+  expect(await listed(fenced)).toEqual([]);
+  expect(await eachReachable(fenced, Object.keys(files))).toEqual([false, false]);
+
+  expect(await listed(app.client)).toContain('Art/x.excalidraw');
+  await app.add({ 'Life/a.md': `${MARK}![[x.excalidraw]]` });
+  expect(await listed(app.client)).toEqual(['open']);
+  await app.add({ 'Life/a.md': '![[x.excalidraw]]' });
+  await expect.poll(() => eachReachable(app.client, Object.keys(files))).toEqual([true, true]);
+
+  await app.add({ 'Life/a.md': 'No drawing' });
+  expect(await listed(fenced)).toEqual(['Art/x.excalidraw']);
 });
 
 test('a new folder of open pages stays open when it gets a hidden one', async () => {

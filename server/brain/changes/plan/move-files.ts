@@ -1,7 +1,7 @@
 import { admits } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { isAttachment, isShared } from '../../formats/table.ts';
+import { followsItsPages, isShared } from '../../formats/table.ts';
 import { tiesOn, withholds } from '../../gate/verdict.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Job, Planned } from './job.ts';
@@ -36,7 +36,7 @@ function assertStillHeld(job: Job, source: string, files: Moving[], { leftAlone,
   const unmended = new Set(leftAlone);
   const newPaths = new Map(files.map(({ from, to }) => [from, to]));
   for (const { path, leadsTo } of outdated) {
-    if (!unmended.has(path) || !isAttachment(leadsTo)) continue;
+    if (!unmended.has(path) || !followsItsPages(leadsTo)) continue;
     const to = newPaths.get(leadsTo) ?? leadsTo;
     if (job.actor.audiences.some((fence) => admits(fence, source, to) && !admits(fence, source, path)))
       throw widening(job, source, leadsTo);

@@ -8,6 +8,8 @@ const CODE = /[._-](?<=([a-z\d]{1,40}).)[a-z\d]{1,40}(?:[._-][a-z\d]{1,40}){0,11
 const IDENTIFIER = /[A-Z](?<=(?<![A-Za-z\d])([A-Za-z][A-Za-z\d]{0,40}).)[A-Za-z\d]{1,80}/g;
 /** A word that a typesetter has split, as in a PDF. The text keeps its hyphen, which may be a real one. */
 const SPLIT_WORD = /-\n(?<=(\p{L}{1,40})..)\p{Ll}{1,40}/gsu;
+/** A number with its thousands set apart, as in `12,500`, `12.500` or `12'500`. */
+const GROUPED = /([,.'’\u00a0\u202f])(?<=(?<![\d,.])([1-9]\d{0,2}).)\d{3}(?:\1\d{3}){0,5}(?!\d|\1\d)/g;
 const VERSION = /\d+(?:\.\d+)+/g;
 const PART_START = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
@@ -27,6 +29,11 @@ export function codesIn(text: string): string[] {
   return codes;
 }
 
+/** The digits alone of each number that has its thousands set apart. */
+export function groupedNumbersIn(text: string): string[] {
+  return Array.from(text.matchAll(GROUPED), ([rest, , first]) => first + rest.replaceAll(/\D/g, ''));
+}
+
 /** The words inside each identifier, by the identifier as a word: `refreshInvoiceCache` holds three. */
 export function identifiersIn(text: string): Map<string, string[]> {
   const identifiers = new Map<string, string[]>();
@@ -44,7 +51,7 @@ export function startsPart(text: string, at: number): boolean {
 
 /** What a text can be found by, beyond its words. */
 export function compoundsIn(text: string): string[] {
-  const compounds = codesIn(text);
+  const compounds = [...codesIn(text), ...groupedNumbersIn(text)];
   for (const parts of identifiersIn(text).values()) compounds.push(...parts);
   for (const word of wholeMatches(text, SPLIT_WORD)) compounds.push(fold(word.replace('-\n', '')));
   return compounds;

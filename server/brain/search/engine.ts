@@ -14,7 +14,7 @@ export type { MeaningSettings } from './meaning/meaning.ts';
 export type { Catalog, Mask, Neighbour, Scored } from './catalog.ts';
 
 /** Raise it when the tables, or the way that text becomes words, change: the index is then rebuilt. */
-export const SEARCH_FORMAT = 5;
+export const SEARCH_FORMAT = 6;
 
 /** Lives in the index worker and keeps its own tables in `index.db`. */
 export interface SearchEngine {

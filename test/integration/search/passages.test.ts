@@ -118,3 +118,17 @@ test('a hit leads to its place in a page that is long only as JSON', async () =>
   const [{ id }] = (await client.call('search', { query: 'quokka' })).results;
   expect((await client.call('fetch', { id })).text).toContain('The quokka lives here.');
 });
+
+test('a number is found, and quoted, however its thousands are set apart', async () => {
+  const written = ['1250000', '1,250,000', '1.250.000', "1'250'000", '1\u202f250\u202f000'];
+  const pages = written.map((number, at) => [
+    `${at}.md`,
+    `${days(50, 'it rained')}The house cost ${number} in all.\n\n${days(50, 'it snowed')}`,
+  ]);
+  const { client } = await startBrain({ ...Object.fromEntries(pages), 'other.md': 'It cost 11,250,000.' });
+  const snippets = async (query) =>
+    (await client.call('search', { query })).results.map(({ snippet }) => snippet.replaceAll(/\D/g, ''));
+  expect(await snippets('1250000')).toEqual(written.map(() => expect.stringContaining('1250000')));
+  const { results } = await client.call('search', { query: '1,250,000' });
+  expect(results.find(({ slug }) => slug === '0').snippet).toContain('cost 1250000');
+});

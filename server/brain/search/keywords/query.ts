@@ -1,8 +1,8 @@
-import { codesIn, identifiersIn } from '../compounds.ts';
+import { codesIn, groupedNumbersIn, identifiersIn } from '../compounds.ts';
 import { wordsOf } from '../words.ts';
 
 export interface Query {
-  /** Every word, in order. */
+  /** Every word, in order, and then `12500` for `12,500`. */
   words: string[];
   /** Words typed with a `*` after them. */
   prefixes: Set<string>;
@@ -29,8 +29,9 @@ export function parseQuery(text: string): Query {
     .map(([quoted]) => wordsOf(quoted))
     .filter((words) => words.length > 0);
   const words = wordsOf(text);
+  const exact = phrases.length > 0 && phrases.flat().length === words.length;
   return {
-    words,
+    words: exact ? words : [...words, ...groupedNumbersIn(text)],
     prefixes: new Set(
       text
         .match(STARRED)
@@ -41,6 +42,6 @@ export function parseQuery(text: string): Query {
     codes: [...new Set(codesIn(text))],
     identifiers: identifiersIn(text),
     phrases,
-    exact: phrases.length > 0 && phrases.flat().length === words.length,
+    exact,
   };
 }

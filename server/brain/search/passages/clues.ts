@@ -30,6 +30,8 @@ type Openings = (Spelling[] | undefined)[];
 const MAX_TERMS = 31;
 const LETTER = /[\p{L}\p{N}]/u;
 const VERSION = /^\d+\.\d/;
+const LONG_NUMBER = /^\d{4,}$/;
+const THOUSANDS = /\B(?=(?:\d{3})+$)/g;
 const ARABIC = /^\p{sc=Arabic}/u;
 const SPACE = 32;
 const FOLDABLE_RUN = /[^\0-\x7f\u2010-\u2027。]{1,100}[\udc00-\udfff]?/g;
@@ -122,6 +124,11 @@ function within(text: string, byOpening: Openings): (range: Range) => TermSet {
   };
 }
 
+/** A long number may have its thousands set apart. */
+function spellingsOf({ word }: { word: string }): string[] {
+  return LONG_NUMBER.test(word) ? [word, word.replace(THOUSANDS, ' ')] : [word.replace(CODE_MARK, '')];
+}
+
 /** A phrase is one more term, which weighs as much as all the others. */
 export function cluesOf(terms: Term[], phrases: string[][]): Clues {
   const weight = terms.reduce((sum, term) => sum + term.weight, 0);
@@ -133,8 +140,7 @@ export function cluesOf(terms: Term[], phrases: string[][]): Clues {
   const weightiest = distinct.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
   const byOpening: Openings = Array(0x400).fill(undefined);
   for (const [place, { found }] of weightiest.entries()) {
-    for (const form of found) {
-      const word = form.word.replace(CODE_MARK, '');
+    for (const word of found.flatMap(spellingsOf)) {
       const spelling = { word, term: 1 << place, joins: joinerOf(word) };
       for (const opening of openingsOf(word)) (byOpening[opening] ??= []).push(spelling);
     }

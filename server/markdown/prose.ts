@@ -1,6 +1,6 @@
 import { type Blocks, scanBlocks } from './blocks.ts';
+import { commentsIn } from './comments.ts';
 import { htmlComments } from './html-markup.ts';
-import { pairsIn } from './paired-marks.ts';
 import type { Range } from './parsed-page.ts';
 import { outside } from './ranges.ts';
 import { type Splice, splice } from './splice.ts';
@@ -32,10 +32,9 @@ function scanBody(text: string, bodyStart: number): Body {
   const spans = withBackticks.flatMap((block) => codeSpans(text, block));
   const head = { start: 0, end: bodyStart, insert: bodyStart > 0 ? `${BLANK.repeat(bodyStart - 1)}\n` : '' };
   const prose = splice(text, [head, ...code.concat(spans).map(blanked)]);
-  const { certain, doubtful } = pairsIn(prose, '%%');
+  const { certain, doubtful } = commentsIn(prose);
   const uncommented = withoutLongHtmlComments(splice(prose, certain.map(blanked)));
-  const shown = outside(pairsIn(uncommented, '$$').certain, outside(certain, headings));
-  return { headings: shown, prose, uncommented, doubtfulComments: doubtful, unclosed };
+  return { headings: outside(certain, headings), prose, uncommented, doubtfulComments: doubtful, unclosed };
 }
 
 /** One on a single line stays, since it may be the timeline's divider. */

@@ -80,6 +80,11 @@ describe('definitions of footnotes and links', () => {
   });
 });
 
+test('two prices written as $$ hide no heading from an edit', () => {
+  const sakura = '## Sakura\n$$\nSushi\n';
+  expect(replaceSection(`## Luigi\n$$\n${sakura}`, 'Luigi', 'Closed')).toContain(sakura);
+});
+
 describe('in an outline', () => {
   const page = '- ## Beds\n  id:: 64f1\n\t- carrots\n- loose\n- ## Tools';
   const logseq = { bullet: true };

@@ -210,7 +210,6 @@ describe('a snippet', () => {
     ['## Farm\n- ### Beds\n- a ferret', 'Beds'],
     ['- ## Farm\n\t- ## Beds\n\t\t- carrots\n\t- a ferret', 'Farm'],
     ['- ## 2024\n- ### Vet\n\t- a ferret', '2024 > Vet'],
-    ['## Sums\n$$\n# x\n$$\nA ferret.', 'Sums'],
   ])('of %j is in the section %j', async (text, section) => {
     expect((await bestOf(text, 'ferret')).section).toBe(section);
   });

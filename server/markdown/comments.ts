@@ -1,10 +1,10 @@
 import { linesOf } from './lines.ts';
 import type { Range } from './parsed-page.ts';
 
-/** What lies between two marks: Obsidian's `%%` comments, or `$$` formulas. */
-interface Pairs {
+/** Obsidian's `%%` comments. */
+export interface Comments {
   certain: Range[];
-  /** A pair or not, depending on how the marks are read. People write `%%` and `$$` for other things too. */
+  /** A comment or not, depending on how the marks are paired. Other editors, and people, write `%%` too. */
   doubtful: Range[];
 }
 
@@ -13,22 +13,22 @@ interface Mark extends Range {
   endsLine: boolean;
 }
 
-const MARKS = { '%%': /(?<![%\\])%%(?!%)/g, $$: /(?<![$\\])\$\$(?!\$)/g };
+const MARK = /(?<![%\\])%%(?!%)/g;
 
-/** A pair is certain when one mark starts a line, the next ends one, and no stray mark upsets the pairing. */
-export function pairsIn(prose: string, sign: keyof typeof MARKS): Pairs {
+/** A comment is certain when one mark starts a line, the next ends one, and no stray mark upsets the pairing. */
+export function commentsIn(prose: string): Comments {
   const certain: Range[] = [];
   const doubtful: Range[] = [];
   let open: Mark | null = null;
   let isUpset = false;
-  for (const mark of marksIn(prose, sign)) {
+  for (const mark of marksIn(prose)) {
     if (open === null) {
       open = mark;
       continue;
     }
     const isWellFormed: boolean = open.startsLine && mark.endsLine;
     (isWellFormed ? certain : doubtful).push({ start: open.start, end: mark.end });
-    // It may as well open the next pair as close this one.
+    // It may as well open the next comment as close this one.
     open = !isWellFormed && mark.startsLine ? mark : null;
     isUpset ||= open !== null;
   }
@@ -37,13 +37,13 @@ export function pairsIn(prose: string, sign: keyof typeof MARKS): Pairs {
     : { certain, doubtful };
 }
 
-function* marksIn(prose: string, sign: keyof typeof MARKS): Generator<Mark> {
-  if (!prose.includes(sign)) return;
+function* marksIn(prose: string): Generator<Mark> {
+  if (!prose.includes('%%')) return;
   for (const { start, text } of linesOf(prose)) {
-    if (!text.includes(sign)) continue;
+    if (!text.includes('%%')) continue;
     const [first, last] = [text.search(/[^\s>*+-]/), text.trimEnd().length];
-    for (const { index } of text.matchAll(MARKS[sign])) {
-      const end = index + sign.length;
+    for (const { index } of text.matchAll(MARK)) {
+      const end = index + '%%'.length;
       yield {
         start: start + index,
         end: start + end,

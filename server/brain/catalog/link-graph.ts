@@ -87,23 +87,6 @@ function findTarget(catalog: Catalog, shows: Shows, from: Place, target: string)
   );
 }
 
-/** The catalog as links would meet it, were these files in it too. */
-export function withArrivals(catalog: Catalog, arrivals: FileRow[]): Catalog {
-  const matching = (test: (folded: string) => boolean): FileRow[] =>
-    arrivals.filter(({ path }) => test(foldPath(path)));
-  return {
-    ...catalog,
-    spelledLike: (source, paths) => [
-      ...catalog.spelledLike(source, paths),
-      ...matching((folded) => paths.map(foldPath).includes(folded)),
-    ],
-    endingIn: (name, endings) => [
-      ...catalog.endingIn(name, endings),
-      ...matching((folded) => endings.some((ending) => folded.endsWith(ending))),
-    ],
-  };
-}
-
 export function* linksFrom(
   catalog: Catalog,
   shows: Shows,
@@ -119,6 +102,9 @@ export function* linksFrom(
   }
 }
 
+/** What a file's name has in common with any link to it. A link may begin with a source, as in `work:plan`. */
+const endingOf = (name: string): string => foldPath(slugOf(nameOf(name))).replace(/^.*:/, '');
+
 /** The pages that may link to one of these files, and a test for which of their links may. */
 export function backlinkLeads(
   catalog: Catalog,
@@ -126,13 +112,10 @@ export function backlinkLeads(
 ): { ids: number[]; mayLeadThere: (link: StoredLink) => boolean } {
   const slugs = targets.flatMap(({ path }) => [slugOf(path), simplifiedSlug(path)]);
   const names = [...slugs, ...targets.flatMap(({ id }) => catalog.namesOf(id))];
-  const endings = [...new Set(names.map((name) => foldPath(slugOf(nameOf(name)))))];
+  const endings = new Set(names.map(endingOf));
   return {
     ids: catalog.idsMatching(backlinkTerms(slugs, names).join(' OR ')),
-    mayLeadThere([target]) {
-      const folded = foldPath(slugOf(target));
-      return endings.some((ending) => folded.endsWith(ending));
-    },
+    mayLeadThere: ([target]) => endings.has(endingOf(target)),
   };
 }
 

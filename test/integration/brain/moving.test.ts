@@ -114,34 +114,30 @@ test('a page that a move names as left alone has its row in seen', async () => {
   expect(seen.map(({ slug }) => slug)).toContain('Home/b');
 });
 
-test('a link that the new name would catch gains its folder, and no other link does', async () => {
-  const files = {
-    'x/a.md': '',
+test('a link that the new name catches is listed for the owner, and tells the client of no withheld file', async () => {
+  const { client, disk, owner } = await startBrain({
+    'a.md': '',
     'deep/er/plan.md': '',
-    'x/links.md': '[[plan#Goals|it]] [[er/plan]] [p](plan.md)',
-    'deep/near.md': '[[plan]]',
+    'by name.md': '[[plan#Goals|it]] [[er/plan]]',
     'b.md': '',
     'Roadmap.md': '---\naliases: [Future]\n---\n',
-    'c.md': '[[Future]]',
+    'by alias.md': '[[Future]]',
     'new.png': PNG,
-    'deep/er/chart.png': PNG,
-    'd.md': '![[chart.png|200]]',
-  };
-  const { client, disk, owner } = await startBrain(files);
-  const before = snapshot(disk.folder);
-  for (const [slug, to] of Object.entries({ 'x/a': 'x/plan', b: 'Future', 'new.png': 'chart.png' }))
-    expect(await client.call('move_page', { slug, to })).toMatchObject({ links_updated: 1 });
-  expect(snapshot(disk.folder)).toMatchObject({
-    'x/links.md': '[[deep/er/plan#Goals|it]] [[er/plan]] [p](../deep/er/plan.md)',
-    'deep/near.md': '[[plan]]',
-    'c.md': '[[Roadmap]]',
-    'd.md': '![[deep/er/chart.png|200]]',
+    'Oncology/scan.png': 'a scan',
+    'diary.md': '#private ![[Oncology/scan.png]]',
+    'open.md': '![[scan.png]]',
   });
-  for (const change of await owner.call('changes.list', {})) {
-    expect(change.staleLinks).toEqual([]);
-    await owner.call('changes.undo', change);
-  }
-  expect(snapshot(disk.folder)).toEqual(before);
+  for (const [slug, to] of Object.entries({ a: 'plan', b: 'Future', 'new.png': 'scan.png' }))
+    expect(await client.call('move_page', { slug, to })).toMatchObject({ links_updated: 0 });
+  expect(await disk.read('open.md')).toBe('![[scan.png]]');
+
+  const changes = await owner.call('changes.list', {});
+  expect(changes.map(({ staleLinks }) => staleLinks)).toEqual([['open'], ['by alias'], ['by name']]);
+  for (const change of changes) await owner.call('changes.fixLinks', change);
+  expect(snapshot(disk.folder)).toMatchObject({
+    'by name.md': '[[deep/er/plan#Goals|it]] [[er/plan]]',
+    'by alias.md': '[[Roadmap]]',
+  });
 });
 
 test('a link that is caught from a hidden page, or by one, is listed for the owner', async () => {

@@ -7,7 +7,6 @@ import type { Link } from '../../../markdown/parsed-page.ts';
 import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
-import { resolveLink, withArrivals } from '../../catalog/link-graph.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { holdsLinks, isEditable, readerOf } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
@@ -78,11 +77,6 @@ function follow(move: Move, link: Link, page: string, { from, to, page: moved }:
   }
   const after = { page: newPathOf(move, page), leadsTo: to };
   return followingTarget(link, { page, leadsTo: from }, after, move.sharingName.has(from));
-}
-
-/** The new target of a link in `page` to a file that stays, where a moving file would catch it. */
-function pinned({ source }: Move, link: Link, page: string, leadsTo: string): string {
-  return isByName(source, link) ? link.target : exactTarget(link, { page, leadsTo });
 }
 
 function marksIn({ job, source }: Move, { text }: OpenPage): Promise<LinkMarks> {
@@ -188,7 +182,7 @@ async function tryStep(
   }
 }
 
-/** Keeps a file's links leading where they did. Gives those links as they will be written. */
+/** Makes a file's links follow the moving files. Gives those links as they will be written. */
 async function planLinksIn(
   move: Move,
   path: string,
@@ -201,9 +195,9 @@ async function planLinksIn(
   const followed: WrittenLink[] = [];
   function retarget(link: Link): string {
     const written = byTarget.get(link.target);
-    if (!written) return link.target;
-    const moved = move.moving.get(written.leadsTo);
-    const target = moved ? follow(move, link, path, moved) : pinned(move, link, path, written.leadsTo);
+    const moved = move.moving.get(written?.leadsTo ?? '');
+    if (!written || !moved) return link.target;
+    const target = follow(move, link, path, moved);
     if (target !== link.target) outdated.add(written);
     followed.push({ ...written, target });
     return target;
@@ -226,16 +220,14 @@ async function planLinksIn(
   return [...followed, ...hiddenTargets(page).flatMap((target) => byTarget.get(target) ?? [])];
 }
 
-async function planEachLinkIn(move: Move, caught: WrittenLink[]): Promise<void> {
+async function planEachLinkIn(move: Move): Promise<void> {
   const { job, source, moving, plan } = move;
   const { parts, sight } = job;
   const pause = takingTurns();
-  const inward = [caught];
-  for (const from of moving.keys()) {
-    await pause();
-    inward.push((await linksInto(parts, source.id, from)).filter(({ path }) => !moving.has(path)));
-  }
-  const linking: Map<string, WrittenLink[]> = groupBy(inward.flat(), ({ path }) => path);
+  const inward = (await linksInto(parts, source.id, [...moving.keys()])).filter(
+    ({ path }) => !moving.has(path),
+  );
+  const linking: Map<string, WrittenLink[]> = groupBy(inward, ({ path }) => path);
   const planFor = async (path: string, page?: OpenPage): Promise<unknown> =>
     linking.set(path, await planLinksIn(move, path, page, linking.get(path) ?? []));
 
@@ -252,37 +244,26 @@ async function planEachLinkIn(move: Move, caught: WrittenLink[]): Promise<void> 
     plan.expected.push({ ...link, leadsTo: newPathOf(move, link.leadsTo) });
 }
 
-/** Notes which new names are shared. Gives the links to other files that the new names would catch. */
-async function planNamesakes(move: Move): Promise<WrittenLink[]> {
+/**
+ * Notes which new names are shared. Under its new name a file may catch links that are meant for another. Those are
+ * left to the owner: where such a link leads may depend on hidden files, so rewriting it could give them away.
+ */
+async function planNamesakes(move: Move): Promise<void> {
   const { job, source, moving, plan } = move;
   const { parts, sight } = job;
-  const { catalog } = parts;
-  const stays = (file: FileRow): boolean => isKnown(job, file) && !moving.has(file.path);
   const pause = takingTurns();
-  const caught: WrittenLink[] = [];
   for (const [name, group] of groupBy([...moving.values()], ({ to }) => foldPath(slugOf(nameOf(to))))) {
     await pause();
-    const named = catalog.byIds(catalog.idsNamed(name)).filter((file) => file.source === source.id);
-    await sight.confirm(named.filter(sight.shows));
+    const named = parts.catalog
+      .byIds(parts.catalog.idsNamed(name))
+      .filter((file) => file.source === source.id);
     const namesakes = named.filter((file) => isSameName(file.path, group[0].to) && sight.shows(file));
+    await sight.confirm(namesakes);
     for (const { from } of group) if (namesakes.some(({ path }) => path !== from)) move.sharingName.add(from);
-
-    const arrivals = group.flatMap(({ from, to }) => {
-      const file = catalog.at(source.id, from);
-      return file ? { ...file, path: to } : [];
-    });
-    const afterwards = withArrivals(catalog, arrivals);
-    for (const file of named.filter(({ path }) => !moving.has(path))) {
-      for (const link of await linksInto(parts, source.id, file.path)) {
-        await pause();
-        if (moving.has(link.path)) continue;
-        const leadsTo = resolveLink(afterwards, stays, { source: source.id, path: link.path }, link.target);
-        const isCaught = stays(file) && leadsTo?.id !== file.id;
-        (isCaught ? caught : plan.expected).push(link);
-      }
-    }
+    const staying = named.map(({ path }) => path).filter((path) => !moving.has(path));
+    for (const link of await linksInto(parts, source.id, staying))
+      if (!moving.has(link.path)) plan.expected.push(link);
   }
-  return caught;
 }
 
 /** The steps that move these files of one source, and keep every link that the caller may write. */
@@ -297,12 +278,12 @@ export async function planLinks(job: Job, source: StoredSource, files: Moving[])
   const moving = new Map(files.map((file) => [file.from, file]));
   const move: Move = { job, source, moving, sharingName: new Set(), isAsked, plan };
 
-  const caught = await planNamesakes(move);
+  await planNamesakes(move);
   const pause = takingTurns();
   for (const file of files) {
     await pause();
     await planLinksOut(move, file);
   }
-  await planEachLinkIn(move, caught);
+  await planEachLinkIn(move);
   return plan;
 }

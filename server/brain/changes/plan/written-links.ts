@@ -1,5 +1,6 @@
 import type { FileRow } from '../../catalog/catalog.ts';
-import { everything, linksTo, resolveLink } from '../../catalog/link-graph.ts';
+import type { StoredLink } from '../../catalog/content.ts';
+import { backlinkLeads, everything, linksFrom, resolveLink } from '../../catalog/link-graph.ts';
 import type { IndexParts } from '../../queries/parts.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { groupBy, type Step, type WrittenLink } from '../step.ts';
@@ -7,20 +8,37 @@ import { isBlockRef } from '../../../markdown/block-refs.ts';
 
 // These look past the gate, since a move must know what it does to hidden pages' links too. No client is told.
 
-/** The links from other files of its source to this one. */
+const LOOKED_UP_AT_ONCE = 100;
+
+/** The links to these files from others of their source. Each linking page is read once, however many are named `index`. */
 export async function linksInto(
   { catalog }: IndexParts,
   source: string,
-  path: string,
+  paths: string[],
 ): Promise<WrittenLink[]> {
-  const file = catalog.at(source, path);
   const pause = takingTurns();
-  const links = new Map<string, WrittenLink>();
-  for (const { from, link } of file ? linksTo(catalog, everything, file) : []) {
+  const leads = new Map<number, ((link: StoredLink) => boolean)[]>();
+  for (let at = 0; at < paths.length; at += LOOKED_UP_AT_ONCE) {
     await pause();
-    const [target] = link;
-    if (from.source === source && from.path !== path && !isBlockRef(target))
-      links.set(`${from.path}\0${target}`, { path: from.path, target, leadsTo: path });
+    const files = catalog.spelledLike(source, paths.slice(at, at + LOOKED_UP_AT_ONCE));
+    if (files.length === 0) continue;
+    const { ids, mayLeadThere } = backlinkLeads(catalog, ...files);
+    for (const id of ids) leads.set(id, [...(leads.get(id) ?? []), mayLeadThere]);
+  }
+
+  const wanted = new Set(paths);
+  const links = new Map<string, WrittenLink>();
+  for (const [id, tests] of leads) {
+    await pause();
+    const from = catalog.byId(id);
+    if (from?.source !== source) continue;
+    const isLead = (link: StoredLink): boolean => !isBlockRef(link[0]) && tests.some((test) => test(link));
+    for (const { to, link } of linksFrom(catalog, everything, from, isLead)) {
+      await pause();
+      const [target] = link;
+      if (to.source === source && to.id !== id && wanted.has(to.path))
+        links.set(`${from.path}\0${target}`, { path: from.path, target, leadsTo: to.path });
+    }
   }
   return [...links.values()];
 }
@@ -28,15 +46,11 @@ export async function linksInto(
 /** The links to the files that these steps move, and where they will have to lead. */
 export async function linksToFollow(parts: IndexParts, steps: Step[]): Promise<WrittenLink[]> {
   const movedTo = new Map(steps.map(({ from, to }) => [from, to]));
-  const pause = takingTurns();
-  const links: WrittenLink[][] = [];
-  for (const { source, from, to } of steps) {
-    if (from === null || to === null || from === to) continue;
-    await pause();
-    const into = await linksInto(parts, source, from);
-    links.push(into.map(({ path, target }) => ({ path: movedTo.get(path) ?? path, target, leadsTo: to })));
-  }
-  return links.flat();
+  const after = (path: string): string => movedTo.get(path) ?? path;
+  const moved = steps.flatMap(({ from, to }) => (from === null || to === null || from === to ? [] : from));
+  // A move stays within one source.
+  const links = await linksInto(parts, steps[0]?.source ?? '', moved);
+  return links.map(({ path, target, leadsTo }) => ({ path: after(path), target, leadsTo: after(leadsTo) }));
 }
 
 /** The file that each target would lead to from `path`. */

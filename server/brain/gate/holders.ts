@@ -5,7 +5,7 @@ import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
 import { slugOf } from '../formats/slug.ts';
-import { followsItsPages, isAttachment } from '../formats/table.ts';
+import { followsItsPages, isAttachment, namesDrawing } from '../formats/table.ts';
 import { folderOf, nameOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
 
@@ -50,10 +50,10 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
       );
       // One of the owner's that a client has only moved may be the one that is meant.
       const isRival = nearest && nearest.id !== owners?.id && (!owners || clientText.hasOnlyMoved(nearest));
+      const isHeld = ({ path }: FileRow): boolean =>
+        isAttachment(path) || (namesDrawing(path) && namesDrawing(target));
       return [owners, isRival ? nearest : undefined].flatMap((attachment) =>
-        attachment && followsItsPages(attachment.path)
-          ? { page, attachment, isInSight: !isUnseen(link) }
-          : [],
+        attachment && isHeld(attachment) ? { page, attachment, isInSight: !isUnseen(link) } : [],
       );
     });
   }

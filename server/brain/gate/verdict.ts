@@ -2,7 +2,7 @@ import { admits, type Fence, liesIn } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { slugOf } from '../formats/slug.ts';
-import { followsItsPages, isShared } from '../formats/table.ts';
+import { followsItsPages, isShared, namesDrawing } from '../formats/table.ts';
 import type { Hold } from './holders.ts';
 import type { Evidence } from './parts.ts';
 import { causeOf, type Hidden, type Tie } from './ties.ts';
@@ -76,9 +76,15 @@ export function isOpenByItself(evidence: Evidence, file: FileRow, fence: Fence):
   );
 }
 
-function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence): boolean {
+/** `met` are the drawings that are being judged already, since drawings can link to each other. */
+function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence, met = new Set<number>()): boolean {
+  met.add(file.id);
+  const isOpenHolder = (page: FileRow): boolean =>
+    namesDrawing(page.path) && !met.has(page.id)
+      ? isOpenAttachment(evidence, page, fence, met)
+      : isOpenByItself(evidence, page, fence);
   const isOpenHold = ({ page, isInSight }: Hold): boolean =>
-    (isInSight && isOpenByItself(evidence, page, fence)) ||
+    (isInSight && isOpenHolder(page)) ||
     isReleased(evidence, file, causeOf({ kind: 'attachment', to: page }));
   // Until every page has been read, a hidden one that links to this file may be among the rest.
   const isKnown = evidence.scanners.get(file.source)?.hasCaughtUp() === true;

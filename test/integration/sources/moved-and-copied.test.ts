@@ -149,6 +149,9 @@ test('a drawing closes and opens with the mark of its page, and stays outside a 
   expect(await listed(fenced)).toEqual([]);
   expect(await eachReachable(fenced, Object.keys(files))).toEqual([false, false]);
 
+  const renaming = { slug: 'Art/x.excalidraw', to: 'Art/x' };
+  expect((await app.client.refusal('move_page', renaming)).error).toBe('move_widens_access');
+
   expect(await listed(app.client)).toContain('Art/x.excalidraw');
   await app.add({ 'Life/a.md': `${MARK}![[x.excalidraw]]` });
   expect(await listed(app.client)).toEqual(['open']);
@@ -157,6 +160,23 @@ test('a drawing closes and opens with the mark of its page, and stays outside a 
 
   await app.add({ 'Life/a.md': 'No drawing' });
   expect(await listed(fenced)).toEqual(['Art/x.excalidraw']);
+});
+
+test('what a withheld drawing embeds is withheld at any depth, and a link by alias hides no drawing', async () => {
+  const app = await start({
+    'a.excalidraw.md': drawing('[[b.excalidraw]]'),
+    'b.excalidraw.md': drawing('[[c.excalidraw]] [[a.excalidraw]]'),
+    'c.excalidraw.md': drawing('[[c.png]] [[b.excalidraw]]'),
+    'c.png': 'c',
+    'd.excalidraw.md': '---\naliases: [Floor]\n---\n',
+  });
+  const inner = ['b.excalidraw.md', 'c.excalidraw.md', 'c.png'];
+  expect(await eachReachable(app.client, inner)).toEqual([true, true, true]);
+  await app.add({ 'p.md': `${MARK}![[a.excalidraw]] [[Floor]]` });
+  expect(await eachReachable(app.client, inner)).toEqual([false, false, false]);
+  expect(await listed(app.client)).toEqual(['d.excalidraw', 'open']);
+  await app.owner.call('sources.release', { id: 'default', path: 'a.excalidraw.md' });
+  expect(await eachReachable(app.client, inner)).toEqual([true, true, true]);
 });
 
 test('a new folder of open pages stays open when it gets a hidden one', async () => {

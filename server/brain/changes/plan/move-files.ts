@@ -1,8 +1,8 @@
-import { admits } from '../../../access/fence.ts';
+import { admits, type Fence } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { followsItsPages, isShared } from '../../formats/table.ts';
-import { tiesOn, withholds } from '../../gate/verdict.ts';
+import { followsItsPages, isShared, namesDrawing } from '../../formats/table.ts';
+import { isOpen, tiesOn, withholds } from '../../gate/verdict.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Job, Planned } from './job.ts';
 import { type LinkPlan, type Moving, planLinks } from './move-links.ts';
@@ -24,11 +24,13 @@ function widening(job: Job, source: string, path: string): AppError {
 /** Whether some client would see the file at its new path, and does not see it now. */
 export function widensAccess({ parts, actor }: Job, source: string, { from, to }: Moving): boolean {
   const ties = tiesOn(parts, { source, path: from });
-  return actor.audiences.some(
-    (fence) =>
-      admits(fence, source, to) &&
-      (!admits(fence, source, from) || ties.some((tie) => withholds(parts, tie, fence))),
-  );
+  // Under a plain page's name, a drawing is no longer hidden with the pages that embed it.
+  const drawing = namesDrawing(from) && !namesDrawing(to) && parts.catalog.at(source, from);
+  const isKeptFrom = (fence: Fence): boolean =>
+    !admits(fence, source, from) ||
+    ties.some((tie) => withholds(parts, tie, fence)) ||
+    (!!drawing && !isOpen(parts, drawing, fence));
+  return actor.audiences.some((fence) => admits(fence, source, to) && isKeptFrom(fence));
 }
 
 /** A page's link is what hides an attachment from whoever cannot see that page, so it must not be left behind. */

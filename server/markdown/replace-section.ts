@@ -39,6 +39,8 @@ export function replaceSection(
   if (sent === asBlock(asRead)) return text;
 
   const afterHeading = lineBefore(text, heading.end).next;
+  if (parent && heading.scopeEnd && text.slice(parent.end, heading.scopeEnd).trim() !== '')
+    throw headsSiblings();
   const whole = withDefinitionsKept(text, body, { start: afterHeading, end }, sent);
   if (parent) return replaceChildren(text, afterHeading, parent, whole);
 
@@ -54,6 +56,14 @@ export function replaceSection(
   const { start } = lineBefore(text, below + filled + 1);
   const insert = withLineEnding(lines + gapBelow(text, last.next), lineEndingOf(text));
   return splice(text, [{ start, end: last.end, insert }]);
+}
+
+function headsSiblings(): AppError {
+  return new AppError(
+    'heading_ambiguous',
+    'This heading is a list item with no children, so it is unclear whether the items after it are its section.',
+    'Change those items with a literal edit, or append under the heading.',
+  );
 }
 
 function afterProperties(text: string, from: number): number {

@@ -36,10 +36,15 @@ function enclosed(open: string, close: string): string {
   const inner = `[^${open}${close}\\r\\n]|${WRAP}`;
   return `${open}(?:${inner}|${open}(?:${inner})*${close})*${close}`;
 }
+const BRACKETED = enclosed('\\[', '\\]');
+/** `[[page]]`, `[label](target)`, `[label][name]` and `<a href="">`. A stray bracket is none of them. */
+const MAY_WRAP = [
+  `(?=\\[\\[)${BRACKETED}`,
+  `${BRACKETED}(?:${enclosed('\\(', '\\)')}|${BRACKETED})`,
+  `(?=<[a-z]+\\s+[a-z-]+=)${enclosed('<', '>')}`,
+];
 /** A line, and those that a link or an HTML tag wraps onto. Blanked code and comments have no line endings. */
-const TASK_TEXT = new RegExp(
-  `(?:${enclosed('\\[', '\\]')}(?:${enclosed('\\(', '\\)')})?|(?=<[a-z])${enclosed('<', '>')}|[^\\r\\n])*`,
-);
+const TASK_TEXT = new RegExp(`(?:${MAY_WRAP.join('|')}|[^\\r\\n])*`);
 
 /** Any other mark is open, as in the Tasks plugin. */
 const CLOSED: Record<string, TaskStatus> = {

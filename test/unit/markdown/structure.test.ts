@@ -120,7 +120,7 @@ describe('in an outline', () => {
     const text = above + section + below;
     const { start, end } = findSection(text, parsePage(text, 'a.md').headings, 'A');
     expect(text.slice(start, end)).toBe(section);
-    expect(replaceSection(text, 'A', 'new', logseq).replace(/\t+- new\n/, '')).toBe(text);
+    expect(() => replaceSection(text, 'A', 'new', logseq)).toThrow('a list item with no children');
   });
 
   test('a numbered heading keeps the text that follows it without an indent', () => {
@@ -200,7 +200,8 @@ const outline = sections(
     fc.constantFrom('', '  id:: 64f1\n', '  id:: 64f1\n  Own words\n'),
     pieces('\t- a\n', '\t- b\n\t  c:: d\n\t\t- e\n', '- f\n', '\t- ```\n\t  - g\n\t  ```\n'),
   ),
-);
+  // Some heading must have children or words of its own, or every edit may be refused.
+).filter((page) => /# .*\n(?: {2}id.*\n)?(?:\t| {2}Own)/.test(page));
 
 test.each([
   ['note', note, false],

@@ -107,12 +107,17 @@ test.each([
   expect(update(dated, { due: null })).toBe(page(''));
 });
 
-test.each(['\n  A note.', '\n- [ ] b]', '\n\n  b]', '\n## b]'])(
+test.each(['\n  A note.', '\n- [ ] b]', '\n\n  b]', '\n## b]', '\n| a | b] |'])(
   'a stray bracket does not take in %j',
   (below) => {
     expect(update(`- [ ] a [${below}`, { due: '2027-02-01' })).toBe(`- [ ] a [ 📅 2027-02-01${below}`);
   },
 );
+
+test('a less-than sign opens no tag', () => {
+  const dated = update('- [ ] keep x <y\nand z > 3', { due: '2027-02-01' });
+  expect(dated).toBe('- [ ] keep x <y 📅 2027-02-01\nand z > 3');
+});
 
 test('a deadline, a stamp and the next occurrence leave a wrapped link whole', () => {
   const link = '[the long\n  report](a.md)';

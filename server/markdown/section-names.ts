@@ -47,6 +47,7 @@ export function uniquePathOf(trail: Heading[], headings: Heading[]): string {
 
 export function headingsNamed(headings: Heading[], name: string): Heading[] {
   const path = name.replace(PLACE, '');
+  if (path === name) return headingsAt(headings, name);
   const placed = headingsAt(headings, path).filter((_, at, all) => withPlace(path, at, all.length) === name);
   return placed.length > 0 ? placed : headingsAt(headings, name);
 }

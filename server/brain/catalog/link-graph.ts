@@ -3,7 +3,7 @@ import { simplifiedSlug } from '../../markdown/simplified-slug.ts';
 import type { Catalog, FileRow } from './catalog.ts';
 import type { Place } from './config.ts';
 import type { StoredLink } from './content.ts';
-import { pathsOf, slugOf } from '../formats/slug.ts';
+import { foldedNameOf, pathsOf, slugOf } from '../formats/slug.ts';
 import { formatOf, isAttachment } from '../formats/table.ts';
 import { folderOf, nameOf, pathIn } from '../paths.ts';
 import { backlinkTerms, spelledPath } from './terms.ts';
@@ -103,7 +103,7 @@ export function* linksFrom(
 }
 
 /** What a file's name has in common with any link to it. A link may begin with a source, as in `work:plan`. */
-const endingOf = (name: string): string => foldPath(slugOf(nameOf(name))).replace(/^.*:/, '');
+const endingOf = (name: string): string => foldedNameOf(name).replace(/^.*:/, '');
 
 /** The pages that may link to one of these files, and a test for which of their links may. */
 export function backlinkLeads(
@@ -124,7 +124,7 @@ export function* linksTo(
   catalog: Catalog,
   shows: Shows,
   to: FileRow,
-  among = (ids: number[]): number[] => ids,
+  among: (ids: number[]) => number[],
 ): Generator<Edge> {
   const { ids, mayLeadThere } = backlinkLeads(catalog, to);
   for (const id of among(ids)) {

@@ -1,3 +1,5 @@
+import { foldPath } from '../../access/fence.ts';
+import { nameOf } from '../paths.ts';
 import { formatOf, isEditable } from './table.ts';
 
 const MARKDOWN = /\.mdx?$/i;
@@ -6,6 +8,9 @@ const MARKDOWN = /\.mdx?$/i;
 export function slugOf(path: string): string {
   return /(?:^|\/)\.+md$/i.test(path) ? path : path.replace(MARKDOWN, '');
 }
+
+/** The name by which the catalog finds a file: without its folder or `.md`, and folded. */
+export const foldedNameOf = (path: string): string => foldPath(slugOf(nameOf(path)));
 
 /** The file of a new page. */
 export function pathOf(slug: string, extension = '.md'): string {

@@ -1,12 +1,11 @@
-import { foldPath } from '../../access/fence.ts';
 import type { Catalog, FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
-import { slugOf } from '../formats/slug.ts';
+import { foldedNameOf, slugOf } from '../formats/slug.ts';
 import { followsItsPages, isAttachment, namesDrawing } from '../formats/table.ts';
-import { folderOf, nameOf } from '../paths.ts';
+import { folderOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
 
 /** A page that links to an attachment, or embeds it. Here a drawing counts as one. */
@@ -31,9 +30,8 @@ export interface Holders {
 
 export const isHighlights = (path: string): boolean => /(?:^|\/)hls__[^/]*$/.test(path);
 
-/** The last part of a path or of a link's target, folded, and without `.md` or the source that a link may begin with. */
-export const nameKeyOf = (target: string): string =>
-  foldPath(nameOf(slugOf(target).replace(/^[a-z\d-]+:/, '')));
+/** The folded name in a link's target, without the source that a link may begin with. */
+export const nameKeyOf = (target: string): string => foldedNameOf(target.replace(/^[a-z\d-]+:/, ''));
 
 export function createHolders(catalog: Catalog, clientText: ClientText): Holders {
   /** By name: the same pages must be read for every `image.png`, so they are read once for all. */
@@ -76,7 +74,7 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
       .flatMap((page) => holdsAmong(page, catalog.linksOf(page.id).filter(mayLeadThere)));
   }
 
-  const keyOf = ({ path }: FileRow): string => foldPath(nameOf(slugOf(path)));
+  const keyOf = ({ path }: FileRow): string => foldedNameOf(path);
 
   return {
     heldBy,

@@ -4,9 +4,8 @@ import type { CacheDb } from '../catalog/cache-db.ts';
 import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
 import type { FolderMove, IndexedSource } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
-import { slugOf } from '../formats/slug.ts';
+import { foldedNameOf } from '../formats/slug.ts';
 import { followsItsPages } from '../formats/table.ts';
-import { nameOf } from '../paths.ts';
 import type { FileMove, Screening, Update } from '../sync/parts.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { isGone, isSamePlace } from './copies.ts';
@@ -119,7 +118,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         const targets = [...oldLinks.values(), ...links.values()].flat().map(([target]) => target);
         const names = [
           ...targets.map(nameKeyOf),
-          ...[...oldLinks.keys()].filter(followsItsPages).map((path) => foldPath(nameOf(slugOf(path)))),
+          ...[...oldLinks.keys()].filter(followsItsPages).map(foldedNameOf),
         ];
 
         judge(files, new Set(names), () => {

@@ -7,10 +7,10 @@ import type { Link } from '../../../markdown/parsed-page.ts';
 import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
-import { slugOf } from '../../formats/slug.ts';
+import { foldedNameOf } from '../../formats/slug.ts';
 import { holdsLinks, isEditable, readerOf } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
-import { folderOf, nameOf } from '../../paths.ts';
+import { folderOf } from '../../paths.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { isReadOnly } from '../source-folder.ts';
 import { groupBy, type Step, type WrittenLink } from '../step.ts';
@@ -220,13 +220,17 @@ async function planLinksIn(
   return [...followed, ...hiddenTargets(page).flatMap((target) => byTarget.get(target) ?? [])];
 }
 
+/** The links to these files from files that do not move. */
+async function linksFromOutside({ job, source, moving }: Move, paths: string[]): Promise<WrittenLink[]> {
+  const links = await linksInto(job.parts, source.id, paths);
+  return links.filter(({ path }) => !moving.has(path));
+}
+
 async function planEachLinkIn(move: Move): Promise<void> {
   const { job, source, moving, plan } = move;
   const { parts, sight } = job;
   const pause = takingTurns();
-  const inward = (await linksInto(parts, source.id, [...moving.keys()])).filter(
-    ({ path }) => !moving.has(path),
-  );
+  const inward = await linksFromOutside(move, [...moving.keys()]);
   const linking: Map<string, WrittenLink[]> = groupBy(inward, ({ path }) => path);
   const planFor = async (path: string, page?: OpenPage): Promise<unknown> =>
     linking.set(path, await planLinksIn(move, path, page, linking.get(path) ?? []));
@@ -252,7 +256,7 @@ async function planNamesakes(move: Move): Promise<void> {
   const { job, source, moving, plan } = move;
   const { parts, sight } = job;
   const pause = takingTurns();
-  for (const [name, group] of groupBy([...moving.values()], ({ to }) => foldPath(slugOf(nameOf(to))))) {
+  for (const [name, group] of groupBy([...moving.values()], ({ to }) => foldedNameOf(to))) {
     await pause();
     const named = parts.catalog
       .byIds(parts.catalog.idsNamed(name))
@@ -261,8 +265,7 @@ async function planNamesakes(move: Move): Promise<void> {
     await sight.confirm(namesakes);
     for (const { from } of group) if (namesakes.some(({ path }) => path !== from)) move.sharingName.add(from);
     const staying = named.map(({ path }) => path).filter((path) => !moving.has(path));
-    for (const link of await linksInto(parts, source.id, staying))
-      if (!moving.has(link.path)) plan.expected.push(link);
+    for (const link of await linksFromOutside(move, staying)) plan.expected.push(link);
   }
 }
 

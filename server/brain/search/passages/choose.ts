@@ -195,10 +195,11 @@ function fill(
     // A long lead is left out of a small share. It comes back with the rest of the sentence, if that earns the room.
     const line =
       sizeOf(leadInOf(best.line, [], best.hit)) < share / 2 ? best.line : { ...best.line, lead: undefined };
-    const chars = Math.floor(((share - sizeOf(leadInOf(line, [], best.hit))) * whole.length) / sizeOf(whole));
+    const leadIn = leadInOf(line, [], best.hit);
+    const chars = Math.floor(((share - sizeOf(leadIn)) * whole.length) / sizeOf(whole));
     const words = clip(whole, chars, clues);
     quotes.set(best.hit, [{ line, words }]);
-    room -= sizeOf(leadInOf(line, [], best.hit) + words);
+    room -= sizeOf(leadIn + words);
   }
 
   let misfits = 0;

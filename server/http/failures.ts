@@ -2,6 +2,7 @@ import { failureFacts } from '../audit/failure-facts.ts';
 import type { Authority } from '../oauth/authority.ts';
 import { Refusal } from '../oauth/refusal.ts';
 import { answerUrl } from '../oauth/way-back.ts';
+import { sendJson } from '../platform/send-json.ts';
 import { seeOther } from './browser.ts';
 import type { Exchange, Step } from './exchange.ts';
 import { withinAllowance } from './allowance.ts';
@@ -30,7 +31,7 @@ export function sendRefusal(ctx: Exchange, refusal: Refusal, { store }: Authorit
   ctx.status = refusal.status;
   const back = linkTo && { name: linkTo.clientName, url: answerUrl(linkTo, refusal, store.state) };
   if (ctx.state.isPage) showPage(ctx, refusalPage(refusal, back));
-  else ctx.body = { error: refusal.error, error_description: refusal.description };
+  else sendJson(ctx, { error: refusal.error, error_description: refusal.description });
 }
 
 /** The one place where a failure on the public listener is recorded and becomes an answer. */

@@ -8,6 +8,7 @@ import type { Authority } from '../oauth/authority.ts';
 import { Refusal } from '../oauth/refusal.ts';
 import type { Listening } from '../platform/listen.ts';
 import type { Tunnel } from '../tunnel/tunnel.ts';
+import { sendJson } from '../platform/send-json.ts';
 import { asPage } from './browser.ts';
 import type { ExchangeState, PublicRouter, Step } from './exchange.ts';
 import { answerFailures, sendRefusal } from './failures.ts';
@@ -69,7 +70,7 @@ function publicRouter({ oauth, mcp, citations }: PublicParts, sockets: Sockets):
     const { ref = '' } = ctx.params;
     showPage(ctx, citationPage(citations.atDesk + encodeURIComponent(ref), await citations.inEditor(ref)));
   });
-  router.get('/health', limited(oauth), (ctx) => void (ctx.body = { status: 'ok' }));
+  router.get('/health', limited(oauth), (ctx) => sendJson(ctx, { status: 'ok' }));
   return router;
 }
 

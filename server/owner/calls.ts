@@ -7,6 +7,7 @@ import { LIMITS, MB } from '../contract/limits.ts';
 import { type CallName, type Handlers, ownerCalls } from '../contract/owner-calls.ts';
 import { whenAbandoned } from '../platform/abandoned.ts';
 import { parseJson } from '../platform/json.ts';
+import { sendJson } from '../platform/send-json.ts';
 
 const isCallName = (name: string): name is CallName => Object.hasOwn(ownerCalls, name);
 
@@ -45,8 +46,6 @@ export function serveCalls(handlers: Handlers): RouterMiddleware {
     const abandoned = whenAbandoned(ctx.res);
     const input = parseInput(ownerCalls[name].input, await readInput(ctx.req), inWords);
     const handler = handlers[name] as (input: unknown, signal: AbortSignal) => unknown;
-    // Given an object, Koa asks whether it is a `Response`, which makes Node load all of `fetch` and keep it.
-    ctx.body = JSON.stringify({ output: await handler(input, abandoned) });
-    ctx.type = 'json';
+    sendJson(ctx, { output: await handler(input, abandoned) });
   };
 }

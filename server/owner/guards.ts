@@ -1,6 +1,7 @@
 import type { Context, Middleware } from 'koa';
 import { failureFacts } from '../audit/failure-facts.ts';
 import { AppError } from '../contract/errors.ts';
+import { sendJson } from '../platform/send-json.ts';
 import type { OwnerAccess } from './credential.ts';
 
 // Any port, since ssh may forward another one here.
@@ -32,16 +33,16 @@ export const answerFailures: Middleware = async (ctx, next) => {
   } catch (thrown) {
     if (thrown instanceof AppError) {
       ctx.status = STATUS_OF[thrown.code] ?? 400;
-      ctx.body = thrown.toJSON();
-      return;
+      return sendJson(ctx, thrown);
     }
     const { type, place } = failureFacts(thrown);
     ctx.status = 500;
-    ctx.body = new AppError(
+    const failure = new AppError(
       'internal_error',
       `Brainstem failed (${type} at ${place}).`,
       'Try again, and report it if it keeps failing.',
-    ).toJSON();
+    );
+    sendJson(ctx, failure);
   }
 };
 

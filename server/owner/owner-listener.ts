@@ -3,6 +3,7 @@ import { Router } from '@koa/router';
 import Koa from 'koa';
 import { AppError } from '../contract/errors.ts';
 import { listen, type Listening } from '../platform/listen.ts';
+import { sendJson } from '../platform/send-json.ts';
 import { serveCalls } from './calls.ts';
 import { createOwnerAccess } from './credential.ts';
 import { serveDashboard } from './dashboard.ts';
@@ -34,7 +35,7 @@ export async function listenOwner(parts: Parts, credential: string, port: number
           'This link has been used, or has expired.',
           'For a new one, run: brainstem mcp admin login-link',
         );
-      ctx.body = { token };
+      sendJson(ctx, { token });
     })
     .get('/events', onlyOwner(access), serveFeed(parts, access))
     .post(

@@ -8,6 +8,7 @@ import { Refusal } from '../../oauth/refusal.ts';
 import { revokeToken } from '../../oauth/token/revoke.ts';
 import { issueTokens } from '../../oauth/token/token.ts';
 import { parseJson } from '../../platform/json.ts';
+import { sendJson } from '../../platform/send-json.ts';
 import { readBody, readForm } from '../body.ts';
 import type { Exchange, PublicRouter, Step } from '../exchange.ts';
 import { freeWhileConnecting, limited, withinAllowance } from '../allowance.ts';
@@ -42,25 +43,25 @@ export function addOAuthRoutes(router: PublicRouter, authority: Authority): void
     for (const suffix of ['', '/mcp'])
       router.all(`/.well-known/${document}${suffix}`, ...steps, (ctx) => {
         ctx.state.trace.facts = { document };
-        ctx.body = describe(authority.store.state);
+        sendJson(ctx, describe(authority.store.state));
       });
   }
 
   const registering = [fromAnyPage, recordedAs('registration'), only('POST'), ...allowance];
   router.all('/register', ...registering, async (ctx) => {
     const json = parseJson(await readBody(ctx, LIMITS.oauthBodyBytes));
-    ctx.body = registerDynamically(json, ctx.state.trace, authority);
+    sendJson(ctx, registerDynamically(json, ctx.state.trace, authority));
     ctx.status = 201;
   });
 
   router.all('/token', fromAnyPage, recordedAs('token'), only('POST'), challengeBasic, async (ctx) => {
     assertNotPaused(authority);
-    ctx.body = await issueTokens(await clientRequest(ctx), authority);
+    sendJson(ctx, await issueTokens(await clientRequest(ctx), authority));
   });
 
   router.all('/revoke', fromAnyPage, asEvent('revocation'), only('POST'), challengeBasic, async (ctx) => {
     const ended = await revokeToken(await clientRequest(ctx), authority);
     if (!ended && !withinAllowance(ctx, authority)) throw new Refusal('rate_limited');
-    ctx.body = {};
+    sendJson(ctx, {});
   });
 }

@@ -20,6 +20,16 @@ export interface Orders {
   note(id: number): void;
 }
 
+/** Takes a few ids out in place, which is many times quicker than `filter`. */
+function closedUp(ids: Uint32Array, leaving: Set<number>): Uint32Array {
+  let staying = ids;
+  for (const id of leaving) {
+    const at = staying.indexOf(id);
+    if (at !== -1) staying = staying.copyWithin(at, at + 1).subarray(0, -1);
+  }
+  return staying;
+}
+
 /** Keeps every file's id in each order that has been asked for, so that a list is quick behind any fence. */
 export function createOrders(sql: CacheDb): Orders {
   const kept = new Map<Sort, { ids: Uint32Array; changed: Set<number> }>();
@@ -44,7 +54,7 @@ export function createOrders(sql: CacheDb): Orders {
   }
 
   function withChangesInPlace(sort: Sort, ids: Uint32Array, changed: Set<number>): Uint32Array {
-    const staying = ids.filter((id) => !changed.has(id));
+    const staying = closedUp(ids, changed);
     const arriving = sorted(sort, [...changed]);
     const all = new Uint32Array(staying.length + arriving.length);
     let copied = 0;

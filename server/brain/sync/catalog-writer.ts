@@ -165,16 +165,16 @@ export function catalogWriter(
     engine.remove(id);
   }
 
-  function touch({ id }: FileRow, { stamp, identity, updatedAt }: FileFacts): void {
+  function touch(known: FileRow, { stamp, identity, updatedAt }: FileFacts): void {
     sql.run(
       'UPDATE files SET stamp = ?, identity = ?, updated_at = ? WHERE id = ?',
       stamp,
       identity,
       updatedAt,
-      id,
+      known.id,
     );
-    orders.note(id);
-    facets.note(id);
+    if (updatedAt !== known.updatedAt) orders.note(known.id);
+    facets.note(known.id);
   }
 
   function remove(file: FileRow): void {

@@ -18,8 +18,10 @@ export function trailReader(headings: Heading[]): (offset: number) => Heading[] 
   let trail: Heading[] = [];
   let passed = 0;
   return (offset) => {
-    for (let next = headings[passed]; next && next.start <= offset; next = headings[++passed])
-      trail = [...trail.filter((above) => isUnder(next, above)), next];
+    for (let next = headings[passed]; next && next.start <= offset; next = headings[++passed]) {
+      trail = trail.filter((above) => isUnder(next, above));
+      trail.push(next);
+    }
     while ((trail.at(-1)?.scopeEnd ?? Infinity) <= offset) trail = trail.slice(0, -1);
     return trail;
   };

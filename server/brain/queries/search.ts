@@ -70,9 +70,12 @@ export async function hitsOf(
     ...summary,
     ...passage,
     score,
-    offset: passage.offset === 0 || fitsOnePart(text) ? 0 : passage.offset,
+    offset: isLong(text) ? passage.offset : 0,
   }));
 }
+
+/** JSON seldom doubles a text, so most pages need not be measured. */
+const isLong = (text: string): boolean => 2 * Buffer.byteLength(text) > BODY_BYTES && !fitsOnePart(text);
 
 function snippetBytesBeside(pages: PageSummary[]): number {
   const budget = Math.min(BODY_BYTES, BYTES_PER_HIT * Math.max(USUAL_HITS, pages.length));

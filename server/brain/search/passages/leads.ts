@@ -75,9 +75,11 @@ function parentOf(text: string, item: Lead, known: Map<number, Lead | undefined>
   return undefined;
 }
 
+const opensTurn = ({ text }: Lead): boolean =>
+  OPENING_LINE.test(text) || TIMED_LABEL.test(text) || LABEL.test(text);
+
 /** Who speaks in a turn of several lines, or the line that heads a block. */
 function speakerOf(text: string, own: Lead): Lead | undefined {
-  if (OPENING_LINE.test(own.text) || TIMED_LABEL.test(own.text) || LABEL.test(own.text)) return undefined;
   let line = lineAbove(text, own);
   for (let left = MAX_LINES_OF_A_TURN; line && left > 0; left--, line = lineAbove(text, line)) {
     const label = TIMED_LABEL.exec(line.text)?.[0];
@@ -105,7 +107,8 @@ export function leadReader(text: string): (blockStart: number) => Lead | undefin
   function leadOf(line: Lead): Lead | undefined {
     if (ROW.test(line.text)) return headOf(line);
     if (ITEM.test(line.text)) return parentOf(text, line, known);
-    return speakerOf(text, line);
+    const speaker = speakerOf(text, line);
+    return speaker && !opensTurn(line) ? speaker : undefined;
   }
 
   return (blockStart) => {

@@ -19,6 +19,8 @@ export interface Hold {
 export interface Holders {
   of(attachment: FileRow): Hold[];
   heldBy(page: FileRow): Hold[];
+  /** The attachments that these pages hold, through any number of drawings. */
+  below(pages: FileRow[]): FileRow[];
   /** The pages that have a link with the name of one of these. */
   mayHold(attachments: FileRow[]): FileRow[];
   /** The PDFs that a file was made from, as Logseq's page of highlights and its clipped images are. */
@@ -78,6 +80,13 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
 
   return {
     heldBy,
+    below(pages) {
+      const attachmentsOf = (page: FileRow): FileRow[] =>
+        page.state === 'attachment' ? [] : heldBy(page).map(({ attachment }) => attachment);
+      const found = new Map(pages.flatMap(attachmentsOf).map((file) => [file.id, file]));
+      for (const file of found.values()) for (const each of attachmentsOf(file)) found.set(each.id, each);
+      return [...found.values()];
+    },
     mayHold(attachments) {
       const paths = attachments.map(({ path }) => slugOf(path));
       return paths.length === 0

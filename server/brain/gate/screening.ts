@@ -12,7 +12,7 @@ import { isGone, isSamePlace } from './copies.ts';
 import { isHighlights, nameKeyOf } from './holders.ts';
 import type { Masks } from './masks.ts';
 import type { Evidence } from './parts.ts';
-import { followMove, tieCopiesOf, tieFiles, tiesLeftBy, untie } from './tying.ts';
+import { followMove, tieCopiesOf, tieDropped, tieFiles, tiesLeftBy, untie } from './tying.ts';
 import { markOf, tiesOn } from './verdict.ts';
 import type { News } from './withheld.ts';
 
@@ -54,11 +54,12 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
 
     const changed = ties.takeChanged();
     if (changed.length > 0) masks.clear();
-    const highlights = attachments
+    const affected = [...attachments, ...holders.below(attachments)];
+    const highlights = affected
       .filter(({ state }) => state === 'page')
       .flatMap((pdf) => holders.of(pdf).map(({ page }) => page))
       .filter(({ path }) => isHighlights(path));
-    for (const file of [...files, ...attachments, ...highlights]) masks.note(file);
+    for (const file of [...files, ...affected, ...highlights]) masks.note(file);
     const tied = changed.flatMap(({ source, path }) => catalog.at(source, path) ?? []);
     news.note([...tied, ...files.filter(({ nearMiss }) => nearMiss !== null || changed.length > 0)]);
   }
@@ -92,10 +93,9 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         updates.map(({ path, known }) => [path, known ? attachmentLinksOf(known) : []]),
       );
 
-      const leaving = updates.filter(
-        ({ path, loaded }) => loaded.outcome === 'gone' && !moves.some(([, from]) => from === path),
-      );
-      const inherited = leaving.flatMap(({ known }) => (known ? tiesLeftBy(evidence, known) : []));
+      const inherited = updates
+        .map(({ path, known }) => ({ path, left: known ? tiesLeftBy(evidence, known) : [] }))
+        .filter(({ path, left }) => left.length > 0 && !moves.some(([, from]) => from === path));
 
       /** Whether the owner has taken a page's mark off, or a link out of its private rows. */
       function isUnmarked({ path, known }: Update, file: FileRow): boolean {
@@ -123,7 +123,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
 
         judge(files, new Set(names), () => {
           moves.forEach(news.follow);
-          for (const tie of inherited) ties.add(tie);
+          for (const { path, left } of inherited) tieDropped(evidence, left, rows.get(path));
           for (const [, from, to] of moves) {
             const file = rows.get(to);
             if (file) followMove(evidence, { source, path: from }, file);

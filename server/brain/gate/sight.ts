@@ -6,12 +6,11 @@ import type { Place } from '../catalog/config.ts';
 import type { Mask } from '../search/engine.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import { plainFiles, stampOf, statOf } from '../sync/disk.ts';
-import { followsItsPages } from '../formats/table.ts';
 import { slugOf } from '../formats/slug.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { withEditorHidden } from './editor-hidden.ts';
 import { likelyOriginals } from './lookalikes.ts';
-import { isOpen, isQuarantined } from './verdict.ts';
+import { isOpen, isQuarantined, withHolders } from './verdict.ts';
 import type { Purpose } from './masks.ts';
 import { type PageSummary, quotation, type Seen, type ShownPages, shownPages } from './shown.ts';
 import { type PageText, textOf } from './page-text.ts';
@@ -85,10 +84,7 @@ function sightOf(
   const shows = (file: FileRow): boolean => !leftOut.has(file.id) && isOpen(parts, file, fence);
 
   /** The file, and those that decide whether it is shown. */
-  function withDeciders(file: FileRow): FileRow[] {
-    const attachments = [file, ...holders.madeFrom(file)].filter(({ path }) => followsItsPages(path));
-    return [file, ...attachments.flatMap((each) => holders.of(each).map(({ page }) => page))];
-  }
+  const withDeciders = (file: FileRow): FileRow[] => withHolders(parts, [file, ...holders.madeFrom(file)]);
 
   function startAgain(): never {
     attempt.isOutdated = true;

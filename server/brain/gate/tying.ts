@@ -3,7 +3,7 @@ import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { overlapOf } from '../catalog/sketch.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
-import { followsItsPages } from '../formats/table.ts';
+import { followsItsPages, isAttachment } from '../formats/table.ts';
 import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
 import type { Hold } from './holders.ts';
 import { isCopy } from './likeness.ts';
@@ -11,14 +11,14 @@ import { conflictAbove, isAmongOpenPages, lookalikeAbove, succeeds } from './loo
 import type { Original } from './originals.ts';
 import type { Evidence } from './parts.ts';
 import type { Hidden, Tie } from './ties.ts';
-import { isHiddenFromAnyone, markOf, tiesOn } from './verdict.ts';
+import { isHiddenFromAnyone, markOf, tiesOn, withHolders } from './verdict.ts';
 
 // How files come to be tied to what is hidden, and untied again.
 
 const asHidden = (file: FileRow): Hidden => ({ source: file.source, path: file.path, mark: markOf(file) });
 
 /** Whether whoever is kept from `hidden` is kept from the file by the same folders. */
-function isHiddenWith({ sources }: Evidence, file: Place, hidden: Hidden): boolean {
+export function isHiddenWith({ sources }: Evidence, file: Place, hidden: Hidden): boolean {
   if (hidden.mark !== null || file.source !== hidden.source) return false;
   return (sources.get(file.source)?.hidden ?? []).every(
     (folder) => !liesIn(folder, hidden.path) || liesIn(folder, file.path),
@@ -66,11 +66,23 @@ function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold):
   remember(evidence, attachment, to);
 }
 
-/** What a withheld page links to stays withheld when the page is gone. */
+/** The ties that withhold a page: its own, and for a drawing those of the pages that hold it. */
+export function tiesBehind(evidence: Evidence, page: FileRow): Tie[] {
+  return withHolders(evidence, [page]).flatMap((each) => tiesOn(evidence, each));
+}
+
+/** What a withheld page links to stays withheld when the page or the link is gone. */
 export function tiesLeftBy(evidence: Evidence, page: FileRow): Tie[] {
-  return tiesOn(evidence, page).flatMap(({ to }) =>
+  const ties = isAttachment(page.path) ? [] : tiesBehind(evidence, page);
+  return ties.flatMap(({ to }) =>
     evidence.holders.heldBy(page).map(({ attachment }): Tie => ({ ...attachment, kind: 'attachment', to })),
   );
+}
+
+/** Makes those of `tiesLeftBy` whose attachment the page, as it is now, no longer holds. */
+export function tieDropped({ holders, ties }: Evidence, left: Tie[], page: FileRow | undefined): void {
+  const holds = page ? holders.heldBy(page) : [];
+  for (const tie of left) if (!holds.some(({ attachment }) => isSamePlace(attachment, tie))) ties.add(tie);
 }
 
 /** Looks at files that are new, changed or newly hidden. `hasHiddenLinks` tells a page with links in private rows. */

@@ -2,7 +2,7 @@ import { admits, type Fence, liesIn } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { slugOf } from '../formats/slug.ts';
-import { followsItsPages, isShared, namesDrawing } from '../formats/table.ts';
+import { followsItsPages, isShared } from '../formats/table.ts';
 import type { Hold } from './holders.ts';
 import type { Evidence } from './parts.ts';
 import { causeOf, type Hidden, type Tie } from './ties.ts';
@@ -76,19 +76,33 @@ export function isOpenByItself(evidence: Evidence, file: FileRow, fence: Fence):
   );
 }
 
-/** `met` are the drawings that are being judged already, since drawings can link to each other. */
-function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence, met = new Set<number>()): boolean {
-  met.add(file.id);
-  const isOpenHolder = (page: FileRow): boolean =>
-    namesDrawing(page.path) && !met.has(page.id)
-      ? isOpenAttachment(evidence, page, fence, met)
-      : isOpenByItself(evidence, page, fence);
-  const isOpenHold = ({ page, isInSight }: Hold): boolean =>
-    (isInSight && isOpenHolder(page)) ||
-    isReleased(evidence, file, causeOf({ kind: 'attachment', to: page }));
-  // Until every page has been read, a hidden one that links to this file may be among the rest.
-  const isKnown = evidence.scanners.get(file.source)?.hasCaughtUp() === true;
-  return isKnown && isOpenByItself(evidence, file, fence) && evidence.holders.of(file).every(isOpenHold);
+/** The links to an attachment, less those that the owner has released it from. A plain page has none. */
+export function holdsOn(evidence: Evidence, file: FileRow): Hold[] {
+  const holds = followsItsPages(file.path) ? evidence.holders.of(file) : [];
+  return holds.filter(({ page }) => !isReleased(evidence, file, causeOf({ kind: 'attachment', to: page })));
+}
+
+/** These files and the pages that hold them, through any number of drawings. */
+export function withHolders(evidence: Evidence, files: FileRow[]): FileRow[] {
+  const found = new Map(files.map((file) => [file.id, file]));
+  // The loop also meets what it adds, and each file once, though drawings can link to each other.
+  for (const file of found.values()) {
+    for (const { page } of holdsOn(evidence, file)) found.set(page.id, page);
+  }
+  return [...found.values()];
+}
+
+function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence): boolean {
+  // Until every page has been read, a hidden one that links to a file may be among the rest.
+  const isKnown = ({ source, path }: FileRow): boolean =>
+    !followsItsPages(path) || evidence.scanners.get(source)?.hasCaughtUp() === true;
+  const isOpenHere = (each: FileRow): boolean => isKnown(each) && isOpenByItself(evidence, each, fence);
+  return (
+    isOpenHere(file) &&
+    withHolders(evidence, [file])
+      .flatMap((each) => holdsOn(evidence, each))
+      .every(({ page, isInSight }) => isInSight && isOpenHere(page))
+  );
 }
 
 /** Whether a file exists for whoever has this fence. */

@@ -7,7 +7,16 @@ import { IS_MARKED } from '../catalog/tables.ts';
 import type { FileMove } from '../sync/parts.ts';
 import type { Evidence } from './parts.ts';
 import { causeOf, type Tie } from './ties.ts';
-import { causeOfMark, isOfSharedFormat, isQuarantined, isReleased, QUARANTINE, tiesOn } from './verdict.ts';
+import { isHiddenWith, tiesBehind } from './tying.ts';
+import {
+  causeOfMark,
+  holdsOn,
+  isOfSharedFormat,
+  isQuarantined,
+  isReleased,
+  QUARANTINE,
+  tiesOn,
+} from './verdict.ts';
 
 /** One reason why a file is withheld. */
 interface Doubt {
@@ -42,12 +51,22 @@ function doubtOfTie(tie: Tie): Doubt {
   }
 }
 
+/** A withheld page withholds its attachments, though they have no tie to it. */
+function doubtsOfHolders(evidence: Evidence, file: FileRow): Doubt[] {
+  return holdsOn(evidence, file)
+    .filter(({ page }) => tiesBehind(evidence, page).some(({ to }) => !isHiddenWith(evidence, file, to)))
+    .map(({ page }) => ({
+      cause: causeOf({ kind: 'attachment', to: page }),
+      reason: `It is used by the withheld file "${page.path}".`,
+    }));
+}
+
 function isNeverShared({ sources }: Evidence, { source, path }: FileRow): boolean {
   return sources.get(source)?.neverShared.some((folder) => liesIn(folder, path)) ?? false;
 }
 
-/** There is none on a file that is hidden for certain. */
-function doubtsOn(evidence: Evidence, file: FileRow): Doubt[] {
+/** There is none on a file that is hidden for certain. `held` are the ids of those whose holders may be withheld. */
+function doubtsOn(evidence: Evidence, file: FileRow, held: Set<number>): Doubt[] {
   if (file.state === 'private' || isNeverShared(evidence, file) || !isOfSharedFormat(evidence, file))
     return [];
   const own = file.nearMiss === null ? [] : [doubtOfMark(file.nearMiss)];
@@ -61,13 +80,14 @@ function doubtsOn(evidence: Evidence, file: FileRow): Doubt[] {
   return [
     ...own.filter(({ cause }) => !isReleased(evidence, file, cause)),
     ...ties.map(doubtOfTie),
+    ...(held.has(file.id) ? doubtsOfHolders(evidence, file) : []),
     ...(isQuarantined(evidence, file) ? [junk] : []),
   ];
 }
 
-function withheldAmong(evidence: Evidence, files: FileRow[]): Withheld[] {
+function withheldAmong(evidence: Evidence, files: FileRow[], held = new Set<number>()): Withheld[] {
   return files.flatMap((file) => {
-    const doubts = doubtsOn(evidence, file);
+    const doubts = doubtsOn(evidence, file, held);
     const [first] = doubts;
     if (!first) return [];
     const { source, path } = file;
@@ -85,12 +105,12 @@ function reasonFor(secrets: StoredSecret[]): string {
 }
 
 /** The files that are shared but for their secrets. One that is withheld whole comes here once it is released. */
-function maskedIn(evidence: Evidence, source: string): Withheld[] {
+function maskedIn(evidence: Evidence, source: string, held: Set<number>): Withheld[] {
   return secretsIn(evidence.sql, source).flatMap(({ id, path, secrets }) => {
     const file = evidence.catalog.byId(id);
     const masked = secrets.filter(({ isMasked }) => isMasked);
     if (!file || masked.length === 0 || file.state === 'private' || file.state === 'problem') return [];
-    if (isNeverShared(evidence, file) || doubtsOn(evidence, file).length > 0) return [];
+    if (isNeverShared(evidence, file) || doubtsOn(evidence, file, held).length > 0) return [];
     return {
       source,
       path,
@@ -103,23 +123,25 @@ function maskedIn(evidence: Evidence, source: string): Withheld[] {
 
 /** The files of a source that wait for the owner's decision, by path. */
 export function withheld(evidence: Evidence, source: string): Withheld[] {
-  const { sql, catalog, ties } = evidence;
-  const idsAt = (folded: string): number[] =>
+  const { sql, catalog, ties, holders } = evidence;
+  const idsAt = (tie: Tie): number[] =>
     sql.column(
       `SELECT id FROM files WHERE source = ?1 AND ${atOrBelow('folded')}`,
-      source,
-      folded,
-      ...rangeBelow(folded),
+      tie.source,
+      foldPath(tie.path),
+      ...rangeBelow(foldPath(tie.path)),
     );
-  const tied = ties.all().filter((tie) => tie.source === source);
-  const ids = new Set([
-    ...sql.column<number>(
-      `SELECT id FROM files INDEXED BY files_marked WHERE source = ? AND (${IS_MARKED})`,
-      source,
-    ),
-    ...[...new Set(tied.map(({ path }) => foldPath(path)))].flatMap(idsAt),
-  ]);
-  return [...withheldAmong(evidence, catalog.byIds([...ids])), ...maskedIn(evidence, source)].sort((a, b) =>
+  const marked = sql.column<number>(
+    `SELECT id FROM files INDEXED BY files_marked WHERE source = ? AND (${IS_MARKED})`,
+    source,
+  );
+  // A page may hold an attachment of another source.
+  const tied = [...new Set(ties.all().flatMap(idsAt))];
+  const held = new Set(holders.below(catalog.byIds(tied)).map(({ id }) => id));
+  const files = catalog
+    .byIds([...new Set([...marked, ...tied, ...held])])
+    .filter((file) => file.source === source);
+  return [...withheldAmong(evidence, files, held), ...maskedIn(evidence, source, held)].sort((a, b) =>
     a.path < b.path ? -1 : 1,
   );
 }

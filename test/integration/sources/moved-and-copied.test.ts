@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
 import { folders } from '../../support/pages.ts';
-import { listed, reachable, settled } from './looks.ts';
+import { listed, reachable, settled, unheardWriter, withheld } from './looks.ts';
 
 const MARK = '---\nprivate: true\n---\n';
 const NOTE = 'The biopsy came back on Friday, and mother is not to be told yet.\n';
@@ -177,6 +177,79 @@ test('what a withheld drawing embeds is withheld at any depth, and a link by ali
   expect(await listed(app.client)).toEqual(['d.excalidraw', 'open']);
   await app.owner.call('sources.release', { id: 'default', path: 'a.excalidraw.md' });
   expect(await eachReachable(app.client, inner)).toEqual([true, true, true]);
+});
+
+const NESTED = {
+  'Art/a.excalidraw.md': drawing('[[b.excalidraw]]'),
+  'Art/b.excalidraw.md': drawing('[[c.png]]'),
+  'Art/c.png': 'c',
+};
+const EMBED = '![[a.excalidraw]]';
+const release = (app, path) => app.owner.call('sources.release', { id: 'default', path });
+
+test.each(Object.keys(NESTED))('%s goes with a mark that no watcher has reported', async (path) => {
+  const app = await start({ ...NESTED, 'p.md': EMBED });
+  const write = await unheardWriter(app, 'p.md');
+  expect(await eachReachable(app.client, [path])).toEqual([true]);
+  write(MARK + EMBED);
+  expect(await eachReachable(app.client, [path])).toEqual([false]);
+});
+
+test('drawings at any depth are listed again in a fence once no page outside it embeds them', async () => {
+  const app = await start({ ...NESTED, 'p.md': EMBED });
+  const fenced = await app.connect({ profile: 'memory-reader', readFolders: folders('Art') });
+  expect(await listed(fenced)).toEqual([]);
+  await app.client.call('delete_page', { slug: 'p' });
+  expect(await listed(fenced)).toEqual(['Art/a.excalidraw', 'Art/b.excalidraw']);
+});
+
+test('what is withheld only through a drawing is listed, and released on its own', async () => {
+  const app = await start({ ...NESTED, 'p.md': MARK + EMBED });
+  expect(await withheld(app)).toEqual(Object.keys(NESTED));
+  await release(app, 'Art/b.excalidraw.md');
+  expect(await eachReachable(app.client, Object.keys(NESTED))).toEqual([false, true, true]);
+  expect(await withheld(app)).toEqual(['Art/a.excalidraw.md']);
+});
+
+test('an image that a private page and its copy embed is shared by one release', async () => {
+  const app = await start({ 'diary.md': `${MARK}${NOTE}![[c.png]]`, 'c.png': 'c' });
+  await app.add({ 'diary 2.md': `${NOTE}![[c.png]]` });
+  await release(app, 'c.png');
+  expect(await eachReachable(app.client, ['c.png', 'diary 2.md'])).toEqual([true, false]);
+});
+
+test('a released image is withheld again when another withheld drawing embeds it', async () => {
+  const app = await start({ ...NESTED, 'p.md': MARK + EMBED });
+  await release(app, 'Art/c.png');
+  await app.add({
+    'Art/b.excalidraw.md': drawing('[[c.png]] [[d.excalidraw]]'),
+    'Art/d.excalidraw.md': drawing('[[c.png]]'),
+  });
+  expect(await reachable(app.client, 'Art/c.png')).toBe(false);
+  expect(await withheld(app)).toContain('Art/c.png');
+});
+
+test('an image stays withheld when the inner drawing that embeds it is deleted', async () => {
+  const app = await start({ ...NESTED, 'p.md': MARK + EMBED });
+  rmSync(app.disk.path('Art/b.excalidraw.md'));
+  await settled(app);
+  expect(await reachable(app.client, 'Art/c.png')).toBe(false);
+});
+
+test.each(['Art/a.excalidraw.md', 'Art/b.excalidraw.md'])(
+  'an image stays withheld while %s is empty in the middle of a save',
+  async (path) => {
+    const app = await start({ ...NESTED, 'p.md': MARK + EMBED });
+    await app.add({ [path]: '' });
+    expect(await reachable(app.client, 'Art/c.png')).toBe(false);
+  },
+);
+
+test('what a drawing embeds opens with its page, though the drawing was edited meanwhile', async () => {
+  const app = await start({ ...NESTED, 'p.md': MARK + EMBED });
+  await app.add({ 'Art/b.excalidraw.md': drawing('[[c.png]] and more') });
+  await app.add({ 'p.md': EMBED });
+  await expect.poll(() => reachable(app.client, 'Art/c.png')).toBe(true);
 });
 
 test('a new folder of open pages stays open when it gets a hidden one', async () => {

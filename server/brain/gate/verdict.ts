@@ -105,12 +105,15 @@ function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence): bool
   );
 }
 
-/** Whether a file exists for whoever has this fence. */
-export function isOpen(evidence: Evidence, file: FileRow, fence: Fence): boolean {
-  const isOpenAlone = followsItsPages(file.path) ? isOpenAttachment : isOpenByItself;
+/**
+ * Whether a file exists for whoever has this fence. `renamed` asks the same of the file under another name, which
+ * keeps its ties and links, but says anew whether it is a drawing or was made from a PDF.
+ */
+export function isOpen(evidence: Evidence, file: FileRow, fence: Fence, renamed = file): boolean {
+  const isOpenAlone = followsItsPages(renamed.path) ? isOpenAttachment : isOpenByItself;
   return (
     isOfSharedFormat(evidence, file) &&
     isOpenAlone(evidence, file, fence) &&
-    evidence.holders.madeFrom(file).every((pdf) => isOpenAttachment(evidence, pdf, fence))
+    evidence.holders.madeFrom(renamed).every((pdf) => isOpenAttachment(evidence, pdf, fence))
   );
 }

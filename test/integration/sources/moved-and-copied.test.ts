@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
 import { folders } from '../../support/pages.ts';
+import { pdfSaying } from '../../support/pdf.ts';
 import { listed, reachable, settled, unheardWriter, withheld } from './looks.ts';
 
 const MARK = '---\nprivate: true\n---\n';
@@ -250,6 +251,21 @@ test('what a drawing embeds opens with its page, though the drawing was edited m
   await app.add({ 'Art/b.excalidraw.md': drawing('[[c.png]] and more') });
   await app.add({ 'p.md': EMBED });
   await expect.poll(() => reachable(app.client, 'Art/c.png')).toBe(true);
+});
+
+test.each([
+  ['Art/hls__labs', 'Art/notes', 'Art/more/hls__labs'],
+  ['Art/labs/clip.png', 'Art/clip.png', 'Art/labs/cut.png'],
+])('%s is not renamed away from the PDF that keeps it from an app', async (slug, away, along) => {
+  const app = await start({
+    'Life/a.md': '[[labs.pdf]]',
+    'Art/labs.pdf': pdfSaying('lymphoma'),
+    'Art/hls__labs.md': '[[labs.pdf]] lymphoma',
+    'Art/labs/clip.png': 'clip',
+  });
+  await app.connect({ profile: 'memory-reader', readFolders: folders('Art') });
+  expect((await app.client.refusal('move_page', { slug, to: away })).error).toBe('move_widens_access');
+  await app.client.call('move_page', { slug, to: along });
 });
 
 test('a new folder of open pages stays open when it gets a hidden one', async () => {

@@ -1,7 +1,7 @@
 import { admits, type Fence } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { followsItsPages, isShared, namesDrawing } from '../../formats/table.ts';
+import { followsItsPages, isShared } from '../../formats/table.ts';
 import { isOpen, tiesOn, withholds } from '../../gate/verdict.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Job, Planned } from './job.ts';
@@ -24,12 +24,11 @@ function widening(job: Job, source: string, path: string): AppError {
 /** Whether some client would see the file at its new path, and does not see it now. */
 export function widensAccess({ parts, actor }: Job, source: string, { from, to }: Moving): boolean {
   const ties = tiesOn(parts, { source, path: from });
-  // Under a plain page's name, a drawing is no longer hidden with the pages that embed it.
-  const drawing = namesDrawing(from) && !namesDrawing(to) && parts.catalog.at(source, from);
+  const file = parts.catalog.at(source, from);
   const isKeptFrom = (fence: Fence): boolean =>
     !admits(fence, source, from) ||
     ties.some((tie) => withholds(parts, tie, fence)) ||
-    (!!drawing && !isOpen(parts, drawing, fence));
+    (!!file && !isOpen(parts, file, fence) && isOpen(parts, file, fence, { ...file, path: to }));
   return actor.audiences.some((fence) => admits(fence, source, to) && isKeptFrom(fence));
 }
 

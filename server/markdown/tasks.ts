@@ -37,13 +37,17 @@ function enclosed(open: string, close: string): string {
   return `${open}(?:${inner}|${open}(?:${inner})*${close})*${close}`;
 }
 const BRACKETED = enclosed('\\[', '\\]');
-/** `[[page]]`, `[label](target)`, `[label][name]` and `<a href="">`. A stray bracket is none of them. */
+/** Emphasis or maths. Its marks touch the words inside and no word outside, so `2 * 3` and `$5 or US$6` are neither. */
+const MARKED = `(?<![\\w\\\\])(?<mark>\\*\\*?|__?|~~|==|\\$)(?!\\s)(?:(?!\\k<mark>)[^\\r\\n]|${WRAP})+(?<!\\s)\\k<mark>(?!\\w)`;
+/** `[[page]]`, `[label](target)`, `[label][name]`, `<a href="">` and `$$`. A stray bracket is none of them. */
 const MAY_WRAP = [
   `(?=\\[\\[)${BRACKETED}`,
   `${BRACKETED}(?:${enclosed('\\(', '\\)')}|${BRACKETED})`,
   `(?=<[a-z]+\\s+[a-z-]+=)${enclosed('<', '>')}`,
+  `\\$\\$(?:[^$\\r\\n]|${WRAP})+\\$\\$`,
+  MARKED,
 ];
-/** A line, and those that a link or an HTML tag wraps onto. Blanked code and comments have no line endings. */
+/** A line, and those that one of these wraps onto. Blanked code and comments have no line endings. */
 const TASK_TEXT = new RegExp(`(?:${MAY_WRAP.join('|')}|[^\\r\\n])*`);
 
 /** Any other mark is open, as in the Tasks plugin. */

@@ -38,6 +38,16 @@ test.each([
   expect(await disk.read('a.md')).toBe(`- [x] Call${date}\n`);
 });
 
+test('a due date is refused where the Tasks plugin would not read it, and the task can still be ticked', async () => {
+  const task = '- [ ] Read [the long\n  report](b.md)\n';
+  const plugin = { '.obsidian/plugins/obsidian-tasks-plugin/manifest.json': '{}' };
+  const { client, disk } = await startBrain({ 'a.md': task, ...plugin }, { now });
+  await expect(update(client, 'Read', { due: '2027-02-01' })).rejects.toThrow('first line');
+  expect(await disk.read('a.md')).toBe(task);
+  await update(client, 'Read', { status: 'done' });
+  expect(await disk.read('a.md')).toContain('[x]');
+});
+
 test("a new daily note gets its template, for that note's day, and no code is run", async () => {
   const template = '# {{date:dddd}} {{title}}\n<% tp.date.now() %> {{mood}}\n\n## Log\n\n## End\n';
   const { client, disk } = await startBrain({ ...DAILY, 'Templates/Day.md': template }, { now });

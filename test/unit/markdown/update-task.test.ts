@@ -99,6 +99,11 @@ test.each([
   'read <a\n  href="a.html">it</a>',
   'run `npm\n  test`',
   'read <!-- not\n  yet -->',
+  'read *the long\n  report*',
+  'read **it** and **the *long*\r\n  report** today',
+  'read _the long\n  report_ and ~~its\n  notes~~ or ==this\n  one==',
+  'prove $a +\n  b$',
+  'prove $$\n  a + b\n  $$',
 ])('a date goes after what wraps in %j, and is found there', (words) => {
   const ending = words.includes('\r') ? '\r\n' : '\n';
   const page = (date) => `- [ ] ${words}${date}${ending}  A note.`;
@@ -113,6 +118,17 @@ test.each(['\n  A note.', '\n- [ ] b]', '\n\n  b]', '\n## b]', '\n| a | b] |'])(
     expect(update(`- [ ] a [${below}`, { due: '2027-02-01' })).toBe(`- [ ] a [ 📅 2027-02-01${below}`);
   },
 );
+
+test.each([
+  ['pay $5', 'or US$6'],
+  ['2 * 3', 'and 4* 5'],
+  ['rename a_b', 'to c_ soon'],
+  ['read *this*', 'and *that*'],
+  ['find *.md', 'and *.txt'],
+])('nothing wraps from %j to %j', (words, below) => {
+  const dated = update(`- [ ] ${words}\n  ${below}`, { due: '2027-02-01' });
+  expect(dated).toBe(`- [ ] ${words} 📅 2027-02-01\n  ${below}`);
+});
 
 test('a less-than sign opens no tag', () => {
   const dated = update('- [ ] keep x <y\nand z > 3', { due: '2027-02-01' });

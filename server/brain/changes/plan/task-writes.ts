@@ -1,6 +1,6 @@
 import { AppError } from '../../../contract/errors.ts';
-import { datesWritten, spellingOf } from '../../../markdown/task-dates.ts';
-import type { Task } from '../../../markdown/tasks.ts';
+import { datesWritten, isLogseqTask, spellingOf } from '../../../markdown/task-dates.ts';
+import { LOGSEQ_DETAIL, type Task } from '../../../markdown/tasks.ts';
 import type { TaskChange, TaskHabits } from '../../../markdown/update-task.ts';
 import { obsidianConfig } from '../../editor-config.ts';
 import { tasks } from '../../queries/tasks.ts';
@@ -65,6 +65,17 @@ async function observedHabits(job: Job, { source }: OpenPage, own: Task[]): Prom
   };
 }
 
+/** The Tasks plugin reads dates only at the end of a task's first line, and there one would break what wraps. */
+function assertHasRoomForDue({ text }: OpenPage, task: Task): void {
+  const [words = ''] = text.slice(task.start, task.end).split(LOGSEQ_DETAIL, 1);
+  if (task.fields.due || isLogseqTask(task) || !/[\r\n]/.test(words.trimEnd())) return;
+  throw new AppError(
+    'invalid_params',
+    "A link or other markup in this task runs over a line break, and Obsidian's Tasks plugin reads a date only on the first line. Nothing was written.",
+    'Put the task on one line with edit_page, then set its date.',
+  );
+}
+
 export async function changeTask(
   job: Job,
   { pageId, key, ...change }: TaskUpdate,
@@ -72,7 +83,8 @@ export async function changeTask(
   const page = await openPage(job, { slug: pageId });
   const tasksIn = (text: string): Promise<Task[]> => workOn(job, text.length, 'tasksIn', text);
   const own = await tasksIn(page.text);
-  const habits = (await pluginHabits(page.source.folder)) ?? (await observedHabits(job, page, own));
+  const ofPlugin = await pluginHabits(page.source.folder);
+  const habits = ofPlugin ?? (await observedHabits(job, page, own));
   return rewritePage(job, page, async () => {
     const old = own.find((task) => task.key === key);
     if (!old) {
@@ -82,6 +94,7 @@ export async function changeTask(
         'Call list_tasks again, with status "all", and use the new task_id.',
       );
     }
+    if (ofPlugin && change.due) assertHasRoomForDue(page, old);
     const setting = { habits, now: job.actor.now };
     const { text, line, nextLine } = await workOn(
       job,

@@ -8,7 +8,7 @@ const MAX_WRITTEN_CHARS = 300;
 const MAX_NAME_CHARS = 80;
 /** Most headings are only words with single spaces between them, and need no closer look. */
 const MAYBE_MARKUP = /[`\\[*_=^<&]|[^\S ]| {2}|^ /;
-const PLACE = / \(\d+ of \d+\)$/;
+const PLACE = / \(#*(\d+) of \d+\)$/;
 
 function plainName({ text }: Heading): string {
   const written = text.slice(0, MAX_WRITTEN_CHARS);
@@ -35,19 +35,28 @@ function headingsAt(headings: Heading[], path: string): Heading[] {
   });
 }
 
-const withPlace = (path: string, at: number, count: number): string => `${path} (${at + 1} of ${count})`;
+/** `Part (1 of 2)`, or `Part (#1 of 2)` where a heading is really called that. */
+function withPlace(headings: Heading[], path: string, place: number, count: number): string {
+  for (let signs = ''; ; signs += '#') {
+    const name = `${path} (${signs}${place} of ${count})`;
+    const isTaken = headings.some(({ text }) => text === name) || headingsAt(headings, name).length > 0;
+    if (!isTaken) return name;
+  }
+}
 
 /** The path of a trail's last heading, as `Log (2 of 3)` where it fits others too. */
 export function uniquePathOf(trail: Heading[], headings: Heading[]): string {
   const [path, own] = [pathOf(trail), trail.at(-1)];
   if (!own) return path;
   const alike = headingsAt(headings, path);
-  return alike.length > 1 ? withPlace(path, alike.indexOf(own), alike.length) : path;
+  return alike.length > 1 ? withPlace(headings, path, alike.indexOf(own) + 1, alike.length) : path;
 }
 
 export function headingsNamed(headings: Heading[], name: string): Heading[] {
+  const named = headingsAt(headings, name);
+  const place = Number(PLACE.exec(name)?.[1]);
+  if (named.length > 0 || !place) return named;
   const path = name.replace(PLACE, '');
-  if (path === name) return headingsAt(headings, name);
-  const placed = headingsAt(headings, path).filter((_, at, all) => withPlace(path, at, all.length) === name);
-  return placed.length > 0 ? placed : headingsAt(headings, name);
+  const alike = headingsAt(headings, path);
+  return withPlace(headings, path, place, alike.length) === name ? alike.slice(place - 1, place) : [];
 }

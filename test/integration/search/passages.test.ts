@@ -74,6 +74,11 @@ test('get_page gives the section that a hit names, however its heading is writte
     '## **Log**',
     '## Assistant',
     '## Assistant',
+    '## Part',
+    '## Part',
+    '## Part (1 of 2)',
+    '## Part (1 of 2)',
+    '## Part (#1 of 2)',
     '## ![](a.png)',
     '## 2025\n###',
   ];

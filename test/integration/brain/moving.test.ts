@@ -159,6 +159,15 @@ test('a link that is caught from a hidden page, or by one, is listed for the own
   ]);
 });
 
+test("a page's link to itself is listed when a move catches it", async () => {
+  const { client, disk, owner } = await startBrain({ 'a.md': '', 'deep/plan.md': '[[plan#Goals]]' });
+  await client.call('move_page', { slug: 'a', to: 'plan' });
+  const [change] = await owner.call('changes.list', {});
+  expect(change.staleLinks).toEqual(['deep/plan']);
+  await owner.call('changes.fixLinks', change);
+  expect(await disk.read('deep/plan.md')).toBe('[[deep/plan#Goals]]');
+});
+
 test('undoing a move lists the links that were written since', async () => {
   const { client, disk, owner } = await startBrain({ 'a.md': '' });
   await client.call('move_page', { slug: 'a', to: 'b' });

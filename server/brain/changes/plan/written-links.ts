@@ -10,7 +10,7 @@ import { isBlockRef } from '../../../markdown/block-refs.ts';
 
 const LOOKED_UP_AT_ONCE = 100;
 
-/** The links to these files from others of their source. Each linking page is read once, however many are named `index`. */
+/** The links to these files from within their source. Each linking page is read once, however many are named `index`. */
 export async function linksInto(
   { catalog }: IndexParts,
   source: string,
@@ -36,7 +36,7 @@ export async function linksInto(
     for (const { to, link } of linksFrom(catalog, everything, from, isLead)) {
       await pause();
       const [target] = link;
-      if (to.source === source && to.id !== id && wanted.has(to.path))
+      if (to.source === source && wanted.has(to.path))
         links.set(`${from.path}\0${target}`, { path: from.path, target, leadsTo: to.path });
     }
   }

@@ -22,7 +22,8 @@ const MAX_DEPTH = 32;
 const MAX_HEADING_CHARS = 300;
 
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
-const NOT_A_PROPERTY = /^[ \t]*(?!\S+:: )\S/m;
+const BLOCK_PROPERTY =
+  /^\s*(?:[\p{L}\p{N}_.-]{1,100}::(?:\s|$)|(?:SCHEDULED|DEADLINE|CLOCK): |:(?:LOGBOOK|END):\s*$)/u;
 const ATX = /^#{1,6}(?=[ \t]|$)/;
 /** A single dash is an empty block in an outline. */
 const UNDERLINE = /^(?:=+|--+)[ \t]*$/;
@@ -32,6 +33,15 @@ const HTML_BLOCKS: [opener: RegExp, closer: RegExp][] = [
   [/^<(?:script|pre|style|textarea)(?![^\s>])/i, /<\/(?:script|pre|style|textarea)>/i],
   [/^<\/?(?:div|p|table|details|summary|section|figure|center|[uod]l|h[1-6])(?![^\s/>])/i, /^$/],
 ];
+
+export const isBlockProperty = (line: string): boolean => BLOCK_PROPERTY.test(line);
+
+function holdsOnlyProperties(text: string, from: number, to: number): boolean {
+  for (const line of linesOf(text, from, to)) {
+    if (line.text.trim() !== '' && !isBlockProperty(line.text)) return false;
+  }
+  return true;
+}
 
 /**
  * CommonMark's block structure, as far as it decides what is code and what is a heading. It makes one
@@ -58,7 +68,7 @@ export function scanBlocks(text: string, from: number): Blocks {
     endScopes(at, depth);
     const last = scopes.at(-1);
     if (last?.depth !== depth || !last.opensItem) return false;
-    return (last.headsSiblings ??= !NOT_A_PROPERTY.test(text.slice(last.heading.end, at)));
+    return (last.headsSiblings ??= holdsOnlyProperties(text, last.heading.end, at));
   }
 
   function begin(next: Leaf | null): void {

@@ -1,5 +1,5 @@
+import { isBlockProperty } from './blocks.ts';
 import { linesOf } from './lines.ts';
-import { isBlockProperty } from './outline.ts';
 import { readBody } from './prose.ts';
 
 const BULLET = /^[ \t]*-(?: |$)/;

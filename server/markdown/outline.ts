@@ -1,4 +1,5 @@
 // In an outline, as Logseq writes it, a heading is a block, and what lies under it are that block's children.
+import { isBlockProperty } from './blocks.ts';
 import { asBlock, type Line, lineBefore, linesOf } from './lines.ts';
 import type { Heading } from './parsed-page.ts';
 import { readBody } from './prose.ts';
@@ -12,10 +13,6 @@ export interface OutlineBlock {
 }
 
 const BULLET = /^([ \t]*)((?:[-+*]|\d{1,9}[.)])(?: |\t|$))/;
-const BLOCK_PROPERTY =
-  /^\s*(?:[\p{L}\p{N}_.-]{1,100}::(?:\s|$)|(?:SCHEDULED|DEADLINE|CLOCK): |:(?:LOGBOOK|END):\s*$)/u;
-
-export const isBlockProperty = (line: string): boolean => BLOCK_PROPERTY.test(line);
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 const widthOf = (line: string): number => indentOf(line).replaceAll('\t', '    ').length;

@@ -1,5 +1,6 @@
 import { AppError } from '../contract/errors.ts';
 import { type EditOptions, gapBelow, inPageStyle, insertBlock } from './append.ts';
+import { isBlockProperty } from './blocks.ts';
 import { definitionsIn } from './footers.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import {
@@ -12,7 +13,7 @@ import {
   linesOf,
   withLineEnding,
 } from './lines.ts';
-import { asBullets, isBlockProperty, type OutlineBlock } from './outline.ts';
+import { asBullets, type OutlineBlock } from './outline.ts';
 import type { Range } from './parsed-page.ts';
 import { isBoard } from './plugin-data.ts';
 import { type Body, readBody } from './prose.ts';

@@ -116,6 +116,7 @@ describe('in an outline', () => {
   test.each([
     ['', '- ## A\n- b\n\t- ### c\n- d\n- ### E\n- f\n', '- ## G\n- h\n'],
     ['- a\n', '\t- ## A\n\t  id:: 1\n\t- b\n', '- c\n\t- d\n'],
+    ['', '- ## A\n  SCHEDULED: <2027-01-05 Tue>\n- b\n', '- ## C\n'],
   ])('after %j, a heading with no children heads its siblings: %j', (above, section, below) => {
     const text = above + section + below;
     const { start, end } = findSection(text, parsePage(text, 'a.md').headings, 'A');

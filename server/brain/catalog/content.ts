@@ -87,9 +87,12 @@ export function nearMissOf(path: string, page: Parameters<typeof nearMissIn>[0])
 const EMBED = /!\[(?:\[([^\]|#\n]{1,300})|[^\]\n]{0,300}\]\(<?([^)?\n]{1,300}\.\w+)[)? ])/g;
 const ON_THIS_COMPUTER = /^(?:file:|[A-Z]:|\/(?:home|Users)\/)/;
 
-function embeddedPath(written: string): string {
+/** A path on a computer may reach the source's folder at any of its steps, and some editors go by its name alone. */
+function embeddedPaths(written: string): string[] {
   const path = percentDecoded(written).replaceAll('\\', '/');
-  return ON_THIS_COMPUTER.test(path) ? nameOf(path) : path;
+  if (!ON_THIS_COMPUTER.test(path)) return [path];
+  const endings = [...path.matchAll(/\/(?!\/)/g)].map(({ index }) => path.slice(index));
+  return [nameOf(path), ...endings];
 }
 
 /** The Excalidraw plugin saves pictures of a drawing beside it. */
@@ -106,7 +109,7 @@ function looseMentions(slug: string, { text, properties, links }: Document): Sto
   const hrefs = [...text.matchAll(/href=["']([^"'<>\r\n]{1,1000})/g)].map(([, href = '']) =>
     percentDecoded(href),
   );
-  const embeds = [...text.matchAll(EMBED)].map(([, name, path]) => embeddedPath(name ?? path ?? ''));
+  const embeds = [...text.matchAll(EMBED)].flatMap(([, name, path]) => embeddedPaths(name ?? path ?? ''));
   const linked = new Set(embeds.length === 0 ? [] : links.map(({ target }) => target));
   const loose = embeds.filter((target) => !linked.has(target) && !/^https?:/.test(target));
   const exports = [`./${nameOf(slug)}`, ...links.map(({ target }) => target)].flatMap(exportsOf);

@@ -3,7 +3,7 @@ import { simplifiedSlug } from '../../markdown/simplified-slug.ts';
 import type { Catalog, FileRow } from './catalog.ts';
 import type { Place } from './config.ts';
 import type { StoredLink } from './content.ts';
-import { foldedNameOf, pathsOf, slugOf } from '../formats/slug.ts';
+import { foldedNameOf, namesMeantBy, pathsOf, slugOf, SOURCE_PREFIX } from '../formats/slug.ts';
 import { formatOf, isAttachment } from '../formats/table.ts';
 import { folderOf, nameOf, pathIn } from '../paths.ts';
 import { backlinkTerms, spelledPath } from './terms.ts';
@@ -65,8 +65,9 @@ function findTarget(catalog: Catalog, shows: Shows, from: Place, target: string)
   }
 
   function inOtherSource(): FileRow | undefined {
-    const [, other, slug] = /^([a-z\d-]+):(\S.*)$/.exec(target) ?? [];
-    return other && slug ? resolveLink(catalog, shows, { source: other, path: '' }, `/${slug}`) : undefined;
+    const [, other] = SOURCE_PREFIX.exec(target) ?? [];
+    if (!other) return undefined;
+    return resolveLink(catalog, shows, { source: other, path: '' }, target.replace(SOURCE_PREFIX, '/'));
   }
 
   const spelled = spelledPath(from.path, target);
@@ -102,9 +103,6 @@ export function* linksFrom(
   }
 }
 
-/** What a file's name has in common with any link to it. A link may begin with a source, as in `work:plan`. */
-const endingOf = (name: string): string => foldedNameOf(name).replace(/^.*:/, '');
-
 /** The pages that may link to one of these files, and a test for which of their links may. */
 export function backlinkLeads(
   catalog: Catalog,
@@ -112,10 +110,10 @@ export function backlinkLeads(
 ): { ids: number[]; mayLeadThere: (link: StoredLink) => boolean } {
   const slugs = targets.flatMap(({ path }) => [slugOf(path), simplifiedSlug(path)]);
   const names = [...slugs, ...targets.flatMap(({ id }) => catalog.namesOf(id))];
-  const endings = new Set(names.map(endingOf));
+  const folded = new Set(names.map(foldedNameOf));
   return {
     ids: catalog.idsMatching(backlinkTerms(slugs, names).join(' OR ')),
-    mayLeadThere: ([target]) => endings.has(endingOf(target)),
+    mayLeadThere: ([target]) => namesMeantBy(target).some((name) => folded.has(name)),
   };
 }
 

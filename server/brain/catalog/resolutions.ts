@@ -1,6 +1,5 @@
-import { foldPath } from '../../access/fence.ts';
-import { slugOf } from '../formats/slug.ts';
-import { folderOf, nameOf } from '../paths.ts';
+import { foldedNameOf, namesMeantBy } from '../formats/slug.ts';
+import { folderOf } from '../paths.ts';
 import type { Catalog } from './catalog.ts';
 import type { Place } from './config.ts';
 import { KEPT_MS } from './facets.ts';
@@ -15,8 +14,8 @@ const RELATIVE = /^\.\.?\/|\.\w+$/;
 export interface Resolution {
   to: number | null;
   candidates: number[];
-  /** A new file can catch the link only if it has this name. */
-  name: string;
+  /** A new file can catch the link only if it has one of these names. */
+  names: string[];
   /** Whether the same target could lead elsewhere from another folder. */
   dependsOnFolder: boolean;
   /** Set once a file has changed that could make it lead elsewhere. */
@@ -31,9 +30,6 @@ export interface Resolutions {
   /** The file has changed or gone. */
   note(id: number): void;
 }
-
-/** A link can lead only to a file with a name that ends as its target does. */
-const lastNameIn = (text: string): string => foldPath(slugOf(nameOf(text)).replace(/^.*:/s, ''));
 
 export function createResolutions(catalog: Catalog): Resolutions {
   const kept = new Map<string, Resolution>();
@@ -60,7 +56,7 @@ export function createResolutions(catalog: Catalog): Resolutions {
     return {
       to: to?.id ?? null,
       candidates: [...candidates],
-      name: lastNameIn(target),
+      names: namesMeantBy(target),
       dependsOnFolder: candidates.size > 1 || RELATIVE.test(target),
       isOutdated: false,
     };
@@ -82,8 +78,11 @@ export function createResolutions(catalog: Catalog): Resolutions {
       expiry = setTimeout(forgetAll, KEPT_MS).unref();
       if (kept.size > MOST_KEPT) forgetAll();
       if (changed.size === 0) return;
-      const names = new Set([...changed].flatMap((id) => catalog.namesOf(id).map(lastNameIn)));
-      forget(({ name, candidates }) => names.has(name) || candidates.some((id) => changed.has(id)));
+      const newNames = new Set([...changed].flatMap((id) => catalog.namesOf(id).map(foldedNameOf)));
+      forget(
+        ({ names, candidates }) =>
+          names.some((name) => newNames.has(name)) || candidates.some((id) => changed.has(id)),
+      );
     },
     note(id) {
       if (kept.size > 0) changed.add(id);

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { foldPath } from '../../access/fence.ts';
 import type { ParsedPage } from '../../markdown/parsed-page.ts';
 import type { StoredLink } from './content.ts';
-import { slugOf } from '../formats/slug.ts';
+import { namesMeantBy, slugOf } from '../formats/slug.ts';
 import { wholePageTags } from './stored-tasks.ts';
 import type { PageFilter } from './page-filter.ts';
 import { folderOf, foldersAbove, nameOf } from '../paths.ts';
@@ -26,21 +26,21 @@ export function spelledPath(fromPath: string, target: string): string | null {
   return /^\.\.?\//.test(target) ? posix.join(folderOf(fromPath), target) : null;
 }
 
-function linkTerm(fromPath: string, target: string): string {
+function targetTerms(fromPath: string, target: string): string[] {
   const path = spelledPath(fromPath, target);
   return path === null
-    ? term('name', slugOf(nameOf(target)).replace(/^[a-z\d-]+:/, ''))
-    : term('path', slugOf(path));
+    ? namesMeantBy(target).map((name) => term('name', name))
+    : [term('path', slugOf(path))];
 }
 
 export function linkTerms(fromPath: string, links: StoredLink[]): string[] {
-  return [...new Set(links.map(([target]) => target))].map((target) => linkTerm(fromPath, target));
+  return [...new Set(links.map(([target]) => target))].flatMap((target) => targetTerms(fromPath, target));
 }
 
 /** The terms of every link that could lead to a file with these slugs and names. */
 export function backlinkTerms(slugs: string[], names: string[]): string[] {
   const byPath = [...new Set(slugs)].map((slug) => term('path', slug));
-  return [...byPath, ...[...new Set(names.map(nameOf))].map((name) => linkTerm('', name))];
+  return [...byPath, ...[...new Set(names.map(nameOf))].flatMap((name) => targetTerms('', name))];
 }
 
 /** What the filters can ask of a page. A nested tag also counts as each tag above it. */

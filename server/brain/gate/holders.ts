@@ -3,7 +3,7 @@ import type { Place } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
-import { foldedNameOf, slugOf } from '../formats/slug.ts';
+import { foldedNameOf, namesMeantBy, slugOf } from '../formats/slug.ts';
 import { followsItsPages, isAttachment, namesDrawing } from '../formats/table.ts';
 import { folderOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
@@ -32,9 +32,6 @@ export interface Holders {
 
 export const isHighlights = (path: string): boolean => /(?:^|\/)hls__[^/]*$/.test(path);
 
-/** The folded name in a link's target, without the source that a link may begin with. */
-export const nameKeyOf = (target: string): string => foldedNameOf(target.replace(/^[a-z\d-]+:/, ''));
-
 export function createHolders(catalog: Catalog, clientText: ClientText): Holders {
   /** By name: the same pages must be read for every `image.png`, so they are read once for all. */
   const kept = new Map<string, Hold[]>();
@@ -61,10 +58,10 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
   function heldBy(page: FileRow): Hold[] {
     const links = catalog.linksOf(page.id).filter(([target]) => followsItsPages(target));
     if (links.length === 0) return [];
-    const inUse = new Set(catalog.namesInUse(links.map(([target]) => nameKeyOf(target))));
+    const inUse = new Set(catalog.namesInUse(links.flatMap(([target]) => namesMeantBy(target))));
     return holdsAmong(
       page,
-      links.filter(([target]) => inUse.has(nameKeyOf(target))),
+      links.filter(([target]) => namesMeantBy(target).some((name) => inUse.has(name))),
     );
   }
 

@@ -4,12 +4,12 @@ import type { CacheDb } from '../catalog/cache-db.ts';
 import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
 import type { FolderMove, IndexedSource } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
-import { foldedNameOf } from '../formats/slug.ts';
+import { foldedNameOf, namesMeantBy } from '../formats/slug.ts';
 import { followsItsPages } from '../formats/table.ts';
 import type { FileMove, Screening, Update } from '../sync/parts.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { isGone, isSamePlace } from './copies.ts';
-import { isHighlights, nameKeyOf } from './holders.ts';
+import { isHighlights } from './holders.ts';
 import type { Masks } from './masks.ts';
 import type { Evidence } from './parts.ts';
 import { followMove, tieCopiesOf, tieDropped, tieFiles, tiesLeftBy, untie } from './tying.ts';
@@ -117,7 +117,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         const links = new Map(updates.map((update) => [update.path, attachmentLinksIn(update)]));
         const targets = [...oldLinks.values(), ...links.values()].flat().map(([target]) => target);
         const names = [
-          ...targets.map(nameKeyOf),
+          ...targets.flatMap(namesMeantBy),
           ...[...oldLinks.keys()].filter(followsItsPages).map(foldedNameOf),
         ];
 

@@ -108,6 +108,27 @@ test('a loose embed hides the image at its path, and not a namesake', async () =
   expect(await eachReachable(client, Object.keys(images))).toEqual([false, true, false, true]);
 });
 
+test.each([
+  '/home/ann/Notes/img/scan.png',
+  'file:///Users/ann/Notes/img/scan.png',
+  'C:\\Notes\\img\\scan.png',
+])('an embed of %s hides the image at that path, though a namesake is nearer', async (path) => {
+  const { client } = await start({
+    'img/scan.png': 'mine',
+    'scan.png': 'a desk',
+    'diary.md': `${MARK}![](${path})`,
+  });
+  expect(await reachable(client, 'img/scan.png')).toBe(false);
+});
+
+test('an image whose name seems to begin with a source is hidden by a new embed, and listed', async () => {
+  const app = await start({ '10:30.png': 'a scan' });
+  expect(await reachable(app.client, '10:30.png')).toBe(true);
+  await app.add({ 'diary.md': `${MARK}![[10:30.png]]` });
+  expect(await reachable(app.client, '10:30.png')).toBe(false);
+  expect(await withheld(app)).toEqual(['10:30.png']);
+});
+
 test('the pictures that Excalidraw exports are hidden with their drawing', async () => {
   const pictures = {
     'Art/x.excalidraw.svg': '<svg/>',

@@ -4,7 +4,7 @@ import type { Dialect } from '../../../markdown/parse-page.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import { simplifiedSlug } from '../../../markdown/simplified-slug.ts';
 import type { StoredSource } from '../../../state/sources.ts';
-import { slugOf } from '../../formats/slug.ts';
+import { slugOf, SOURCE_PREFIX } from '../../formats/slug.ts';
 import { isEditable } from '../../formats/table.ts';
 
 /** The two ends of a link, as paths in one source. */
@@ -14,9 +14,6 @@ export interface Ends {
 }
 
 type Written = Pick<Link, 'syntax' | 'target'>;
-
-/** GBrain's `[[source:folder/page]]`. */
-const SOURCE_PREFIX = /^[a-z0-9-]{1,32}:(?=\S)/;
 
 export function dialectOf({ kind }: StoredSource): Dialect {
   return { logseq: kind === 'logseq' };

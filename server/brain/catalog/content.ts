@@ -85,10 +85,12 @@ export function nearMissOf(path: string, page: Parameters<typeof nearMissIn>[0])
 
 /** Also one that stands in code, or has spaces or a size in its path. */
 const EMBED = /!\[(?:\[([^\]|#\n]{1,300})|[^\]\n]{0,300}\]\(<?([^)?\n]{1,300}\.\w+)[)? ])/g;
-const ON_THIS_COMPUTER = /^(?:file:|[A-Z]:|\/(?:home|Users)\/)/;
+const HTML_PATH = /(?:href|src)=["']([^"'<>?#\r\n]{1,1000})/g;
+const FULL_PATH_LINK = /\]\(<?((?:file:|[A-Za-z]:[\\/]|~\/)[^)>#\r\n]{1,300})/g;
+const ON_THIS_COMPUTER = /^(?:file:|[A-Z]:|[a-z]:\/|~\/|\/(?:home|Users|Volumes|mnt)\/)/;
 
 /** A path on a computer may reach the source's folder at any of its steps, and some editors go by its name alone. */
-function embeddedPaths(written: string): string[] {
+function pathsMeantBy(written: string): string[] {
   const path = percentDecoded(written).replaceAll('\\', '/');
   if (!ON_THIS_COMPUTER.test(path)) return [path];
   const endings = [...path.matchAll(/\/(?!\/)/g)].map(({ index }) => path.slice(index));
@@ -103,17 +105,24 @@ function exportsOf(target: string): string[] {
   );
 }
 
-/** Attachments that a page names without a link: in a property such as `banner`, in HTML, or in an embed that is not quite one. */
+/**
+ * Attachments that a page names without a link: in a property such as `banner`, in HTML, by a full path, or in an
+ * embed that is not quite one.
+ */
 function looseMentions(slug: string, { text, properties, links }: Document): StoredLink[] {
   const values = valuesOf(properties, ...Object.keys(properties).map((key) => key.toLowerCase()));
-  const hrefs = [...text.matchAll(/href=["']([^"'<>\r\n]{1,1000})/g)].map(([, href = '']) =>
-    percentDecoded(href),
-  );
-  const embeds = [...text.matchAll(EMBED)].flatMap(([, name, path]) => embeddedPaths(name ?? path ?? ''));
-  const linked = new Set(embeds.length === 0 ? [] : links.map(({ target }) => target));
-  const loose = embeds.filter((target) => !linked.has(target) && !/^https?:/.test(target));
+  const written = [
+    ...[EMBED, HTML_PATH, FULL_PATH_LINK].flatMap((form) =>
+      [...text.matchAll(form)].map(([, first, second]) => first ?? second ?? ''),
+    ),
+    ...links.map(({ target }) => target).filter((target) => ON_THIS_COMPUTER.test(target)),
+  ];
+  const linked = new Set(written.length === 0 ? [] : links.map(({ target }) => target));
+  const loose = written
+    .flatMap(pathsMeantBy)
+    .filter((target) => !linked.has(target) && !/^https?:/.test(target));
   const exports = [`./${nameOf(slug)}`, ...links.map(({ target }) => target)].flatMap(exportsOf);
-  return [...values, ...hrefs, ...loose, ...exports]
+  return [...values, ...loose, ...exports]
     .filter(followsItsPages)
     .map((target) => [target, null, NAMED, false]);
 }

@@ -3,7 +3,7 @@ import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { overlapOf } from '../catalog/sketch.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
-import { followsItsPages, isAttachment } from '../formats/table.ts';
+import { followsItsPages, isAttachment, namesDrawing } from '../formats/table.ts';
 import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
 import type { Hold } from './holders.ts';
 import { isCopy } from './likeness.ts';
@@ -64,11 +64,23 @@ function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold):
   if (!isHiddenFromAnyone(evidence, to) || isHiddenWith(evidence, attachment, to)) return;
   evidence.ties.add({ ...attachment, kind: 'attachment', to });
   remember(evidence, attachment, to);
+  if (namesDrawing(attachment.path)) rememberBelow(evidence, attachment);
 }
 
 /** The ties that withhold a page: its own, and for a drawing those of the pages that hold it. */
 export function tiesBehind(evidence: Evidence, page: FileRow): Tie[] {
   return withHolders(evidence, [page]).flatMap((each) => tiesOn(evidence, each));
+}
+
+/** What a withheld drawing embeds has no tie, so that it opens with the drawing. Its copies must be known all the same. */
+function rememberBelow(evidence: Evidence, drawing: FileRow): void {
+  const ties = tiesBehind(evidence, drawing);
+  // A mark hides from everyone, and a folder only from some.
+  const tie = ties.find(({ to }) => to.mark !== null) ?? ties[0];
+  if (!tie) return;
+  for (const file of evidence.holders.below([drawing])) {
+    if (!isHiddenFromAnyone(evidence, asHidden(file))) remember(evidence, file, tie.to);
+  }
 }
 
 /** What a withheld page links to stays withheld when the page or the link is gone. */
@@ -104,6 +116,7 @@ export function tieFiles(
   for (const page of pages.filter((each) => isHidden(each) || hasHiddenLinks(each))) {
     for (const hold of holders.heldBy(page)) tieIfHidden(evidence, hold);
   }
+  for (const drawing of pages.filter(({ path }) => namesDrawing(path))) rememberBelow(evidence, drawing);
 
   if (originals.isEmpty()) return;
   const unmarked = readable.filter(({ state }) => state !== 'private').map(({ id }) => id);
@@ -133,6 +146,12 @@ export function untie(evidence: Evidence, was: Place, now: Place): void {
     if (tie.kind === 'attachment' ? !isOpenlyHeld(tie) : !isSameText) continue;
     ties.remove(tie);
     if (tie.kind === 'attachment') originals.forget(tie);
+  }
+  // This takes back `rememberBelow`.
+  for (const file of holders.below([page])) {
+    const [version] = originals.at(file);
+    if (version && isSamePlace(version.hidden, was) && tiesOn(evidence, file).length === 0)
+      originals.forget(file);
   }
   if (isSameText || traits?.sketch.length === last?.sketch.length) originals.forget(was);
 }

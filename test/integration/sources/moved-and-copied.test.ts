@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -118,6 +118,20 @@ test.each([
     'scan.png': 'a desk',
     'diary.md': `${MARK}![](${path})`,
   });
+  expect(await reachable(client, 'img/scan.png')).toBe(false);
+});
+
+test.each([
+  '[scan](file:///home/ann/Notes/img/scan.png)',
+  '[scan](/home/ann/Notes/img/scan.png)',
+  '<img src="file:///home/ann/Notes/img/scan.png">',
+  '<img src="img/scan.png?raw=1">',
+  '<a href="/Users/ann/Notes/img/scan.png#top">scan</a>',
+  '![](c:/Notes/img/scan.png)',
+  '![](~/Notes/img/scan.png)',
+  '![](/Volumes/Stick/Notes/img/scan.png)',
+])('%s in a private page hides the image', async (link) => {
+  const { client } = await start({ 'img/scan.png': 'mine', 'diary.md': MARK + link });
   expect(await reachable(client, 'img/scan.png')).toBe(false);
 });
 
@@ -267,11 +281,25 @@ test.each(['Art/a.excalidraw.md', 'Art/b.excalidraw.md'])(
   },
 );
 
+test.each([
+  ['Art/c.png', 'Art/d.png', renameSync],
+  ['Art/c.png', 'Art/c (conflicted copy).png', cpSync],
+  ['Art/b.excalidraw.md', 'Art/e.excalidraw.md', renameSync],
+  ['Art/b.excalidraw.md', 'Art/b.excalidraw (conflicted copy).md', cpSync],
+])('%s, which a withheld drawing embeds, is withheld as %s too', async (from, to, put) => {
+  const app = await start({ ...NESTED, 'p.md': MARK + EMBED });
+  put(app.disk.path(from), app.disk.path(to));
+  await settled(app);
+  expect(await eachReachable(app.client, [to, 'Art/c.png'])).toEqual([false, false]);
+});
+
 test('what a drawing embeds opens with its page, though the drawing was edited meanwhile', async () => {
   const app = await start({ ...NESTED, 'p.md': MARK + EMBED });
   await app.add({ 'Art/b.excalidraw.md': drawing('[[c.png]] and more') });
   await app.add({ 'p.md': EMBED });
   await expect.poll(() => reachable(app.client, 'Art/c.png')).toBe(true);
+  await app.add({ 'Art/c (conflicted copy).png': 'c' });
+  expect(await withheld(app)).toEqual([]);
 });
 
 test.each([

@@ -6,12 +6,11 @@ import { revisionOf } from '../revision.ts';
 import { analyze, type Analyzed } from '../search/analyze.ts';
 import { slugOf } from '../formats/slug.ts';
 import { type Document, plainDocument } from '../formats/format.ts';
-import { followsItsPages, namesDrawing } from '../formats/table.ts';
+import { followsItsPages } from '../formats/table.ts';
 import { foldersAbove, foldName, nameOf } from '../paths.ts';
 import { openingOf, sketchOf } from './sketch.ts';
 import { isPrivateName, nearMissIn } from '../../markdown/near-misses.ts';
-import { percentDecoded } from '../../markdown/inline.ts';
-import { valuesOf } from '../../markdown/property-values.ts';
+import { namedAttachments } from './named-attachments.ts';
 import { tasksJsonOf } from './stored-tasks.ts';
 import { signatureOf } from './text-signatures.ts';
 import { filterTermsOf, linkTerms, runTerm } from './terms.ts';
@@ -83,50 +82,6 @@ export function nearMissOf(path: string, page: Parameters<typeof nearMissIn>[0])
   return all.length === 0 ? null : all.join(' … ');
 }
 
-/** Also one that stands in code, or has spaces or a size in its path. */
-const EMBED = /!\[(?:\[([^\]|#\n]{1,300})|[^\]\n]{0,300}\]\(<?([^)?\n]{1,300}\.\w+)[)? ])/g;
-const HTML_PATH = /(?:href|src)=["']([^"'<>?#\r\n]{1,1000})/g;
-const FULL_PATH_LINK = /\]\(<?((?:file:|[A-Za-z]:[\\/]|~\/)[^)>#\r\n]{1,300})/g;
-const ON_THIS_COMPUTER = /^(?:file:|[A-Z]:|[a-z]:\/|~\/|\/(?:home|Users|Volumes|mnt)\/)/;
-
-/** A path on a computer may reach the source's folder at any of its steps, and some editors go by its name alone. */
-function pathsMeantBy(written: string): string[] {
-  const path = percentDecoded(written).replaceAll('\\', '/');
-  if (!ON_THIS_COMPUTER.test(path)) return [path];
-  const endings = [...path.matchAll(/\/(?!\/)/g)].map(({ index }) => path.slice(index));
-  return [nameOf(path), ...endings];
-}
-
-/** The Excalidraw plugin saves pictures of a drawing beside it. */
-function exportsOf(target: string): string[] {
-  if (!namesDrawing(target)) return [];
-  return ['', '.dark', '.light'].flatMap((theme) =>
-    ['svg', 'png'].map((kind) => `${slugOf(target)}${theme}.${kind}`),
-  );
-}
-
-/**
- * Attachments that a page names without a link: in a property such as `banner`, in HTML, by a full path, or in an
- * embed that is not quite one.
- */
-function looseMentions(slug: string, { text, properties, links }: Document): StoredLink[] {
-  const values = valuesOf(properties, ...Object.keys(properties).map((key) => key.toLowerCase()));
-  const written = [
-    ...[EMBED, HTML_PATH, FULL_PATH_LINK].flatMap((form) =>
-      [...text.matchAll(form)].map(([, first, second]) => first ?? second ?? ''),
-    ),
-    ...links.map(({ target }) => target).filter((target) => ON_THIS_COMPUTER.test(target)),
-  ];
-  const linked = new Set(written.length === 0 ? [] : links.map(({ target }) => target));
-  const loose = written
-    .flatMap(pathsMeantBy)
-    .filter((target) => !linked.has(target) && !/^https?:/.test(target));
-  const exports = [`./${nameOf(slug)}`, ...links.map(({ target }) => target)].flatMap(exportsOf);
-  return [...values, ...loose, ...exports]
-    .filter(followsItsPages)
-    .map((target) => [target, null, NAMED, false]);
-}
-
 function contentIn(state: Content['state'], path: string, page: Document): Content {
   const slug = slugOf(path);
   const { text, bodyStart, title, type, date, aliases, tags, properties, headings, facts, timeline } = page;
@@ -139,7 +94,7 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
     // A block's `((uuid))` is one more name of its page, so a reference to it resolves like any link.
     ...page.blockRefs.map(({ name, start }): StoredLink => [name, start, 'mentions', false]),
     ...page.hiddenLinks.map(unseenLink),
-    ...looseMentions(slug, page),
+    ...namedAttachments(slug, page).map((target): StoredLink => [target, null, NAMED, false]),
   ];
   const terms = [
     ...filterTermsOf(page),

@@ -130,9 +130,26 @@ test.each([
   '![](c:/Notes/img/scan.png)',
   '![](~/Notes/img/scan.png)',
   '![](/Volumes/Stick/Notes/img/scan.png)',
+  '![](/storage/emulated/0/Notes/img/scan.png)',
+  '![](file:///home/ann/Notes%20(old)/img/scan.png "My scan, v1.2")',
+  '<img src=img/scan.png alt=a.b>',
+  '![scan][1]\n\n[1]: file:///home/ann/Notes/img/scan.png',
+  '![scan](\n  img/scan.png)',
+  '[scan](obsidian://open?vault=Notes&file=img%2Fscan.png)',
+  '![](../Notes/img/scan.png)',
+  '![](old/../img/scan.png)',
 ])('%s in a private page hides the image', async (link) => {
   const { client } = await start({ 'img/scan.png': 'mine', 'diary.md': MARK + link });
   expect(await reachable(client, 'img/scan.png')).toBe(false);
+});
+
+test('an image on the web hides no namesake', async () => {
+  const web = 'https://example.com/img/scan.png';
+  const { client } = await start({
+    'img/scan.png': 'mine',
+    'diary.md': `${MARK}![]( ${web}) <img src=${web}>\n\n[1]: <${web}>`,
+  });
+  expect(await reachable(client, 'img/scan.png')).toBe(true);
 });
 
 test('an image whose name seems to begin with a source is hidden by a new embed, and listed', async () => {

@@ -33,10 +33,12 @@ test.each([
     'Der Termin für die Erklärung ist am 15. März in Bonn.',
     ['Der Termin für die Erklärung ist am 15. März in Bonn.'],
   ],
-  ...['**not** be renewed.', '2027 at the latest.'].map((rest) => {
-    const text = `This line is wrapped by hand, and says that the fund will\n${rest}`;
-    return [text, [text]];
-  }),
+  ...['**not** be renewed.', '2027 at the latest.', '£900 at most.', '[not renew](https://example.com).'].map(
+    (rest) => {
+      const text = `This line is wrapped by hand, and says that the fund will\n${rest}`;
+      return [text, [text]];
+    },
+  ),
   [
     '> This line is wrapped by hand, and says that the fund will\n> be quoted in one piece by all who wrote about it at the time\n>> or not',
     [
@@ -44,6 +46,14 @@ test.each([
       '>> or not',
     ],
   ],
+  ...['**not**', '[[not]]', '"not"'].map((word) => {
+    const text = `This line is wrapped by hand, and says that the fund is ${word}\nto be renewed.`;
+    return [text, [text]];
+  }),
+  ...['~~', '%%'].map((mark) => {
+    const old = `${mark}The dentist is on Tuesday. The fee is 80 pounds.${mark}`;
+    return [`${old} It is free for all children.`, [old, 'It is free for all children.']];
+  }),
   ['- milk\n- eggs\n\n```sh\nls -l\n```', ['- milk', '- eggs', 'ls -l']],
   [
     '明天我们在东京的办公室开会讨论新的项目计划。请准时到。',
@@ -168,6 +178,9 @@ describe('a snippet', () => {
     [`${TESTED} not\nsafe for dogs:\n\n${ITEMS}`, `${TESTED} not safe for dogs: … `],
     [`- ${TESTED} safe\n  for nobody:\n${NESTED}`, `${TESTED} safe for nobody: … `],
     [`- Allowed\n  - water\n\n  Forbidden:\n${NESTED}`, 'Forbidden: … '],
+    [`Dogs must never eat these.\n\n${ITEMS}`, 'Dogs must never eat these. … '],
+    [`- water\nand milk\n${ITEMS}`, ''],
+    [`2026-03-14\n${ITEMS}`, '2026-03-14 … '],
     [`Ann is allergic to:\n* peanuts\n\n\n${ITEMS}`, ''],
   ])('gives an item of %j its own lead, and all of it', async (text, lead) => {
     expect((await bestOf(text, 'grapes')).snippet).toBe(`${lead}a2\na3\ngrapes`);
@@ -177,6 +190,9 @@ describe('a snippet', () => {
     ['Priya Rao  10:32 AM\n', 'Priya Rao 10:32 AM'],
     ['**Priya** 00:12:01\n\n', 'Priya 00:12:01'],
     ['Ann 00:01\nHello.\nSpeaker 2 00:15\n', 'Speaker 2 00:15'],
+    ['Priya Rao\n  10:32 AM\n', 'Priya Rao 10:32 AM'],
+    ['2026-03-14\n', '2026-03-14'],
+    ['Saturday, 14 March 2026\n\n', 'Saturday, 14 March 2026'],
     ['14/03/2024, 10:32 - Priya Rao: ', '14/03/2024, 10:32 - Priya Rao:'],
   ])('names the speaker of a turn of several lines after %j', async (opening, name) => {
     const { snippet } = await bestOf(`${opening}${filler(6, '\n')}\nI will take over payroll.`, 'payroll');
@@ -233,13 +249,32 @@ describe('a snippet', () => {
     [`> ${filler(9)} `, '> '],
     [`> [!warning]\n> ${filler(9)}\n> `, '[!warning] … > '],
     [`> [!warning]\n> - ${filler(9)}\n> - `, '[!warning] … > '],
+    [`> [!failure] Rejected\n> - ${filler(9)}\n> - `, 'Rejected … > '],
+    ['> [!tip] Go by train if you can\n\n', ''],
+    [`Never run this:\n\n\`\`\`\n${filler(9, '\n')}\n`, 'Never run this: … '],
+    [`a | b\n--- | ---\n${'- | -\n'.repeat(9)}3 | `, 'a | b … 3 | '],
+    [`**Raj** (00:55:12): ${filler(9)} `, 'Raj (00:55:12): … '],
+    [`Raj de la Cruz: ${filler(9)} `, 'Raj de la Cruz: … '],
+    [`王伟：${filler(9)} `, '王伟： … '],
+    [`[10:32] <raj> ${filler(9)} `, '[10:32] <raj> … '],
     [`**2024-03-05**\n${filler(9)} `, '2024-03-05 … '],
     [`**5 March**\n- a\n\n**6 March**\n\n- ${filler(9)}\n- `, '6 March … '],
-    [`**5 March**\n- a\n\nLater.\n\n- ${filler(9)}\n- `, ''],
+    [`**5 March**\n- a\n\nLater.\n\n- ${filler(9)}\n- `, 'Later. … '],
   ])('keeps what heads or marks a sentence after %j', async (above, lead) => {
     const sentence = 'I took the ferry to the island.';
     const { snippet } = await bestOf(above + sentence, 'ferry', { charsEach: 50 });
     expect(snippet).toBe(lead + sentence);
+  });
+
+  test('keeps the mark of struck-out text that is clipped', async () => {
+    const text = `~~${filler(5)} The ferry is at noon. ${filler(5)}~~`;
+    expect((await bestOf(text, 'ferry', { charsEach: 50 })).snippet).toMatch(/^~~….*ferry/);
+  });
+
+  test('is the properties of a page that has nothing else', async () => {
+    const text = '---\ntitle: Blade Runner\ndirector: "[[Ridley Scott]]"\nseen:\nrating: 7\n---\n';
+    const [{ snippet }] = await openEngine({ text }).search('Blade Runner');
+    expect(snippet).toBe('title: Blade Runner\ndirector: "Ridley Scott"\nrating: 7');
   });
 
   test('holds a property that is asked for, or a late item of one', async () => {

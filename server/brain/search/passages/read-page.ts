@@ -2,9 +2,11 @@ import type { Range } from '../../../markdown/parsed-page.ts';
 import type { Pause } from '../catalog.ts';
 import type { Likeness } from '../meaning/vectors.ts';
 import type { Clues, TermSet } from './clues.ts';
-import { labelOf, type Lead, leadReader } from './leads.ts';
+import { leadReader } from './find-leads.ts';
+import type { Lead } from './lead.ts';
 import { type PageToQuote, type Section, sectionReader } from './sections.ts';
 import { fenceReader, type Sentence, sentencesOf } from './sentences.ts';
+import { labelOf } from './speakers.ts';
 
 /** A sentence, or a stretch of several, with what it has to do with the query. */
 export interface Line extends Omit<Sentence, 'blockEnd'> {
@@ -38,7 +40,9 @@ const STRETCHES_AT_ONCE = 100;
 const SKIPPED_PLACES = 3;
 const MAX_FRONTMATTER_CHARS = 20_000;
 /** A key of the frontmatter with its value, which may be a list on the lines below. */
-const PROPERTY = /^([^\s-][^:\n]*).*(?:\r?\n[ \t-].*)*/gm;
+const PROPERTY = /^([^\s-][^:\n]*).*(?:\r?\n(?!---)[ \t-].*)*/gm;
+const EMPTY_PROPERTY = /^[^:]*:[\s[\]"'-]*$/;
+const MIN_BODY_CHARS = 50;
 /** Frontmatter stands apart from the text, as a section without a name. */
 const FRONTMATTER: Section = { trail: [], terms: 0, textStart: 0 };
 
@@ -144,7 +148,7 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
       const line = lineAt(sentence, skipped + body.length);
       if (start === blockStart) {
         label = end < blockEnd ? labelOf(page.text, sentence) : undefined;
-        const above = isCode ? undefined : leadAt(start);
+        const above = leadAt(sentence);
         // In an outline an item's parent may be its heading.
         const next = above && above.start >= line.section.textStart ? above : undefined;
         if (next !== lead) [lead, leadTerms] = [next, next ? clues.termsIn(next.text) : 0];
@@ -165,18 +169,24 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
   return body.length > 0 ? body : outline.map((line, place) => ({ ...line, place }));
 }
 
-/** A property is quoted when the query names its key, or for the terms that the title and the body lack. */
+/**
+ * A property is quoted when the query names its key, for the terms that the title and the body lack, or when the page
+ * has hardly anything else.
+ */
 export function propertiesIn(reading: Reading, body: Line[]): Line[] {
   const { page, clues, termsWithin } = reading;
-  const beyondTitle = ~clues.termsIn(page.title);
+  const inTitle = clues.termsIn(page.title);
+  const beyondTitle = ~inTitle;
+  const isAllProperties = page.text.length - page.bodyStart < MIN_BODY_CHARS;
   const wanted = body.reduce((lacking, { terms }) => lacking & ~terms, beyondTitle);
   const frontmatter = page.text.slice(0, Math.min(page.bodyStart, MAX_FRONTMATTER_CHARS));
-  if ((termsWithin({ start: 0, end: frontmatter.length }) & beyondTitle) === 0) return [];
+  if (!isAllProperties && (termsWithin({ start: 0, end: frontmatter.length }) & beyondTitle) === 0) return [];
   const lineAt = lineReader({ ...reading, page: { ...page, title: '', headings: [] }, chunks: [] });
   return [...frontmatter.matchAll(PROPERTY)]
     .flatMap(({ 0: property, 1: key = '', index: start }) => {
       const line = lineAt({ start, end: start + property.length }, 0);
       const isAskedFor = termsWithin({ start, end: start + key.length }) & beyondTitle;
+      if (isAllProperties && !EMPTY_PROPERTY.test(property)) return [{ ...line, termsAbove: inTitle }];
       return isAskedFor || line.terms & wanted ? [line] : [];
     })
     .map((line, at, all) => ({ ...line, section: FRONTMATTER, place: at - all.length }));

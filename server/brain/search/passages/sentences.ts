@@ -13,20 +13,20 @@ const MAX_CHARS = 600;
 /** What runs on past `MAX_CHARS` is cut into clauses, or else between words, or else anywhere. */
 const PIECE = /.{100,300}[.,;:!?，、；]\s*|.{1,300}$|.{100,300}\s|.{1,300}/gsu;
 
-const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})([^`\n]*)$/;
+export const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})([^`\n]*)$/;
 /** A line that goes on with the sentence above it: it starts with a word, and that word is no label such as "Ann:". */
 const WRAPPED_LINE =
-  /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:(?!\s*$)|\d+[.)]\s)[*_`"“([]{0,3}[\p{L}\p{N}]/u;
+  /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:(?!\s*$|\/\/)|\d+[.)]\s)[*_`"“([]{0,3}[\p{L}\p{N}\p{Sc}]/u;
 /** When a subtitle is shown. */
 const CUE = /^[\d:]+[.,]\d{3} --> [\d:]+[.,]\d{3}/;
-const OPEN_ENDED = /(?:[\p{L}\p{N},;)]\s?|\p{L}-)$/u;
-/** A short line in bold, such as a date, or the kind of a callout without a title. */
-export const BLOCK_HEAD = /^[ \t>]*(?:(?:\*\*|__)[^*_]{0,59}[^*_.!?](?:\*\*|__):?|\[![\w-]+\][+-]?)\s*$/;
+const OPEN_ENDED = /(?:[\p{L}\p{N},;)%][*_`"”\]]{0,3}\s?|\p{L}-)$/u;
+/** A short line in bold, such as a date. */
+export const BLOCK_HEAD = /^[ \t>]*(?:\*\*|__)[^*_]{0,59}[^*_.!?](?:\*\*|__):?\s*$/;
 const QUOTE_MARKS = /^[ \t]*(?:[-*+] )?((?:>(?!\d) ?)+)/;
 const MIN_WRAPPED_CHARS = 50;
 // It starts with one set of characters, which is quick to look for. Thai has no full stop: a space ends a clause.
 const SENTENCE_END =
-  /[.!?。！？।؟\u0e01-\u0e4e](?:(?<=[.!?])["'”’»)*_]{0,3}\s+(?![\s\da-zß-ÿа-я])|(?<=[。！？।؟])["”」』）]?\s*|(?<=[\u0e01-\u0e4e]) (?=[\u0e01-\u0e4e]))/g;
+  /[.!?。！？।؟\u0e01-\u0e4e](?:(?<=[.!?])["'”’»)*_~%]{0,3}\s+(?![\s\da-zß-ÿа-я])|(?<=[。！？।؟])["”」』）]?\s*|(?<=[\u0e01-\u0e4e]) (?=[\u0e01-\u0e4e]))/g;
 /** A full stop that ends no sentence, as in "Dr. Lee" or the German "am 15. März". */
 const ABBREVIATION =
   /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al|bzw|(?:[Aa]m|im|de[mnr]|vom|zum|bis|ab) \d\d?)\.$/u;
@@ -98,8 +98,9 @@ export function isWrapped(above: string, line: string): boolean {
   return (
     above.length >= MIN_WRAPPED_CHARS &&
     WRAPPED_LINE.test(line) &&
-    OPEN_ENDED.test(above.slice(-2)) &&
+    OPEN_ENDED.test(above.slice(-5)) &&
     !above.startsWith('#') &&
+    !BLOCK_HEAD.test(above) &&
     !BLOCK_HEAD.test(line) &&
     (above.endsWith('-') || quoteMarksOf(above) === quoteMarksOf(line))
   );
@@ -116,7 +117,7 @@ function splitProse(block: string): string[] {
     const end = SENTENCE_END.lastIndex;
     if (end - start < MIN_CHARS || ABBREVIATION.test(block.slice(stop.index - 8, stop.index + 1))) continue;
     const sentence = block.slice(start, end);
-    if (sentence.length < MAX_CHARS && endsInsideLink(sentence)) continue;
+    if (sentence.length < MAX_CHARS && endsInsideMarkup(sentence)) continue;
     sentences.push(sentence);
     start = end;
   }
@@ -124,6 +125,12 @@ function splitProse(block: string): string[] {
   return sentences;
 }
 
-function endsInsideLink(sentence: string): boolean {
-  return sentence.includes('[') && sentence.lastIndexOf('[') > sentence.lastIndexOf(']');
+/** The mark of struck-out text or of a comment, if one is open at the end of this text. */
+export function openMarkIn(text: string): string {
+  return ['~~', '%%'].find((mark) => text.includes(mark) && text.split(mark).length % 2 === 0) ?? '';
+}
+
+function endsInsideMarkup(sentence: string): boolean {
+  const isInLink = sentence.includes('[') && sentence.lastIndexOf('[') > sentence.lastIndexOf(']');
+  return isInLink || openMarkIn(sentence) !== '';
 }

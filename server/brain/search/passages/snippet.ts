@@ -4,7 +4,7 @@ import { weightOf } from './clues.ts';
 import type { Line } from './read-page.ts';
 import { nameOf, namingHeadings, type PageToQuote } from './sections.ts';
 import { plainText } from './plain-text.ts';
-import { quoteMarksOf } from './sentences.ts';
+import { openMarkIn, quoteMarksOf } from './sentences.ts';
 
 export interface Passage {
   /** Sentences of the page without their markup. `…` stands where some are left out. */
@@ -94,5 +94,5 @@ export function clip(sentence: string, chars: number, clues: Clues): string {
   const end = start + room;
   const words = sentence.slice(start, end).replace(/\p{Surrogate}/gu, '');
   const ending = end < sentence.length ? `${words.replace(/\s\S{0,20}$/, '')}…` : words;
-  return ((start > 0 ? '…' : '') + ending).slice(0, chars);
+  return ((start > 0 ? `${openMarkIn(sentence.slice(0, start))}…` : '') + ending).slice(0, chars);
 }

@@ -13,7 +13,7 @@ const OPENS_WHAT_FOLLOWS = /[?？:]\W*$/;
 
 /** A term weighs by how rare it is among all pages, and among the lines of the hits. */
 export function weightsAmong(pages: Line[][], weights: number[]): number[] {
-  const lineCount = pages.reduce((count, lines) => count + lines.length, 0);
+  const lineCount = pages.reduce((count, lines) => count + lines.length, 0) || 1;
   const withTerms = pages.flatMap((lines) => lines.filter(({ terms }) => terms !== 0));
   return weights.map((weight, place) => {
     const holders = withTerms.reduce((count, { terms }) => count + ((terms >> place) & 1), 0);

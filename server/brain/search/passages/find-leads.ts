@@ -1,0 +1,92 @@
+import { isBlank, type Lead, lineAbove, lineAt, lineBelow, MAX_LINE_CHARS, unwrapped } from './lead.ts';
+import { FENCE, type Sentence } from './sentences.ts';
+import { headsBlockOf, speakerOf } from './speakers.ts';
+
+/** The leads of lines further up, by where those lines start. */
+type Known = Map<number, Lead | undefined>;
+type Finder = (text: string, line: Lead, known: Known) => Lead | undefined;
+
+/** The line between a table's head and its rows. */
+const RULE = /^[ \t>|:]*-[\s|:-]*$/;
+const ITEM = /^[ \t>]*(?:([-*+])|\d{1,3}[.)])\s/;
+const INDENT = /^[ \t>]*/;
+const INTRODUCTION = /^[^#].*[:：][\s*_]*$/;
+const SHORT_SENTENCE = /^[*_]*\p{L}(?!.*::).{0,120}\s*$/u;
+const MAX_LINES_ABOVE = 100;
+
+const indentOf = ({ text }: Lead): number => INDENT.exec(text)?.[0].length ?? 0;
+
+const bulletOf = ({ text }: Lead): string | undefined => ITEM.exec(text)?.[1];
+
+function isShortParagraph(text: string, line: Lead): boolean {
+  return SHORT_SENTENCE.test(line.text) && /^(?:#|---|\s*$)/.test(lineAbove(text, line)?.text ?? '');
+}
+
+function headOf(text: string, row: Lead, known: Known): Lead | undefined {
+  let top = row;
+  for (let line = lineAbove(text, row); line?.text.includes('|'); line = lineAbove(text, line)) {
+    top = line;
+    if (known.has(line.start)) break;
+  }
+  const isHead = top !== row && RULE.test(lineBelow(text, top).text);
+  return known.get(top.start) ?? (isHead ? top : undefined);
+}
+
+/** The line that ends in a colon just above a block of code. */
+function introductionOf(text: string, code: Lead, known: Known): Lead | undefined {
+  let line = lineAbove(text, code);
+  for (let left = MAX_LINES_ABOVE; line && left > 0; left--, line = lineAbove(text, line)) {
+    if (known.has(line.start)) return known.get(line.start);
+    if (!FENCE.test(line.text)) continue;
+    const above = lineAbove(text, line);
+    const last = above && isBlank(above) ? lineAbove(text, above) : above;
+    return last && INTRODUCTION.test(last.text) ? unwrapped(text, last) : undefined;
+  }
+  return undefined;
+}
+
+/** The item that an item is nested in, or the line that introduces its list. */
+function parentOf(text: string, item: Lead, known: Known): Lead | undefined {
+  const indent = indentOf(item);
+  let line = lineAbove(text, item);
+  for (let left = MAX_LINES_ABOVE; line && left > 0; left--, line = lineAbove(text, line)) {
+    const depth = indentOf(line);
+    if (isBlank(line) || depth > indent) continue;
+    if (!ITEM.test(line.text)) {
+      if (INTRODUCTION.test(line.text) || headsBlockOf(item, line)) return unwrapped(text, line);
+      if (depth === 0) return isShortParagraph(text, line) ? line : undefined;
+    } else if (depth < indent) return unwrapped(text, line);
+    else if (bulletOf(line) !== bulletOf(item)) return undefined;
+    else if (known.has(line.start)) return known.get(line.start);
+  }
+  return undefined;
+}
+
+/** Gives the line that a block depends on. It is quickest when the blocks come in the page's order. */
+export function leadReader(text: string): (block: Sentence) => Lead | undefined {
+  const remembering = (find: Finder): ((line: Lead) => Lead | undefined) => {
+    const known: Known = new Map();
+    return (line) => {
+      const lead = find(text, line, known);
+      known.set(line.start, lead);
+      return lead;
+    };
+  };
+  const [parent, head, introduction] = [
+    remembering(parentOf),
+    remembering(headOf),
+    remembering(introductionOf),
+  ];
+
+  function leadOf(line: Lead, isCode: boolean): Lead | undefined {
+    if (isCode) return introduction(line);
+    const tableHead = line.text.includes('|') && head(line);
+    if (tableHead) return tableHead;
+    return ITEM.test(line.text) ? parent(line) : speakerOf(text, line);
+  }
+
+  return ({ start, isCode }) => {
+    const lead = leadOf(lineAt(text, start), isCode);
+    return lead && lead.text.length <= MAX_LINE_CHARS ? lead : undefined;
+  };
+}

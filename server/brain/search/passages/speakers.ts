@@ -1,0 +1,61 @@
+import { isBlank, type Lead, lineAbove } from './lead.ts';
+import { BLOCK_HEAD, quoteMarksOf, type Sentence } from './sentences.ts';
+
+const anyOf = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join('|')})`;
+
+const TIME_STAMP = /\[[^\]\n]*\] |\d[\d/.]+, [\d:]+(?:\s[AP]M)? - /;
+const NAME = anyOf(/(?:[^\s:]+ ){0,2}[^\s:]+/, /\p{Lu}[^\s:]* (?:[^\s:]+ ){2,3}\p{Lu}[^\s:]*/u);
+const ASIDE = / [([][^()[\]\n]{1,30}[)\]]\**/;
+/** `Ann:`, `[10:32] Ann de la Cruz (Acme):`, `王伟：` or `<ann>`. */
+const LABEL = new RegExp(
+  String.raw`^[ \t>*-]*${anyOf(TIME_STAMP)}?(?:${NAME}${anyOf(ASIDE)}?:\**(?=\s)|[^\s：]{1,12}：\**|<[^<>/=]+>)`,
+  'u',
+);
+const MAX_LABEL_CHARS = 60;
+/** A transcript's `Ann 00:12:01`, on a line of its own. */
+const SPEAKER_LINE = /^[*_[]*\p{L}[^:]{0,40}[^\d:]\d\d?(?::\d\d){1,2}(?: ?[AP]M)?[\s*_)\]]*$/u;
+/** Slack puts the time on a line below the name. */
+const TIME_LINE = /^\s*\d\d?:\d\d(?: ?[AP]M)?\s*$/;
+/** A messenger's `[14/03/2024, 10:32] Ann:`. */
+const TIMED_LABEL = /^\[?[\d/., ]*\d:\d\d[^\n]{1,50}?:(?= )/;
+/** A journal's `2026-03-14`, `Sat 14/03/2026` or `March 14, 2026`. */
+const DATE_LINE =
+  /^[[ ]*(?:\p{L}+,? )?(?:\d{4}-\d\d-\d\d|(?:\d\d?[./]\d\d?[./]|\d\d?\.? \p{L}+ |\p{L}+ \d\d?, )\d{4})[\]:\s]*$/u;
+const OPENING_LINE = new RegExp(anyOf(SPEAKER_LINE, DATE_LINE, BLOCK_HEAD), 'u');
+const CALLOUT = /^[ \t>]*\[![\w-]+\]/;
+const MAX_LINES_OF_A_TURN = 20;
+
+/** Who speaks, or what the line is about: the `Ann:` at the start of a block. */
+export function labelOf(text: string, { blockStart: start, isCode }: Sentence): Lead | undefined {
+  const opening = text.slice(start, start + MAX_LABEL_CHARS);
+  const label = isCode || !/[:：<]/.test(opening) ? undefined : LABEL.exec(opening)?.[0];
+  return label ? { start, text: label } : undefined;
+}
+
+/** A callout's first line heads only what is quoted with it. */
+export function headsBlockOf(own: Lead, { text }: Lead): boolean {
+  return CALLOUT.test(text) ? quoteMarksOf(own.text) !== '' : OPENING_LINE.test(text);
+}
+
+const opensTurn = ({ text }: Lead): boolean =>
+  [OPENING_LINE, CALLOUT, TIMED_LABEL, LABEL].some((form) => form.test(text));
+
+function openerAbove(text: string, own: Lead): Lead | undefined {
+  let line = lineAbove(text, own);
+  for (let left = MAX_LINES_OF_A_TURN; line && left > 0; left--, line = lineAbove(text, line)) {
+    const label = TIMED_LABEL.exec(line.text)?.[0];
+    if (label) return { start: line.start, text: label };
+    const name = TIME_LINE.test(line.text) && lineAbove(text, line);
+    if (name && !isBlank(name)) return { start: name.start, text: `${name.text} ${line.text}` };
+    const named = isBlank(line) ? lineAbove(text, line) : line;
+    if (named && headsBlockOf(own, named)) return named;
+    if (named !== line) return undefined;
+  }
+  return undefined;
+}
+
+/** Who speaks in a turn of several lines, or the line that heads a block. */
+export function speakerOf(text: string, own: Lead): Lead | undefined {
+  const opener = openerAbove(text, own);
+  return opener && !opensTurn(own) ? opener : undefined;
+}

@@ -43,6 +43,11 @@ describe('a page is found', () => {
     ['by a word after an acronym', 'The HTTPServer class', 'server'],
     ['by a whole identifier', 'Call refreshInvoiceCache', 'refreshInvoiceCache'],
     ['by an identifier in another style', 'Call refresh_invoice_cache', 'invoiceCache'],
+    ['by a measure without its space', 'A can of 330 ml', '330ml'],
+    ['by a flight without its space', 'We are on LH 4021', 'LH4021'],
+    ['by a flight with a space', 'We are on BA0117', 'BA 0117'],
+    ['by a word without its hyphen', 'The Wi-Fi password', 'wifi'],
+    ['by a word with a hyphen', 'The wifi password', 'Wi-Fi'],
     ['in Polish, which has no stemmer here', 'Mieszkam w Warszawie, często jeżdżę pociągiem', 'Warszawa'],
   ])('%s', async (_, text, query) => {
     expect(await openEngine({ page: text, other: OTHER }).find(query)).toEqual(['page']);
@@ -94,6 +99,31 @@ test.each([
     page: `${OTHER} ${text} ${OTHER}`,
   });
   expect(await find(query)).toEqual(['page', 'decoy']);
+});
+
+test.each(['7 May 2026', 'May 7th, 2026', 'the 7th of May', 'may 7'])(
+  '%s finds that day in digits',
+  async (day) => {
+    const notes = (joint) =>
+      Object.fromEntries(
+        ['2026-05-06', '2026-05-07', '2026-05-17', '2026-07-05'].map((date) => [
+          date.replaceAll('-', joint),
+          date.endsWith('05-07') ? `We had lunch. ${OTHER}` : 'We had lunch.',
+        ]),
+      );
+    for (const joint of ['-', '_'])
+      expect((await openEngine(notes(joint)).find(`lunch on ${day}`))[0]).toBe(`2026${joint}05${joint}07`);
+  },
+);
+
+test('a very long page with all the words comes before many short ones with some', async () => {
+  const short = Array.from({ length: 300 }, (_, at) => [
+    `p${at}`,
+    at < 40 ? `A graph database, ${at}.` : OTHER,
+  ]);
+  const long = `${`${OTHER} `.repeat(20)}Initech runs on a graph database.`;
+  const { find } = openEngine({ ...Object.fromEntries(short), long });
+  expect((await find('Initech graph database'))[0]).toBe('long');
 });
 
 test("a phrase is not matched by a word that shares another's hash", async () => {

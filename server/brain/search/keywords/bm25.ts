@@ -3,10 +3,20 @@ import type { Form } from './word-forms.ts';
 
 const K1 = 1.5;
 const B = 0.75;
+const MOST_FLOOR = 0.5;
 
 /** BM25's worth of a count in a text of this length, where the average length is 1. */
 export function saturate(count: number, relativeLength: number): number {
   return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
+}
+
+/**
+ * In BM25 a word counts for next to nothing in a very long page, which then loses to short ones that lack it. So the
+ * longer a page is than the average, the higher a floor its words get.
+ */
+function worthInPage(count: number, relativeLength: number): number {
+  const floor = relativeLength > 1 ? MOST_FLOOR * (1 - 1 / relativeLength) : 0;
+  return floor + (1 - floor) * saturate(count, relativeLength);
 }
 
 interface Scratch {
@@ -69,7 +79,8 @@ export class PageScores {
     const weight = importance * Math.log(1 + (pageCount - holderCount + 0.5) / (holderCount + 0.5));
     for (let at = 0; at < holderCount; at++) {
       const id = holders[at] ?? 0;
-      scores[id] = (scores[id] ?? 0) + weight * saturate(counts[id] ?? 0, (lengths[id] ?? 0) / averageLength);
+      scores[id] =
+        (scores[id] ?? 0) + weight * worthInPage(counts[id] ?? 0, (lengths[id] ?? 0) / averageLength);
       counts[id] = 0;
     }
     spare = { counts, holders };

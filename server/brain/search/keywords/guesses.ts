@@ -1,3 +1,4 @@
+import { CODE_MARK } from '../compounds.ts';
 import { EVERY_LANGUAGE } from '../languages.ts';
 import { isUnspaced } from '../words.ts';
 import { isVisibleWord, type Scope } from './scope.ts';
@@ -22,8 +23,20 @@ export function completionsOf(prefix: string, scope: Scope): Form[] {
 /** What may have been meant by a word that none of the caller's pages holds. */
 export function guessesFor(word: string, scope: Scope): Form[] {
   if (word.length < MIN_PREFIX || isUnspaced(word)) return [];
-  const completions = completionsOf(word, scope);
-  return completions.length > 0 ? completions : correctionsOf(word, scope);
+  for (const guess of [hyphenationsOf, completionsOf, correctionsOf]) {
+    const forms = guess(word, scope);
+    if (forms.length > 0) return forms;
+  }
+  return [];
+}
+
+/** `wi-fi` for `wifi`. */
+function hyphenationsOf(word: string, scope: Scope): Form[] {
+  const cuts = Array.from({ length: word.length - 1 }, (_, at) => at + 1);
+  return firstVisible(
+    cuts.map((cut) => `${CODE_MARK}${word.slice(0, cut)}-${word.slice(cut)}`),
+    scope,
+  );
 }
 
 function correctionsOf(word: string, scope: Scope): Form[] {

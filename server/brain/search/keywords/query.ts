@@ -1,5 +1,6 @@
-import { codesIn, groupedNumbersIn, identifiersIn } from '../compounds.ts';
+import { CODE_MARK, codesIn, groupedNumbersIn, identifiersIn } from '../compounds.ts';
 import { wordsOf } from '../words.ts';
+import { type Day, daysIn } from './dates.ts';
 
 export interface Query {
   /** Every word, in order, and then `12500` for `12,500`. */
@@ -10,6 +11,8 @@ export interface Query {
   acronyms: Set<string>;
   /** Versions and the like, each as one word. Their parts are among `words`. */
   codes: string[];
+  days: Day[];
+  /** The parts of `refreshInvoiceCache` or `330ml`, by the word. */
   identifiers: Map<string, string[]>;
   /** The words between each pair of quotation marks. */
   phrases: string[][];
@@ -22,6 +25,9 @@ const MAX_PREFIXES = 8;
 const QUOTED = /["“„«][^"“”„«»]*["”“»]/g;
 const ACRONYM = /\b(?!(?:AND|OR|NOT)\b)[A-Z]{2,}\b/g;
 const STARRED = /(?<![^\s*])[^\s*]+(?=\*(?!\S))/g;
+/** A flight or a measure, which a page may write as one word: `BA 0117`, `330 ml`. */
+const SPACED_CODE = /\b[A-Z]{2,3} \d+\b|\b\d+ [A-Za-z]{1,3}\b/g;
+const UNSPACED_CODE = /^(?:[a-z]{2,3}\d+|\d+[a-z]{1,3})$/;
 
 /** Any string is a query: what is not a word, a closed quotation or a final `*` is passed over. */
 export function parseQuery(text: string): Query {
@@ -30,6 +36,8 @@ export function parseQuery(text: string): Query {
     .filter((words) => words.length > 0);
   const words = wordsOf(text);
   const exact = phrases.length > 0 && phrases.flat().length === words.length;
+  const spaced = exact ? [] : (text.match(SPACED_CODE) ?? []);
+  const unspaced = words.filter((word) => UNSPACED_CODE.test(word));
   return {
     words: exact ? words : [...words, ...groupedNumbersIn(text)],
     prefixes: new Set(
@@ -39,8 +47,12 @@ export function parseQuery(text: string): Query {
         .flatMap((starred) => wordsOf(starred).slice(-1)),
     ),
     acronyms: new Set(text.match(ACRONYM)?.flatMap(wordsOf)),
-    codes: [...new Set(codesIn(text))],
-    identifiers: identifiersIn(text),
+    codes: [...new Set([...codesIn(text), ...spaced.map((code) => CODE_MARK + wordsOf(code).join('-'))])],
+    days: exact ? [] : daysIn(text),
+    identifiers: new Map([
+      ...unspaced.map((word) => [word, word.match(/\d+|\D+/g) ?? []] as const),
+      ...identifiersIn(text),
+    ]),
     phrases,
     exact,
   };

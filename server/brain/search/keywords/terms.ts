@@ -2,6 +2,7 @@ import type { Pause } from '../catalog.ts';
 import { ENGLISH, EVERY_LANGUAGE, stopWordIn } from '../languages.ts';
 import { wordsOf } from '../words.ts';
 import type { PageScores } from './bm25.ts';
+import { formsOfDay } from './dates.ts';
 import { completionsOf, guessesFor } from './guesses.ts';
 import type { Query } from './query.ts';
 import { isVisibleWord, type Scope } from './scope.ts';
@@ -21,23 +22,29 @@ export interface WordTerm extends Term {
 
 const GUESS_IMPORTANCE = 0.5;
 const VERSION_PART_IMPORTANCE = 0.3;
+const DAY_IMPORTANCE = 2;
 const SPELLED_CODE_IMPORTANCE = 0.2;
 // These bound the work of a query that is a pasted page or noise.
 const MAX_TERMS = 128;
 const MAX_CODES = 16;
+const MAX_DAYS = 4;
 const MAX_GUESSED_WORDS = 4;
 
-/** Adds each code and each telling word of the query to the scores. */
+/** Adds each code, day and telling word of the query to the scores. */
 export async function scoreTerms(
   query: Query,
   scope: Scope,
   scores: PageScores,
   pause: Pause,
 ): Promise<{ words: WordTerm[]; codes: Term[] }> {
+  function termIfHeld(word: string, forms: Form[], importance: number): Term[] {
+    const isHeld = forms.some((form) => isVisibleWord(scope, form.word));
+    return isHeld ? [{ word, ...scores.add(forms, importance) }] : [];
+  }
+
   const codes = query.codes
     .slice(0, MAX_CODES)
-    .map((word) => ({ word, ...scores.add(formsOfCode(word, scope), importanceOfCode(word)) }))
-    .filter(({ found }) => found.length > 0);
+    .flatMap((code) => termIfHeld(code, formsOfCode(code, scope), importanceOfCode(code)));
 
   const versions = codes.map(({ word }) => numbersIn(word)).filter((numbers) => numbers.length > 1);
   const inVersion = new Set(versions.flat());
@@ -54,7 +61,10 @@ export async function scoreTerms(
     }
     if (term.found.length > 0) words.push({ word, position: asked.indexOf(word), ...term });
   }
-  return { words, codes };
+  const days = query.days
+    .slice(0, MAX_DAYS)
+    .flatMap((day) => termIfHeld(`${day.month}-${day.day}`, formsOfDay(day, scope), DAY_IMPORTANCE));
+  return { words, codes: [...codes, ...days] };
 }
 
 /** A long question repeats what it is about. A single letter, digit or ideograph recurs by chance. */

@@ -1,4 +1,5 @@
 import { stem as englishStem } from 'porter2';
+import { CODE_MARK } from '../compounds.ts';
 import { ENGLISH, EVERY_LANGUAGE, type Language, LANGUAGES, type LanguageSet } from '../languages.ts';
 import { isUnspaced } from '../words.ts';
 import { completionsOf } from './guesses.ts';
@@ -22,6 +23,7 @@ const SAME_START_WEIGHT = 0.5;
 const MIN_STEM = 3;
 const MIN_SHARED_START = 5;
 const MAX_ENDING = 8;
+const HYPHENATED = /^(?=.*[a-z]).[a-z\d]+-[a-z\d]+$/;
 const INFLECTABLE = /^[\p{L}\p{M}]{3,}$/u;
 /** A word in one of these scripts is stemmed so in any page: terms are borrowed, and a short page shows no language. */
 const OWN_SCRIPTS: Partial<Record<Language, RegExp>> = {
@@ -50,11 +52,15 @@ export async function formsOf(word: string, scope: Scope): Promise<Form[]> {
   return [...forms, ...others.filter((other) => forms.every((form) => form.word !== other.word))];
 }
 
-/** The code, and for less the longer ones that it starts: `3.12` finds `3.12.7`, but not `3.120`. */
+/**
+ * The code, and for less the longer ones that it starts: `3.12` finds `3.12.7`, but not `3.120`. One with a letter may
+ * also be written without its hyphen, as `Wi-Fi` is.
+ */
 export function formsOfCode(code: string, scope: Scope): Form[] {
   const longer = ['.', '-', '_'].flatMap((joint) => completionsOf(code + joint, scope));
+  const joined = HYPHENATED.test(code) ? [code.replace(CODE_MARK, '').replace('-', '')] : [];
   return [
-    { word: code, weight: 1, languages: EVERY_LANGUAGE },
+    ...[code, ...joined].map((word) => ({ word, weight: 1, languages: EVERY_LANGUAGE })),
     ...longer.map((form) => ({ ...form, weight: SAME_START_WEIGHT })),
   ];
 }

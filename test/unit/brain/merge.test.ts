@@ -89,3 +89,13 @@ test('two lists that are begun under one heading share it, and two blocks of cod
     '```\nb\n```',
   );
 });
+
+test.each([
+  ['is taken out below a new paragraph', 'a\n\nb\n', 'a\n', 'a\n\nmine\n\nb\n', 'a\n\nmine\n'],
+  ['is taken out where the one above is gone', 'a\n\nb\n\nc\n', 'a\n\nb\n', 'a\n\nc\n', 'a\n'],
+  ['is gone, and the one above is taken out', 'a\n\nb\n\nc\n', 'a\n\nc\n', 'a\n\nb\n', 'a\n'],
+  ['is gone, and the one above is put back', 'a\n\nc\n', 'a\n\nb\n\nc\n', 'a\n', 'a\n\nb\n'],
+  ['stays if the owner wrote inside it', 'a\n\nb\n\nc\n', 'a\n', 'a\n\nb\n\nmine\n\nc\n', null],
+])("a page's last paragraph %s", (_what, from, to, current, merged) => {
+  expect(merge(from, to, current, { already: 'in section' })).toBe(merged);
+});

@@ -70,6 +70,19 @@ function stillToDo(headings: number[], hunk: Hunk, done: Hunk[], already: Alread
 }
 
 /**
+ * A diff counts a paragraph with the blank line below it, but a page's last paragraph with the one above. Where two
+ * hunks claim one blank line that way, the upper paragraph takes the blank line above it instead.
+ */
+function clearOf(others: Hunk[], hunk: Hunk, base: string[]): Hunk {
+  const { start, end, lines } = hunk;
+  const isInsertion = start === end && lines.at(-1) === '';
+  const isDeletion = lines.length === 0 && base[end - 1] === '';
+  const canMoveUp = (isInsertion || isDeletion) && base[start - 1] === '';
+  if (!canMoveUp || !others.some((other) => other.start === end - 1 && other.end > end)) return hunk;
+  return { start: start - 1, end: end - 1, lines: isInsertion ? ['', ...lines.slice(0, -1)] : [] };
+}
+
+/**
  * Makes in `current` the edit that leads from `from` to `to`, line by line, or gives null when `current` has another
  * edit of the same lines. Edits that only lie next to each other do combine: the owner's line often follows the one
  * that a client appended.
@@ -94,7 +107,10 @@ export function merge(
   if (mayBeMistaken(base, headings, toDo, done) || toDo.some((hunk) => wouldOrphan(base, hunk, done)))
     return null;
   // Of two insertions at one place, the one that is there already comes first.
-  const hunks = [...done, ...toDo].sort((a, b) => a.start - b.start || a.end - b.end);
+  const hunks = [
+    ...done.map((hunk) => clearOf(toDo, hunk, base)),
+    ...toDo.map((hunk) => clearOf(done, hunk, base)),
+  ].sort((a, b) => a.start - b.start || a.end - b.end);
   const merged: string[][] = [];
   let line = 0;
   for (const hunk of hunks) {

@@ -14,7 +14,13 @@ import { AppError } from '../contract/errors.ts';
 const headingsOf = (text: string): Heading[] => readBody(text, bodyStartOf(text)).headings;
 
 /** Adds text under a heading, and first the heading, if the page has none of that name. */
-export function appendUnder(text: string, heading: string, addition: string, options: EditOptions): string {
+export function appendUnder(
+  text: string,
+  heading: string | undefined,
+  addition: string,
+  options: EditOptions,
+): string {
+  if (!heading) return appendText(text, addition, options);
   try {
     return appendText(text, addition, { ...options, heading });
   } catch (error) {

@@ -187,3 +187,9 @@ test('a repeating Logseq task that is open again says that it was done', async (
     notice: expect.stringContaining('logged as done'),
   });
 });
+
+test('a capture to a Logseq outline that exists is a block of its own', async () => {
+  const { client, disk } = await startBrain({ 'logseq/config.edn': '{}', 'pages/Ideas.md': '- one\n' });
+  await client.call('capture', { slug: 'pages/Ideas', content: 'two' });
+  expect(await disk.read('pages/Ideas.md')).toBe('- one\n- two\n');
+});

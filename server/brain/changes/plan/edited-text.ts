@@ -18,10 +18,10 @@ export interface TextEdit {
 
 interface Setting {
   /** The heading that the client's link named. */
-  anchor: string | undefined;
+  anchor?: string | undefined;
   logseq: boolean;
   /** Set when the client was given only this much of the page. */
-  part: Range | undefined;
+  part?: Range | undefined;
 }
 
 const bodyOf = (text: string): Body => readBody(text, bodyStartOf(text));

@@ -1,21 +1,11 @@
 import { AppError } from '../../../contract/errors.ts';
-import { type NewFact, retireFacts } from '../../../markdown/edit-facts.ts';
+import type { NewFact } from '../../../markdown/edit-facts.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
 import type { Fact } from '../../../markdown/parsed-page.ts';
-import { localDay } from '../../local-day.ts';
 import type { Job, Planned, Target, Written } from './job.ts';
 import { findPage, openOrPlace } from './open-page.ts';
 import { rewritePage, rewriteText, workOn } from './rewrite-page.ts';
-import {
-  MEMORY_PAGE,
-  factKey,
-  factNotFound,
-  isActive,
-  type Outcome,
-  outcomeOf,
-  repeats,
-} from '../fact-identity.ts';
-import { factsOf } from '../../../markdown/facts.ts';
+import { MEMORY_PAGE, factKey, factNotFound, type Outcome, outcomeOf, repeats } from '../fact-identity.ts';
 import { NO_RELEASES } from '../../catalog/secrets.ts';
 
 /** A row is Markdown like any other: `#private` in one of its cells would hide the whole page. */
@@ -27,6 +17,8 @@ function assertStaysOpen(cells: string[]): void {
     'Reword it. To hide one fact, remember it with visibility "private".',
   );
 }
+
+const factsIn = (job: Job, text: string): Promise<Fact[]> => workOn(job, text.length, 'factsOf', text);
 
 interface Storing extends Target {
   fact: NewFact;
@@ -44,12 +36,12 @@ export async function storeFact(
     repeats(old, fact, job.actor.now) && (contexts?.includes(old.context) ?? true);
   const plan = await rewritePage(job, await openOrPlace(job, target), async (page) => {
     const text = page?.text ?? `# ${MEMORY_PAGE}\n`;
-    const old = factsOf(text).find(isSame);
+    const old = (await factsIn(job, text)).find(isSame);
     if (old) return { text, result: outcomeOf('duplicate', old) };
     const added = await workOn(job, text.length, 'addFact', text, fact);
     // Its id comes from the row as clients will read it, with any secret masked.
     const visible = await workOn(job, added.length, 'visibleText', added, page?.releases ?? NO_RELEASES);
-    const shown = fact.visibility === 'world' && factsOf(visible).at(-1);
+    const shown = fact.visibility === 'world' && (await factsIn(job, visible)).at(-1);
     return { text: added, result: outcomeOf('inserted', shown || fact) };
   });
   return { ...plan, appends: true };
@@ -60,10 +52,10 @@ export async function retireFact(
   input: Target & { key: string; reason: string },
 ): Promise<Planned> {
   const { key, reason } = input;
-  const { now } = job.actor;
   const page = await findPage(job, input);
-  if (!page || !factsOf(page.text).some((fact) => factKey(fact) === key)) throw factNotFound();
+  if (!page || !(await factsIn(job, page.text)).some((fact) => factKey(fact) === key)) throw factNotFound();
   assertStaysOpen([reason]);
-  const isMeant = (fact: Fact): boolean => factKey(fact) === key && isActive(fact, now);
-  return rewriteText(job, page, (text) => retireFacts(text, isMeant, localDay(now), reason));
+  return rewriteText(job, page, (text) =>
+    workOn(job, text.length, 'retireFact', text, key, reason, job.actor.now),
+  );
 }

@@ -8,7 +8,7 @@ import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
 import { foldedNameOf } from '../../formats/slug.ts';
-import { holdsLinks, isEditable, readerOf } from '../../formats/table.ts';
+import { holdsLinks, isEditable } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
 import { folderOf } from '../../paths.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -26,7 +26,7 @@ import {
   relativeTarget,
 } from './link-targets.ts';
 import { isWritable, type OpenPage, openPages, stepFor } from './open-page.ts';
-import { guarded, workOn } from './rewrite-page.ts';
+import { guarded, relinked, workOn } from './rewrite-page.ts';
 import { leadsFrom, linksInto } from './written-links.ts';
 
 /** A file that the caller can see, and its new path. */
@@ -83,12 +83,9 @@ function marksIn({ job, source }: Move, { text }: OpenPage): Promise<LinkMarks> 
   return workOn(job, text.length, 'linkMarksOf', text, dialectOf(source));
 }
 
-function pageRelink(move: Move, page: OpenPage, to: string): Relink {
-  const { job, source } = move;
+function pageRelink({ job }: Move, page: OpenPage, to: string): Relink {
   return async (retarget) => {
-    const marks = await marksIn(move, page);
-    const targets = new Map(marks.links.map((link) => [link.start, retarget(link)]));
-    const text = await workOn(job, page.text.length, 'relinked', marks, targets, dialectOf(source));
+    const text = await relinked(job, page, retarget);
     return stepFor(page, text === page.text ? page.fileText : await guarded(job, page, text), to);
   };
 }
@@ -99,12 +96,11 @@ function fileRelink({ job, source }: Move, from: string, to: string): Relink {
   const saved = holdsLinks(from) ? job.saves.read(source.folder, from) : null;
   if (!saved) return () => step;
   const { text: before, ...seen } = saved;
-  const origin = { path: from, ...dialectOf(source) };
   return async (retarget) => ({
     ...step,
     ...seen,
     before,
-    after: (await readerOf(from))?.relink?.(before, retarget, origin) ?? before,
+    after: await relinked(job, { source, path: from, text: before }, retarget),
   });
 }
 

@@ -7,10 +7,9 @@ import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
 import type { Workspace } from './job.ts';
 import type { SavedFile } from './saves.ts';
 import { isEditable } from '../../formats/table.ts';
-import { filledLines } from './merge.ts';
+import { workOn } from './rewrite-page.ts';
 
 const NEWEST_FILES = 200;
-const LEAST_KEPT = 0.8;
 /** The disk's clock runs a little behind ours. */
 const CLOCK_LAG_MS = 10;
 
@@ -92,19 +91,6 @@ export function isStillInTrash(folder: string, path: string, { steps, lastText }
   );
 }
 
-/** Whether a text has all the lines that a step added, of which there are some, and most of the page's others, and little else. */
-function descendsFrom(text: string, { before, after }: KeptStep, lastText: string): boolean {
-  const [lines, old] = [new Set(filledLines(text)), new Set(filledLines(before ?? ''))];
-  const added = filledLines(after ?? '').filter((line) => !old.has(line));
-  const known = filledLines(lastText);
-  const kept = known.filter((line) => lines.has(line));
-  return (
-    added.length > 0 &&
-    added.every((line) => lines.has(line)) &&
-    kept.length >= Math.max(known.length * LEAST_KEPT, lines.size / 2)
-  );
-}
-
 /** A save by rename makes a new file too, but the catalog keeps the time of the first one. A copy may keep its old date. */
 function isNewSince(folder: string, { path, createdAt }: Arrival, since: number): boolean {
   const stats = entryAt(folder, path);
@@ -113,12 +99,13 @@ function isNewSince(folder: string, { path, createdAt }: Arrival, since: number)
 }
 
 /** A sync program renames by copying and deleting, so only its text tells where a page went. */
-function copyOf(
-  { parts, history }: Workspace,
+async function copiesOf(
+  workspace: Workspace,
   step: KeptStep,
   text: string,
   since: number,
-): string | undefined {
+): Promise<string[]> {
+  const { parts, history } = workspace;
   const { source, folder, to } = step;
   const arrived = (where: string, value: string | number): string[] =>
     parts.sql
@@ -130,15 +117,18 @@ function copyOf(
       .filter((file) => isNewSince(folder, file, since - CLOCK_LAG_MS))
       .map(({ path }) => path)
       .filter((path) => history.log.pastOf(history.refs.keptRefOf({ source, path }) ?? '').length === 0);
-  if (text.trim() === '') return undefined;
+  if (text.trim() === '') return [];
   const same = arrived('AND digest = ?', digestOf(Buffer.from(text, encodingOf(to ?? ''))));
-  const copies =
-    same.length > 0
-      ? same
-      : arrived("AND state != 'problem' ORDER BY updated_at DESC LIMIT ?", NEWEST_FILES).filter(
-          (path) => isEditable(path) && descendsFrom(readText(folder, path) ?? '', step, text),
-        );
-  return copies.length === 1 ? copies[0] : undefined;
+  if (same.length > 0) return same;
+  const newest = arrived("AND state != 'problem' ORDER BY updated_at DESC LIMIT ?", NEWEST_FILES);
+  const texts = new Map<string, string>();
+  const pause = takingTurns();
+  for (const path of newest.filter(isEditable)) {
+    await pause();
+    texts.set(path, readText(folder, path) ?? '');
+  }
+  const chars = [...texts.values()].reduce((sum, { length }) => sum + length, text.length);
+  return workOn(workspace, chars, 'descendantsAmong', texts, step, text);
 }
 
 function inCloud(path: string): AppError {
@@ -150,12 +140,12 @@ function inCloud(path: string): AppError {
 }
 
 /** The page's file as it is now, wherever it has gone since a change was made at `since`. */
-export function presentOf(
+export async function presentOf(
   workspace: Workspace,
   step: KeptStep,
   past: PagePast,
   since: number,
-): Present | null {
+): Promise<Present | null> {
   const { ref, folder } = step;
   const at = (path: string | undefined): Present | null => {
     const file = path === undefined ? null : workspace.saves.read(folder, path);
@@ -165,5 +155,8 @@ export function presentOf(
   if (path === undefined) return null;
   if (isInTrash(path)) return isStillInTrash(folder, path, past) ? at(path) : null;
   if (isInCloud(folder, path)) throw inCloud(path);
-  return at(path) ?? at(copyOf(workspace, step, past.lastText ?? '', since));
+  const inPlace = at(path);
+  if (inPlace) return inPlace;
+  const copies = await copiesOf(workspace, step, past.lastText ?? '', since);
+  return copies.length === 1 ? at(copies[0]) : null;
 }

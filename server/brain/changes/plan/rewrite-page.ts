@@ -1,12 +1,15 @@
 import { AppError } from '../../../contract/errors.ts';
 import { KB } from '../../../contract/limits.ts';
 import { NO_RELEASES } from '../../catalog/secrets.ts';
+import type { Retarget } from '../../formats/format.ts';
 import { slugOf } from '../../formats/slug.ts';
+import { isEditable, readerOf } from '../../formats/table.ts';
 import { fitsOnePart, parseRevision, revisionShown } from '../../queries/page-part.ts';
 import { revisionOf } from '../../revision.ts';
 import { changedMeanwhile } from '../disk-errors.ts';
 import type { PageBefore } from './guard-text.ts';
 import type { Job, Planned, Workspace, Written } from './job.ts';
+import { dialectOf } from './link-targets.ts';
 import { assertWritable, type FoundPage, isOpen, type OpenPage, type Place, stepFor } from './open-page.ts';
 import { TEXT_WORK, type TextWork } from './text-work.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -34,6 +37,20 @@ export async function workOn<Name extends keyof TextWork>(
 ): Promise<Awaited<ReturnType<TextWork[Name]>>> {
   const run = (work: object): never => Reflect.get(work, name)(...args) as never;
   return chars > LONG_TEXT_CHARS ? longText.use<never>(run) : run(TEXT_WORK);
+}
+
+/** A file's text with new targets in its links. `retarget` gives undefined to leave one. */
+export async function relinked(
+  workspace: Workspace,
+  { source, path, text }: Pick<OpenPage, 'source' | 'path' | 'text'>,
+  retarget: Retarget,
+): Promise<string> {
+  const dialect = dialectOf(source);
+  if (!isEditable(path))
+    return (await readerOf(path))?.relink?.(text, retarget, { path, ...dialect }) ?? text;
+  const marks = await workOn(workspace, text.length, 'linkMarksOf', text, dialect);
+  const targets = new Map(marks.links.map((link) => [link.start, retarget(link)]));
+  return workOn(workspace, text.length, 'relinked', marks, targets, dialect);
 }
 
 /** The file's new text, from the visible text that a client asks for, if the client may write that. */

@@ -3,7 +3,6 @@ import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
 import type { NewTimelineEntry } from '../../../markdown/add-timeline-entry.ts';
 import { namesBlock } from '../../../markdown/anchors.ts';
-import { appendText } from '../../../markdown/append.ts';
 import { replaceWhole } from '../../../markdown/literal-edits.ts';
 import { appendUnder, mergeInto } from '../../../markdown/merge-into.ts';
 import { setProperties } from '../../../markdown/set-properties.ts';
@@ -156,15 +155,17 @@ export async function capture(
   if (slug && !isOpen(place)) assertNamesMarkdown(slug);
   const logseq = place.source.kind === 'logseq';
   const options = { bullet: logseq };
-  const added = (text: string): string =>
-    heading ? appendUnder(text, heading, content, options) : appendText(text, content, options);
-  const templated = await fromTemplate(job, place, undefined, added);
+  const templated = await fromTemplate(job, place, undefined, (text) =>
+    appendUnder(text, heading, content, options),
+  );
   if (templated) return templated;
   const plan = await rewriteText(job, place, (text, page) => {
-    if (to === 'daily' || heading) return added(text);
+    if (to === 'daily' || heading)
+      return workOn(job, text.length, 'appendUnder', text, heading, content, options);
     const note = content.endsWith('\n') ? content : `${content}\n`;
     const fresh = type ? setProperties(note, { type }, { logseq }) : note;
-    return page && text !== fresh ? appendText(text, content) : fresh;
+    if (!page || text === fresh) return fresh;
+    return workOn(job, text.length, 'editedText', text, { append: { text: content } }, { logseq });
   });
   return { ...plan, appends: true };
 }

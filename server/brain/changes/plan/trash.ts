@@ -1,11 +1,10 @@
 import { AppError } from '../../../contract/errors.ts';
-import { parsePage } from '../../../markdown/parse-page.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { atMostOne } from '../../queries/refusals.ts';
 import { pathsOf } from '../../formats/slug.ts';
 import type { Job, Planned, Target } from './job.ts';
 import { assertWritable, freePlaceFor, openPage, stepFor, wasReadable } from './open-page.ts';
-import { assertRevision, written } from './rewrite-page.ts';
+import { assertRevision, workOn, written } from './rewrite-page.ts';
 import { entryAt, readText, trashPath } from '../source-folder.ts';
 import type { Step } from '../step.ts';
 import type { Revised } from './text-writes.ts';
@@ -37,7 +36,7 @@ async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Re
     // Another file that has taken the name stays in the trash, and the page comes back from the history.
     const from = isStillInTrash(folder, trashed, past) ? trashed : null;
     const text = from === null ? past.lastText : readText(folder, from);
-    if (text !== null && !parsePage(text, path).private)
+    if (text !== null && !(await workOn(job, text.length, 'isPrivate', text, path)))
       return { ...step, from, to: path, before: from === null ? null : text, after: text };
   }
   return undefined;

@@ -4,7 +4,7 @@ import { pageNameOf } from '../../../markdown/logseq.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { slugOf } from '../../formats/slug.ts';
-import { readerOf, isEditable } from '../../formats/table.ts';
+import { isEditable } from '../../formats/table.ts';
 import { folderOf } from '../../paths.ts';
 import { isPluggedIn } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -12,10 +12,10 @@ import type { Entry, KeptStep } from '../history/change-log.ts';
 import { entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
 import { groupBy, type Plan, type Step } from '../step.ts';
 import type { Workspace } from './job.ts';
-import { dialectOf, exactTarget, isByName } from './link-targets.ts';
+import { exactTarget, isByName } from './link-targets.ts';
 import { type PagePast, pastOf, type Present, presentOf, textWithoutChange } from './page-past.ts';
 import { linksToFollow } from './written-links.ts';
-import { workOn } from './rewrite-page.ts';
+import { relinked, workOn } from './rewrite-page.ts';
 import type { FileText } from './uncovered.ts';
 
 /** The sources as they are set up now. */
@@ -144,7 +144,7 @@ async function reverse(
   const { ref, source, folder, from: origin, to: left } = first;
   if (first.after === null) return moveBack(workspace, entry, first);
   const past = pastOf(workspace, first);
-  const present = presentOf(workspace, first, past, entry.at);
+  const present = await presentOf(workspace, first, past, entry.at);
   const wasDelete = left !== null && isInTrash(left);
   const wasMove = origin !== null && origin !== left;
 
@@ -241,8 +241,7 @@ export async function planFix(workspace: Workspace, owner: Owner, id: string): P
       );
     };
     const { text: before, ...seen } = file;
-    const reader = await readerOf(path);
-    const after = reader?.relink?.(before, retarget, { path, ...dialectOf(source) }) ?? before;
+    const after = await relinked(workspace, { source, path, text: before }, retarget);
     if (after !== before)
       steps.push({ ...seen, source: source.id, folder: source.folder, from: path, to: path, before, after });
   }

@@ -99,3 +99,13 @@ test.each([
 ])("a page's last paragraph %s", (_what, from, to, current, merged) => {
   expect(merge(from, to, current, { already: 'in section' })).toBe(merged);
 });
+
+test.each(['\n', '\r\n', '\r'])(
+  "the owner's last line, with no %j after it, stays above a new section",
+  (end) => {
+    const text = (...lines) => lines.join(end);
+    expect(merge(text('a', ''), text('a', '', '## New', 'client', ''), text('a', 'mine'))).toBe(
+      text('a', 'mine', '', '## New', 'client'),
+    );
+  },
+);

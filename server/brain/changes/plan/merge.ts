@@ -17,6 +17,8 @@ function endingOf(text: string): string | undefined {
   return other ? undefined : ending;
 }
 
+const isEnded = (text: string): boolean => /[\r\n]/.test(text.slice(-1));
+
 /** `text` with the byte order mark of `model`, which git or an editor may have changed. */
 function markedLike(model: string, text: string): string {
   const body = text.startsWith(BOM) ? text.slice(1) : text;
@@ -96,6 +98,11 @@ export function merge(
   if (current === from) return to;
   if (to === from || to === current) return current;
   const ending = endingOf(current);
+  // A last line that the owner has not ended would pass for an edit of what follows the last line ending.
+  if (isEnded(from) && isEnded(to) && !isEnded(current) && current.trim() !== '') {
+    const ended = merge(from, to, current + (ending ?? '\n'), { already, mostEdits });
+    return ended && ended.replace(/(?:\r\n?|\n)$/, '');
+  }
   const [base = [], wanted = [], now = []] = [from, to, current].map((text) =>
     markedLike(current, text).split(ending ? /\r\n?|\n/ : '\n'),
   );

@@ -11,9 +11,12 @@ export interface LiteralEdit {
 export function applyEdits(text: string, edits: LiteralEdit[]): string {
   return edits.reduce((edited, edit, index) => {
     const plain = withLineEnding(edited, '\n');
-    const oldText = withLineEnding(edit.old_text, '\n');
+    let oldText = withLineEnding(edit.old_text, '\n');
+    let newText = withLineEnding(edit.new_text, '\n');
+    // Text from a Mac may have each accent apart from its letter, which a model can neither see nor copy.
+    if (!plain.includes(oldText)) [oldText, newText] = [oldText.normalize('NFD'), newText.normalize('NFD')];
     const at = onlyMatch(plain, oldText, `edits[${index}].old_text`);
-    return replaceDifference(edited, at, oldText, withLineEnding(edit.new_text, '\n'));
+    return replaceDifference(edited, at, oldText, newText);
   }, text);
 }
 

@@ -77,7 +77,7 @@ function inStyleOf(old: ParsedNode | null, value: unknown): unknown {
     old.items.flatMap((item) => (isScalar(item) ? [[item.value, item] as const] : [])),
   );
   const list = new YAMLSeq();
-  list.flow = old.flow ?? false;
+  list.flow = old.flow || value.length === 0;
   list.commentBefore = old.commentBefore ?? null;
   list.items = value.map((item) => oldItems.get(item) ?? item);
   return list;

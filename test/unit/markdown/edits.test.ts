@@ -33,6 +33,13 @@ describe('literal edits', () => {
     expect(edit('a\r\nb\nc\r\n', 'a\nb\nc', 'a\nb\nd')).toBe('a\r\nb\nd\r\n');
   });
 
+  test('accents that the page stores apart from their letters match, and stay so', () => {
+    const apart = (text: string) => text.normalize('NFD');
+    expect(edit(apart('Le café ouvre\n'), 'café ouvre', 'café fermé')).toBe(apart('Le café fermé\n'));
+    expect(edit(`${apart('café')} café`, 'café', 'thé')).toBe(`${apart('café')} thé`);
+    expect(refusalOf(() => edit(apart('café café'), 'café', 'thé'))).toBe('edit_ambiguous');
+  });
+
   test('each edit sees the one before', () => {
     expect(
       applyEdits('a', [
@@ -198,6 +205,8 @@ describe('properties', () => {
     ['a:\n    b: c\n', { a: 'x y' }, 'a: x y\n'],
     ['a:  1\n', { a: ['x'] }, 'a:\n  - x\n'],
     ['b:\n- x\na:\n    - x\n', { a: ['y'] }, 'b:\n- x\na:\n    - y\n'],
+    ['a:\n- x\nb:\n  - x\n', { a: [], b: [] }, 'a: []\nb: []\n'],
+    ['a:\n# why\n- x\n', { a: [] }, 'a:\n  # why\n  []\n'],
     ['a: [x]\n', { a: ['x', 'x'] }, 'a: [x, x]\n'],
   ])('%j with %j is %j', (yaml, changes, expected) => {
     expect(setProperties(front(yaml), changes)).toBe(front(expected));

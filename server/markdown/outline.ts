@@ -63,7 +63,7 @@ export function asBullets(block: string, indent = '', marker = '- '): string {
   const { prose } = readBody(text, 0);
   let state: 'start' | 'item' | 'text' = 'start';
   const lines = Array.from(linesOf(text), (line) => {
-    if (line.text.trim() === '') return '';
+    if (line.text.trim() === '') return line.text && indent + line.text;
     const isIndented = indentOf(line.text) !== '';
     if (isBullet(prose, line) && !isIndented) state = 'item';
     else if (state === 'text') return `${indent}  ${line.text}`;

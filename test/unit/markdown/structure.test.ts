@@ -89,6 +89,12 @@ describe('in an outline', () => {
   const page = '- ## Beds\n  id:: 64f1\n\t- carrots\n- loose\n- ## Tools';
   const logseq = { bullet: true };
 
+  test('a blank line inside a block keeps its indent when the section is sent back changed', () => {
+    const page = '- ## A\n\t- one\n\t  \n\t  two\n- b\n';
+    const sent = '\t- one!\n\t  \n\t  two';
+    expect(replaceSection(page, 'A', sent, logseq)).toBe(page.replace('one', 'one!'));
+  });
+
   test.each([
     [page, 'Beds', 'leeks', page.replace('carrots', 'carrots\n\t- leeks')],
     [page, 'Beds', '- ## Beds\n\t- leeks', page.replace('carrots', 'carrots\n\t- leeks')],

@@ -25,7 +25,7 @@ export function openGate(
   const evidence: Evidence = {
     ...parts,
     clientText,
-    holders: createHolders(parts.catalog, clientText),
+    holders: createHolders(parts, clientText),
     originals: openOriginals(memory),
     ties: openTies(memory),
   };

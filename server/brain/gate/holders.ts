@@ -1,38 +1,61 @@
-import type { Catalog, FileRow } from '../catalog/catalog.ts';
-import type { Place } from '../catalog/config.ts';
+import { foldPath } from '../../access/fence.ts';
+import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
+import type { CatalogParts } from '../catalog/parts.ts';
 import { backlinkTerms } from '../catalog/terms.ts';
 import { foldedNameOf, namesMeantBy, slugOf } from '../formats/slug.ts';
 import { followsItsPages, isAttachment, namesDrawing } from '../formats/table.ts';
-import { folderOf } from '../paths.ts';
+import { folderOf, nameOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
 
-/** A page that links to an attachment, or embeds it. Here a drawing counts as one. */
+/**
+ * A page that links to an attachment, or embeds it. Here a drawing counts as one. A PDF also holds what Logseq made
+ * from it: its page of highlights, and the images that were clipped from it.
+ */
 export interface Hold {
   page: FileRow;
   attachment: FileRow;
   /** False for a link in a private row. */
   isInSight: boolean;
+  /** True for a link that no move rewrites, such as `banner: x.png`. */
+  isLoose: boolean;
 }
 
 export interface Holders {
   of(attachment: FileRow): Hold[];
   heldBy(page: FileRow): Hold[];
-  /** The attachments that these pages hold, through any number of drawings. */
+  /** The attachments that these pages hold, through any number of drawings and PDFs. */
   below(pages: FileRow[]): FileRow[];
-  /** The pages that have a link with the name of one of these. */
-  mayHold(attachments: FileRow[]): FileRow[];
-  /** The PDFs that a file was made from, as Logseq's page of highlights and its clipped images are. */
-  madeFrom(file: Place & { id: number }): FileRow[];
+  /** The pages that have a link with the name of one of these files, and the PDFs that these were made from. */
+  mayHold(files: FileRow[]): FileRow[];
   /** A link to the attachment may have come, gone or changed. */
   forget(attachment: FileRow): void;
   clear(): void;
 }
 
-export const isHighlights = (path: string): boolean => /(?:^|\/)hls__[^/]*$/.test(path);
+export const isPdf = (path: string): boolean => /\.pdf$/i.test(path);
+const isHighlights = (path: string): boolean => /(?:^|\/)hls__[^/]*$/.test(path) && !isAttachment(path);
+/** Logseq keeps the images that were clipped from `assets/a.pdf` in `assets/a/`. */
+const pdfAbove = (path: string): string => `${folderOf(path)}.pdf`;
+const isClipOf = (pdf: string, path: string): boolean => foldPath(pdfAbove(path)) === foldPath(pdf);
+const madeHold = (pdf: FileRow, made: FileRow): Hold => ({
+  page: pdf,
+  attachment: made,
+  isInSight: true,
+  isLoose: false,
+});
 
-export function createHolders(catalog: Catalog, clientText: ClientText): Holders {
+/** Whether a hold is sure to outlast a client's move. `newPaths` are those of all the files that move. */
+export function outlasts({ page, attachment, isLoose }: Hold, newPaths: Map<string, string>): boolean {
+  const [pageAt, at] = [newPaths.get(page.path), newPaths.get(attachment.path)];
+  const path = at ?? attachment.path;
+  if (isHighlights(attachment.path)) return nameOf(path) === nameOf(attachment.path);
+  if (isPdf(page.path)) return isClipOf(pageAt ?? page.path, path);
+  return isLoose ? at !== undefined && pageAt !== undefined : followsItsPages(path);
+}
+
+export function createHolders({ catalog, sql }: CatalogParts, clientText: ClientText): Holders {
   /** By name: the same pages must be read for every `image.png`, so they are read once for all. */
   const kept = new Map<string, Hold[]>();
   /** A file that a client adds cannot take a link away from the attachment that it hides. */
@@ -41,7 +64,7 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
   function holdsAmong(page: FileRow, links: StoredLink[]): Hold[] {
     const distinct = new Map(links.map((link) => [`${isUnseen(link)} ${link[0]}`, link]));
     return [...distinct.values()].flatMap((link) => {
-      const [target] = link;
+      const [target, start] = link;
       const [owners, nearest] = [isOwners, everything].map((shows) =>
         resolveLink(catalog, shows, page, target),
       );
@@ -50,12 +73,14 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
       const isHeld = ({ path }: FileRow): boolean =>
         isAttachment(path) || (namesDrawing(path) && namesDrawing(target));
       return [owners, isRival ? nearest : undefined].flatMap((attachment) =>
-        attachment && isHeld(attachment) ? { page, attachment, isInSight: !isUnseen(link) } : [],
+        attachment && isHeld(attachment)
+          ? { page, attachment, isInSight: !isUnseen(link), isLoose: start === null }
+          : [],
       );
     });
   }
 
-  function heldBy(page: FileRow): Hold[] {
+  function linksFrom(page: FileRow): Hold[] {
     const links = catalog.linksOf(page.id).filter(([target]) => followsItsPages(target));
     if (links.length === 0) return [];
     const inUse = new Set(catalog.namesInUse(links.flatMap(([target]) => namesMeantBy(target))));
@@ -75,31 +100,60 @@ export function createHolders(catalog: Catalog, clientText: ClientText): Holders
 
   const keyOf = ({ path }: FileRow): string => foldedNameOf(path);
 
+  function linksTo(attachment: FileRow): Hold[] {
+    if (!followsItsPages(attachment.path)) return [];
+    const holds = kept.get(keyOf(attachment)) ?? holdsOnNamesakes(attachment);
+    kept.set(keyOf(attachment), holds);
+    return holds.filter((hold) => hold.attachment.id === attachment.id);
+  }
+
+  /** A client could otherwise link such a page to a guess, and learn from its vanishing that the PDF exists. */
+  const isOwnersHighlights = (page: FileRow): boolean =>
+    isHighlights(page.path) && (!clientText.hasNamed(page) || clientText.hasOnlyMoved(page));
+
+  function madeFrom(file: FileRow): FileRow[] {
+    if (isAttachment(file.path)) return catalog.spelledLike(file.source, [pdfAbove(file.path)]);
+    const links = isOwnersHighlights(file) ? linksFrom(file) : [];
+    return links.map(({ attachment }) => attachment).filter(({ path }) => isPdf(path));
+  }
+
+  function madeInto(pdf: FileRow): FileRow[] {
+    const select = 'SELECT id FROM files WHERE source = ? AND folded >= ? AND folded < ? AND is_attachment';
+    const ids = sql.column<number>(
+      select,
+      pdf.source,
+      ...rangeBelow(foldPath(pdf.path.replace(/\.pdf$/i, ''))),
+    );
+    const clips = catalog.byIds(ids).filter(({ path }) => isClipOf(pdf.path, path));
+    return [
+      ...clips,
+      ...linksTo(pdf)
+        .map(({ page }) => page)
+        .filter(isOwnersHighlights),
+    ];
+  }
+
+  function heldBy(page: FileRow): Hold[] {
+    const made = isPdf(page.path) ? madeInto(page) : [];
+    return [
+      ...(page.state === 'attachment' ? [] : linksFrom(page)),
+      ...made.map((file) => madeHold(page, file)),
+    ];
+  }
+
   return {
     heldBy,
+    of: (file) => [...linksTo(file), ...madeFrom(file).map((pdf) => madeHold(pdf, file))],
     below(pages) {
-      const attachmentsOf = (page: FileRow): FileRow[] =>
-        page.state === 'attachment' ? [] : heldBy(page).map(({ attachment }) => attachment);
+      const attachmentsOf = (page: FileRow): FileRow[] => heldBy(page).map(({ attachment }) => attachment);
       const found = new Map(pages.flatMap(attachmentsOf).map((file) => [file.id, file]));
       for (const file of found.values()) for (const each of attachmentsOf(file)) found.set(each.id, each);
       return [...found.values()];
     },
-    mayHold(attachments) {
-      const paths = attachments.map(({ path }) => slugOf(path));
-      return paths.length === 0
-        ? []
-        : catalog.byIds(catalog.idsMatching(backlinkTerms(paths, paths).join(' OR ')));
-    },
-    of(attachment) {
-      const holds = kept.get(keyOf(attachment)) ?? holdsOnNamesakes(attachment);
-      kept.set(keyOf(attachment), holds);
-      return holds.filter((hold) => hold.attachment.id === attachment.id);
-    },
-    madeFrom({ id, source, path }) {
-      // Logseq keeps the images that were clipped from `assets/a.pdf` in `assets/a/`.
-      if (isAttachment(path)) return catalog.spelledLike(source, [`${folderOf(path)}.pdf`]);
-      const page = isHighlights(path) ? catalog.byId(id) : undefined;
-      return page ? heldBy(page).map(({ attachment }) => attachment) : [];
+    mayHold(files) {
+      const paths = files.filter(({ path }) => followsItsPages(path)).map(({ path }) => slugOf(path));
+      const ids = paths.length === 0 ? [] : catalog.idsMatching(backlinkTerms(paths, paths).join(' OR '));
+      return catalog.byIds([...new Set([...ids, ...files.flatMap(madeFrom).map(({ id }) => id)])]);
     },
     forget: (attachment) => void kept.delete(keyOf(attachment)),
     clear: () => kept.clear(),

@@ -9,7 +9,6 @@ import { followsItsPages } from '../formats/table.ts';
 import type { FileMove, Screening, Update } from '../sync/parts.ts';
 import { takingTurns } from '../sync/walk.ts';
 import { isGone, isSamePlace } from './copies.ts';
-import { isHighlights } from './holders.ts';
 import type { Masks } from './masks.ts';
 import type { Evidence } from './parts.ts';
 import { followMove, tieCopiesOf, tieDropped, tieFiles, tiesLeftBy, untie } from './tying.ts';
@@ -54,12 +53,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
 
     const changed = ties.takeChanged();
     if (changed.length > 0) masks.clear();
-    const affected = [...attachments, ...holders.below(attachments)];
-    const highlights = affected
-      .filter(({ state }) => state === 'page')
-      .flatMap((pdf) => holders.of(pdf).map(({ page }) => page))
-      .filter(({ path }) => isHighlights(path));
-    for (const file of [...files, ...affected, ...highlights]) masks.note(file);
+    for (const file of [...files, ...attachments, ...holders.below(attachments)]) masks.note(file);
     const tied = changed.flatMap(({ source, path }) => catalog.at(source, path) ?? []);
     news.note([...tied, ...files.filter(({ nearMiss }) => nearMiss !== null || changed.length > 0)]);
   }
@@ -93,9 +87,13 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
         updates.map(({ path, known }) => [path, known ? attachmentLinksOf(known) : []]),
       );
 
+      const newPaths = new Map(moves.map(([, from, to]) => [from, to]));
       const inherited = updates
-        .map(({ path, known }) => ({ path, left: known ? tiesLeftBy(evidence, known) : [] }))
-        .filter(({ path, left }) => left.length > 0 && !moves.some(([, from]) => from === path));
+        .map(({ path, known }) => ({
+          path: newPaths.get(path) ?? path,
+          left: known ? tiesLeftBy(evidence, known) : [],
+        }))
+        .filter(({ left }) => left.length > 0);
 
       /** Whether the owner has taken a page's mark off, or a link out of its private rows. */
       function isUnmarked({ path, known }: Update, file: FileRow): boolean {

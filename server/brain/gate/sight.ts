@@ -73,7 +73,7 @@ function sightOf(
   attempt: Attempt,
   { updates, leftOut }: Corrections,
 ): Sight {
-  const { sources, catalog, masks, holders, updater, scanners } = parts;
+  const { sources, catalog, masks, updater, scanners } = parts;
   const fence = granted.filter(({ source }) => {
     const indexed = sources.get(source);
     if (indexed && updater.isAvailable(indexed)) return true;
@@ -82,9 +82,6 @@ function sightOf(
   });
 
   const shows = (file: FileRow): boolean => !leftOut.has(file.id) && isOpen(parts, file, fence);
-
-  /** The file, and those that decide whether it is shown. */
-  const withDeciders = (file: FileRow): FileRow[] => withHolders(parts, [file, ...holders.madeFrom(file)]);
 
   function startAgain(): never {
     attempt.isOutdated = true;
@@ -129,7 +126,7 @@ function sightOf(
   }
 
   async function confirm(files: FileRow[]): Promise<void> {
-    await assertCurrent(files.flatMap(withDeciders));
+    await assertCurrent(files.flatMap((file) => withHolders(parts, file)));
     const unread = files.flatMap(unreadOriginals);
     if (unread.length > 0) await correct(unread);
     const hidden = files.filter((file) => !shows(file));

@@ -30,7 +30,7 @@ export interface Ties {
   takeChanged(): Tie[];
 }
 
-const keyOf = ({ source, path }: Place): string => `${source}/${foldPath(path)}`;
+export const keyOf = ({ source, path }: Place): string => `${source}/${foldPath(path)}`;
 
 /** Names the reason for a tie, so that a release covers that reason alone. */
 export function causeOf({ kind, to }: Pick<Tie, 'kind'> & { to: Place }): string {

@@ -3,15 +3,15 @@ import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { overlapOf } from '../catalog/sketch.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
-import { followsItsPages, isAttachment, namesDrawing } from '../formats/table.ts';
+import { isAttachment, namesDrawing } from '../formats/table.ts';
 import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
-import type { Hold } from './holders.ts';
+import { type Hold, isPdf } from './holders.ts';
 import { isCopy } from './likeness.ts';
 import { conflictAbove, isAmongOpenPages, lookalikeAbove, succeeds } from './lookalikes.ts';
 import type { Original } from './originals.ts';
 import type { Evidence } from './parts.ts';
-import type { Hidden, Tie } from './ties.ts';
-import { isHiddenFromAnyone, markOf, tiesOn, withHolders } from './verdict.ts';
+import { type Hidden, keyOf, type Tie } from './ties.ts';
+import { type Counts, isHiddenFromAnyone, markOf, tiesOn, withHolders } from './verdict.ts';
 
 // How files come to be tied to what is hidden, and untied again.
 
@@ -64,37 +64,38 @@ function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold):
   if (!isHiddenFromAnyone(evidence, to) || isHiddenWith(evidence, attachment, to)) return;
   evidence.ties.add({ ...attachment, kind: 'attachment', to });
   remember(evidence, attachment, to);
-  if (namesDrawing(attachment.path)) rememberBelow(evidence, attachment);
+  rememberBelow(evidence, attachment);
 }
 
-/** The ties that withhold a page: its own, and for a drawing those of the pages that hold it. */
-export function tiesBehind(evidence: Evidence, page: FileRow): Tie[] {
-  return withHolders(evidence, [page]).flatMap((each) => tiesOn(evidence, each));
+/** The ties that withhold a file: its own, and those of the files that hold it. */
+export function tiesBehind(evidence: Evidence, file: FileRow, counts?: Counts): Tie[] {
+  return withHolders(evidence, file, counts).flatMap((each) => tiesOn(evidence, each));
 }
 
-/** What a withheld drawing embeds has no tie, so that it opens with the drawing. Its copies must be known all the same. */
-function rememberBelow(evidence: Evidence, drawing: FileRow): void {
-  const ties = tiesBehind(evidence, drawing);
+/** What a withheld drawing or PDF holds has no tie, so that it opens with it. Its copies must be known all the same. */
+function rememberBelow(evidence: Evidence, holder: FileRow): void {
+  const ties = namesDrawing(holder.path) || isPdf(holder.path) ? tiesBehind(evidence, holder) : [];
   // A mark hides from everyone, and a folder only from some.
   const tie = ties.find(({ to }) => to.mark !== null) ?? ties[0];
   if (!tie) return;
-  for (const file of evidence.holders.below([drawing])) {
+  for (const file of evidence.holders.below([holder])) {
     if (!isHiddenFromAnyone(evidence, asHidden(file))) remember(evidence, file, tie.to);
   }
 }
 
-/** What a withheld page links to stays withheld when the page or the link is gone. */
+/** What a withheld file holds stays withheld when that file is gone or moved, or drops the link. */
 export function tiesLeftBy(evidence: Evidence, page: FileRow): Tie[] {
-  const ties = isAttachment(page.path) ? [] : tiesBehind(evidence, page);
+  const ties = isAttachment(page.path) && !isPdf(page.path) ? [] : tiesBehind(evidence, page);
+  const holds = ties.length === 0 ? [] : evidence.holders.heldBy(page);
   return ties.flatMap(({ to }) =>
-    evidence.holders.heldBy(page).map(({ attachment }): Tie => ({ ...attachment, kind: 'attachment', to })),
+    holds.map(({ attachment }): Tie => ({ ...attachment, kind: 'attachment', to })),
   );
 }
 
 /** Makes those of `tiesLeftBy` whose attachment the page, as it is now, no longer holds. */
 export function tieDropped({ holders, ties }: Evidence, left: Tie[], page: FileRow | undefined): void {
-  const holds = page ? holders.heldBy(page) : [];
-  for (const tie of left) if (!holds.some(({ attachment }) => isSamePlace(attachment, tie))) ties.add(tie);
+  const held = new Set(page && holders.heldBy(page).map(({ attachment }) => keyOf(attachment)));
+  for (const tie of left) if (!held.has(keyOf(tie))) ties.add(tie);
 }
 
 /** Looks at files that are new, changed or newly hidden. `hasHiddenLinks` tells a page with links in private rows. */
@@ -112,11 +113,11 @@ export function tieFiles(
     if (conflict && !clientText.hasNamed(file)) ties.add(conflict);
   }
 
-  const pages = [...files, ...holders.mayHold(readable.filter(({ path }) => followsItsPages(path)))];
+  const pages = [...files, ...holders.mayHold(readable)];
   for (const page of pages.filter((each) => isHidden(each) || hasHiddenLinks(each))) {
     for (const hold of holders.heldBy(page)) tieIfHidden(evidence, hold);
   }
-  for (const drawing of pages.filter(({ path }) => namesDrawing(path))) rememberBelow(evidence, drawing);
+  for (const page of pages) rememberBelow(evidence, page);
 
   if (originals.isEmpty()) return;
   const unmarked = readable.filter(({ state }) => state !== 'private').map(({ id }) => id);

@@ -66,7 +66,7 @@ export function wasLastHidden(evidence: Evidence, file: Place, fence: Fence): bo
   return reasons.some((reason) => withholds(evidence, reason, fence));
 }
 
-/** Leaves aside the files that link to this one, and that it was made from. */
+/** Leaves aside the files that hold this one. */
 export function isOpenByItself(evidence: Evidence, file: FileRow, fence: Fence): boolean {
   return (
     file.state !== 'problem' &&
@@ -76,44 +76,43 @@ export function isOpenByItself(evidence: Evidence, file: FileRow, fence: Fence):
   );
 }
 
-/** The links to an attachment, less those that the owner has released it from. A plain page has none. */
+/** The holds on a file, less those that the owner has released it from. A plain page has none. */
 export function holdsOn(evidence: Evidence, file: FileRow): Hold[] {
-  const holds = followsItsPages(file.path) ? evidence.holders.of(file) : [];
-  return holds.filter(({ page }) => !isReleased(evidence, file, causeOf({ kind: 'attachment', to: page })));
+  return evidence.holders
+    .of(file)
+    .filter(({ page }) => !isReleased(evidence, file, causeOf({ kind: 'attachment', to: page })));
 }
 
-/** These files and the pages that hold them, through any number of drawings. */
-export function withHolders(evidence: Evidence, files: FileRow[]): FileRow[] {
-  const found = new Map(files.map((file) => [file.id, file]));
-  // The loop also meets what it adds, and each file once, though drawings can link to each other.
-  for (const file of found.values()) {
-    for (const { page } of holdsOn(evidence, file)) found.set(page.id, page);
+/** Tells which holds to follow. */
+export type Counts = (hold: Hold) => boolean;
+
+/** The holds on a file and on its holders, through any number of drawings and PDFs. */
+function holdsBehind(evidence: Evidence, file: FileRow, counts: Counts = () => true): Hold[] {
+  const holds = holdsOn(evidence, file).filter(counts);
+  const met = new Set([file.id]);
+  // The loop also meets what it adds, and follows each page once, though drawings can link to each other.
+  for (const { page } of holds) {
+    if (met.has(page.id)) continue;
+    met.add(page.id);
+    for (const hold of holdsOn(evidence, page)) if (counts(hold)) holds.push(hold);
   }
-  return [...found.values()];
+  return holds;
 }
 
-function isOpenAttachment(evidence: Evidence, file: FileRow, fence: Fence): boolean {
+/** The file, and those that decide whether it is shown. */
+export function withHolders(evidence: Evidence, file: FileRow, counts?: Counts): FileRow[] {
+  return [file, ...holdsBehind(evidence, file, counts).map(({ page }) => page)];
+}
+
+/** Whether a file exists for whoever has this fence, or would if only some holds counted. */
+export function isOpen(evidence: Evidence, file: FileRow, fence: Fence, counts?: Counts): boolean {
   // Until every page has been read, a hidden one that links to a file may be among the rest.
   const isKnown = ({ source, path }: FileRow): boolean =>
     !followsItsPages(path) || evidence.scanners.get(source)?.hasCaughtUp() === true;
   const isOpenHere = (each: FileRow): boolean => isKnown(each) && isOpenByItself(evidence, each, fence);
   return (
-    isOpenHere(file) &&
-    withHolders(evidence, [file])
-      .flatMap((each) => holdsOn(evidence, each))
-      .every(({ page, isInSight }) => isInSight && isOpenHere(page))
-  );
-}
-
-/**
- * Whether a file exists for whoever has this fence. `renamed` asks the same of the file under another name, which
- * keeps its ties and links, but says anew whether it is a drawing or was made from a PDF.
- */
-export function isOpen(evidence: Evidence, file: FileRow, fence: Fence, renamed = file): boolean {
-  const isOpenAlone = followsItsPages(renamed.path) ? isOpenAttachment : isOpenByItself;
-  return (
     isOfSharedFormat(evidence, file) &&
-    isOpenAlone(evidence, file, fence) &&
-    evidence.holders.madeFrom(renamed).every((pdf) => isOpenAttachment(evidence, pdf, fence))
+    isOpenHere(file) &&
+    holdsBehind(evidence, file, counts).every(({ page, isInSight }) => isInSight && isOpenHere(page))
   );
 }

@@ -53,8 +53,13 @@ function doubtOfTie(tie: Tie): Doubt {
 
 /** A withheld page withholds its attachments, though they have no tie to it. */
 function doubtsOfHolders(evidence: Evidence, file: FileRow): Doubt[] {
+  // A page that is withheld only through this file is no reason. Releasing it would also cover a later mark on that page.
+  const isWithheld = (holder: FileRow): boolean =>
+    tiesBehind(evidence, holder, ({ page }) => page.id !== file.id).some(
+      ({ to }) => !isHiddenWith(evidence, file, to),
+    );
   return holdsOn(evidence, file)
-    .filter(({ page }) => tiesBehind(evidence, page).some(({ to }) => !isHiddenWith(evidence, file, to)))
+    .filter(({ page }) => isWithheld(page))
     .map(({ page }) => ({
       cause: causeOf({ kind: 'attachment', to: page }),
       reason: `It is used by the withheld file "${page.path}".`,

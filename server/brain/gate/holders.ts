@@ -24,7 +24,8 @@ export interface Hold {
 
 export interface Holders {
   of(attachment: FileRow): Hold[];
-  heldBy(page: FileRow): Hold[];
+  /** With `names`, only the holds on files that have one of these folded names. */
+  heldBy(page: FileRow, names?: Set<string>): Hold[];
   /** The attachments that these pages hold, through any number of drawings and PDFs. */
   below(pages: FileRow[]): FileRow[];
   /** The pages that have a link with the name of one of these files, and the PDFs that these were made from. */
@@ -80,8 +81,10 @@ export function createHolders({ catalog, sql }: CatalogParts, clientText: Client
     });
   }
 
-  function linksFrom(page: FileRow): Hold[] {
-    const links = catalog.linksOf(page.id).filter(([target]) => followsItsPages(target));
+  function linksFrom(page: FileRow, names?: Set<string>): Hold[] {
+    const isWanted = ([target]: StoredLink): boolean =>
+      followsItsPages(target) && (!names || namesMeantBy(target).some((name) => names.has(name)));
+    const links = catalog.linksOf(page.id).filter(isWanted);
     if (links.length === 0) return [];
     const inUse = new Set(catalog.namesInUse(links.flatMap(([target]) => namesMeantBy(target))));
     return holdsAmong(
@@ -133,12 +136,10 @@ export function createHolders({ catalog, sql }: CatalogParts, clientText: Client
     ];
   }
 
-  function heldBy(page: FileRow): Hold[] {
-    const made = isPdf(page.path) ? madeInto(page) : [];
-    return [
-      ...(page.state === 'attachment' ? [] : linksFrom(page)),
-      ...made.map((file) => madeHold(page, file)),
-    ];
+  function heldBy(page: FileRow, names?: Set<string>): Hold[] {
+    const links = page.state === 'attachment' ? [] : linksFrom(page, names);
+    const made = isPdf(page.path) ? madeInto(page).filter((file) => !names || names.has(keyOf(file))) : [];
+    return [...links, ...made.map((file) => madeHold(page, file))];
   }
 
   return {

@@ -3,6 +3,7 @@ import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { overlapOf } from '../catalog/sketch.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
+import { foldedNameOf } from '../formats/slug.ts';
 import { isAttachment, namesDrawing } from '../formats/table.ts';
 import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
 import { type Hold, isPdf } from './holders.ts';
@@ -64,7 +65,6 @@ function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold):
   if (!isHiddenFromAnyone(evidence, to) || isHiddenWith(evidence, attachment, to)) return;
   evidence.ties.add({ ...attachment, kind: 'attachment', to });
   remember(evidence, attachment, to);
-  rememberBelow(evidence, attachment);
 }
 
 /** The ties that withhold a file: its own, and those of the files that hold it. */
@@ -73,13 +73,23 @@ export function tiesBehind(evidence: Evidence, file: FileRow, counts?: Counts): 
 }
 
 /** What a withheld drawing or PDF holds has no tie, so that it opens with it. Its copies must be known all the same. */
-function rememberBelow(evidence: Evidence, holder: FileRow): void {
-  const ties = namesDrawing(holder.path) || isPdf(holder.path) ? tiesBehind(evidence, holder) : [];
-  // A mark hides from everyone, and a folder only from some.
-  const tie = ties.find(({ to }) => to.mark !== null) ?? ties[0];
-  if (!tie) return;
-  for (const file of evidence.holders.below([holder])) {
-    if (!isHiddenFromAnyone(evidence, asHidden(file))) remember(evidence, file, tie.to);
+function rememberBelow(evidence: Evidence, files: FileRow[]): void {
+  const holders = new Map(
+    files.filter(({ path }) => namesDrawing(path) || isPdf(path)).map((file) => [file.id, file]),
+  );
+  const reasons = [...holders.values()].map((holder) => ({ holder, ties: tiesBehind(evidence, holder) }));
+  const met = new Set<number>();
+  // A mark hides from everyone, and a folder only from some, so marks come first.
+  for (const needsMark of [true, false]) {
+    for (const { holder, ties } of reasons) {
+      const tie = ties.find(({ to }) => to.mark !== null || !needsMark);
+      if (!tie || met.has(holder.id)) continue;
+      met.add(holder.id);
+      for (const file of evidence.holders.below([holder]).filter(({ id }) => !met.has(id))) {
+        met.add(file.id);
+        if (!isHiddenFromAnyone(evidence, asHidden(file))) remember(evidence, file, tie.to);
+      }
+    }
   }
 }
 
@@ -113,11 +123,16 @@ export function tieFiles(
     if (conflict && !clientText.hasNamed(file)) ties.add(conflict);
   }
 
-  const pages = [...files, ...holders.mayHold(readable)];
-  for (const page of pages.filter((each) => isHidden(each) || hasHiddenLinks(each))) {
-    for (const hold of holders.heldBy(page)) tieIfHidden(evidence, hold);
-  }
-  for (const page of pages) rememberBelow(evidence, page);
+  const hides = (page: FileRow): boolean => isHidden(page) || hasHiddenLinks(page);
+  const linking = holders.mayHold(readable);
+  // The other links of these pages lead where they did.
+  const names = new Set(readable.map(({ path }) => foldedNameOf(path)));
+  const holds = [
+    ...files.filter(hides).flatMap((page) => holders.heldBy(page)),
+    ...linking.filter(hides).flatMap((page) => holders.heldBy(page, names)),
+  ];
+  for (const hold of holds) tieIfHidden(evidence, hold);
+  rememberBelow(evidence, [...files, ...linking, ...holds.map(({ attachment }) => attachment)]);
 
   if (originals.isEmpty()) return;
   const unmarked = readable.filter(({ state }) => state !== 'private').map(({ id }) => id);

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { percentDecoded } from '../../markdown/inline.ts';
-import { valuesOf } from '../../markdown/property-values.ts';
 import type { Document } from '../formats/format.ts';
 import { slugOf } from '../formats/slug.ts';
 import { followsItsPages, namesDrawing } from '../formats/table.ts';
@@ -8,23 +7,34 @@ import { folderOf, nameOf } from '../paths.ts';
 
 /** Ways to write a file's path, wherever they stand, even in code. */
 const FORMS = [
-  /!\[\[([^\]|#\n]{1,300})/g,
+  // In a table, a backslash stands before the bar.
+  /\[\[([^[\]|#\n]{0,299}[^[\]|#\n\\])/g,
   // Where a link or its definition leads. Unlike the parser, this allows spaces and a size.
-  /\][(:]\s{0,20}<?(?!https?:)((?:[^()<>"?#\n]|\([^()\n]{0,50}\)){1,300}\.\w+)/g,
-  /(?:href|src)=(?:["']([^"'<>?#\r\n]{1,1000})|([^\s"'<>?#]{1,1000}))/g,
+  /\][(:]\s{0,20}<?(?!\s|https?:)((?:[^()<>"?#\n]|\([^()\n]{0,50}\)){1,300}\.\w+)/g,
+  /(?:href|src|poster) ?= ?(?:["']([^"'<>?#\r\n]{1,1000})|([^\s"'<>?#]{1,1000}))/gi,
+  /(file:\/\/[^\s"'<>?#]{1,1000}\.\w+)/g,
   /obsidian:\/\/\S{0,200}?[?&](?:file|path)=([^\s&)>#]{1,1000})/g,
 ];
-const ON_THIS_COMPUTER = /^(?:file:|[A-Z]:|[a-z]:\/|~\/|\/(?:home|Users|Volumes|mnt|media|storage)\/)/;
+const ON_THIS_COMPUTER =
+  /^(?:file:|(?:app|assets):\/\/|[A-Z]:|[a-z]:[/\\]|~[/\\]|\\\\|\/(?:home|Users|Volumes|mnt|media|storage)\/)/;
+const MOST_STEPS = 16;
 
 /** A path from outside may reach the source's folder at any of its steps. */
 function endingsOf(path: string): string[] {
-  return [...path.matchAll(/\/(?!\/)/g)].map(({ index }) => path.slice(index));
+  return [...path.matchAll(/\/(?!\/)/g)].slice(-MOST_STEPS).map(({ index }) => path.slice(index));
+}
+
+/** Every text in a property's value, at any depth, as in `cover: { image: x.png }`. */
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value.trim()];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
 function pathsMeantBy(written: string, folder: string): string[] {
-  const path = percentDecoded(written).replaceAll('\\', '/');
+  const decoded = percentDecoded(written);
+  const path = decoded.replaceAll('\\', '/');
   // Some editors go by the name alone.
-  if (ON_THIS_COMPUTER.test(path)) return [nameOf(path), ...endingsOf(path)];
+  if (ON_THIS_COMPUTER.test(decoded)) return [nameOf(path), ...endingsOf(path)];
   if (!path.includes('../')) return [path];
   const fromRoot = posix.join(folder, path);
   if (fromRoot.startsWith('../')) return endingsOf(fromRoot);
@@ -44,13 +54,14 @@ function exportsOf(target: string): string[] {
  * a full path, or in an embed that is not quite one.
  */
 export function namedAttachments(slug: string, { text, properties, links }: Document): string[] {
-  const values = valuesOf(properties, ...Object.keys(properties).map((key) => key.toLowerCase()));
+  const values = textsIn(properties).filter(followsItsPages);
   const targets = links.map(({ target }) => target);
   const written = FORMS.flatMap((form) =>
     [...text.matchAll(form)].map(([, first, second]) => first ?? second ?? ''),
   );
   const linked = new Set(targets.filter(followsItsPages));
-  const loose = [...written.filter((path) => !/^https?:/.test(path)), ...linked]
+  const loose = [...written, ...values, ...linked]
+    .filter((path) => !/^https?:/.test(path))
     .flatMap((path) => pathsMeantBy(path, folderOf(slug)))
     .filter((path) => !linked.has(path));
   const exports = [`./${nameOf(slug)}`, ...targets].flatMap(exportsOf);

@@ -2,6 +2,8 @@ import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { namedAttachments } from '../../../server/brain/catalog/named-attachments.ts';
+import { plainDocument } from '../../../server/brain/formats/format.ts';
 import { startBrain } from '../../support/brain.ts';
 import { folders } from '../../support/pages.ts';
 import { pdfSaying } from '../../support/pdf.ts';
@@ -138,9 +140,34 @@ test.each([
   '[scan](obsidian://open?vault=Notes&file=img%2Fscan.png)',
   '![](../Notes/img/scan.png)',
   '![](old/../img/scan.png)',
+  '```ad-note\n[[scan.png]]\n```',
+  '```ad-note\n| ![[scan.png\\|200]] |\n```',
+  '<IMG SRC = "img/scan.png">',
+  '<video poster="img/scan.png">',
+  'See file:///home/ann/Notes/img/scan.png.',
+  '![](app://local/home/ann/Notes/img/scan.png)',
+  '![](assets:///home/ann/Notes/img/scan.png)',
+  '![](\\\\nas\\Notes\\img\\scan.png)',
 ])('%s in a private page hides the image', async (link) => {
   const { client } = await start({ 'img/scan.png': 'mine', 'diary.md': MARK + link });
   expect(await reachable(client, 'img/scan.png')).toBe(false);
+});
+
+test.each([
+  'banner: /home/ann/Notes/img/my scan.png',
+  'banner: img/my%20scan.png',
+  'cover:\n  image: img/my scan.png',
+])('the property %s of a private page hides the image', async (property) => {
+  const { client } = await start({
+    'img/my scan.png': 'mine',
+    'diary.md': `---\nprivate: true\n${property}\n---\n`,
+  });
+  expect(await reachable(client, 'img/my scan.png')).toBe(false);
+});
+
+test('a full path of very many steps names only a few files', () => {
+  const text = `<img src="~/${'a/'.repeat(400)}scan.png">`;
+  expect(namedAttachments('a', plainDocument('a.md', 'note', text)).length).toBeLessThan(20);
 });
 
 test('an image on the web hides no namesake', async () => {

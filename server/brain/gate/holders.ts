@@ -16,6 +16,8 @@ import type { ClientText } from './client-text.ts';
 export interface Hold {
   page: FileRow;
   attachment: FileRow;
+  /** The link as it is written. */
+  target: string;
   /** False for a link in a private row. */
   isInSight: boolean;
   /** True for a link that no move rewrites, such as `banner: x.png`. */
@@ -43,6 +45,7 @@ const isClipOf = (pdf: string, path: string): boolean => foldPath(pdfAbove(path)
 const madeHold = (pdf: FileRow, made: FileRow): Hold => ({
   page: pdf,
   attachment: made,
+  target: made.path,
   isInSight: true,
   isLoose: false,
 });
@@ -75,7 +78,7 @@ export function createHolders({ catalog, sql }: CatalogParts, clientText: Client
         isAttachment(path) || (namesDrawing(path) && namesDrawing(target));
       return [owners, isRival ? nearest : undefined].flatMap((attachment) =>
         attachment && isHeld(attachment)
-          ? { page, attachment, isInSight: !isUnseen(link), isLoose: start === null }
+          ? { page, attachment, target, isInSight: !isUnseen(link), isLoose: start === null }
           : [],
       );
     });

@@ -2,9 +2,12 @@ import { liesIn } from '../../access/fence.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Place } from '../catalog/config.ts';
 import { overlapOf } from '../catalog/sketch.ts';
+import { spelledPath } from '../catalog/terms.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
 import { foldedNameOf } from '../formats/slug.ts';
 import { isAttachment, namesDrawing } from '../formats/table.ts';
+import { folderOf, pathIn } from '../paths.ts';
+import { statOf } from '../sync/disk.ts';
 import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
 import { type Hold, isPdf } from './holders.ts';
 import { isCopy } from './likeness.ts';
@@ -56,6 +59,14 @@ function remember(evidence: Evidence, file: FileRow, hidden: Hidden): void {
 
 export function tieCopiesOf(evidence: Evidence, original: Original): void {
   for (const file of filesNear(evidence, original)) tieIfCopy(evidence, file, original);
+}
+
+/** Until a scan reaches the `image.png` beside a page, the page's link seems to lead to one in another folder. */
+function awaitsItsFile({ sources, catalog }: Evidence, { page, target }: Hold): boolean {
+  const beside = pathIn(folderOf(page.path), target);
+  const root = sources.get(page.source)?.folder;
+  if (root === undefined || spelledPath(page.path, target) !== null) return false;
+  return catalog.spelledLike(page.source, [beside]).length === 0 && statOf(root, beside)?.isFile() === true;
 }
 
 function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold): void {
@@ -131,7 +142,7 @@ export function tieFiles(
     ...files.filter(hides).flatMap((page) => holders.heldBy(page)),
     ...linking.filter(hides).flatMap((page) => holders.heldBy(page, names)),
   ];
-  for (const hold of holds) tieIfHidden(evidence, hold);
+  for (const hold of holds) if (!awaitsItsFile(evidence, hold)) tieIfHidden(evidence, hold);
   rememberBelow(evidence, [...files, ...linking, ...holds.map(({ attachment }) => attachment)]);
 
   if (originals.isEmpty()) return;

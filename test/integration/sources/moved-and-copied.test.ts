@@ -170,6 +170,13 @@ test('a full path of very many steps names only a few files', () => {
   expect(namedAttachments('a', plainDocument('a.md', 'note', text)).length).toBeLessThan(20);
 });
 
+test('the image beside a private page is withheld, and no namesake that the scan met before it', async () => {
+  const images = Array.from({ length: 400 }, (_, at) => [`${at}/image.png`, 'x'.repeat(at + 1)]);
+  const pages = ['100', '200', '399'].map((folder) => [`${folder}/diary.md`, `${MARK}![](image.png)`]);
+  const app = await start(Object.fromEntries([...images, ...pages]));
+  expect(await withheld(app)).toEqual(['100/image.png', '200/image.png', '399/image.png']);
+});
+
 test('an image on the web hides no namesake', async () => {
   const web = 'https://example.com/img/scan.png';
   const { client } = await start({

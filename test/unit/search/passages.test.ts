@@ -33,12 +33,16 @@ test.each([
     'Der Termin für die Erklärung ist am 15. März in Bonn.',
     ['Der Termin für die Erklärung ist am 15. März in Bonn.'],
   ],
-  ...['**not** be renewed.', '2027 at the latest.', '£900 at most.', '[not renew](https://example.com).'].map(
-    (rest) => {
-      const text = `This line is wrapped by hand, and says that the fund will\n${rest}`;
-      return [text, [text]];
-    },
-  ),
+  ...[
+    '**not** be renewed.',
+    '2027 at the latest.',
+    '£900 at most.',
+    '{{Term}} soon.',
+    '[not renew](https://example.com).',
+  ].map((rest) => {
+    const text = `This line is wrapped by hand, and says that the fund will\n${rest}`;
+    return [text, [text]];
+  }),
   [
     '> This line is wrapped by hand, and says that the fund will\n> be quoted in one piece by all who wrote about it at the time\n>> or not',
     [

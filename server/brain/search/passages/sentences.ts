@@ -16,10 +16,10 @@ const PIECE = /.{100,300}[.,;:!?，、；]\s*|.{1,300}$|.{100,300}\s|.{1,300}/gs
 export const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})([^`\n]*)$/;
 /** A line that goes on with the sentence above it: it starts with a word, and that word is no label such as "Ann:". */
 const WRAPPED_LINE =
-  /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:(?!\s*$|\/\/)|\d+[.)]\s)[*_`"“([]{0,3}[\p{L}\p{N}\p{Sc}]/u;
+  /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:(?!\s*$|\/\/)|\d+[.)]\s)[*_`"“([{]{0,3}[\p{L}\p{N}\p{Sc}]/u;
 /** When a subtitle is shown. */
 const CUE = /^[\d:]+[.,]\d{3} --> [\d:]+[.,]\d{3}/;
-const OPEN_ENDED = /(?:[\p{L}\p{N},;)%][*_`"”\]]{0,3}\s?|\p{L}-)$/u;
+const OPEN_ENDED = /(?:[\p{L}\p{N},;)%][*_`"”\]}]{0,3}\s?|\p{L}-)$/u;
 /** A short line in bold, such as a date. */
 export const BLOCK_HEAD = /^[ \t>]*(?:\*\*|__)[^*_]{0,59}[^*_.!?](?:\*\*|__):?\s*$/;
 const QUOTE_MARKS = /^[ \t]*(?:[-*+] )?((?:>(?!\d) ?)+)/;

@@ -11,12 +11,17 @@ export interface LiteralEdit {
 export function applyEdits(text: string, edits: LiteralEdit[]): string {
   return edits.reduce((edited, edit, index) => {
     const plain = withLineEnding(edited, '\n');
+    const name = `edits[${index}].old_text`;
     let oldText = withLineEnding(edit.old_text, '\n');
     let newText = withLineEnding(edit.new_text, '\n');
+    if (plain.includes(oldText))
+      return replaceDifference(edited, onlyMatch(plain, oldText, name), oldText, newText);
+
+    const typed = asTyped(plain);
     // Text from a Mac may have each accent apart from its letter, which a model can neither see nor copy.
-    if (!plain.includes(oldText)) [oldText, newText] = [oldText.normalize('NFD'), newText.normalize('NFD')];
-    const at = onlyMatch(plain, oldText, `edits[${index}].old_text`);
-    return replaceDifference(edited, at, oldText, newText);
+    if (!typed.includes(asTyped(oldText)))
+      [oldText, newText] = [oldText.normalize('NFD'), newText.normalize('NFD')];
+    return replaceDifference(edited, onlyMatch(typed, asTyped(oldText), name), oldText, newText);
   }, text);
 }
 
@@ -25,6 +30,14 @@ export function replaceWhole(text: string, content: string): string {
   if (text === '') return content;
   const plain = (whole: string): string => withLineEnding(whole.slice(bomLength(whole)), '\n');
   return replaceDifference(text, bomLength(text), plain(text), plain(content));
+}
+
+/** Models type straight quotes and plain spaces where a page has curly and no-break ones. The length stays the same. */
+function asTyped(text: string): string {
+  return text
+    .replaceAll(/[‘’]/g, "'")
+    .replaceAll(/[“”]/g, '"')
+    .replaceAll(/[\u00a0\u202f]/g, ' ');
 }
 
 function onlyMatch(text: string, sought: string, name: string): number {

@@ -2,13 +2,14 @@ import { appendText, type EditOptions } from './append.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { readHead } from './head.ts';
-import { asBlock, lineBefore } from './lines.ts';
+import { asBlock, lineBefore, lineEndingOf } from './lines.ts';
 import { logseqProperties } from './logseq.ts';
 import type { Heading } from './parsed-page.ts';
 import { readBody } from './prose.ts';
 import { namesOf } from './property-values.ts';
 import { isNameOf } from './sections.ts';
 import { setProperties } from './set-properties.ts';
+import { splice } from './splice.ts';
 import { AppError } from '../contract/errors.ts';
 
 const headingsOf = (text: string): Heading[] => readBody(text, bodyStartOf(text)).headings;
@@ -47,9 +48,25 @@ function withPropertiesOf(page: string, content: string, logseq: boolean): strin
   return setProperties(page, Object.fromEntries(changes), { logseq });
 }
 
+/** The title that opens the content takes the place of a like one in the page, or else goes on top. */
+function withTitleOf(content: string, page: string): string {
+  const [[title], known] = [headingsOf(content), headingsOf(page)];
+  if (title?.level !== 1 || content.slice(bodyStartOf(content), title.start).trim() !== '') return page;
+  if (known.some((heading) => isNameOf(heading, title.text))) return page;
+  const line = `# ${title.text}`;
+  const like = known.find(
+    ({ level, text }) => level === 1 && (text.includes(title.text) || title.text.includes(text)),
+  );
+  if (like) return splice(page, [{ start: like.start, end: like.end, insert: line }]);
+  const start = bodyStartOf(page);
+  if (start === page.length) return page;
+  return splice(page, [{ start, end: start, insert: line + lineEndingOf(page).repeat(2) }]);
+}
+
 /** Puts content into a filled template: its properties, each section under the same heading, the rest at the end. */
-export function mergeInto(page: string, content: string, { bullet = false }: EditOptions): string {
-  if (page.trim() === '') return content;
+export function mergeInto(template: string, content: string, { bullet = false }: EditOptions): string {
+  if (template.trim() === '') return content;
+  const page = bullet ? template : withTitleOf(content, template);
   const known = headingsOf(page);
   const isKnownOnce = (name: string): boolean => known.filter((each) => isNameOf(each, name)).length === 1;
   const shared = headingsOf(content).filter(({ text }) => isKnownOnce(text));

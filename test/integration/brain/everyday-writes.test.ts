@@ -83,6 +83,17 @@ test.each(['private: true', 'status: private'])(
   },
 );
 
+test.each([
+  ['# {{title}}\n\n## Notes\n', '# Atlas\n\n## Notes\nFine.\n'],
+  ['---\r\na: 1\r\n---\r\n## Notes\r\n', '---\r\na: 1\r\n---\r\n# Atlas\r\n\r\n## Notes\r\nFine.\r\n'],
+  ['# Notes\n', '# Atlas\n\n# Notes\nFine.\n'],
+])("the content's title opens a page made from the template %j", async (template, page) => {
+  const { client, disk } = await startBrain({ ...TEMPLATES, 'Templates/Meeting.md': template });
+  const content = '# Atlas\n\n## Notes\nFine.\n';
+  await client.call('put_page', { slug: '2027-01-04 Atlas', template: 'meeting', content });
+  expect(await disk.read('2027-01-04 Atlas.md')).toBe(page);
+});
+
 test('put_page puts properties and sections into a template', async () => {
   const template = '---\ndate: {{date}}\ntags: [meeting]\n---\n# {{title}}\n\n## Notes\n\n## Actions\n';
   const { client, disk } = await startBrain({ ...TEMPLATES, 'Templates/Meeting.md': template }, { now });

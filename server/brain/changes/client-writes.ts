@@ -106,14 +106,14 @@ export function clientWrites(
     }
   }
 
-  function pause({ connectionId, clientName }: Caller): AppError {
+  function pause({ connectionId, clientName }: Caller, plan: Planned): AppError {
     const { settings } = store.state;
     limit.pause(connectionId);
     const title = `${clientName} has been stopped from writing`;
     const body = `It met the limit of ${describeLimit(settings)}. Review its changes, then allow more or undo them.`;
     emit({ type: 'notice', notice: { kind: 'writes_paused', title, body, connectionId } });
     emit({ type: 'changed', topic: 'changes' });
-    return writesPaused(settings);
+    return writesPaused(settings, plan);
   }
 
   async function commit(request: WriteRequest, planned: Planned): Promise<unknown> {
@@ -175,7 +175,7 @@ export function clientWrites(
       isPaused(caller) || limit.isPassedBy(caller.connectionId, plan, at, store.state.settings);
     if (rights.ask && (beyond || isPastLimit)) throw await propose(request, plan, beyond?.reason ?? 'limit');
     if (beyond) throw beyond.refusal;
-    if (isPastLimit) throw pause(caller);
+    if (isPastLimit) throw pause(caller, plan);
     assertNothingInTheWay(rights, plan);
     const answer = await commit(request, plan);
     for (const step of answer === OUTDATED ? [] : plan.steps) {

@@ -401,6 +401,15 @@ describe('delete_page', () => {
 });
 
 describe('the write limit', () => {
+  test('names the size of an edit that would pass it', async () => {
+    const { client } = await startBrain(
+      Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`${n}.md`, '#wip\n'])),
+    );
+    expect((await client.refusal('edit_many', { rename_tag: { from: 'wip', to: 'doing' } })).message).toMatch(
+      /^An edit of 60 pages would take this connection past its limit of 50/,
+    );
+  });
+
   test('pauses a connection after 50 existing pages, across restarts, until the owner allows more', async () => {
     const app = await startBrain(
       Object.fromEntries(Array.from({ length: 52 }, (_, n) => [`${n}.md`, 'see [[0]]\n'])),

@@ -23,10 +23,13 @@ export function describeLimit({ writeLimitPages, writeLimitMegabytes }: Allowanc
   return `${writeLimitPages} changed pages or ${writeLimitMegabytes} MB in ten minutes`;
 }
 
-export function writesPaused(allowance: Allowance): AppError {
+export function writesPaused(allowance: Allowance, refused?: Plan): AppError {
+  const pages = refused?.kind === 'edit' ? refused.steps.length : 1;
+  const what =
+    pages > 1 ? `An edit of ${pages} pages would take this connection past` : 'This connection met';
   return new AppError(
     'writes_paused',
-    `This connection met its limit of ${describeLimit(allowance)}. Nothing was written.`,
+    `${what} its limit of ${describeLimit(allowance)}. Nothing was written.`,
     'Do not retry. Tell the user what is left to do; they can allow more on the Changes screen of Brainstem.',
   );
 }

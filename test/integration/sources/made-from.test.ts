@@ -162,6 +162,14 @@ test('a client moves a PDF and a drawing together with what was made from them',
   expect(await shown(fenced, moved)).toEqual([]);
 });
 
+test('the owner can accept such a move', async () => {
+  const app = await startBrain(KEPT_FROM_AN_APP, { grant: { profile: 'inbox-writer', ask: true } });
+  await app.connect({ profile: 'memory-reader', readFolders: folders('Art') });
+  const { proposal_id: id } = await app.client.call('move_page', { slug: 'Art/old/', to: 'Art/new/' });
+  await app.owner.call('proposals.accept', { id });
+  expect(await app.disk.read('Art/new/labs/clip.png')).toBe('clip');
+});
+
 test('a client does not move a PDF away from highlights whose link it may not mend', async () => {
   const app = await startBrain(LOGSEQ, {
     grant: { profile: 'memory-writer', writeFolders: folders('assets') },

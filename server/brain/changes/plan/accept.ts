@@ -63,7 +63,7 @@ async function assertInSight({ parts, sight }: Job, { source, folder, from, to }
 }
 
 /** The step, or for a delete one with a free place in the trash. */
-function withFreeWay(job: Job, step: Step): Step {
+function withFreeWay(job: Job, step: Step, newPaths: Map<string, string>): Step {
   const { parts, sight } = job;
   const { source, folder, from, to } = step;
   if (to === null || to === from) return step;
@@ -72,7 +72,7 @@ function withFreeWay(job: Job, step: Step): Step {
     .spelledLike(source, [to])
     .filter((file) => file.path !== from && sight.shows(file));
   if (twins.length > 0 || isBlocked(folder, step)) throw inTheWay(to, 'has been taken by another page since');
-  if (from !== null && !isInTrash(from) && widensAccess(job, source, { from, to }))
+  if (from !== null && !isInTrash(from) && widensAccess(job, source, { from, to }, newPaths))
     throw inTheWay(from, 'would be shown to an app that cannot see it now');
   return step;
 }
@@ -121,11 +121,14 @@ export async function planAccept(job: Job, id: string): Promise<PlanWithAnswer> 
     places.flatMap(({ source, from }) => parts.catalog.at(source, from ?? '') ?? []),
   );
 
+  const newPaths = new Map(
+    places.flatMap(({ from, to }) => (from && to && from !== to ? [[from, to] as const] : [])),
+  );
   const steps: Step[] = [];
   for (const place of places) {
     await pause();
     await assertInSight(job, place);
-    const step = await onTodaysText(job, withFreeWay(job, place));
+    const step = await onTodaysText(job, withFreeWay(job, place, newPaths));
     if (step.from !== step.to || step.before !== step.after) steps.push(step);
   }
   await noteClientText(job, steps);

@@ -36,7 +36,7 @@ export function widensAccess(
   job: Job,
   source: string,
   { from, to }: Moving,
-  newPaths = new Map([[from, to]]),
+  newPaths: Map<string, string>,
 ): boolean {
   const { parts, sight, actor } = job;
   const ties = tiesOn(parts, { source, path: from });

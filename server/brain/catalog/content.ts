@@ -1,5 +1,5 @@
 import { foldPath } from '../../access/fence.ts';
-import type { Fact, Link, ParsedPage } from '../../markdown/parsed-page.ts';
+import type { Fact, ParsedPage } from '../../markdown/parsed-page.ts';
 import { simplifiedSlug } from '../../markdown/simplified-slug.ts';
 import { propertyKey } from '../../markdown/typed-properties.ts';
 import { revisionOf } from '../revision.ts';
@@ -7,10 +7,10 @@ import { analyze, type Analyzed } from '../search/analyze.ts';
 import { slugOf } from '../formats/slug.ts';
 import { type Document, plainDocument } from '../formats/format.ts';
 import { followsItsPages } from '../formats/table.ts';
-import { foldersAbove, foldName, nameOf } from '../paths.ts';
+import { folderOf, foldersAbove, foldName, nameOf } from '../paths.ts';
 import { openingOf, sketchOf } from './sketch.ts';
 import { isPrivateName, nearMissIn } from '../../markdown/near-misses.ts';
-import { namedAttachments } from './named-attachments.ts';
+import { namedAttachments, pathsMeantBy } from './named-attachments.ts';
 import { tasksJsonOf } from './stored-tasks.ts';
 import { signatureOf } from './text-signatures.ts';
 import { filterTermsOf, linkTerms, runTerm } from './terms.ts';
@@ -23,7 +23,12 @@ export type Details = Pick<ParsedPage, 'aliases' | 'properties' | 'headings' | '
 /** A link in a private row or an unreadable page has no `start`, since it is nowhere in the visible text. */
 export type StoredLink = [target: string, start: number | null, type: string, embed: boolean];
 
-export const unseenLink = ({ target, type, embed }: Link): StoredLink => [target, null, type, embed];
+export function unseenLinks(path: string, targets: string[]): StoredLink[] {
+  const attachments = targets
+    .filter(followsItsPages)
+    .flatMap((target) => pathsMeantBy(target, folderOf(path)));
+  return [...new Set([...targets, ...attachments])].map((target) => [target, null, 'mentions', false]);
+}
 
 /** The type of a link that is only an attachment's name. It has no `start`, though it is in the visible text. */
 const NAMED = 'named attachment';
@@ -93,7 +98,7 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
     ...page.links.map((link): StoredLink => [link.target, link.start, link.type, link.embed]),
     // A block's `((uuid))` is one more name of its page, so a reference to it resolves like any link.
     ...page.blockRefs.map(({ name, start }): StoredLink => [name, start, 'mentions', false]),
-    ...page.hiddenLinks.map(unseenLink),
+    ...unseenLinks(path, page.hiddenTargets),
     ...namedAttachments(slug, page).map((target): StoredLink => [target, null, NAMED, false]),
   ];
   const terms = [

@@ -1,20 +1,11 @@
 import { posix } from 'node:path';
 import { percentDecoded } from '../../markdown/inline.ts';
+import { writtenPaths } from '../../markdown/written-paths.ts';
 import type { Document } from '../formats/format.ts';
 import { slugOf } from '../formats/slug.ts';
 import { followsItsPages, namesDrawing } from '../formats/table.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
-/** Ways to write a file's path, wherever they stand, even in code. */
-const FORMS = [
-  // In a table, a backslash stands before the bar.
-  /\[\[([^[\]|#\n]{0,299}[^[\]|#\n\\])/g,
-  // Where a link or its definition leads. Unlike the parser, this allows spaces and a size.
-  /\][(:]\s{0,20}<?(?!\s|https?:)((?:[^()<>"?#\n]|\([^()\n]{0,50}\)){1,300}\.\w+)/g,
-  /(?:href|src|poster) ?= ?(?:["']([^"'<>?#\r\n]{1,1000})|([^\s"'<>?#]{1,1000}))/gi,
-  /(file:\/\/[^\s"'<>?#]{1,1000}\.\w+)/g,
-  /obsidian:\/\/\S{0,200}?[?&](?:file|path)=([^\s&)>#]{1,1000})/g,
-];
 const ON_THIS_COMPUTER =
   /^(?:file:|(?:app|assets):\/\/|[A-Z]:|[a-z]:[/\\]|~[/\\]|\\\\|\/(?:home|Users|Volumes|mnt|media|storage)\/)/;
 const MOST_STEPS = 16;
@@ -30,7 +21,9 @@ function textsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
-function pathsMeantBy(written: string, folder: string): string[] {
+/** The paths in the source that a path may stand for, as a page in this folder writes it. */
+export function pathsMeantBy(written: string, folder: string): string[] {
+  if (/^https?:/.test(written)) return [];
   const decoded = percentDecoded(written);
   const path = decoded.replaceAll('\\', '/');
   // Some editors go by the name alone.
@@ -56,12 +49,8 @@ function exportsOf(target: string): string[] {
 export function namedAttachments(slug: string, { text, properties, links }: Document): string[] {
   const values = textsIn(properties).filter(followsItsPages);
   const targets = links.map(({ target }) => target);
-  const written = FORMS.flatMap((form) =>
-    [...text.matchAll(form)].map(([, first, second]) => first ?? second ?? ''),
-  );
   const linked = new Set(targets.filter(followsItsPages));
-  const loose = [...written, ...values, ...linked]
-    .filter((path) => !/^https?:/.test(path))
+  const loose = [...writtenPaths(text), ...values, ...linked]
     .flatMap((path) => pathsMeantBy(path, folderOf(slug)))
     .filter((path) => !linked.has(path));
   const exports = [`./${nameOf(slug)}`, ...targets].flatMap(exportsOf);

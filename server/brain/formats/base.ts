@@ -2,7 +2,6 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { KB } from '../../contract/limits.ts';
-import type { Link } from '../../markdown/parsed-page.ts';
 import { baseLinks, refolderBase, relinkBase } from './base-links.ts';
 import { likelyReadings, utf8Text } from './decode.ts';
 import { type Document, type Origin, plainDocument, type Retarget } from './format.ts';
@@ -82,8 +81,10 @@ export function read(bytes: Buffer, { path }: Origin): Document {
   };
 }
 
-export function guessLinks(bytes: Buffer): Link[] {
-  return likelyReadings(bytes.subarray(0, MOST_CHARS)).flatMap(baseLinks);
+export function guessTargets(bytes: Buffer): string[] {
+  return likelyReadings(bytes.subarray(0, MOST_CHARS))
+    .flatMap(baseLinks)
+    .map(({ target }) => target);
 }
 
 export function relink(text: string, retarget: Retarget): string {

@@ -1,4 +1,4 @@
-import { hiddenLinks } from '../../markdown/hidden-links.ts';
+import { hiddenTargets } from '../../markdown/hidden-links.ts';
 import { oneLine } from '../../markdown/lines.ts';
 import { parsePage } from '../../markdown/parse-page.ts';
 import type { Link } from '../../markdown/parsed-page.ts';
@@ -70,7 +70,7 @@ export function canvasDocument(nodes: CanvasNode[], edges: CanvasEdge[], origin:
     document.private ||= page.private;
     for (const secret of page.secrets) document.secrets.push(secret);
     for (const tag of page.tags) tags.add(tag);
-    for (const link of hiddenLinks(written, '')) document.hiddenLinks.push(link);
+    for (const target of hiddenTargets(written, '')) document.hiddenTargets.push(target);
     let copied = 0;
     for (const link of page.links.toSorted((a, b) => a.start - b.start)) {
       if (link.embed && link.syntax === 'wiki') {

@@ -1,6 +1,5 @@
 // JSON Canvas 1.0: https://jsoncanvas.org/spec/1.0/
 import { bomLength } from '../../markdown/lines.ts';
-import type { Link } from '../../markdown/parsed-page.ts';
 import { canvasDocument, type CanvasEdge, type CanvasNode } from './canvas-text.ts';
 import { linksIn, stringsIn } from './canvas-links.ts';
 import { likelyReadings, utf8Text } from './decode.ts';
@@ -58,10 +57,11 @@ export function read(bytes: Buffer, origin: Origin): Document {
   return { ...document, private: document.private || marks.some(hasPrivateMark) };
 }
 
-export function guessLinks(bytes: Buffer, origin: Origin): Link[] {
-  return likelyReadings(bytes).flatMap((text) =>
-    stringsIn(text).flatMap((string) => linksIn(string, origin)),
-  );
+export function guessTargets(bytes: Buffer, origin: Origin): string[] {
+  return likelyReadings(bytes)
+    .flatMap(stringsIn)
+    .flatMap((string) => linksIn(string, origin))
+    .map(({ target }) => target);
 }
 
 export { relinkCanvas as relink } from './canvas-links.ts';

@@ -6,8 +6,8 @@ import { nameOf } from '../paths.ts';
 export interface Document extends ParsedPage {
   /** Whether `text` is all of the file, as it is. The index then keeps no copy of it. */
   isVerbatim: boolean;
-  /** Links that are nowhere in `text`, such as those in private rows. They keep their attachments hidden. */
-  hiddenLinks: Link[];
+  /** Of links that are nowhere in `text`, such as those in private rows. They keep their attachments hidden. */
+  hiddenTargets: string[];
 }
 
 /**
@@ -57,8 +57,8 @@ export interface Reader {
   /** Throws `Unreadable`. */
   read(bytes: Buffer, origin: Origin): Document | Promise<Document>;
   /** What a file that cannot be read seems to link to. It may be private, so those attachments are hidden. */
-  guessLinks?(bytes: Buffer, origin: Origin): Link[];
-  /** The file's text with new targets in its links, and every other character as it was. */
+  guessTargets?(bytes: Buffer, origin: Origin): string[];
+  /** The file's text with new targets in its links, and every other character as it was. Markdown has `relinked`. */
   relink?: (text: string, retarget: Retarget, origin: Origin) => string;
   /** The same for the folders that it names. `moved` gives a folder's new path, or undefined to leave it. */
   refolder?: (text: string, moved: (folder: string) => string | undefined) => string;
@@ -85,7 +85,7 @@ export function plainDocument(path: string, type: string, text: string): Documen
     tags: [],
     headings: [],
     links: [],
-    hiddenLinks: [],
+    hiddenTargets: [],
     facts: [],
     timeline: [],
     tasks: [],

@@ -1,5 +1,4 @@
 import { KB } from '../../contract/limits.ts';
-import { scanInline } from '../../markdown/inline.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument } from './format.ts';
 import { htmlText } from './html-text.ts';
@@ -18,6 +17,6 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
     title: title || document.title,
     headings,
     private: isPrivate,
-    hiddenLinks: isPrivate ? addresses.flatMap((address) => scanInline(`![](<${address}>)`).links) : [],
+    hiddenTargets: isPrivate ? addresses.map((address) => address.replace(/[?#].*/s, '')) : [],
   };
 }

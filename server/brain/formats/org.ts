@@ -1,6 +1,5 @@
 import { withoutHiddenRows } from '../../markdown/hidden-spans.ts';
-import { scanInline } from '../../markdown/inline.ts';
-import type { Heading, Link } from '../../markdown/parsed-page.ts';
+import type { Heading } from '../../markdown/parsed-page.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument } from './format.ts';
 import { hasPrivateMark } from './private-marks.ts';
@@ -11,10 +10,7 @@ const PRIVATE_TAG = /^\*+ .*:private:/im;
 /** `#+key: value`, or `:key: value` in a drawer. There, `:visibility:` only says how a headline is folded. */
 const SETTING = /^[ \t]*(?:#\+(?:file)?|:(?!visibility))(private|visibility|tags):(?!:)/gim;
 
-const LINK = /\[\[(?:file:|attachment:)?([^[\]\r\n]{1,1000})\]/g;
-
-const linksOf = (text: string): Link[] =>
-  [...text.matchAll(LINK)].flatMap(([, address]) => scanInline(`![](<${address}>)`).links);
+const LINK = /\[\[(?:file:|attachment:)?([^[\]#\r\n]{1,1000})[\]#]/g;
 
 function headingsOf(text: string): Heading[] {
   return Array.from(text.matchAll(HEADLINE), ({ index, 0: line, 1: stars = '', 2: name = '' }) => ({
@@ -34,6 +30,6 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
     title: TITLE.exec(document.text)?.[1]?.trim() ?? document.title,
     headings: headingsOf(document.text),
     private: isPrivate,
-    hiddenLinks: isPrivate ? linksOf(fileText) : [],
+    hiddenTargets: isPrivate ? Array.from(fileText.matchAll(LINK), ([, target = '']) => target) : [],
   };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { LIMITS, MB } from '../../contract/limits.ts';
 import { maskSecrets } from '../../markdown/secrets/mask.ts';
 import { isReleasedBy, type SecretReleases, type StoredSecret, storedSecrets } from '../catalog/secrets.ts';
-import { type Content, contentOf, namedContent, type StoredLink, unseenLink } from '../catalog/content.ts';
+import { type Content, contentOf, namedContent, type StoredLink, unseenLinks } from '../catalog/content.ts';
 import {
   digestOf,
   headOf,
@@ -80,9 +80,9 @@ async function load({ root, path, logseq, formats, releases, digest }: LoadJob):
   /** An attachment without its text is still an attachment. Any other file is left out. */
   async function unreadable(reason: string): Promise<Loaded> {
     if (isAttachment(path)) return { outcome: 'parsed', file, content: namedContent(path), reason };
-    const links =
-      (await readerOf(path))?.guessLinks?.(await headOf(root, path, LIMITS.pageIndexedBytes), origin) ?? [];
-    const embeds = links.filter(({ target }) => followsItsPages(target)).map(unseenLink);
+    const targets =
+      (await readerOf(path))?.guessTargets?.(await headOf(root, path, LIMITS.pageIndexedBytes), origin) ?? [];
+    const embeds = unseenLinks(path, targets.filter(followsItsPages));
     return { outcome: 'problem', reason, stamp: file.stamp, embeds };
   }
 

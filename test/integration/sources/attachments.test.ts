@@ -105,6 +105,25 @@ test.each([
   await expect.poll(reached).toEqual([true, true, true]);
 });
 
+test.each([
+  '![](file:///home/ann/Notes/my img/scan.png)',
+  '<a href="my img/scan.png">a</a>',
+  '`![[scan.png]]`',
+])('%s hides its image from a private row, and from a page that cannot be read', async (embed) => {
+  const takes = `<!--- gbrain:takes:begin -->\n| 1 | ${embed} |\n<!--- gbrain:takes:end -->\n`;
+  for (const page of [takes, Buffer.from(`Café ${embed}`, 'latin1')]) {
+    const { client } = await startBrain({
+      'my img/scan.png': 'a scan',
+      'soup.png': 'a bowl',
+      'page.md': page,
+    });
+    expect([await reachable(client, 'my img/scan.png'), await reachable(client, 'soup.png')]).toEqual([
+      false,
+      true,
+    ]);
+  }
+});
+
 test('a client cannot uncover what a private row embeds by deleting, moving or fencing in its page', async () => {
   const takes = '<!--- gbrain:takes:begin -->\n| 1 | ![](scan.png) |\n<!--- gbrain:takes:end -->\n';
   const { client } = await startBrain({ 'a/scan.png': 'image', 'a/page.md': `Top\n\n${takes}\nEnd\n` });

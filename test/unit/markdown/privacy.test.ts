@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addFact } from '../../../server/markdown/edit-facts.ts';
 import { factsOf } from '../../../server/markdown/facts.ts';
-import { hiddenLinks } from '../../../server/markdown/hidden-links.ts';
+import { hiddenTargets } from '../../../server/markdown/hidden-links.ts';
 import { visibleText } from '../../../server/markdown/hidden-spans.ts';
 import { assertNothingLifted, withHiddenKept } from '../../../server/markdown/keep-hidden.ts';
 import { parsePage } from '../../../server/markdown/parse-page.ts';
@@ -186,16 +186,13 @@ describe('hidden rows', () => {
   });
 
   test('the links of hidden rows are known, even when a fence around the table makes them code', () => {
-    const links = (text: string) => hiddenLinks(text, 'a.md').map(({ target, embed }) => [target, embed]);
+    const links = (text: string) => hiddenTargets(text, 'a.md');
     const table = factsTable(row(1, '[[open]]'), row(2, '[[a]] ![[a]] [[a]]', 'private'), row(3, '[[open]]'));
     for (const text of [table, `\`\`\`\n${table}\`\`\``]) {
-      expect(links(text)).toEqual([
-        ['a', false],
-        ['a', true],
-      ]);
+      expect(links(text)).toEqual(['a']);
     }
-    expect(links(factsTable('[r]: a.png', row(1, '[[open]]')))).toEqual([['a.png', true]]);
-    expect(links(`${factsTable('[[a]]')}[[open]]`)).toEqual([['a', false]]);
+    expect(links(factsTable('[r]: a.png', row(1, '[[open]]')))).toEqual(['a.png']);
+    expect(links(`${factsTable('[[a]]')}[[open]]`)).toEqual(['a']);
     expect(links('[[open]]')).toEqual([]);
   });
 

@@ -1,7 +1,7 @@
 import { admits, foldPath } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { readHead } from '../../../markdown/head.ts';
-import { hiddenLinks } from '../../../markdown/hidden-links.ts';
+import { hiddenTargets } from '../../../markdown/hidden-links.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
@@ -110,8 +110,8 @@ function isKnown({ sight }: Job, file: FileRow): boolean {
 }
 
 /** No client's change touches a private row, so its links stay as they are written. */
-function hiddenTargets(page: OpenPage | undefined): string[] {
-  return page ? hiddenLinks(page.fileText, page.path).map(({ target }) => target) : [];
+function targetsInRowsOf(page: OpenPage | undefined): string[] {
+  return page ? hiddenTargets(page.fileText, page.path) : [];
 }
 
 async function targetsIn(move: Move, { from, page }: Moving): Promise<string[]> {
@@ -125,7 +125,7 @@ async function targetsIn(move: Move, { from, page }: Moving): Promise<string[]> 
 async function planLinksOut(move: Move, moving: Moving): Promise<void> {
   const { job, source, plan } = move;
   const { from, to, page } = moving;
-  const unseen = hiddenTargets(page);
+  const unseen = targetsInRowsOf(page);
   const targets = [...(await targetsIn(move, moving)), ...unseen];
   const old = await leadsFrom(job.parts, source.id, from, targets);
   const fresh = await leadsFrom(job.parts, source.id, to, targets);
@@ -213,7 +213,7 @@ async function planLinksIn(
     return links;
   }
   if (step.after !== step.before) plan.steps.push(step);
-  return [...followed, ...hiddenTargets(page).flatMap((target) => byTarget.get(target) ?? [])];
+  return [...followed, ...targetsInRowsOf(page).flatMap((target) => byTarget.get(target) ?? [])];
 }
 
 /** The links to these files from files that do not move. */

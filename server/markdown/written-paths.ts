@@ -1,0 +1,16 @@
+const FORMS = [
+  // In a table, a backslash stands before the bar.
+  /\[\[([^[\]|#\n]{0,299}[^[\]|#\n\\])/g,
+  // Where a link or its definition leads. Unlike the parser, this allows spaces and a size.
+  /\][(:]\s{0,20}<?(?!\s|https?:)((?:[^()<>"?#\n]|\([^()\n]{0,50}\)){1,300}\.\w+)/g,
+  /(?:href|src|poster) ?= ?(?:["']([^"'<>?#\r\n]{1,1000})|([^\s"'<>?#]{1,1000}))/gi,
+  /(file:\/\/[^\s"'<>?#]{1,1000}\.\w+)/g,
+  /obsidian:\/\/\S{0,200}?[?&](?:file|path)=([^\s&)>#]{1,1000})/g,
+];
+
+/** All that looks like the path of a file, wherever it stands, even in code. */
+export function writtenPaths(text: string): string[] {
+  return FORMS.flatMap((form) =>
+    Array.from(text.matchAll(form), ([, first, second]) => first ?? second ?? ''),
+  );
+}

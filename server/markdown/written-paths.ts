@@ -4,6 +4,9 @@ const FORMS = [
   // Where a link or its definition leads. Unlike the parser, this allows spaces and a size.
   /\][(:]\s{0,20}<?(?!\s|https?:)((?:[^()<>"?#\n]|\([^()\n]{0,50}\)){1,300}\.\w+)/g,
   /(?:href|src|poster) ?= ?(?:["']([^"'<>?#\r\n]{1,1000})|([^\s"'<>?#]{1,1000}))/gi,
+  // The same, for names with a `#`, a bracket or a quote in them.
+  /!\[(?:\[([^\]|#\n]{1,300})|[^\]\n]{0,300}\]\(<?([^)?\n]{1,300}\.\w+)[)? ])/g,
+  /(?:href|src)=["']([^"'<>\r\n]{1,1000})/g,
   /(file:\/\/[^\s"'<>?#]{1,1000}\.\w+)/g,
   /obsidian:\/\/\S{0,200}?[?&](?:file|path)=([^\s&)>#]{1,1000})/g,
 ];

@@ -59,13 +59,13 @@ test('an edit is searchable at once, and after a restart', async () => {
 test('a page that matches only in its frontmatter shows that as its snippet', async () => {
   const { client } = await startBrain({
     'only.md': '---\nauthor: Ann Zebra\n---\nA book.\n',
-    'both.md': '---\nauthor: Ann Zebra\n---\nZebra wrote it over two long winters in a hut by the lake.\n',
-    'Zebra.md': '---\nyear: 1994\n---\nA person who has lived on our street for as long as anyone knows.\n',
+    'both.md': '---\nauthor: Ann Zebra\n---\nZebra wrote it.\n',
+    'Zebra.md': '---\nyear: 1994\n---\nA person.\n',
   });
   const snippets = (await search(client, 'zebra')).map(({ slug, snippet }) => [slug, snippet]);
   expect(Object.fromEntries(snippets)).toEqual({
     only: expect.stringContaining('author: Ann Zebra'),
-    both: 'Zebra wrote it over two long winters in a hut by the lake.',
-    Zebra: 'A person who has lived on our street for as long as anyone knows.',
+    both: 'Zebra wrote it.',
+    Zebra: 'A person.',
   });
 });

@@ -48,37 +48,42 @@ function withPropertiesOf(page: string, content: string, logseq: boolean): strin
   return setProperties(page, Object.fromEntries(changes), { logseq });
 }
 
-/** The title that opens the content takes the place of a like one in the page, or else goes on top. */
-function withTitleOf(content: string, page: string): string {
-  const [[title], known] = [headingsOf(content), headingsOf(page)];
-  if (title?.level !== 1 || content.slice(bodyStartOf(content), title.start).trim() !== '') return page;
-  if (known.some((heading) => isNameOf(heading, title.text))) return page;
-  const line = `# ${title.text}`;
-  const like = known.find(
-    ({ level, text }) => level === 1 && (text.includes(title.text) || title.text.includes(text)),
-  );
-  if (like) return splice(page, [{ start: like.start, end: like.end, insert: line }]);
-  const start = bodyStartOf(page);
-  if (start === page.length) return page;
-  return splice(page, [{ start, end: start, insert: line + lineEndingOf(page).repeat(2) }]);
+/** The heading of the first level that opens a text, if one does. */
+function titleOf(text: string): Heading | undefined {
+  const [first] = headingsOf(text);
+  return first?.level === 1 && text.slice(bodyStartOf(text), first.start).trim() === '' ? first : undefined;
+}
+
+const afterProperties = (text: string): number =>
+  logseqProperties(text, bodyStartOf(text)).at(-1)?.next ?? bodyStartOf(text);
+
+/** Puts a title on top of a page, unless the page's own has the same words. */
+function withTitle(page: string, title: string): string {
+  const own = titleOf(page)?.text ?? '';
+  if (` ${own} `.includes(` ${title} `)) return page;
+  const start = afterProperties(page);
+  if (start === page.length) return appendText(page, `# ${title}`, {});
+  return splice(page, [{ start, end: start, insert: `# ${title}${lineEndingOf(page).repeat(2)}` }]);
 }
 
 /** Puts content into a filled template: its properties, each section under the same heading, the rest at the end. */
 export function mergeInto(template: string, content: string, { bullet = false }: EditOptions): string {
   if (template.trim() === '') return content;
-  const page = bullet ? template : withTitleOf(content, template);
-  const known = headingsOf(page);
+  const known = headingsOf(template);
   const isKnownOnce = (name: string): boolean => known.filter((each) => isNameOf(each, name)).length === 1;
   const shared = headingsOf(content).filter(({ text }) => isKnownOnce(text));
-  const bodyStart = logseqProperties(content, bodyStartOf(content)).at(-1)?.next ?? bodyStartOf(content);
+  const opening = bullet ? undefined : titleOf(content);
+  const title = opening && !isKnownOnce(opening.text) ? opening : undefined;
+  const bodyStart = title ? lineBefore(content, title.end).next : afterProperties(content);
   const sections = shared.map(({ text: heading, end }, at) => ({
     heading,
     text: content.slice(lineBefore(content, end).next, shared[at + 1]?.start),
   }));
-  return [...sections, { heading: undefined, text: content.slice(bodyStart, shared[0]?.start) }]
+  const merged = [...sections, { heading: undefined, text: content.slice(bodyStart, shared[0]?.start) }]
     .filter(({ text }) => asBlock(text) !== '')
     .reduce(
-      (merged, { heading, text }) => appendText(merged, text, { heading, bullet }),
-      withPropertiesOf(page, content, bullet),
+      (page, { heading, text }) => appendText(page, text, { heading, bullet }),
+      withPropertiesOf(template, content, bullet),
     );
+  return title ? withTitle(merged, title.text) : merged;
 }

@@ -84,7 +84,9 @@ test.each(['private: true', 'status: private'])(
 );
 
 test.each([
-  ['# {{title}}\n\n## Notes\n', '# Atlas\n\n## Notes\nFine.\n'],
+  ['# {{title}}\n\n## Notes\n', '# 2027-01-04 Atlas\n\n## Notes\nFine.\n'],
+  ['# At\n\n## Notes\n', '# Atlas\n\n# At\n\n## Notes\nFine.\n'],
+  ['type:: book\n## Notes\n', 'type:: book\n# Atlas\n\n## Notes\nFine.\n'],
   ['---\r\na: 1\r\n---\r\n## Notes\r\n', '---\r\na: 1\r\n---\r\n# Atlas\r\n\r\n## Notes\r\nFine.\r\n'],
   ['# Notes\n', '# Atlas\n\n# Notes\nFine.\n'],
 ])("the content's title opens a page made from the template %j", async (template, page) => {

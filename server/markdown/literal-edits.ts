@@ -7,21 +7,19 @@ export interface LiteralEdit {
   new_text: string;
 }
 
+const MOST_QUOTED_CHARS = 2000;
+
 /** Applies each edit to the result of the one before. Any line ending in an edit stands for the page's own. */
 export function applyEdits(text: string, edits: LiteralEdit[]): string {
   return edits.reduce((edited, edit, index) => {
     const plain = withLineEnding(edited, '\n');
-    const name = `edits[${index}].old_text`;
     let oldText = withLineEnding(edit.old_text, '\n');
     let newText = withLineEnding(edit.new_text, '\n');
-    if (plain.includes(oldText))
-      return replaceDifference(edited, onlyMatch(plain, oldText, name), oldText, newText);
-
-    const typed = asTyped(plain);
     // Text from a Mac may have each accent apart from its letter, which a model can neither see nor copy.
-    if (!typed.includes(asTyped(oldText)))
+    if (!plain.includes(oldText) && plain.includes(oldText.normalize('NFD')))
       [oldText, newText] = [oldText.normalize('NFD'), newText.normalize('NFD')];
-    return replaceDifference(edited, onlyMatch(typed, asTyped(oldText), name), oldText, newText);
+    const at = onlyMatch(plain, oldText, `edits[${index}].old_text`);
+    return replaceDifference(edited, at, oldText, newText);
   }, text);
 }
 
@@ -40,12 +38,19 @@ function asTyped(text: string): string {
     .replaceAll(/[\u00a0\u202f]/g, ' ');
 }
 
+function remedyFor(sought: string, text: string): string {
+  const at = sought === '' ? -1 : asTyped(text).indexOf(asTyped(sought));
+  if (at === -1) return 'Read the page again and copy the text exactly, spaces included.';
+  const written = text
+    .slice(at, at + sought.length)
+    .replaceAll('\u00a0', '\\u00a0')
+    .replaceAll('\u202f', '\\u202f');
+  return `Its quotes or no-break spaces differ. The page has: ${written.slice(0, MOST_QUOTED_CHARS).toWellFormed()}`;
+}
+
 function onlyMatch(text: string, sought: string, name: string): number {
   const at = sought === '' ? -1 : text.indexOf(sought);
-  if (at === -1) {
-    const remedy = 'Read the page again and copy the text exactly, spaces included.';
-    throw new AppError('edit_no_match', `${name} is not in the page.`, remedy);
-  }
+  if (at === -1) throw new AppError('edit_no_match', `${name} is not in the page.`, remedyFor(sought, text));
   if (text.includes(sought, at + 1)) {
     const remedy = 'Include more of the text around it, so that it matches once.';
     throw new AppError('edit_ambiguous', `${name} is in the page more than once.`, remedy);

@@ -40,12 +40,10 @@ describe('literal edits', () => {
     expect(refusalOf(() => edit(apart('café café'), 'café', 'thé'))).toBe('edit_ambiguous');
   });
 
-  test('straight quotes and plain spaces match curly and no-break ones, which stay', () => {
-    expect(edit('It’s “Tom’s”, 5\u00a0kg', `It's "Tom's", 5 kg`, `It's "Ann's", 5 kg`)).toBe(
-      'It’s “Ann’s”, 5\u00a0kg',
+  test("a miss by curly quotes or a no-break space gives the page's own spelling", () => {
+    expect(() => edit('So it’s “Tom’s”, 5\u00a0kg.', `it's "Tom's", 5 kg`, 'x')).toThrow(
+      expect.objectContaining({ remedy: expect.stringMatching(/has: it’s “Tom’s”, 5\\u00a0kg$/) }),
     );
-    expect(edit("Tom’s Tom's", "Tom's", 'x')).toBe('Tom’s x');
-    expect(refusalOf(() => edit('Tom’s Tom‘s', "Tom's", 'x'))).toBe('edit_ambiguous');
   });
 
   test('each edit sees the one before', () => {

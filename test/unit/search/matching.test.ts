@@ -116,6 +116,17 @@ test.each(['7 May 2026', 'May 7th, 2026', 'the 7th of May', 'may 7'])(
   },
 );
 
+test.each(['Jane 1', 'Mary 1', 'Jan 1:1', '1:1 Jan', 'version 1 may'])('%s is no day', async (query) => {
+  const days = ['01', '03', '05'].map((month) => [`2026-${month}-01`, OTHER]);
+  expect(await openEngine(Object.fromEntries(days)).find(query)).toEqual([]);
+});
+
+test('a short code that no page holds is not found by its digits', async () => {
+  expect(
+    await openEngine({ page: 'I bought 2 apples, 3 pears and 256 nuts.' }).find('2fa mp3 sha256'),
+  ).toEqual([]);
+});
+
 test('a very long page with all the words comes before many short ones with some', async () => {
   const short = Array.from({ length: 300 }, (_, at) => [
     `p${at}`,

@@ -58,6 +58,10 @@ test.each([
     const old = `${mark}The dentist is on Tuesday. The fee is 80 pounds.${mark}`;
     return [`${old} It is free for all children.`, [old, 'It is free for all children.']];
   }),
+  [
+    'Ann: all of this is long since written down in [[The Plan]]\nBo van Dyke: I refuse',
+    ['Ann: all of this is long since written down in [[The Plan]]', 'Bo van Dyke: I refuse'],
+  ],
   ['- milk\n- eggs\n\n```sh\nls -l\n```', ['- milk', '- eggs', 'ls -l']],
   [
     '明天我们在东京的办公室开会讨论新的项目计划。请准时到。',
@@ -195,6 +199,9 @@ describe('a snippet', () => {
     ['**Priya** 00:12:01\n\n', 'Priya 00:12:01'],
     ['Ann 00:01\nHello.\nSpeaker 2 00:15\n', 'Speaker 2 00:15'],
     ['Priya Rao\n  10:32 AM\n', 'Priya Rao 10:32 AM'],
+    ['Priya Rao\n10:32\nI was late.\n10:35\n', 'Priya Rao 10:32'],
+    ['2026-03-14\nDue 2026-09-01\n', '2026-03-14'],
+    ['2026-03-14\nRain.\n15 March\n', '15 March'],
     ['2026-03-14\n', '2026-03-14'],
     ['Saturday, 14 March 2026\n\n', 'Saturday, 14 March 2026'],
     ['14/03/2024, 10:32 - Priya Rao: ', '14/03/2024, 10:32 - Priya Rao:'],
@@ -256,7 +263,7 @@ describe('a snippet', () => {
     [`> [!failure] Rejected\n> - ${filler(9)}\n> - `, 'Rejected … > '],
     ['> [!tip] Go by train if you can\n\n', ''],
     [`Never run this:\n\n\`\`\`\n${filler(9, '\n')}\n`, 'Never run this: … '],
-    [`a | b\n--- | ---\n${'- | -\n'.repeat(9)}3 | `, 'a | b … 3 | '],
+    [`See [[Shop|the shop]].\na | b\n--- | ---\n${'- | -\n'.repeat(9)}3 | `, 'a | b … 3 | '],
     [`**Raj** (00:55:12): ${filler(9)} `, 'Raj (00:55:12): … '],
     [`Raj de la Cruz: ${filler(9)} `, 'Raj de la Cruz: … '],
     [`王伟：${filler(9)} `, '王伟： … '],

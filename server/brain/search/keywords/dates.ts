@@ -10,18 +10,25 @@ export interface Day {
   day: string;
 }
 
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
-const MONTH = `(${MONTHS.join('|')})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\\.?`;
-const DAY = '(\\d\\d?)(?:st|nd|rd|th)?';
-const IN_WORDS = new RegExp(`\\b(?:${DAY}(?: of)? ${MONTH}|${MONTH} ${DAY})(?:,? (\\d{4}))?\\b`, 'g');
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
+const MONTH = `(${[...MONTHS, 'sept', ...MONTHS.map((name) => name.slice(0, 3))].join('|')})\\.?`;
+/** Not a part of a time or a number, as in `1:1` or `2.5`. */
+const DAY = String.raw`(?<!\d[:.])(\d\d?)(?![:.]\d)(?:st|nd|rd|th)?`;
+/** `7 May 2026`, `May 7th` and the like, in English and in any letter case. */
+export const DAY_IN_WORDS = String.raw`(?:${DAY}(?: of)? ${MONTH}|${MONTH} ${DAY})(?:,? (\d{4}))?`;
+const IN_WORDS = new RegExp(String.raw`\b${DAY_IN_WORDS}\b`, 'gi');
+/** As in "what version 2 may break". */
+const MAY_AS_A_VERB = /^\d+ may$/;
 const IN_DIGITS = /^.\d{4}[._-](\d\d)[._-](\d\d)(?!\d)/;
 const CODE_CHARS = { least: '=2026-05-07'.length, most: 60 };
 
-/** `7 May 2026`, `May 7th` and the like, in English. */
 export function daysIn(text: string): Day[] {
-  return Array.from(text.toLowerCase().matchAll(IN_WORDS), (match) => {
-    const [, dayFirst, monthLast, monthFirst, dayLast, year] = match;
-    const month = String(MONTHS.indexOf(monthLast ?? monthFirst ?? '') + 1);
+  const matches = [...text.matchAll(IN_WORDS)].filter(([words]) => !MAY_AS_A_VERB.test(words));
+  return matches.map(([, dayFirst, monthLast, monthFirst, dayLast, year]) => {
+    const name = (monthLast ?? monthFirst ?? '').toLowerCase();
+    const month = String(MONTHS.findIndex((each) => each.startsWith(name)) + 1);
     return { year, month: month.padStart(2, '0'), day: (dayFirst ?? dayLast ?? '').padStart(2, '0') };
   });
 }

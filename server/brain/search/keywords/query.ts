@@ -12,7 +12,6 @@ export interface Query {
   /** Versions and the like, each as one word. Their parts are among `words`. */
   codes: string[];
   days: Day[];
-  /** The parts of `refreshInvoiceCache` or `330ml`, by the word. */
   identifiers: Map<string, string[]>;
   /** The words between each pair of quotation marks. */
   phrases: string[][];
@@ -27,7 +26,6 @@ const ACRONYM = /\b(?!(?:AND|OR|NOT)\b)[A-Z]{2,}\b/g;
 const STARRED = /(?<![^\s*])[^\s*]+(?=\*(?!\S))/g;
 /** A flight or a measure, which a page may write as one word: `BA 0117`, `330 ml`. */
 const SPACED_CODE = /\b[A-Z]{2,3} \d+\b|\b\d+ [A-Za-z]{1,3}\b/g;
-const UNSPACED_CODE = /^(?:[a-z]{2,3}\d+|\d+[a-z]{1,3})$/;
 
 /** Any string is a query: what is not a word, a closed quotation or a final `*` is passed over. */
 export function parseQuery(text: string): Query {
@@ -37,7 +35,6 @@ export function parseQuery(text: string): Query {
   const words = wordsOf(text);
   const exact = phrases.length > 0 && phrases.flat().length === words.length;
   const spaced = exact ? [] : (text.match(SPACED_CODE) ?? []);
-  const unspaced = words.filter((word) => UNSPACED_CODE.test(word));
   return {
     words: exact ? words : [...words, ...groupedNumbersIn(text)],
     prefixes: new Set(
@@ -49,10 +46,7 @@ export function parseQuery(text: string): Query {
     acronyms: new Set(text.match(ACRONYM)?.flatMap(wordsOf)),
     codes: [...new Set([...codesIn(text), ...spaced.map((code) => CODE_MARK + wordsOf(code).join('-'))])],
     days: exact ? [] : daysIn(text),
-    identifiers: new Map([
-      ...unspaced.map((word) => [word, word.match(/\d+|\D+/g) ?? []] as const),
-      ...identifiersIn(text),
-    ]),
+    identifiers: identifiersIn(text),
     phrases,
     exact,
   };

@@ -24,6 +24,7 @@ const GUESS_IMPORTANCE = 0.5;
 const VERSION_PART_IMPORTANCE = 0.3;
 const DAY_IMPORTANCE = 2;
 const SPELLED_CODE_IMPORTANCE = 0.2;
+const UNSPACED_CODE = /^(?:[a-z]{2,3}\d{2,}|\d{2,}[a-z]{1,3})$/;
 // These bound the work of a query that is a pasted page or noise.
 const MAX_TERMS = 128;
 const MAX_CODES = 16;
@@ -81,10 +82,16 @@ function numbersIn(code: string): string[] {
   return wordsOf(code).filter((part) => /\d/.test(part));
 }
 
+/** `330` and `ml` for `330ml`, if pages hold both. */
+function spacedPartsOf(word: string, scope: Scope): string[] | undefined {
+  const parts = UNSPACED_CODE.test(word) ? word.match(/\d+|\D+/g) : null;
+  return parts?.every((part) => isVisibleWord(scope, part)) ? parts : undefined;
+}
+
 /** An identifier that no page holds is asked for by the words inside it. */
 function withIdentifiersOpened({ words, identifiers, exact }: Query, scope: Scope): string[] {
   return words.flatMap((word) => {
-    const parts = identifiers.get(word);
+    const parts = identifiers.get(word) ?? spacedPartsOf(word, scope);
     return parts && !exact && !isVisibleWord(scope, word) ? [word, ...parts] : word;
   });
 }

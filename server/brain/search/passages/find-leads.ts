@@ -1,4 +1,4 @@
-import { isBlank, type Lead, lineAbove, lineAt, lineBelow, MAX_LINE_CHARS, unwrapped } from './lead.ts';
+import { isBlank, type Lead, lineAbove, lineAt, MAX_LINE_CHARS, unwrapped } from './lead.ts';
 import { FENCE, type Sentence } from './sentences.ts';
 import { headsBlockOf, speakerOf } from './speakers.ts';
 
@@ -6,8 +6,8 @@ import { headsBlockOf, speakerOf } from './speakers.ts';
 type Known = Map<number, Lead | undefined>;
 type Finder = (text: string, line: Lead, known: Known) => Lead | undefined;
 
-/** The line between a table's head and its rows. */
-const RULE = /^[ \t>|:]*-[\s|:-]*$/;
+/** The line between a table's head and its rows. `| - | - |` is a row with nothing in it. */
+const RULE = /^(?=.*(?:--|[|:]-))[\s>|:-]+$/;
 const ITEM = /^[ \t>]*(?:([-*+])|\d{1,3}[.)])\s/;
 const INDENT = /^[ \t>]*/;
 const INTRODUCTION = /^[^#].*[:：][\s*_]*$/;
@@ -23,13 +23,11 @@ function isShortParagraph(text: string, line: Lead): boolean {
 }
 
 function headOf(text: string, row: Lead, known: Known): Lead | undefined {
-  let top = row;
   for (let line = lineAbove(text, row); line?.text.includes('|'); line = lineAbove(text, line)) {
-    top = line;
-    if (known.has(line.start)) break;
+    if (RULE.test(line.text)) return lineAbove(text, line);
+    if (known.has(line.start)) return known.get(line.start);
   }
-  const isHead = top !== row && RULE.test(lineBelow(text, top).text);
-  return known.get(top.start) ?? (isHead ? top : undefined);
+  return undefined;
 }
 
 /** The line that ends in a colon just above a block of code. */

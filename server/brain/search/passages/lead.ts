@@ -19,7 +19,7 @@ export function lineAbove(text: string, { start }: Lead): Lead | undefined {
   return start < 2 ? undefined : lineAt(text, text.lastIndexOf('\n', start - 2) + 1);
 }
 
-export const lineBelow = (text: string, line: Lead): Lead => lineAt(text, line.start + line.text.length + 1);
+const lineBelow = (text: string, line: Lead): Lead => lineAt(text, line.start + line.text.length + 1);
 
 export const isBlank = ({ text }: Lead): boolean => text.trim() === '';
 

@@ -42,7 +42,7 @@ const MAX_FRONTMATTER_CHARS = 20_000;
 /** A key of the frontmatter with its value, which may be a list on the lines below. */
 const PROPERTY = /^([^\s-][^:\n]*).*(?:\r?\n(?!---)[ \t-].*)*/gm;
 const EMPTY_PROPERTY = /^[^:]*:[\s[\]"'-]*$/;
-const MIN_BODY_CHARS = 50;
+const TEXT_LINE = /^[ \t]*(?!#|!\[\[)\S/m;
 /** Frontmatter stands apart from the text, as a section without a name. */
 const FRONTMATTER: Section = { trail: [], terms: 0, textStart: 0 };
 
@@ -169,15 +169,18 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
   return body.length > 0 ? body : outline.map((line, place) => ({ ...line, place }));
 }
 
+/** Whether its body has at most headings and embeds. */
+const hasNoText = ({ text, bodyStart }: PageToQuote): boolean => !TEXT_LINE.test(text.slice(bodyStart));
+
 /**
  * A property is quoted when the query names its key, for the terms that the title and the body lack, or when the page
- * has hardly anything else.
+ * has no other text.
  */
 export function propertiesIn(reading: Reading, body: Line[]): Line[] {
   const { page, clues, termsWithin } = reading;
   const inTitle = clues.termsIn(page.title);
   const beyondTitle = ~inTitle;
-  const isAllProperties = page.text.length - page.bodyStart < MIN_BODY_CHARS;
+  const isAllProperties = hasNoText(page);
   const wanted = body.reduce((lacking, { terms }) => lacking & ~terms, beyondTitle);
   const frontmatter = page.text.slice(0, Math.min(page.bodyStart, MAX_FRONTMATTER_CHARS));
   if (!isAllProperties && (termsWithin({ start: 0, end: frontmatter.length }) & beyondTitle) === 0) return [];

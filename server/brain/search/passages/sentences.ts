@@ -14,9 +14,11 @@ const MAX_CHARS = 600;
 const PIECE = /.{100,300}[.,;:!?，、；]\s*|.{1,300}$|.{100,300}\s|.{1,300}/gsu;
 
 export const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})([^`\n]*)$/;
-/** A line that goes on with the sentence above it: it starts with a word, and that word is no label such as "Ann:". */
-const WRAPPED_LINE =
-  /^[\s>]*(?![^\s:]{1,30}(?: [^\s:]{1,30})?:(?!\s*$|\/\/)|\d+[.)]\s)[*_`"“([{]{0,3}[\p{L}\p{N}\p{Sc}]/u;
+/** A line that may go on with the sentence above it: it starts with a word, and not with a list's number. */
+const STARTS_WITH_WORD = /^[\s>]*(?!\d+[.)]\s)[*_`"“([{]{0,3}[\p{L}\p{N}\p{Sc}]/u;
+/** Such as "Ann:" or "Bo van Dyke:", with more after it. */
+const STARTS_WITH_LABEL =
+  /^[\s>]*(?:[^\s:]{1,30}(?: [^\s:]{1,30})?|\**\p{Lu}[^\s:]* (?:[^\s:]+ ){1,3}\p{Lu}[^\s:]*):(?!\s*$|\/\/)/u;
 /** When a subtitle is shown. */
 const CUE = /^[\d:]+[.,]\d{3} --> [\d:]+[.,]\d{3}/;
 const OPEN_ENDED = /(?:[\p{L}\p{N},;)%][*_`"”\]}]{0,3}\s?|\p{L}-)$/u;
@@ -97,8 +99,9 @@ function blocksOf(text: string, range: Range, open: string): (Range & { isCode: 
 export function isWrapped(above: string, line: string): boolean {
   return (
     above.length >= MIN_WRAPPED_CHARS &&
-    WRAPPED_LINE.test(line) &&
     OPEN_ENDED.test(above.slice(-5)) &&
+    STARTS_WITH_WORD.test(line) &&
+    !STARTS_WITH_LABEL.test(line) &&
     !above.startsWith('#') &&
     !BLOCK_HEAD.test(above) &&
     !BLOCK_HEAD.test(line) &&

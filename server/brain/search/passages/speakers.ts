@@ -1,3 +1,4 @@
+import { DAY_IN_WORDS } from '../keywords/dates.ts';
 import { isBlank, type Lead, lineAbove } from './lead.ts';
 import { BLOCK_HEAD, quoteMarksOf, type Sentence } from './sentences.ts';
 
@@ -16,12 +17,17 @@ const MAX_LABEL_CHARS = 60;
 const SPEAKER_LINE = /^[*_[]*\p{L}[^:]{0,40}[^\d:]\d\d?(?::\d\d){1,2}(?: ?[AP]M)?[\s*_)\]]*$/u;
 /** Slack puts the time on a line below the name. */
 const TIME_LINE = /^\s*\d\d?:\d\d(?: ?[AP]M)?\s*$/;
+const NAME_LINE = /^\p{Lu}\p{L}*(?:[ '-]\p{Lu}\p{L}*){0,3}\s*$/u;
 /** A messenger's `[14/03/2024, 10:32] Ann:`. */
 const TIMED_LABEL = /^\[?[\d/., ]*\d:\d\d[^\n]{1,50}?:(?= )/;
-/** A journal's `2026-03-14`, `Sat 14/03/2026` or `March 14, 2026`. */
-const DATE_LINE =
-  /^[[ ]*(?:\p{L}+,? )?(?:\d{4}-\d\d-\d\d|(?:\d\d?[./]\d\d?[./]|\d\d?\.? \p{L}+ |\p{L}+ \d\d?, )\d{4})[\]:\s]*$/u;
-const OPENING_LINE = new RegExp(anyOf(SPEAKER_LINE, DATE_LINE, BLOCK_HEAD), 'u');
+const WEEKDAY = /(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
+const DAY_IN_DIGITS = /\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}/;
+/** A journal's `2026-03-14`, `Sat 14/03/2026` or `March 14`. */
+const DATE_LINE = new RegExp(
+  String.raw`^[[ ]*${anyOf(WEEKDAY)}?(?:${DAY_IN_DIGITS.source}|${DAY_IN_WORDS})[\]:\s]*$`,
+  'i',
+);
+const OPENING_LINES = [SPEAKER_LINE, DATE_LINE, BLOCK_HEAD];
 const CALLOUT = /^[ \t>]*\[![\w-]+\]/;
 const MAX_LINES_OF_A_TURN = 20;
 
@@ -34,11 +40,11 @@ export function labelOf(text: string, { blockStart: start, isCode }: Sentence): 
 
 /** A callout's first line heads only what is quoted with it. */
 export function headsBlockOf(own: Lead, { text }: Lead): boolean {
-  return CALLOUT.test(text) ? quoteMarksOf(own.text) !== '' : OPENING_LINE.test(text);
+  return CALLOUT.test(text) ? quoteMarksOf(own.text) !== '' : OPENING_LINES.some((form) => form.test(text));
 }
 
 const opensTurn = ({ text }: Lead): boolean =>
-  [OPENING_LINE, CALLOUT, TIMED_LABEL, LABEL].some((form) => form.test(text));
+  [...OPENING_LINES, CALLOUT, TIMED_LABEL, LABEL].some((form) => form.test(text));
 
 function openerAbove(text: string, own: Lead): Lead | undefined {
   let line = lineAbove(text, own);
@@ -46,7 +52,7 @@ function openerAbove(text: string, own: Lead): Lead | undefined {
     const label = TIMED_LABEL.exec(line.text)?.[0];
     if (label) return { start: line.start, text: label };
     const name = TIME_LINE.test(line.text) && lineAbove(text, line);
-    if (name && !isBlank(name)) return { start: name.start, text: `${name.text} ${line.text}` };
+    if (name && NAME_LINE.test(name.text)) return { start: name.start, text: `${name.text} ${line.text}` };
     const named = isBlank(line) ? lineAbove(text, line) : line;
     if (named && headsBlockOf(own, named)) return named;
     if (named !== line) return undefined;

@@ -7,7 +7,7 @@ import type { Mask } from '../search/engine.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import { plainFiles, stampOf, statOf } from '../sync/disk.ts';
 import { slugOf } from '../formats/slug.ts';
-import { takingTurns } from '../sync/walk.ts';
+import { giveWay, takingTurns } from '../sync/walk.ts';
 import { withEditorHidden } from './editor-hidden.ts';
 import { likelyOriginals } from './lookalikes.ts';
 import { isOpen, isQuarantined, withHolders } from './verdict.ts';
@@ -21,6 +21,8 @@ import type { GateParts } from './parts.ts';
 const TRIES = 5;
 /** With more files than this to check, other calls get their turns meanwhile. */
 const FILES_AT_ONCE = 500;
+/** Whatever a query does next with such a text is long work, so it waits in line. */
+const LONG_TEXT_CHARS = 250_000;
 
 /**
  * What one call may see. The catalog proposes, and the disk has the last word: where the two differ, the catalog
@@ -161,7 +163,7 @@ function sightOf(
       const texts = files.map((file) => textOf(parts, file));
       if (!texts.every((text) => text !== null)) return correct(files.filter((_, at) => !texts[at]));
       for (const file of options?.willQuote ? [] : files) note(file, 'snippet', false);
-      await pause();
+      await (texts.some(({ text }) => text.length > LONG_TEXT_CHARS) ? giveWay() : pause());
       return texts;
     },
     quote: ({ source, path }, text, isWhole = false) =>

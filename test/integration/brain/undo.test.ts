@@ -316,6 +316,15 @@ test('any run of changes, undone, restores every byte', async () => {
   expect(undone).toBeGreaterThan(40);
 });
 
+test('the move of a folder that a client made is listed at once, and is undone', async () => {
+  const { client, disk, changes, undoLast } = await startUndoing({ 'a.md': 'a' });
+  await client.call('put_page', { slug: 'x/b', content: 'b' });
+  await client.call('move_page', { slug: 'x/', to: 'y/' });
+  expect((await changes()).map(({ kind }) => kind)).toEqual(['move', 'create']);
+  await undoLast();
+  expect(snapshot(disk.folder)).toEqual({ 'a.md': 'a', 'x/b.md': 'b' });
+});
+
 test("a folder that takes over a source's id gets none of the old folder's history", async () => {
   const { client, owner, undoLast, ...app } = await startUndoing({ 'a.md': 'old folder\n', 'b.md': 'b' });
   await client.call('delete_page', { slug: 'b' });

@@ -33,8 +33,9 @@ export function madeFolders(db: Database): MadeFolders {
   const insert = db.prepare('INSERT INTO made_folders (change_id, path, made_by) VALUES (?, ?, ?)');
   const ofChange = db.prepare('SELECT path FROM made_folders WHERE change_id = ? ORDER BY path');
   const identify = db.prepare('UPDATE made_folders SET identity = ? WHERE change_id = ? AND path = ?');
+  // A change has one row for a path, so its own comes before that of the change that made the folder.
   const standing = db.prepare(
-    'SELECT rowid FROM made_folders WHERE path = ? AND identity = ? AND NOT removed',
+    'SELECT rowid FROM made_folders WHERE path = ? AND identity = ? AND NOT removed ORDER BY change_id DESC',
   );
   const markRemoved = db.prepare('UPDATE made_folders SET removed = 1, change_id = ? WHERE rowid = ?');
   const vacatedIn = db.prepare(`SELECT path FROM made_folders JOIN changes ON id = change_id

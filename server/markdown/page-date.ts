@@ -6,7 +6,14 @@ const DATED_FOLDER = /(?:^|\/)(?:daily|meetings)\//i;
 const YEAR_FIRST = /^(?:\[\[)?(\d{4})([-_/.])(\d\d?)\2(\d\d?)(?!\d)/;
 const MONTH_NAMED =
   /^(?:\[\[)?(?:\p{L}+,? )?(?:(\p{L}{3,9})\.? (\d\d?)(?:st|nd|rd|th)?|(\d\d?)[ -](\p{L}{3,9})),?[ -](\d{4})/u;
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+
+export const MONTHS =
+  'January February March April May June July August September October November December'.split(' ');
+
+/** From 1 to 12, by the first three letters of its English name, or else 0. */
+export function monthNumberOf(name: string): number {
+  return MONTHS.findIndex((month) => month.toLowerCase().startsWith(name.slice(0, 3).toLowerCase())) + 1;
+}
 
 /** In GBrain's order: the properties, then the file's name, which comes first for daily notes and meetings. */
 export function pageDate(properties: Properties, path: string): string | null {
@@ -22,8 +29,7 @@ export function dayOf(text: string): string | null {
   if (numeric) return realDay(Number(numeric[1]), Number(numeric[3]), Number(numeric[4]));
   const named = MONTH_NAMED.exec(text);
   if (!named) return null;
-  const month = MONTHS.indexOf((named[1] ?? named[4] ?? '').slice(0, 3).toLowerCase()) + 1;
-  return realDay(Number(named[5]), month, Number(named[2] ?? named[3]));
+  return realDay(Number(named[5]), monthNumberOf(named[1] ?? named[4] ?? ''), Number(named[2] ?? named[3]));
 }
 
 function realDay(year: number, month: number, day: number): string | null {

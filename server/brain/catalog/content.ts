@@ -1,4 +1,5 @@
 import { foldPath } from '../../access/fence.ts';
+import { MONTHS } from '../../markdown/page-date.ts';
 import type { Fact, ParsedPage } from '../../markdown/parsed-page.ts';
 import { simplifiedSlug } from '../../markdown/simplified-slug.ts';
 import { propertyKey } from '../../markdown/typed-properties.ts';
@@ -66,7 +67,6 @@ export interface Content {
 }
 
 const ORDINALS = ['th', 'st', 'nd', 'rd'];
-const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
 /** Logseq links to `journals/2026_03_01.md` as `[[Mar 1st, 2026]]`. */
 function journalNames(slug: string): string[] {
@@ -74,7 +74,10 @@ function journalNames(slug: string): string[] {
   if (!year) return [];
   const day = Number(digits);
   const ordinal = (day < 11 || day > 13 ? ORDINALS[day % 10] : undefined) ?? 'th';
-  return [`${MONTHS[Number(month) - 1]} ${day}${ordinal}, ${year}`, `${year}-${month}-${digits}`];
+  return [
+    `${MONTHS[Number(month) - 1]?.slice(0, 3)} ${day}${ordinal}, ${year}`,
+    `${year}-${month}-${digits}`,
+  ];
 }
 
 /** So many of a sketch's hashes can be looked up, which finds the files that may be copies of a text. */

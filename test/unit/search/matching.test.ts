@@ -47,6 +47,7 @@ describe('a page is found', () => {
     ['by a flight without its space', 'We are on LH 4021', 'LH4021'],
     ['by a flight with a space', 'We are on BA0117', 'BA 0117'],
     ['by a word without its hyphen', 'The Wi-Fi password', 'wifi'],
+    ['by two words that it writes as one', 'The rollback failed', 'roll back'],
     ['by a word with a hyphen', 'The wifi password', 'Wi-Fi'],
     ['in Polish, which has no stemmer here', 'Mieszkam w Warszawie, często jeżdżę pociągiem', 'Warszawa'],
   ])('%s', async (_, text, query) => {
@@ -161,6 +162,24 @@ test('stop words are passed over, unless they are names or acronyms', async () =
   expect(await find('the desk OR in')).toEqual(['z']);
   expect(await find('lunch with Will')).toEqual(['x', 'y']);
   expect(await find('IT lunch')).toEqual(['z', 'x']);
+});
+
+test('in a query of two words, a stop word orders the pages that the other finds', async () => {
+  const { find } = openEngine({
+    x: 'A payment, and another payment.',
+    y: 'We have saved for the down payment.',
+    z: 'Prices went down.',
+  });
+  expect(await find('down payment')).toEqual(['y', 'x']);
+});
+
+test('a page that a query of two words names stays ahead of one that has its stop word', async () => {
+  const { find } = openEngine({
+    Lease: 'Signed in May.',
+    diary: 'A call about lease terms, and about lease dates.',
+    x: OTHER,
+  });
+  expect(await find('about lease')).toEqual(['Lease', 'diary']);
 });
 
 test('a page with one endless word is indexed', async () => {

@@ -1,5 +1,5 @@
+import type { Form } from './form.ts';
 import type { Scope } from './scope.ts';
-import type { Form } from './word-forms.ts';
 
 const K1 = 1.5;
 const B = 0.75;
@@ -53,8 +53,11 @@ export class PageScores {
     return (this.byId[id] ?? 0) / (this.fullMatch * (K1 + 1));
   }
 
-  /** Scores the forms as one term. Returns what the term weighs, and the forms that the caller's pages hold. */
-  add(forms: Form[], importance: number): { weight: number; found: Form[] } {
+  /**
+   * Scores the forms as one term. Returns what the term weighs, and the forms that the caller's pages hold. A minor
+   * term counts only for the pages that match already.
+   */
+  add(forms: Form[], importance: number, isMinor = false): { weight: number; found: Form[] } {
     const { index, mask, pageCount, averageLength } = this.#scope;
     const { lengths, languages } = index.pages;
     const scores = this.byId;
@@ -79,8 +82,9 @@ export class PageScores {
     const weight = importance * Math.log(1 + (pageCount - holderCount + 0.5) / (holderCount + 0.5));
     for (let at = 0; at < holderCount; at++) {
       const id = holders[at] ?? 0;
-      scores[id] =
-        (scores[id] ?? 0) + weight * worthInPage(counts[id] ?? 0, (lengths[id] ?? 0) / averageLength);
+      const score = scores[id] ?? 0;
+      if (score > 0 || !isMinor)
+        scores[id] = score + weight * worthInPage(counts[id] ?? 0, (lengths[id] ?? 0) / averageLength);
       counts[id] = 0;
     }
     spare = { counts, holders };

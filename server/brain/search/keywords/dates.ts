@@ -1,7 +1,7 @@
+import { monthNumberOf, MONTHS } from '../../../markdown/page-date.ts';
 import { CODE_MARK } from '../compounds.ts';
-import { EVERY_LANGUAGE } from '../languages.ts';
+import { asTyped, type Form } from './form.ts';
 import type { Scope } from './scope.ts';
-import type { Form } from './word-forms.ts';
 
 /** A day that a query names in words. Month and day have two digits each. */
 export interface Day {
@@ -10,9 +10,6 @@ export interface Day {
   day: string;
 }
 
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
 const MONTH = `(${[...MONTHS, 'sept', ...MONTHS.map((name) => name.slice(0, 3))].join('|')})\\.?`;
 /** Not a part of a time or a number, as in `1:1` or `2.5`. */
 const DAY = String.raw`(?<!\d[:.])(\d\d?)(?![:.]\d)(?:st|nd|rd|th)?`;
@@ -27,8 +24,7 @@ const CODE_CHARS = { least: '=2026-05-07'.length, most: 60 };
 export function daysIn(text: string): Day[] {
   const matches = [...text.matchAll(IN_WORDS)].filter(([words]) => !MAY_AS_A_VERB.test(words));
   return matches.map(([, dayFirst, monthLast, monthFirst, dayLast, year]) => {
-    const name = (monthLast ?? monthFirst ?? '').toLowerCase();
-    const month = String(MONTHS.findIndex((each) => each.startsWith(name)) + 1);
+    const month = String(monthNumberOf(monthLast ?? monthFirst ?? ''));
     return { year, month: month.padStart(2, '0'), day: (dayFirst ?? dayLast ?? '').padStart(2, '0') };
   });
 }
@@ -41,5 +37,5 @@ export function formsOfDay({ year = '20', month, day }: Day, { index }: Scope): 
       const digits = IN_DIGITS.exec(code);
       return digits?.[1] === month && digits[2] === day;
     })
-    .map((word) => ({ word, weight: 1, languages: EVERY_LANGUAGE }));
+    .map(asTyped);
 }

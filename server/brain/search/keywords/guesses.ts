@@ -1,8 +1,7 @@
 import { CODE_MARK } from '../compounds.ts';
-import { EVERY_LANGUAGE } from '../languages.ts';
 import { isUnspaced } from '../words.ts';
+import { asTyped, type Form } from './form.ts';
 import { isVisibleWord, type Scope } from './scope.ts';
-import type { Form } from './word-forms.ts';
 
 const MAX_GUESSES = 30;
 const MIN_PREFIX = 3;
@@ -59,7 +58,7 @@ function correctionsOf(word: string, scope: Scope): Form[] {
 function firstVisible(words: Iterable<string>, scope: Scope): Form[] {
   const forms: Form[] = [];
   for (const word of words) {
-    if (isVisibleWord(scope, word)) forms.push({ word, weight: 1, languages: EVERY_LANGUAGE });
+    if (isVisibleWord(scope, word)) forms.push(asTyped(word));
     if (forms.length === MAX_GUESSES) break;
   }
   return forms;

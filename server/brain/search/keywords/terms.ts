@@ -1,18 +1,21 @@
 import type { Pause } from '../catalog.ts';
-import { ENGLISH, EVERY_LANGUAGE, stopWordIn } from '../languages.ts';
+import { ENGLISH, stopWordIn } from '../languages.ts';
 import { wordsOf } from '../words.ts';
 import type { PageScores } from './bm25.ts';
 import { formsOfDay } from './dates.ts';
+import { asTyped, type Form } from './form.ts';
 import { completionsOf, guessesFor } from './guesses.ts';
 import type { Query } from './query.ts';
 import { isVisibleWord, type Scope } from './scope.ts';
-import { type Form, formsOf, formsOfCode } from './word-forms.ts';
+import { formsOf, formsOfCode } from './word-forms.ts';
 
 /** A word or a code of the query that the caller's pages hold in some form. */
 export interface Term {
   word: string;
   weight: number;
   found: Form[];
+  /** A stop word, which only orders the pages that other words have found. */
+  isMinor?: boolean;
 }
 
 export interface WordTerm extends Term {
@@ -25,6 +28,7 @@ const VERSION_PART_IMPORTANCE = 0.3;
 const DAY_IMPORTANCE = 2;
 const SPELLED_CODE_IMPORTANCE = 0.2;
 const UNSPACED_CODE = /^(?:[a-z]{2,3}\d{2,}|\d{2,}[a-z]{1,3})$/;
+const TWO_WORDS = /^[a-z]{2,} [a-z]{2,}$/;
 // These bound the work of a query that is a pasted page or noise.
 const MAX_TERMS = 128;
 const MAX_CODES = 16;
@@ -53,7 +57,8 @@ export async function scoreTerms(
   const asked = withIdentifiersOpened(query, scope);
   const words: WordTerm[] = [];
   let guessed = 0;
-  for (const word of tellingWords(asked, query, scope).slice(0, MAX_TERMS)) {
+  const telling = tellingWords(asked, query, scope);
+  for (const word of telling.slice(0, MAX_TERMS)) {
     await pause();
     const importance = inVersion.has(word) ? VERSION_PART_IMPORTANCE : timesAsked(word, asked);
     let term = scores.add(await formsFor(word, query, scope), importance);
@@ -61,6 +66,14 @@ export async function scoreTerms(
       term = scores.add(guessesFor(word, scope), GUESS_IMPORTANCE);
     }
     if (term.found.length > 0) words.push({ word, position: asked.indexOf(word), ...term });
+  }
+  // Two words alone often name one thing: `while loop` needs its stop word, and `roll back` is also written `rollback`.
+  if (!query.exact && TWO_WORDS.test(asked.join(' '))) {
+    codes.push(...termIfHeld(asked.join(''), [asTyped(asked.join(''))], 1));
+    for (const [position, word] of asked.entries()) {
+      if (!telling.includes(word))
+        words.splice(position, 0, { word, position, isMinor: true, ...scores.add([asTyped(word)], 1, true) });
+    }
   }
   const days = query.days
     .slice(0, MAX_DAYS)
@@ -106,7 +119,7 @@ function tellingWords(words: string[], { prefixes, acronyms }: Query, { mainLang
 }
 
 async function formsFor(word: string, query: Query, scope: Scope): Promise<Form[]> {
-  const typed = { word, weight: 1, languages: EVERY_LANGUAGE };
+  const typed = asTyped(word);
   if (query.exact) return [typed];
   return query.prefixes.has(word) ? [typed, ...completionsOf(word, scope)] : formsOf(word, scope);
 }

@@ -1,21 +1,13 @@
 import { stem as englishStem } from 'porter2';
 import { CODE_MARK } from '../compounds.ts';
-import { ENGLISH, EVERY_LANGUAGE, type Language, LANGUAGES, type LanguageSet } from '../languages.ts';
+import { ENGLISH, EVERY_LANGUAGE, type Language, LANGUAGES } from '../languages.ts';
 import { isUnspaced } from '../words.ts';
+import { asTyped, type Form } from './form.ts';
 import { completionsOf } from './guesses.ts';
 import { irregularFormsOf } from './irregular-forms.ts';
 import { prefixedFormsOf } from './prefixed-forms.ts';
 import type { Scope } from './scope.ts';
 import { stemmerOf } from './stemmers.ts';
-
-/** A word of the index that stands in for a word of the query. */
-export interface Form {
-  word: string;
-  /** What one occurrence is worth, where the word as typed is worth 1. */
-  weight: number;
-  /** It counts only in pages of these languages. */
-  languages: LanguageSet;
-}
 
 const SAME_STEM_WEIGHT = 0.8;
 const PREFIXED_WEIGHT = 0.6;
@@ -60,7 +52,7 @@ export function formsOfCode(code: string, scope: Scope): Form[] {
   const longer = ['.', '-', '_'].flatMap((joint) => completionsOf(code + joint, scope));
   const joined = HYPHENATED.test(code) ? [code.replace(CODE_MARK, '').replace('-', '')] : [];
   return [
-    ...[code, ...joined].map((word) => ({ word, weight: 1, languages: EVERY_LANGUAGE })),
+    ...[code, ...joined].map(asTyped),
     ...longer.map((form) => ({ ...form, weight: SAME_START_WEIGHT })),
   ];
 }
@@ -70,7 +62,7 @@ export function formsOfCode(code: string, scope: Scope): Form[] {
  * language of its own, so each language of the caller's pages stems it for the pages in that language.
  */
 async function inflectionsOf(word: string, scope: Scope): Promise<Form[]> {
-  const typed = { word, weight: 1, languages: EVERY_LANGUAGE };
+  const typed = asTyped(word);
   if (!INFLECTABLE.test(word) || isUnspaced(word)) return [typed];
 
   const stems = [];

@@ -14,11 +14,10 @@ export interface AppWindow {
 }
 
 function create(): BrowserWindow {
-  return new BrowserWindow({
+  const window = new BrowserWindow({
     title: 'Brainstem',
     icon: assetPath('icon.png'),
-    width: 980,
-    height: 680,
+    show: false,
     minWidth: 400,
     minHeight: 520,
     useContentSize: true,
@@ -34,6 +33,10 @@ function create(): BrowserWindow {
       partition: 'window',
     },
   });
+  // Only a resize gives the page its size at once. Without one, on Linux, it may never get any and stay blank.
+  window.setContentSize(980, 680);
+  window.center();
+  return window;
 }
 
 /** The keys that people expect. On macOS even copy and paste need their menu. */

@@ -3,6 +3,7 @@ import { insertBlock } from './append.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import { asBlock, insertLines, lastFilledLine, lineBefore, oneLine } from './lines.ts';
 import { dayOf } from './page-date.ts';
+import { assertTakesSection } from './plugin-data.ts';
 import { readBody } from './prose.ts';
 import { timelineEntries, timelineSection } from './timeline.ts';
 
@@ -15,6 +16,7 @@ export interface NewTimelineEntry {
 
 /** Keeps the timeline's order, oldest or newest first. An entry that is already there is not added again. */
 export function addTimelineEntry(text: string, entry: NewTimelineEntry): string {
+  assertTakesSection(text, 'a timeline');
   const { date } = entry;
   const block = entryText(entry);
   const { headings, uncommented, unclosed } = readBody(text, bodyStartOf(text));

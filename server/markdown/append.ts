@@ -3,7 +3,7 @@ import { definitionsStart, footerStart } from './footers.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import { asBlock, insertLines, lastFilledLine, lineBefore } from './lines.ts';
 import { asBullets } from './outline.ts';
-import { isBoard } from './plugin-data.ts';
+import { belongsToPlugin, isBoard } from './plugin-data.ts';
 import { type Body, readBody } from './prose.ts';
 import { assertEdgesCertain, editedSection, type Section, withoutHeading } from './sections.ts';
 import { tablesOf } from './tables.ts';
@@ -35,9 +35,10 @@ export function appendText(text: string, addition: string, options: AppendOption
   }
 
   const block = inPageStyle(text, sent, options);
+  const goesLast = !belongsToPlugin(text) && (isTimelineEntry(block) || isDefinitions(block));
   let end = text.length;
   if (section) end = endOfSection(text, body, section, block);
-  else if (!isTimelineEntry(block) && !isDefinitions(block)) end = endOfNotes(text, body);
+  else if (!goesLast) end = endOfNotes(text, body);
 
   const openFence = body.unclosed?.fence;
   if (end === text.length && openFence) return insertLines(text, end, `${openFence}\n${block}`);

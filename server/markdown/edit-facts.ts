@@ -2,6 +2,7 @@ import { appendText, insertBlock } from './append.ts';
 import { factRows } from './facts.ts';
 import { insertLines, oneLine } from './lines.ts';
 import type { Fact } from './parsed-page.ts';
+import { assertTakesSection } from './plugin-data.ts';
 import { splice } from './splice.ts';
 import { cellsOf, rowNumberOf, splitRow, tablesOf } from './tables.ts';
 
@@ -50,6 +51,7 @@ export function addFact(text: string, fact: NewFact): string {
   }
   const filled = `${HEADER}\n${rowOf(cells)}`;
   if (table?.lines[0]) return insertBlock(text, table.lines[0].next, filled);
+  assertTakesSection(text, 'facts');
   // Obsidian draws a table only below a blank line.
   return appendText(
     text,

@@ -16,6 +16,17 @@ function isPageOf(plugin: 'kanban' | 'excalidraw', text: string): boolean {
 
 export const isBoard = (text: string): boolean => isPageOf('kanban', text);
 export const isDrawing = (text: string): boolean => isPageOf('excalidraw', text);
+export const belongsToPlugin = (text: string): boolean => isBoard(text) || isDrawing(text);
+
+/** A board would show such a section as a lane, and a drawing would take it for the text of a shape. */
+export function assertTakesSection(text: string, section: string): void {
+  if (!belongsToPlugin(text)) return;
+  throw new AppError(
+    'protected_text',
+    `This page is ${isBoard(text) ? 'a Kanban board' : 'an Excalidraw drawing'}, which has no place for ${section}. Nothing was written.`,
+    'Use another page, or append to this one with edit_page.',
+  );
+}
 
 /** From the opener to the end of its code block, and of the `%%` comment if the opener began one. */
 function dataAt(text: string, pattern: RegExp): Range | null {

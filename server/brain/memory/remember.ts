@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { NewFact } from '../../markdown/edit-facts.ts';
 import { oneLine } from '../../markdown/lines.ts';
+import { belongsToPlugin } from '../../markdown/plugin-data.ts';
 import type { Page } from '../queries/read.ts';
 import { atMostOne } from '../queries/refusals.ts';
 import { timestamp } from '../timestamp.ts';
@@ -33,7 +34,8 @@ export async function remember(view: BrainView, input: RememberInput, origin: Or
   const page = entity?.page;
   // A fact on the wrong person's page is worse than a question.
   if (page) atMostOne([page, ...entity.rivals]);
-  const ownPage = page && isEditable(page.path) && view.mayWrite(page) ? page : undefined;
+  const takesFacts = page && isEditable(page.path) && !belongsToPlugin(page.text);
+  const ownPage = takesFacts && view.mayWrite(page) ? page : undefined;
   const home = ownPage ?? memoryPage(view, input.source, page);
   const fact: NewFact = {
     ...input,

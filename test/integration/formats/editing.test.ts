@@ -36,6 +36,22 @@ test('boards and drawings are read without their data, and keep it through every
   expect(await disk.read('Board.md')).toBe(BOARD.replace('Logo', 'All'));
 });
 
+test.each([
+  ['Board', BOARD],
+  ['Plan.excalidraw', DRAWING],
+])('%s belongs to its plugin, and gets neither a table of facts nor a timeline', async (slug, text) => {
+  const { client, disk } = await startBrain({ [`${slug}.md`]: text });
+  const fact = { entity: slug, fact: 'Due in May', provenance: 'chat' };
+  const saved = await client.call('remember', fact);
+  expect(saved).toMatchObject({ entity_slug: slug, status_text: expect.stringContaining('Memory') });
+  expect((await client.call('remember', fact)).status).toBe('duplicate');
+  expect((await client.call('recall', { entity: slug })).total).toBe(1);
+
+  const entry = { slug, date: '2026-03-16', summary: 'Began' };
+  expect(JSON.stringify(await client.refusal('add_timeline_entry', entry))).toContain('edit_page');
+  expect(await disk.read(`${slug}.md`)).toBe(text);
+});
+
 test('a Logseq block keeps its id, and gets children', async () => {
   const page = '## Beds\nid:: 64f1\n\t- carrots\n- ## Tools';
   const { client, disk } = await startBrain({ 'logseq/config.edn': '{}', 'pages/a.md': page });

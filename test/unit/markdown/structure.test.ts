@@ -42,7 +42,8 @@ describe('a board', () => {
   test('keeps the rule above its archive', () => {
     const archived = `${BOARD}## Doing\n\n- [ ] a\n\n***\n\n## Archive\n\n- [x] b\n`;
     expect(replaceSection(archived, 'Doing', '- [ ] c')).toBe(archived.replace('] a', '] c'));
-    expect(appendText(archived, '- [ ] c')).toBe(archived.replace('] a', '] a\n- [ ] c'));
+    for (const card of ['- [ ] c', '- 2026-03-16: looks like a timeline entry'])
+      expect(appendText(archived, card)).toBe(archived.replace('] a', `] a\n${card}`));
   });
 
   test('is not a page that quotes its settings', () => {

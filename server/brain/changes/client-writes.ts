@@ -17,7 +17,7 @@ import { isInTrash } from './source-folder.ts';
 import { pathsOf } from './step.ts';
 import type { Proposal } from '../../contract/calls/proposals.ts';
 import type { Proposals } from './proposals.ts';
-import { Proposed } from './proposed.ts';
+import { Proposed, WHY_PROPOSED } from './proposed.ts';
 
 /** The tool call that a write comes from. */
 export interface Origin {
@@ -165,14 +165,28 @@ export function clientWrites(
     return new Proposed(proposal.id, proposal.reason);
   }
 
+  function passesLimit(caller: Caller, plan: Planned): boolean {
+    return isPaused(caller) || limit.isPassedBy(caller.connectionId, plan, plan.at, store.state.settings);
+  }
+
+  /** What `decide` would make of a dry run's plan, unless it would commit it. */
+  function warningFor({ caller, tool }: WriteRequest, plan: Planned): string | undefined {
+    const reason = beyondGrant(plan.rights, plan, tool, plan.at)?.reason;
+    if (!reason && !passesLimit(caller, plan)) return undefined;
+    if (plan.rights.ask)
+      return `${WHY_PROPOSED[reason ?? 'limit']}, so the real run would wait for the owner.`;
+    return `The real run would pass the limit of ${describeLimit(store.state.settings)}. It would be refused, and all writes paused. Choose fewer pages, or ask the user to raise the limit.`;
+  }
+
   async function decide(request: WriteRequest, plan: Planned): Promise<unknown> {
     const { caller, tool, onShown } = request;
     const { rights, at } = plan;
     if (!stillHolds(request, rights)) return OUTDATED;
+    if (plan.rehearsed)
+      return { ...(plan.answer as object), warning: warningFor(request, { ...plan, steps: plan.rehearsed }) };
     if (plan.steps.length === 0) return plan.answer;
     const beyond = beyondGrant(rights, plan, tool, at);
-    const isPastLimit =
-      isPaused(caller) || limit.isPassedBy(caller.connectionId, plan, at, store.state.settings);
+    const isPastLimit = passesLimit(caller, plan);
     if (rights.ask && (beyond || isPastLimit)) throw await propose(request, plan, beyond?.reason ?? 'limit');
     if (beyond) throw beyond.refusal;
     if (isPastLimit) throw pause(caller, plan);

@@ -1,6 +1,6 @@
 import type { Proposal } from '../../contract/calls/proposals.ts';
 
-const WHY: Record<Proposal['reason'], string> = {
+export const WHY_PROPOSED: Record<Proposal['reason'], string> = {
   inbox: 'This connection may only add to the inbox by itself',
   folders: 'It lies outside the folders that this connection may write',
   limit: 'It would take this connection past its write limit',
@@ -13,7 +13,7 @@ export class Proposed extends Error {
 
   constructor(id: string, reason: Proposal['reason']) {
     super(
-      `This change has NOT been made. ${WHY[reason]}, so it waits for the owner, who accepts or rejects it in ` +
+      `This change has NOT been made. ${WHY_PROPOSED[reason]}, so it waits for the owner, who accepts or rejects it in ` +
         'Brainstem at their computer. Tell the user so, and do not retry. whoami says what became of it.',
     );
     this.answer = { status: 'proposed', proposal_id: id, message: this.message };

@@ -38,6 +38,8 @@ export interface Plan {
   kind: Change['kind'] | 'undo' | 'fix';
   /** None when all is as asked already. */
   steps: Step[];
+  /** The steps of a dry run, which are judged and never made. */
+  rehearsed?: Step[];
   /** For the owner, when one slug does not say what a change does. */
   summary?: string;
   /** Pages that the change would have touched if the client could see them. Only the owner is told. */

@@ -115,6 +115,22 @@ test('a whole word is not replaced inside a longer one that has an accent', asyn
 const manyPages = (textOf: (at: number) => string) =>
   Object.fromEntries(Array.from({ length: 260 }, (_, at) => [`many/${at}.md`, textOf(at)]));
 
+test.each([
+  [true, 'wait for the owner'],
+  [false, 'be refused'],
+])('a dry run warns of the write limit, and uses none of it (may ask: %s)', async (ask, outcome) => {
+  const files = { 'a.md': 'A\n', 'x/b.md': '#work\n', 'y/c.md': '#work\n' };
+  const { client, owner } = await startBrain(files, { grant: { profile: 'memory-writer', ask } });
+  await owner.call('settings.update', { writeLimitPages: 2 });
+  const dryRun = { ...RENAME, dry_run: true };
+  expect(await client.call('edit_many', dryRun)).not.toHaveProperty('warning');
+
+  await client.call('edit_page', { slug: 'a', append: { text: 'More' } });
+  expect((await client.call('edit_many', dryRun)).warning).toContain(outcome);
+  expect(await owner.call('proposals.list', {})).toEqual([]);
+  expect((await client.call('edit_many', { ...RENAME, folder: 'x' })).status).toBe('updated');
+});
+
 test("a large change, and its undo, show in the connection's very next call", async () => {
   const { client, owner } = await startBrain(manyPages((at) => `Page ${at} #work\n`));
   await owner.call('settings.update', { writeLimitPages: 10_000 });

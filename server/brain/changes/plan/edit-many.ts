@@ -39,6 +39,8 @@ export interface EditedMany {
   pages: PageKey[];
   /** The first of the chosen canvases and bases that the edit is about. Clients cannot write those. */
   readOnly: PageKey[];
+  /** After a dry run, why the real one would not be made at once. */
+  warning?: string;
 }
 
 /** One of the three edits, ready to run on any page. */
@@ -209,6 +211,7 @@ export async function editMany(job: Job, input: EditMany): Promise<Planned<Edite
     pages,
     readOnly: await readOnlyPages(job, files, input.edit, editor),
   };
-  if (input.dryRun || steps.length === 0) return { kind: 'edit', steps: [], answer };
+  if (steps.length === 0) return { kind: 'edit', steps, answer };
+  if (input.dryRun) return { kind: 'edit', steps: [], rehearsed: steps, answer };
   return { kind: 'edit', steps, answer, summary: editor.summary, unseen: await unseenPages(job, input) };
 }

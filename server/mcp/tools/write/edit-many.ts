@@ -58,7 +58,7 @@ export const editMany = defineTool({
       );
     }
     await view.awaitIndex();
-    const { total, pages, readOnly } = await view.write(
+    const { total, pages, readOnly, warning } = await view.write(
       'editMany',
       { filter: { source: input.source_id, folder, tag }, where, edit, dryRun },
       originOf('edit_many', input),
@@ -68,6 +68,7 @@ export const editMany = defineTool({
       status: dryRun ? 'dry_run' : total > 0 ? 'updated' : 'skipped',
       total,
       results: listed.map(rowOf),
+      ...(warning && { warning }),
       ...(readOnly.length > 0 && {
         not_changed: readOnly.slice(0, LISTED_PAGES).map(rowOf),
         notice: 'These hold it too, but only Markdown pages can be written. Tell the user.',

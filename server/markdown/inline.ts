@@ -16,11 +16,15 @@ const DEFINITION = new RegExp(
 );
 const HTML_EMBED =
   /<(?:img|embed|object|iframe|video|audio|source)\s[^<>]{0,300}?(?:src|data)=["'](?<source>[^"'<>\r\n]{1,1000})/u;
+/** Only a plain path: one with a scheme, a query or a template's braces names no file. */
+const HTML_LINK = /href=(?<=<a\s[^<>]{0,300})["'](?!\/\/)(?<href>[^"'<>\r\n\0#:?[\]{}]{1,1000})(?=["'#])/u;
 /** Matched only to be passed over: a `#` in an address is no tag. */
 const ADDRESS = /:\/\/[^\s<>[\]()"\0]{0,4000}|href=["']#/u;
 const TAG = /(?<![A-Za-z0-9/\\&#])#(?<tag>[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]{1,200})/u;
 const MARKUP = new RegExp(
-  [WIKILINK, INLINE_LINK, DEFINITION, HTML_EMBED, ADDRESS, TAG].map(({ source }) => source).join('|'),
+  [WIKILINK, INLINE_LINK, DEFINITION, HTML_EMBED, HTML_LINK, ADDRESS, TAG]
+    .map(({ source }) => source)
+    .join('|'),
   'gmu',
 );
 
@@ -50,9 +54,9 @@ export function scanInline(prose: string, offset = 0, type = 'mentions'): Inline
     // A link to an attachment counts even in a comment, since it may be what keeps that file hidden.
     const counts = (found: Target | null): found is Target =>
       found !== null && (!isCommented || OTHER_FILE.test(found.target));
-    const { wikiMark, wiki, inline, defined, source, tag } = match.groups ?? {};
+    const { wikiMark, wiki, inline, defined, source, href, tag } = match.groups ?? {};
     const end = offset + match.index + match[0].length;
-    const destination = inline ?? defined ?? source;
+    const destination = inline ?? defined ?? source ?? href;
     if (tag !== undefined) {
       const standsAlone = BEFORE_TAG.test(prose.slice(Math.max(0, match.index - 4), match.index));
       const isTag = standsAlone && !isCommented && !isInHtmlTag(match.index);
@@ -66,7 +70,9 @@ export function scanInline(prose: string, offset = 0, type = 'mentions'): Inline
     } else if (destination !== undefined) {
       const target = markdownTarget(destination, end - destination.length);
       if (!counts(target)) continue;
-      const embed = inline ? isImage(prose, match.index) : !!source || MEDIA_FILE.test(target.target);
+      const embed = inline
+        ? isImage(prose, match.index)
+        : !!source || (!!defined && MEDIA_FILE.test(target.target));
       links.push(linkTo(target, 'markdown', embed, type));
     }
   }

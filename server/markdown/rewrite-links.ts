@@ -61,12 +61,17 @@ function linksInOrder({ links }: LinkMarks): Link[] {
   return links.toSorted((a, b) => a.start - b.start);
 }
 
+/** What must be percent-encoded in angle brackets, in an HTML attribute, or in a bare Markdown link. */
+function specialAfter(opener: string): RegExp {
+  if (opener === '<') return /[%#<>`\\]/g;
+  return /["']/.test(opener) ? /[%#<>`\\\s()[\]"'|:?{}]/g : /[%#<>`\\\s()[\]"'|:]/g;
+}
+
 function spelled(target: string, link: Link, text: string): string {
   if (link.syntax === 'tag') return spelledAsTag(target, text[link.start - 1] === '#');
   const inSingleQuotes = link.type !== 'mentions' && /'!?\[\[$/.test(text.slice(link.start - 4, link.start));
   if (link.syntax !== 'markdown') return inSingleQuotes ? target.replaceAll("'", "''") : target;
-  const special = text[link.start - 1] === '<' ? /[%#<>`\\]/g : /[%#<>`\\\s()[\]"'|:]/g;
-  return target.replaceAll(special, (character) =>
+  return target.replaceAll(specialAfter(text.charAt(link.start - 1)), (character) =>
     Buffer.from(character).toString('hex').toUpperCase().replaceAll(/../g, '%$&'),
   );
 }

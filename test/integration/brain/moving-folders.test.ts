@@ -37,6 +37,28 @@ test('a folder moves with its attachments and links, as one change that is undon
   expect(disk.has('Archive')).toBe(false);
 });
 
+test("links in HTML follow a move, and so do a folder's own links to its folders", async () => {
+  const others =
+    '<a href="#top"> <a href="{{ url }}/x"> <a href="?page=2"> <a href="https://a.test/?#private">';
+  const files = {
+    'Old/a.md': `[s](sub/) [s](./sub) [gone](gone/) <a href='../home.md'>H</a> ${others}\n`,
+    'Old/sub/b.md': '[up](../) [top](../../)\n',
+    'Old/pic.png': 'an image',
+    'home.md': '<a class="x" href="Old/a.md#top">A</a> <img src="Old/pic.png">\n',
+  };
+  const { client, disk, owner } = await startBrain(files);
+  await client.call('move_page', { slug: 'Old/', to: 'Past/R&D {1}' });
+  expect(await disk.read('home.md')).toBe(files['home.md'].replaceAll('Old/', 'Past/R&D%20%7B1%7D/'));
+  expect(await disk.read('Past/R&D {1}/a.md')).toBe(
+    `[s](sub/) [s](./sub) [gone](../../Old/gone/) <a href='../../home.md'>H</a> ${others}\n`,
+  );
+  expect(await disk.read('Past/R&D {1}/sub/b.md')).toBe('[up](../) [top](../../../)\n');
+
+  const [change] = await owner.call('changes.list', {});
+  await owner.call('changes.undo', { id: change.id });
+  for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
+});
+
 test('hidden files stay where they are, and no answer tells whether there were any', async () => {
   const open = { 'Old/a.md': '[s](secret.md) ![](scan.png)\n' };
   const hidden = {

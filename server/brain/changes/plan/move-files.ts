@@ -94,6 +94,7 @@ export async function moveFiles(
   job: Job,
   source: StoredSource,
   files: Moving[],
+  folders = new Map<string, string>(),
 ): Promise<Planned<MovedLinks>> {
   const pause = takingTurns();
   const newPaths = new Map(files.map(({ from, to }) => [from, to]));
@@ -103,7 +104,7 @@ export async function moveFiles(
     assertIsFree(job, source.id, file);
     if (widensAccess(job, source.id, file, newPaths)) throw widening(job, source.id, file.from);
   }
-  const links = await planLinks(job, source, files);
+  const links = await planLinks(job, source, files, folders);
   assertStillHeld(job, source.id, newPaths, links);
   const { leftAlone, ...plan } = links;
   const told = (paths: string[]): string[] =>

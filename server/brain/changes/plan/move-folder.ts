@@ -8,7 +8,7 @@ import type { FileRow } from '../../catalog/catalog.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { isEditable } from '../../formats/table.ts';
 import { isOffLimits } from '../../formats/off-limits.ts';
-import { folderOf, foldersAbove, nameOf, pathIn } from '../../paths.ts';
+import { folderOf, nameOf, pathIn } from '../../paths.ts';
 import { hearChanges } from '../../queries/select/counting.ts';
 import { assertGranted } from '../../queries/refusals.ts';
 import { takingTurns } from '../../sync/walk.ts';
@@ -114,11 +114,16 @@ async function leftBehind({ source, path }: Folder, moving: Moving[]): Promise<P
   return left.slice(0, MOST_UNSEEN).map((each) => ({ source: source.id, slug: slugOf(each) }));
 }
 
-/** The folders that go if they are left empty. One that the editor's settings name stays. */
-function vacated({ source, path }: Folder, moving: Moving[]): string[] {
-  const named = [source.inboxFolder, source.dailyFolder, source.templateFolder];
-  const folders = new Set(moving.flatMap(({ from }) => foldersAbove(from)));
-  return [...folders].filter((each) => isWithin(path, each) && !named.includes(each));
+/** The new path of the folder, and of each one in it from which a file moves. */
+function movingFolders({ path }: Folder, moving: Moving[]): Map<string, string> {
+  const folders = new Map<string, string>();
+  for (let { from, to } of moving) {
+    while (from !== path) {
+      [from, to] = [folderOf(from), folderOf(to)];
+      folders.set(from, to);
+    }
+  }
+  return folders;
 }
 
 /** Moves what the caller can see in a folder. The rest stays where it is, and so stays as hidden as it is. */
@@ -135,13 +140,15 @@ export async function moveFolder(job: Job, input: FolderMove): Promise<Planned<M
     );
 
   const moving = await movingFiles(job, folder, to);
-  const { answer, ...plan } = await moveFiles(job, source, moving);
+  const folders = movingFolders(folder, moving);
+  const { answer, ...plan } = await moveFiles(job, source, moving, folders);
+  const namedInSettings = [source.inboxFolder, source.dailyFolder, source.templateFolder];
   return {
     ...plan,
     steps: await withBasesFollowing(job, { source, from, to }, plan.steps),
     answer: { ...answer, source: source.id, from, to, files: moving.length },
     summary: `Move the folder ${from}/ to ${to}/`,
     unseen: await leftBehind(folder, moving),
-    vacates: vacated(folder, moving),
+    vacates: [...folders.keys()].filter((each) => !namedInSettings.includes(each)),
   };
 }

@@ -54,6 +54,8 @@ interface Move {
   source: StoredSource;
   /** By the old path. */
   moving: Map<string, Moving>;
+  /** The new path of each folder that moves, by its old one. */
+  folders: Map<string, string>;
   /** The old paths of those whose new name another visible file has too. */
   sharingName: Set<string>;
   /** The move itself will wait for the owner, who can as well be asked about every link. */
@@ -143,8 +145,11 @@ async function planLinksOut(move: Move, moving: Moving): Promise<void> {
     const moved = move.moving.get(leadsTo ?? '');
     if (moved) return follow(move, link, from, moved);
     if (sameFolder || isByName(source, link)) return target;
-    if (isRelative(link, from, leadsTo))
-      return relativeTarget(link, { page: to, leadsTo: besidePage(from, target) });
+    if (isRelative(link, from, leadsTo)) {
+      const path = besidePage(from, target);
+      const folder = leadsTo ? undefined : move.folders.get(path.replace(/\/$/, ''));
+      return relativeTarget(link, { page: to, leadsTo: folder ?? path });
+    }
     const strays = leadsTo !== undefined && willBe !== leadsTo && !hidden.has(willBe);
     return strays ? exactTarget(link, { page: to, leadsTo }) : target;
   }
@@ -266,7 +271,12 @@ async function planNamesakes(move: Move): Promise<void> {
 }
 
 /** The steps that move these files of one source, and keep every link that the caller may write. */
-export async function planLinks(job: Job, source: StoredSource, files: Moving[]): Promise<LinkPlan> {
+export async function planLinks(
+  job: Job,
+  source: StoredSource,
+  files: Moving[],
+  folders: Move['folders'],
+): Promise<LinkPlan> {
   const { parts, actor } = job;
   // A link that the index has not met yet would be left behind.
   await parts.scanners.get(source.id)?.catchUp();
@@ -275,7 +285,7 @@ export async function planLinks(job: Job, source: StoredSource, files: Moving[])
     files.some(({ from, to }) => [from, to].some((path) => !isWritable(job, { source, path })));
   const plan: LinkPlan = { steps: [], leftAlone: [], outdated: [], expected: [] };
   const moving = new Map(files.map((file) => [file.from, file]));
-  const move: Move = { job, source, moving, sharingName: new Set(), isAsked, plan };
+  const move: Move = { job, source, moving, folders, sharingName: new Set(), isAsked, plan };
 
   await planNamesakes(move);
   const pause = takingTurns();

@@ -8,7 +8,7 @@ import { changedMeanwhile, explainDiskError } from './disk-errors.ts';
 import type { History, HistoryPlace } from './history/history.ts';
 import { createLocks, type Held } from './locks.ts';
 import type { PlannerCalls } from './plan/calls.ts';
-import { type Committed, isLargeEdit, pathsOf, type Plan } from './step.ts';
+import { type Committed, filesOf, isLargeEdit, MANY_FILES, pathsOf, type Plan } from './step.ts';
 
 const TRIES = 8;
 
@@ -94,6 +94,8 @@ export function openPipeline(
   }
 
   async function commit({ expected, ...order }: Order): Promise<number | typeof OUTDATED> {
+    if (order.steps.length > MANY_FILES)
+      await planner.ask((worker) => worker.expectSaves(filesOf(order.steps)));
     const committed = await writer.use((calls) => calls.commit(order));
     if (!committed) return OUTDATED;
     const takenIn = takeIn(committed, expected);

@@ -69,6 +69,11 @@ export function isLargeEdit(steps: Step[]): boolean {
   return steps.length > MANY_FILES && steps.every(({ from, to }) => from === to);
 }
 
+/** The steps without their texts. */
+export function filesOf(steps: Step[]): Committed['files'] {
+  return steps.map(({ source, from, to }) => ({ source, from, to }));
+}
+
 export function pathsOf(steps: Pick<Step, 'from' | 'to'>[]): string[] {
   return [...new Set(steps.flatMap(({ from, to }) => [from, to]))].filter((path) => path !== null);
 }

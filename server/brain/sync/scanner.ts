@@ -13,7 +13,10 @@ import { createWatcher, type Watcher } from './watcher.ts';
 const GATHER_MS = 25;
 /** A program that saves this many files in that time is left to finish, up to a flood, so as not to slow it down. */
 const BURST_EVENTS = 50;
-/** The system drops events past a few thousand without saying so. */
+/**
+ * The system drops events past a few thousand without saying so. Brainstem's own saves come at a pace that it can
+ * report, so they count only if this many have piled up unheard.
+ */
 const FLOOD_EVENTS = 2000;
 const ROOT_CHECK_MS = 2 * SECOND_MS;
 const TROUBLED_RETRY_MS = 60 * SECOND_MS;
@@ -29,6 +32,8 @@ export interface Scanner {
   rescan(): void;
   /** Resolves when the catalog has every change made so far. A file that never rests does not hold it up. */
   catchUp(): Promise<void>;
+  /** Names the files that a large change is writing, in place of any that were named before. */
+  expectSaves(paths: string[]): void;
   /** Starts a scan if the source's folder is gone, or is another than it was. */
   checkRoot(): void;
   isBusy(): boolean;
@@ -54,7 +59,10 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
   const stopping = new AbortController();
   const underway = new Set<Progress>();
   const unread = new Set<string>();
-  const touched: string[] = [];
+  const touched = new Set<string>();
+  let expected = new Set<string>();
+  /** `lately` counts all events of this wait, and `unexpected` the others' since the last scan of changes. */
+  const events = { lately: 0, unexpected: 0, isFlood: false };
   let caughtUp = false;
   let trouble: string | null = null;
   let retry: NodeJS.Timeout | undefined;
@@ -103,19 +111,26 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
   // Two lanes, so that a saved file does not wait for a long scan.
   const whole = createLane(() => scan(['']));
   const changes = createLane(async () => {
-    const paths = touched.splice(0);
-    if (paths.length >= FLOOD_EVENTS || paths.includes('')) whole.request();
-    else if (paths.length > 0) await scan([...new Set(paths)]);
+    const paths = events.isFlood ? [''] : [...touched];
+    touched.clear();
+    events.unexpected = 0;
+    events.isFlood = false;
+    if (paths.includes('')) whole.request();
+    else if (paths.length > 0) await scan(paths);
   });
   const watcher: Watcher = createWatcher(source.folder, (path) => {
-    if (touched.length < FLOOD_EVENTS) touched.push(path);
     gathering ??= gather();
+    if (events.isFlood) return;
+    touched.add(path);
+    events.lately++;
+    if (!expected.has(path)) events.unexpected++;
+    events.isFlood = Math.max(events.lately, events.unexpected) >= FLOOD_EVENTS;
   });
 
   function gather(): NodeJS.Timeout {
-    const before = touched.length;
+    events.lately = 0;
     return setTimeout(() => {
-      if (touched.length - before < BURST_EVENTS) stopGathering();
+      if (events.lately < BURST_EVENTS) stopGathering();
       else gathering = gather();
     }, GATHER_MS);
   }
@@ -151,6 +166,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
   whole.request();
   return {
     rescan: whole.request,
+    expectSaves: (paths) => void (expected = new Set(paths)),
     checkRoot,
     catchUp,
     isBusy,

@@ -12,7 +12,7 @@ import {
 } from '../history/change-log.ts';
 import type { History } from '../history/history.ts';
 import { entryAt, isFolder, isInTrash, readText } from '../source-folder.ts';
-import { type Committed, foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
+import { type Committed, filesOf, foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
 import { applySteps, resumeSteps } from './apply-steps.ts';
 import type { NewHeldPlan, PlanWithAnswer } from '../history/held-plans.ts';
 
@@ -105,11 +105,7 @@ function conclude(
   } catch {
     // The pages are written, so the client must not hear of a failure. `recover` takes up what is left.
   }
-  return {
-    listedId: parent ?? id,
-    files: steps.map(({ source, from, to }) => ({ source, from, to })),
-    saves,
-  };
+  return { listedId: parent ?? id, files: filesOf(steps), saves };
 }
 
 /**

@@ -1,8 +1,11 @@
 import { SECOND_MS } from '../../../contract/limits.ts';
+import type { IndexedSource } from '../../catalog/config.ts';
 import type { Slice } from '../../catalog/page-filter.ts';
 import type { Seen } from '../../gate/shown.ts';
 import { isOffLimits } from '../../formats/off-limits.ts';
 import type { IndexParts } from '../../queries/parts.ts';
+import { stampOf, statOf } from '../../sync/disk.ts';
+import { takingTurns } from '../../sync/walk.ts';
 import { explainDiskError } from '../disk-errors.ts';
 import { type History, historyPlace, openHistory } from '../history/history.ts';
 import type { ClientPlan } from '../policy.ts';
@@ -27,8 +30,28 @@ export interface PlannerCalls {
   planUndo(owner: Owner, id: string): Promise<Plan>;
   planFix(owner: Owner, id: string): Promise<Plan>;
   versions(actor: Actor, input: Target & Slice): Promise<Seen<Versions>>;
+  /** Comes before a large change is written, so that its saves start no scan of the whole source. */
+  expectSaves(files: Committed['files']): Promise<void>;
   /** Indexes a change's files, so that the next search finds them, and gives the links that have gone astray. */
   takeIn(committed: Committed, expected: WrittenLink[]): Promise<WrittenLink[]>;
+}
+
+/** The watcher has heard of a large change's files by now, and they need not be read twice. */
+async function missedByWatcher(
+  { scanners, catalog }: IndexParts,
+  { id, folder }: IndexedSource,
+  paths: string[],
+): Promise<string[]> {
+  await scanners.get(id)?.catchUp();
+  scanners.get(id)?.expectSaves([]);
+  const pause = takingTurns();
+  const missed: string[] = [];
+  for (const path of paths) {
+    await pause();
+    const stats = statOf(folder, path);
+    if (!stats || catalog.at(id, path)?.stamp !== stampOf(stats)) missed.push(path);
+  }
+  return missed;
 }
 
 export function openPlanner(
@@ -72,14 +95,20 @@ export function openPlanner(
       using(({ asClient, listVersions }, workspace) =>
         asClient(workspace, actor, (job) => listVersions(job, input)),
       ),
+    async expectSaves(files) {
+      for (const [id, steps] of groupBy(files, ({ source }) => source))
+        parts.scanners.get(id)?.expectSaves(pathsOf(steps));
+    },
     async takeIn({ files, saves: ownSaves }, expected) {
       saves.noteOwn(ownSaves);
       for (const [id, steps] of groupBy(files, ({ source }) => source)) {
         const source = parts.sources.get(id);
         const paths = pathsOf(steps).filter((path) => !isOffLimits(path));
-        // The watcher has heard of many files by now, and they need not be parsed twice.
-        if (paths.length > MANY_FILES) await parts.scanners.get(id)?.catchUp();
-        if (source) await parts.updater.update(source, paths);
+        if (!source) continue;
+        await parts.updater.update(
+          source,
+          paths.length > MANY_FILES ? await missedByWatcher(parts, source, paths) : paths,
+        );
       }
       return straysAmong(parts, files[0]?.source ?? '', expected);
     },

@@ -1,0 +1,49 @@
+import { writeFileSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { openIndex } from '../../../server/brain/index/open-index.ts';
+import { makeDisk, scratchFolder } from '../../support/disk.ts';
+
+const PATHS = Array.from({ length: 2200 }, (_, at) => `${at}.bin`);
+
+/** Holds this thread, so that it hears nothing meanwhile. */
+const block = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
+// Other systems report saves in batches of their own.
+test.runIf(process.platform === 'linux').each([
+  { saves: 'saves by others', expected: [], atOnce: 100, rescans: true },
+  { saves: 'its own saves', expected: PATHS, atOnce: 100, rescans: false },
+  { saves: 'its own saves that pile up unheard', expected: PATHS, atOnce: PATHS.length, rescans: true },
+])(
+  'thousands of $saves start a scan of the whole source: $rescans',
+  async ({ expected, atOnce, rescans }) => {
+    const disk = await makeDisk();
+    const index = openIndex(
+      { home: scratchFolder(), afterDamage: false },
+      new Proxy({}, { get: () => () => {} }),
+    );
+    onTestFinished(index.close);
+    const source = {
+      id: 'notes',
+      folder: disk.folder,
+      logseq: false,
+      formats: [],
+      hidden: [],
+      released: [],
+      neverShared: [],
+    };
+    await index.configure({ sources: [source], semantic: { enabled: false } });
+    const scanner = index.parts.scanners.get('notes');
+    await scanner.catchUp();
+    const wholeScanEnded = vi.spyOn(index.parts.folders, 'metAllOf');
+
+    scanner.expectSaves(expected);
+    for (let at = 0; at < PATHS.length; at += atOnce) {
+      for (const path of PATHS.slice(at, at + atOnce)) writeFileSync(disk.path(path), '');
+      block(5);
+      await nextTurn();
+    }
+    await scanner.catchUp();
+    expect(wholeScanEnded.mock.calls.length > 0).toBe(rescans);
+  },
+);

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { open, readFile } from 'node:fs/promises';
+import { closeSync, fsync, openSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 
 /** About five seconds in all. */
@@ -54,8 +56,9 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
 /** A rename is durable only once its folder is synced. Windows cannot open a folder to do so. */
 export async function syncFolder(folder: string): Promise<void> {
   if (process.platform === 'win32') return;
-  const handle = await open(folder, 'r');
-  await handle.sync().finally(() => handle.close());
+  // Only the sync waits for the disk, so only it is worth the trip to another thread.
+  const descriptor = openSync(folder, 'r');
+  await promisify(fsync)(descriptor).finally(() => closeSync(descriptor));
 }
 
 /** Replaces a file that only the owner may read, whole or not at all. It is on disk when this resolves. */

@@ -13,8 +13,6 @@ import { fenceAfter, followMove, hiddenFromAnyone, isStillFollowed } from './hid
 import { hiddenNotice, problemsNotice, withheldNotice } from './notices.ts';
 import { moveReleases } from '../gate/releases.ts';
 
-const STATUS_EVERY_MS = 250;
-
 /** Calls `ask` when the query may start, with the fence that holds then. */
 type Admit = (ask: (fence: Fence) => Promise<Seen<unknown>>) => Promise<Seen<unknown>>;
 
@@ -58,7 +56,6 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
   let configuring = Promise.resolve();
   /** Calls in flight carry fences from before these. */
   let moves: FolderMove[] = [];
-  let statusDue: NodeJS.Timeout | undefined;
 
   async function hide(move: FolderMove): Promise<void> {
     let added: string[] = [];
@@ -95,12 +92,7 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
     problemsFound([first, ...others]) {
       if (first) emit({ type: 'notice', notice: problemsNotice([first, ...others]) });
     },
-    statusChanged() {
-      statusDue ??= setTimeout(() => {
-        statusDue = undefined;
-        emit({ type: 'changed', topic: 'sources' });
-      }, STATUS_EVERY_MS);
-    },
+    statusChanged: () => emit({ type: 'changed', topic: 'sources' }),
   });
 
   function reconfigure(): void {
@@ -154,7 +146,6 @@ export function startLiveIndex({ store, home, emit }: Context, onMoved: (move: F
     async close() {
       stopListening();
       await thread.close();
-      clearTimeout(statusDue);
     },
   };
 }

@@ -38,12 +38,17 @@ export const scratchName = ({ id }: Work, ending: string): string => `.brainstem
 const shelterOf = (work: Work, { folder, to }: Rewrite): string =>
   join(folder, dirname(to), scratchName(work, 'drafts'));
 
+const isLarge = ({ steps }: Work): boolean => steps.length > SYNCS_AT_ONCE;
+
 const sheltersOf = (work: Work): Set<string> =>
-  new Set(work.steps.filter(rewrites).map((step) => shelterOf(work, step)));
+  new Set(isLarge(work) ? work.steps.filter(rewrites).map((step) => shelterOf(work, step)) : []);
 
 export function draftOf(work: Work, step: Rewrite): string {
   const shelter = shelterOf(work, step);
-  return join(fs.existsSync(shelter) ? shelter : dirname(shelter), scratchName(work, `${step.ref}.tmp`));
+  return join(
+    isLarge(work) && fs.existsSync(shelter) ? shelter : dirname(shelter),
+    scratchName(work, `${step.ref}.tmp`),
+  );
 }
 
 async function makeShelters(work: Work): Promise<void> {
@@ -100,7 +105,7 @@ function assertRealFolders({ steps }: Work): void {
 export async function writeDrafts(work: Work): Promise<string[]> {
   assertRealFolders(work);
   for (const path of work.newFolders) fs.mkdirSync(join(work.folder, path), { recursive: true });
-  if (work.steps.length > SYNCS_AT_ONCE) await makeShelters(work);
+  await makeShelters(work);
   const limit = pLimit({ concurrency: SYNCS_AT_ONCE, rejectOnClear: true });
   const drafts = work.steps.map((step) => limit(prepare, work, step));
   try {

@@ -7,8 +7,11 @@ import type { Link } from './parsed-page.ts';
 const NAMING_KEY =
   /^(?:company|companies|founded|key_people|partner|investors|lead|attendees|sources?|related|see_also):/m;
 
+/** Its brackets are YAML's own, as in `tags: [work, home]`. */
+const LIST_OF_WORDS = /^[\w-]+: \[[\p{L}\p{N}_/, -]{0,500}\]$/gmu;
+
 export function mightHoldLinks(yaml: string): boolean {
-  return yaml.includes('[') || NAMING_KEY.test(yaml);
+  return yaml.replaceAll(LIST_OF_WORDS, '').includes('[') || NAMING_KEY.test(yaml);
 }
 
 export function frontmatterLinks(text: string, { start, end, map }: Frontmatter): Link[] {

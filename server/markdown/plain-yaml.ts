@@ -3,6 +3,7 @@ import type { Properties } from './property-values.ts';
 const LINE = /^(?:([a-z][\w-]{0,99}):| {2}-)(?: (.+))?$/i;
 const WORDS = /^(?:\p{L}|\d{4}-\d\d-\d\d)(?:[^\s\p{C}:#]| (?=[^\s#])|:(?=\S))*$/u;
 const QUOTED = /^"([^"\\\p{C}]*)"$/u;
+const LISTED_WORDS = /^\p{L}(?:[\p{L}\p{N}_/-]| (?=[\p{L}\p{N}]))*$/u;
 const NOT_TEXT = /^(?:true|false|null)$/i;
 const MAX_CHARS = 4096;
 
@@ -16,7 +17,7 @@ export function readPlainYaml(yaml: string): Properties | null {
   let listKey: string | null = null;
   for (const line of yaml.split(/\r?\n/).slice(0, -1)) {
     const [whole, key, written] = LINE.exec(line) ?? [];
-    const value = written === undefined ? null : textOf(written);
+    const value = written === undefined ? null : (listOf(written) ?? textOf(written));
     if (whole === undefined || value === undefined) return null;
     if (key !== undefined) {
       if (key in properties || NOT_TEXT.test(key)) return null;
@@ -26,6 +27,13 @@ export function readPlainYaml(yaml: string): Properties | null {
     else ((properties[listKey] ??= []) as unknown[]).push(value);
   }
   return yaml.endsWith('\n') ? properties : null;
+}
+
+/** Such as `[work, big plans]`. */
+function listOf(written: string): string[] | undefined {
+  if (!written.startsWith('[') || !written.endsWith(']')) return undefined;
+  const items = written === '[]' ? [] : written.slice(1, -1).split(/, ?/);
+  return items.every((item) => LISTED_WORDS.test(item) && !NOT_TEXT.test(item)) ? items : undefined;
 }
 
 function textOf(written: string): string | undefined {

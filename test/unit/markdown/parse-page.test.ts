@@ -126,7 +126,14 @@ describe('properties', () => {
         { maxLength: 4 },
       )
       .map((all) => all.join(''));
-    const line = fc.tuple(fc.constantFrom('a: ', 'b: ', 'c:', '  - ', '  - ', 'null: ', ''), value);
+    const line = fc.tuple(
+      fc.constantFrom('a: ', 'b: ', 'c:', '  - ', '  - ', 'null: ', ''),
+      fc.oneof(
+        value,
+        value.map((items) => `[${items}]`),
+      ),
+    );
+    expect(readPlainYaml('tags: [a, b c,d/e]\n')).toEqual({ tags: ['a', 'b c', 'd/e'] });
     let answered = 0;
     fc.assert(
       fc.property(fc.array(line, { minLength: 1, maxLength: 3 }), (lines) => {

@@ -49,8 +49,7 @@ function withPropertiesOf(page: string, content: string, logseq: boolean): strin
 }
 
 /** The heading of the first level that opens a text, if one does. */
-function titleOf(text: string): Heading | undefined {
-  const [first] = headingsOf(text);
+function titleOf(text: string, [first] = headingsOf(text)): Heading | undefined {
   return first?.level === 1 && text.slice(bodyStartOf(text), first.start).trim() === '' ? first : undefined;
 }
 
@@ -71,8 +70,9 @@ export function mergeInto(template: string, content: string, { bullet = false }:
   if (template.trim() === '') return content;
   const known = headingsOf(template);
   const isKnownOnce = (name: string): boolean => known.filter((each) => isNameOf(each, name)).length === 1;
-  const shared = headingsOf(content).filter(({ text }) => isKnownOnce(text));
-  const opening = bullet ? undefined : titleOf(content);
+  const headings = headingsOf(content);
+  const shared = headings.filter(({ text }) => isKnownOnce(text));
+  const opening = bullet ? undefined : titleOf(content, headings);
   const title = opening && !isKnownOnce(opening.text) ? opening : undefined;
   const bodyStart = title ? lineBefore(content, title.end).next : afterProperties(content);
   const sections = shared.map(({ text: heading, end }, at) => ({

@@ -7,6 +7,7 @@ import type { Link } from '../../../markdown/parsed-page.ts';
 import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
+import type { Retarget } from '../../formats/format.ts';
 import { foldedNameOf } from '../../formats/slug.ts';
 import { holdsLinks, isEditable } from '../../formats/table.ts';
 import { isOpenByItself } from '../../gate/verdict.ts';
@@ -17,7 +18,6 @@ import { groupBy, type Step, type WrittenLink } from '../step.ts';
 import type { Job } from './job.ts';
 import {
   besidePage,
-  dialectOf,
   exactTarget,
   followingTarget,
   isByName,
@@ -26,7 +26,7 @@ import {
   relativeTarget,
 } from './link-targets.ts';
 import { isWritable, type OpenPage, openPages, stepFor } from './open-page.ts';
-import { guarded, relinked, workOn } from './rewrite-page.ts';
+import { guarded, marksIn, relinked } from './rewrite-page.ts';
 import { leadsFrom, linksInto } from './written-links.ts';
 
 /** A file that the caller can see, and its new path. */
@@ -63,10 +63,6 @@ interface Move {
   plan: LinkPlan;
 }
 
-type Retarget = (link: Link) => string;
-/** Gives a file's step, with new targets in its links. */
-type Relink = (retarget: Retarget) => Step | Promise<Step>;
-
 const newPathOf = ({ moving }: Move, path: string): string => moving.get(path)?.to ?? path;
 
 /** The new target of a link in `page` that leads to a moving file. */
@@ -81,29 +77,27 @@ function follow(move: Move, link: Link, page: string, { from, to, page: moved }:
   return followingTarget(link, { page, leadsTo: from }, after, move.sharingName.has(from));
 }
 
-function marksIn({ job, source }: Move, { text }: OpenPage): Promise<LinkMarks> {
-  return workOn(job, text.length, 'linkMarksOf', text, dialectOf(source));
-}
-
-function pageRelink({ job }: Move, page: OpenPage, to: string): Relink {
-  return async (retarget) => {
-    const text = await relinked(job, page, retarget);
+/** A file's step, with new targets in its links. One that can hold none only moves, and is not read. */
+async function relinkedStep(
+  { job, source }: Move,
+  { from, to, page }: Moving,
+  retarget: Retarget,
+  marks?: LinkMarks,
+): Promise<Step> {
+  if (page) {
+    const text = await relinked(job, page, retarget, marks);
     return stepFor(page, text === page.text ? page.fileText : await guarded(job, page, text), to);
-  };
-}
-
-/** For a canvas or a base. Any other file only moves, and is not read. */
-function fileRelink({ job, source }: Move, from: string, to: string): Relink {
+  }
   const step = { source: source.id, folder: source.folder, from, to, before: null, after: null };
   const saved = holdsLinks(from) ? job.saves.read(source.folder, from) : null;
-  if (!saved) return () => step;
-  const { text: before, ...seen } = saved;
-  return async (retarget) => ({
+  if (!saved) return step;
+  const { text, ...seen } = saved;
+  return {
     ...step,
     ...seen,
-    before,
-    after: await relinked(job, { source, path: from, text: before }, retarget),
-  });
+    before: text,
+    after: await relinked(job, { source, path: from, text }, retarget),
+  };
 }
 
 /** Whether the caller knows of this file, which for an attachment takes only its folder. */
@@ -116,10 +110,8 @@ function targetsInRowsOf(page: OpenPage | undefined): string[] {
   return page ? hiddenTargets(page.fileText, page.path) : [];
 }
 
-async function targetsIn(move: Move, { from, page }: Moving): Promise<string[]> {
-  const { job, source } = move;
-  if (page) return (await marksIn(move, page)).links.map(({ target }) => target);
-  const file = job.parts.catalog.at(source.id, from);
+function indexedTargets({ job, source }: Move, path: string): string[] {
+  const file = job.parts.catalog.at(source.id, path);
   return file ? job.parts.catalog.linksOf(file.id).map(([target]) => target) : [];
 }
 
@@ -128,7 +120,8 @@ async function planLinksOut(move: Move, moving: Moving): Promise<void> {
   const { job, source, plan } = move;
   const { from, to, page } = moving;
   const unseen = targetsInRowsOf(page);
-  const targets = [...(await targetsIn(move, moving)), ...unseen];
+  const marks = page && (await marksIn(job, page));
+  const targets = [...(marks?.links.map(({ target }) => target) ?? indexedTargets(move, from)), ...unseen];
   const old = await leadsFrom(job.parts, source.id, from, targets);
   const fresh = await leadsFrom(job.parts, source.id, to, targets);
   const sameFolder = folderOf(from) === folderOf(to);
@@ -160,25 +153,20 @@ async function planLinksOut(move: Move, moving: Moving): Promise<void> {
     return target;
   }
 
-  const relink = page ? pageRelink(move, page, to) : fileRelink(move, from, to);
   // The text of a quarantined page is not the caller's to change.
-  plan.steps.push(
-    await relink((link) => expect(link.target, page?.quarantined ? link.target : newTarget(link))),
-  );
+  const retarget = (link: Link): string =>
+    expect(link.target, page?.quarantined ? link.target : newTarget(link));
+  plan.steps.push(await relinkedStep(move, moving, retarget, marks));
   for (const target of unseen) expect(target, target);
 }
 
 /** Undefined for a file that no client may write, such as one over the size limit. That must not stop the move. */
-async function tryStep(
-  relink: Relink,
-  retarget: Retarget,
-  page: OpenPage | undefined,
-): Promise<Step | undefined> {
+async function tryStep(move: Move, file: Moving, retarget: Retarget): Promise<Step | undefined> {
   try {
-    return await relink(retarget);
+    return await relinkedStep(move, file, retarget);
   } catch (error) {
     // A canvas follows whether or not its format is shared, so it may refuse nothing.
-    if (error instanceof AppError && (!page || error.code !== 'link_not_rewritable')) return undefined;
+    if (error instanceof AppError && (!file.page || error.code !== 'link_not_rewritable')) return undefined;
     throw error;
   }
 }
@@ -208,10 +196,10 @@ async function planLinksIn(
     !page?.quarantined &&
     !isReadOnly(source.folder, { from: path, to: path }) &&
     (move.isAsked || isWritable(job, { source, path }));
-  const relink = page ? pageRelink(move, page, path) : fileRelink(move, path, path);
   // A page that stays as it is must not refuse the move, so its links are only looked at.
-  if (page && !isChangeable) (await marksIn(move, page)).links.forEach(retarget);
-  const step = page && !isChangeable ? undefined : await tryStep(relink, retarget, page);
+  if (page && !isChangeable) (await marksIn(job, page)).links.forEach(retarget);
+  const step =
+    page && !isChangeable ? undefined : await tryStep(move, { from: path, to: path, page }, retarget);
   plan.outdated.push(...outdated);
   if (!step || !isChangeable) {
     if (outdated.size > 0) plan.leftAlone.push(path);

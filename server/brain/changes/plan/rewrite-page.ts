@@ -1,5 +1,6 @@
 import { AppError } from '../../../contract/errors.ts';
 import { KB } from '../../../contract/limits.ts';
+import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
 import { NO_RELEASES } from '../../catalog/secrets.ts';
 import type { Retarget } from '../../formats/format.ts';
 import { slugOf } from '../../formats/slug.ts';
@@ -17,7 +18,7 @@ import type { Step } from '../step.ts';
 
 const NOTED_AT_ONCE = 25;
 /** Checking this much takes about 25 ms. */
-const LONG_TEXT_CHARS = 100 * KB;
+const MOST_CHARS_IN_THREAD = 100 * KB;
 
 /** Tells the gate which names and words a client chose. */
 export async function noteClientText({ parts }: Job, steps: Step[]): Promise<void> {
@@ -36,7 +37,14 @@ export async function workOn<Name extends keyof TextWork>(
   ...args: Parameters<TextWork[Name]>
 ): Promise<Awaited<ReturnType<TextWork[Name]>>> {
   const run = (work: object): never => Reflect.get(work, name)(...args) as never;
-  return chars > LONG_TEXT_CHARS ? longText.use<never>(run) : run(TEXT_WORK);
+  return chars > MOST_CHARS_IN_THREAD ? longText.use<never>(run) : run(TEXT_WORK);
+}
+
+export function marksIn(
+  workspace: Workspace,
+  { source, text }: Pick<OpenPage, 'source' | 'text'>,
+): Promise<LinkMarks> {
+  return workOn(workspace, text.length, 'linkMarksOf', text, dialectOf(source));
 }
 
 /** A file's text with new targets in its links. `retarget` gives undefined to leave one. */
@@ -44,11 +52,12 @@ export async function relinked(
   workspace: Workspace,
   { source, path, text }: Pick<OpenPage, 'source' | 'path' | 'text'>,
   retarget: Retarget,
+  known?: LinkMarks,
 ): Promise<string> {
   const dialect = dialectOf(source);
   if (!isEditable(path))
     return (await readerOf(path))?.relink?.(text, retarget, { path, ...dialect }) ?? text;
-  const marks = await workOn(workspace, text.length, 'linkMarksOf', text, dialect);
+  const marks = known ?? (await marksIn(workspace, { source, text }));
   const targets = new Map(marks.links.map((link) => [link.start, retarget(link)]));
   return workOn(workspace, text.length, 'relinked', marks, targets, dialect);
 }

@@ -38,6 +38,7 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
     max: 1000,
     memoMethod: () => pLimit(LIMITS.queriesAtOnce),
   });
+  const cursors: BrainView['cursors'] = new LRUCache({ max: 1000 });
   sources.onMoved(citations.follow);
 
   // A failure here must not stop reads. The next write meets it too, and reports it.
@@ -59,7 +60,7 @@ export async function openBrain(context: Context, sources: Sources): Promise<Bra
         await pipeline.indexed(connectionId);
         return queues.memo(connectionId)(ask);
       }
-      return brainView({ context, sources, citations, write, proposals, inTurn }, caller);
+      return brainView({ context, sources, citations, write, proposals, cursors, inTurn }, caller);
     },
     changes: ownerChanges(deps),
     proposals,

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { LRUCache } from 'lru-cache';
 import type { Caller } from '../../access/caller.ts';
 import { readFence } from '../../access/fence.ts';
 import type { GivenPage } from '../../contract/calls/activity.ts';
@@ -26,9 +27,11 @@ export interface BrainView extends Omit<Queries, 'attachment'>, ReadView, WriteV
   /** False when the scan is still under way. */
   rescan(): Promise<boolean>;
   now(): number;
+  /** Where `delta` has got to in each connection's sessions. */
+  cursors: LRUCache<string, { since: number; slug: string }>;
 }
 
-export interface ViewDeps extends WriteDeps {
+export interface ViewDeps extends WriteDeps, Pick<BrainView, 'cursors'> {
   citations: Citations;
   /** Runs a query once the connection's changes are indexed, and it has few enough other queries under way. */
   inTurn: <Answer>(ask: () => Promise<Answer>) => Promise<Answer>;
@@ -68,6 +71,7 @@ export function brainView(deps: ViewDeps, caller: Caller): BrainView {
     isIndexing: async () => (await sources.status()).indexing,
     rescan: () => sources.rescan().then(() => untilIndexed(sources)),
     now: context.now,
+    cursors: deps.cursors,
   };
   // Whatever is not the view's own is a query. As a prototype, the queries would make V8 build a class at each call.
   return new Proxy(own as BrainView, {

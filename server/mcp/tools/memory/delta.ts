@@ -1,13 +1,9 @@
-import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { type Cursor, delta as changesSince } from '../../../brain/memory/delta.ts';
+import { delta as changesSince } from '../../../brain/memory/delta.ts';
 import { DAY_MS } from '../../../contract/limits.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { time, timeOf } from '../read/times.ts';
 import { budgetTokens, entityNames, PROTOCOL } from './params.ts';
-
-/** Where each connection's `session_id` has got to. One that is not here starts a day back. */
-const cursors = new LRUCache<string, Cursor>({ max: 1000 });
 
 export const delta = defineTool({
   name: 'delta',
@@ -25,6 +21,7 @@ export const delta = defineTool({
   }),
   unlisted: ['entities', 'session_id'],
   async run({ since, since_slug, budget_tokens, entities = [], session_id }, { view, caller }) {
+    const { cursors } = view;
     const session = session_id && `${caller.connectionId} ${session_id}`;
     const asked = timeOf(since, view.now());
     const saved = session && asked === undefined ? cursors.get(session) : undefined;

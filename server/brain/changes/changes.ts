@@ -3,7 +3,7 @@ import { AppError } from '../../contract/errors.ts';
 import { slugOf } from '../formats/slug.ts';
 import type { ChangeLog, Entry } from './history/change-log.ts';
 import { type ChangeDeps, OUTDATED } from './pipeline.ts';
-import { headlineOf } from './headline.ts';
+import { headlineOf } from './step.ts';
 
 /** What the owner can do with the changes that clients made. */
 export interface Changes {
@@ -33,7 +33,7 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
     await pipeline.indexed(log.get(id).connectionId);
     await caughtUp();
     await pipeline.withPlan(
-      () => planner.ask((worker) => worker[how]({ sources: store.state.sources }, id)),
+      () => planner.ask((worker) => worker[how](store.state.sources, id)),
       async (plan) => {
         const { id: parent, connectionId, clientName, tool, undoneAt } = log.get(id);
         if (plan.kind === 'undo' && undoneAt !== null) return OUTDATED;
@@ -48,17 +48,15 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
     return describe(log.get(id));
   }
 
-  const undo = (id: string): Promise<Change> => amend(id, 'planUndo');
-
   return {
     list: (query) => log.list(query).map(describe),
     diff: (id) => pipeline.writer.use((calls) => calls.diff(id)),
-    undo,
+    undo: (id) => amend(id, 'planUndo'),
     async undoSince(first) {
       const report: UndoReport = { undone: [], refused: [] };
       for (const { id, slug } of log.since(log.get(first)).map(describe)) {
         try {
-          await undo(id);
+          await amend(id, 'planUndo');
           report.undone.push(id);
         } catch (error) {
           if (!(error instanceof AppError)) throw error;

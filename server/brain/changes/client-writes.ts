@@ -5,14 +5,13 @@ import { AppError } from '../../contract/errors.ts';
 import { asks } from '../../contract/grant.ts';
 import { slugOf } from '../formats/slug.ts';
 import { answerIn, type Shown } from '../gate/shown.ts';
-import { rightsOf } from './grant-rights.ts';
 import { explainDiskError } from './disk-errors.ts';
 import { describeLimit, writesPaused } from './history/write-limit.ts';
 import { createLocks } from './locks.ts';
 import { type ChangeDeps, OUTDATED } from './pipeline.ts';
 import type { WriteName } from './plan/writes.ts';
 import { assertNothingInTheWay, beyondGrant, type ClientPlan } from './policy.ts';
-import type { Rights } from './rights.ts';
+import { type Rights, rightsOf } from './rights.ts';
 import { isInTrash } from './source-folder.ts';
 import { pathsOf } from './step.ts';
 import type { Proposal } from '../../contract/calls/proposals.ts';
@@ -147,17 +146,8 @@ export function clientWrites(
       tool,
       request: { ...(request.request ?? request.input), request_id: null, page },
     });
-    const asking = {
-      plan,
-      at,
-      connectionId,
-      clientName,
-      tool,
-      reason,
-      fingerprint,
-      requestId,
-      requestHash: hashOf(request),
-    };
+    const call = { at, connectionId, fingerprint, requestId, requestHash: hashOf(request) };
+    const asking = { plan, call, clientName, tool, reason };
     const proposal = await proposals.hold(asking, () => assertNothingInTheWay(rights, plan));
     // An app that asks to change many pages is not told which they are.
     if (plan.summary === undefined)

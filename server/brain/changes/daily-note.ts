@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
 import moment from 'moment';
 import { foldPath } from '../../access/fence.ts';
+import { namedPage } from '../../markdown/named-page.ts';
+import { dayOf } from '../../markdown/page-date.ts';
 import type { StoredSource } from '../../state/sources.ts';
+import { dayNamed } from '../local-day.ts';
 
 /** Today's note by the owner's clock, named as Obsidian names it. The format may hold folders. */
 export function dailyNotePath({ dailyFolder, dailyFormat }: StoredSource, now: number): string {
@@ -16,4 +19,19 @@ export function dayOfDailyNote(source: StoredSource, path: string): string | und
   const day = moment(name, source.dailyFormat);
   const isNote = day.isValid() && foldPath(dailyNotePath(source, day.valueOf())) === foldPath(path);
   return isNote ? day.format('YYYY-MM-DD') : undefined;
+}
+
+/** Where each source keeps the note of the day that a text names: `today`, `yesterday`, `tomorrow` or YYYY-MM-DD. */
+export function dailyNotesNamed(
+  given: string,
+  sources: readonly StoredSource[],
+  now: number,
+): { source: string; path: string }[] {
+  const { target } = namedPage(given);
+  const day = dayOf(target) === target ? target : dayNamed(target, now);
+  if (!day) return [];
+  return sources.map((source) => ({
+    source: source.id,
+    path: dailyNotePath(source, Date.parse(`${day}T12:00`)),
+  }));
 }

@@ -1,16 +1,17 @@
 import { type Fence, foldPath } from '../../access/fence.ts';
+import { MINUTE_MS } from '../../contract/limits.ts';
 import type { Context } from '../../state/context.ts';
 import { moveReleases } from '../gate/releases.ts';
-import type { FileMove } from '../sync/parts.ts';
-import type { Order } from './commit/journal.ts';
-import { createWriter } from './commit/writer.ts';
+import type { Order, WriterCalls } from './commit/journal.ts';
 import { changedMeanwhile, explainDiskError } from './disk-errors.ts';
 import type { History, HistoryPlace } from './history/history.ts';
 import { createLocks, type Held } from './locks.ts';
 import type { PlannerCalls } from './plan/calls.ts';
-import { type Committed, filesOf, isLargeEdit, MANY_FILES, pathsOf, type Plan } from './step.ts';
+import { type Committed, filesOf, isLargeEdit, MANY_FILES, movesIn, pathsOf, type Plan } from './step.ts';
+import { type WorkerOnDemand, workerOnDemand } from './worker-on-demand.ts';
 
 const TRIES = 8;
+const WRITER_IDLE_MS = 10 * MINUTE_MS;
 
 /** The plan no longer fits the disk or the grant, and must be made again. */
 export const OUTDATED = Symbol('outdated');
@@ -40,7 +41,7 @@ export interface Pipeline {
   indexed(connectionId: string): Promise<unknown> | undefined;
   /** Completes what a crash left half made. */
   recover(): Promise<void>;
-  writer: ReturnType<typeof createWriter>;
+  writer: WorkerOnDemand<WriterCalls>;
   close(): Promise<void>;
 }
 
@@ -63,23 +64,17 @@ export function openPipeline(
   { log }: History,
   planner: Planner,
 ): Pipeline {
-  const writer = createWriter(place);
+  const writer = workerOnDemand<WriterCalls>('writer', WRITER_IDLE_MS, place);
   const takeLocks = createLocks();
   const committing = new Set<Promise<unknown>>();
   const indexing = new Map<string, Promise<unknown>>();
   let recovering: Promise<void> | undefined;
 
-  async function followReleases({ files }: Committed): Promise<void> {
-    const moves = files.flatMap(({ source, from, to }): FileMove[] =>
-      from && to && from !== to ? [[source, from, to]] : [],
-    );
-    if (moves.length > 0) await store.update((draft) => moveReleases(draft, moves));
-  }
-
   /** The pages are written, so nobody must hear of a failure. The index would find them by itself. */
   async function takeIn(committed: Committed, expected: Plan['expected'] = []): Promise<void> {
     try {
-      await followReleases(committed);
+      const moves = movesIn(committed.files);
+      if (moves.length > 0) await store.update((draft) => moveReleases(draft, moves));
       const strays = await planner.ask((worker) => worker.takeIn(committed, expected));
       if (strays.length > 0) await writer.use((calls) => calls.addStaleLinks(committed.listedId, strays));
     } catch {}

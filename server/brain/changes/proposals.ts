@@ -8,14 +8,12 @@ import { DAY_MS, MB, MINUTE_MS } from '../../contract/limits.ts';
 import type { StoredConnection } from '../../state/clients.ts';
 import { answerIn } from '../gate/shown.ts';
 import { folderOf, foldersAbove } from '../paths.ts';
-import { rightsOf } from './grant-rights.ts';
-import { headlineOf } from './headline.ts';
 import type { HeldPlan, NewHeldPlan, PlanWithAnswer } from './history/held-plans.ts';
 import { createLocks } from './locks.ts';
 import { type ChangeDeps, OUTDATED } from './pipeline.ts';
 import { TASK_TOOL } from './policy.ts';
-import type { Rights } from './rights.ts';
-import { bytesWritten, type Plan, type Step } from './step.ts';
+import { type Rights, rightsOf } from './rights.ts';
+import { bytesWritten, headlineOf, type Plan, type Step } from './step.ts';
 
 const WAITS_MS = 7 * DAY_MS;
 const MOST_WAITING = 50;
@@ -24,8 +22,8 @@ const MOST_LISTED = 1000;
 const NOTICE_EVERY_MS = MINUTE_MS;
 
 /** A client's plan that is to wait, and the call that it came from. */
-export interface Asking
-  extends Omit<NewHeldPlan, 'id' | 'bytes' | 'about'>, Pick<Proposal, 'clientName' | 'tool' | 'reason'> {
+export interface Asking extends Pick<Proposal, 'clientName' | 'tool' | 'reason'> {
+  call: Omit<NewHeldPlan, 'id' | 'bytes' | 'about'>;
   plan: PlanWithAnswer;
 }
 
@@ -103,15 +101,8 @@ export function openProposals({ context, history, planner, pipeline, caughtUp }:
   function describe(held: HeldPlan): Proposal {
     const { id, at, connectionId, about, outcome, changeId } = held;
     const status = outcome ?? (waits(held) ? 'pending' : 'expired');
-    return {
-      id,
-      at,
-      connectionId,
-      ...about,
-      status,
-      expiresAt: at + WAITS_MS,
-      changeId: changeId ? String(changeId) : null,
-    };
+    const made = changeId ? String(changeId) : null;
+    return { id, at, connectionId, ...about, status, expiresAt: at + WAITS_MS, changeId: made };
   }
 
   const waitingOf = (connectionId?: string): HeldPlan[] =>
@@ -166,18 +157,9 @@ export function openProposals({ context, history, planner, pipeline, caughtUp }:
       async ({ rights, answer, ...plan }) => {
         if (!isDeepStrictEqual(rights, rightsFor(id))) return OUTDATED;
         if (plan.steps.length === 0) return plans.settle(id, 'accepted');
-        const { clientName, tool } = about;
+        const author = { connectionId, clientName: about.clientName, tool: about.tool };
         const receipt = requestId ? { id: requestId, hash: requestHash, answer } : undefined;
-        return pipeline.commit({
-          ...plan,
-          parent: null,
-          at: now(),
-          connectionId,
-          clientName,
-          tool,
-          receipt,
-          proposal: id,
-        });
+        return pipeline.commit({ ...plan, ...author, parent: null, at: now(), receipt, proposal: id });
       },
     );
   }
@@ -201,24 +183,15 @@ export function openProposals({ context, history, planner, pipeline, caughtUp }:
   return {
     describe,
     async hold(asking, lastCheck) {
-      const { plan, connectionId, at, fingerprint, requestId, requestHash } = asking;
-      const waiting = waitingOf(connectionId);
-      const same = waiting.find((each) => each.fingerprint === fingerprint);
+      const { plan, call } = asking;
+      const waiting = waitingOf(call.connectionId);
+      const same = waiting.find((each) => each.fingerprint === call.fingerprint);
       if (same) return describe(same);
       const bytes = bytesWritten(plan.steps);
       assertHasRoom(waiting, bytes);
       lastCheck();
       const id = `proposal_${randomBytes(6).toString('hex')}`;
-      const held = {
-        id,
-        at,
-        connectionId,
-        fingerprint,
-        requestId,
-        requestHash,
-        bytes,
-        about: aboutOf(asking),
-      };
+      const held = { ...call, id, bytes, about: aboutOf(asking) };
       await pipeline.writer.use((calls) => calls.hold(held, plan));
       const proposal = describe(plans.get(id));
       notify(proposal, waiting.length === 0);

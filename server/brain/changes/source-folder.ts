@@ -90,6 +90,15 @@ export function readText(folder: string, path: string, encoding = encodingOf(pat
   );
 }
 
+/** As `readText`, but undefined for a file that cannot be read. */
+export function textIfReadable(folder: string, path: string): string | null | undefined {
+  try {
+    return readText(folder, path);
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * Splits a new page's path into the folders that exist and the names to make. A folder is taken in any letter
  * case, so that `inbox/idea` never puts a second inbox beside `Inbox`.

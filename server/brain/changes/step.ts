@@ -1,6 +1,8 @@
 import type { PageKey } from '../../contract/calls/activity.ts';
 import type { Change } from '../../contract/calls/changes.ts';
+import { slugOf } from '../formats/slug.ts';
 import { foldersAbove } from '../paths.ts';
+import type { FileMove } from '../sync/parts.ts';
 
 /**
  * What a change does to one file. A create has no `from`, an edit has the same path twice, and a delete is a
@@ -74,6 +76,12 @@ export function filesOf(steps: Step[]): Committed['files'] {
   return steps.map(({ source, from, to }) => ({ source, from, to }));
 }
 
+export function movesIn(steps: Committed['files']): FileMove[] {
+  return steps.flatMap(({ source, from, to }): FileMove[] =>
+    from && to && from !== to ? [[source, from, to]] : [],
+  );
+}
+
 export function pathsOf(steps: Pick<Step, 'from' | 'to'>[]): string[] {
   return [...new Set(steps.flatMap(({ from, to }) => [from, to]))].filter((path) => path !== null);
 }
@@ -95,4 +103,16 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
     else groups.set(keyOf(item), [item]);
   }
   return groups;
+}
+
+/** How the owner's lists name a change or a proposal, from the paths of its first step. */
+export function headlineOf(
+  kind: Plan['kind'],
+  { from, to }: Pick<Step, 'from' | 'to'>,
+): Pick<Change, 'kind' | 'slug' | 'to'> {
+  return {
+    kind: kind as Change['kind'],
+    slug: slugOf((kind === 'create' || kind === 'restore' ? to : from) ?? ''),
+    to: kind === 'move' ? slugOf(to ?? '') : null,
+  };
 }

@@ -1,3 +1,4 @@
+import type { FileDiff } from '../../../contract/calls/changes.ts';
 import { transaction } from '../../../platform/sqlite.ts';
 import type { Place } from '../../catalog/config.ts';
 import { identityOf } from '../../sync/disk.ts';
@@ -11,7 +12,7 @@ import {
   type StaleLink,
 } from '../history/change-log.ts';
 import type { History } from '../history/history.ts';
-import { entryAt, isFolder, isInTrash, readText } from '../source-folder.ts';
+import { entryAt, isFolder, isInTrash, textIfReadable } from '../source-folder.ts';
 import { type Committed, filesOf, foldersOf, type Plan, type Step, type WrittenLink } from '../step.ts';
 import { applySteps, resumeSteps } from './apply-steps.ts';
 import type { NewHeldPlan, PlanWithAnswer } from '../history/held-plans.ts';
@@ -22,6 +23,17 @@ export interface Order
   receipt?: Receipt | undefined;
   /** Shared with the main thread, which sets its one byte when the change is no longer allowed. */
   calledOff?: Uint8Array;
+}
+
+/** What the writer worker does. */
+export interface WriterCalls {
+  commit(order: Order): Promise<Committed | null>;
+  recover(): Promise<Committed[]>;
+  addStaleLinks(id: number, links: WrittenLink[]): Promise<void>;
+  hold(held: NewHeldPlan, plan: PlanWithAnswer): Promise<void>;
+  prune(now: number): void;
+  /** Of a change or a proposal. */
+  diff(id: string): Promise<FileDiff[]>;
 }
 
 type Made = Pick<Entry, 'id' | 'kind' | 'parent' | 'at' | 'folder' | 'staleLinks' | 'proposal'> & {
@@ -88,6 +100,7 @@ function conclude(
   const { id, parent, steps, staleLinks } = made;
   const mended = new Set(steps.filter((step) => step.after !== step.before).map(({ ref }) => ref));
   for (const { ref } of missed) mended.delete(ref);
+  const stillStale = staleLinks.filter(({ page }) => !mended.has(page));
   try {
     const displaced = steps.filter(
       ({ ref, from, to }) => from !== to || (parent && refs.locate(ref)?.path !== to),
@@ -96,11 +109,7 @@ function conclude(
       folders.settle(made);
       for (const { ref, source, to } of displaced) refs.place(ref, source, to);
       if (made.proposal) held.settle(made.proposal, 'accepted', id);
-      if (staleLinks.length > 0)
-        log.setStaleLinks(
-          id,
-          staleLinks.filter(({ page }) => !mended.has(page)),
-        );
+      if (staleLinks.length > 0) log.setStaleLinks(id, stillStale);
     });
   } catch {
     // The pages are written, so the client must not hear of a failure. `recover` takes up what is left.
@@ -154,16 +163,8 @@ export async function recover(history: History): Promise<Committed[]> {
     }
     // A page that was edited since cannot show that the write arrived, so a retry must write again.
     const [first] = made.steps;
-    if (first?.to && !holds(entry.folder, first.to, first.after)) log.dropReceipt(entry.id);
+    if (first?.to && textIfReadable(entry.folder, first.to) !== first.after) log.dropReceipt(entry.id);
     completed.push(conclude(history, made, missed, []));
   }
   return completed;
-}
-
-function holds(folder: string, path: string, text: string | null): boolean {
-  try {
-    return readText(folder, path) === text;
-  } catch {
-    return false;
-  }
 }

@@ -1,9 +1,9 @@
+// Compressing, syncing and diffing happen here, away from the threads that answer calls.
 import { serveWorker } from '../../../platform/worker.ts';
 import { explainDiskError } from '../disk-errors.ts';
 import { diffsOf } from '../history/file-diff.ts';
 import { type HistoryPlace, openHistory } from '../history/history.ts';
-import { addStaleLinks, commit, hold, recover } from './journal.ts';
-import type { WriterCalls } from './writer.ts';
+import { addStaleLinks, commit, hold, recover, type WriterCalls } from './journal.ts';
 
 const explained = (error: unknown): never => {
   throw explainDiskError(error);

@@ -7,7 +7,7 @@ import { isOpenByItself } from '../../gate/verdict.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { PlanWithAnswer } from '../history/held-plans.ts';
 import { entryAt, isBlocked, isInTrash, realPath, trashPath } from '../source-folder.ts';
-import type { Step } from '../step.ts';
+import { movesIn, type Step } from '../step.ts';
 import type { Job } from './job.ts';
 import { confirmAll } from './open-page.ts';
 import { linksToFollow } from './written-links.ts';
@@ -91,16 +91,9 @@ async function onTodaysText(job: Job, step: Step): Promise<Step> {
     bodyStartOf(before) <= 1 && [after, current].every((text) => bodyStartOf(text) > 1);
   if (merged === null || (bothAddProperties && merged !== current))
     throw inTheWay(from, 'has been edited in the same lines since');
-  const uncovered =
-    isEditable(from) &&
-    (await workOn(
-      job,
-      merged.length,
-      'uncoveredBy',
-      { path: from, text: current },
-      { path: to ?? from, text: merged },
-      [after],
-    ));
+  const now = { path: from, text: current };
+  const next = { path: to ?? from, text: merged };
+  const uncovered = isEditable(from) && (await workOn(job, merged.length, 'uncoveredBy', now, next, [after]));
   if (uncovered) throw inTheWay(from, `has been edited since, and ${uncovered}`);
   return { ...step, ...seen, before: current, after: merged };
 }
@@ -121,9 +114,7 @@ export async function planAccept(job: Job, id: string): Promise<PlanWithAnswer> 
     places.flatMap(({ source, from }) => parts.catalog.at(source, from ?? '') ?? []),
   );
 
-  const newPaths = new Map(
-    places.flatMap(({ from, to }) => (from && to && from !== to ? [[from, to] as const] : [])),
-  );
+  const newPaths = new Map(movesIn(places).map(([, from, to]) => [from, to]));
   const steps: Step[] = [];
   for (const place of places) {
     await pause();

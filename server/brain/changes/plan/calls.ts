@@ -1,4 +1,5 @@
 import { SECOND_MS } from '../../../contract/limits.ts';
+import type { StoredSource } from '../../../state/sources.ts';
 import type { IndexedSource } from '../../catalog/config.ts';
 import type { Slice } from '../../catalog/page-filter.ts';
 import type { Seen } from '../../gate/shown.ts';
@@ -15,7 +16,6 @@ import type { Actor, Target, Workspace } from './job.ts';
 import type * as Planners from './planners.ts';
 import { watchSaves } from './saves.ts';
 import type { TextWork } from './text-work.ts';
-import type { Owner } from './undo.ts';
 import type { Versions } from './versions.ts';
 import type { WriteName } from './writes.ts';
 import { straysAmong } from './written-links.ts';
@@ -27,8 +27,8 @@ const LONG_TEXT_IDLE_MS = 5 * SECOND_MS;
 export interface PlannerCalls {
   planWrite(actor: Actor, name: WriteName, input: object): Promise<Seen<ClientPlan>>;
   planAccept(actor: Actor, id: string): Promise<Seen<PlanWithAnswer>>;
-  planUndo(owner: Owner, id: string): Promise<Plan>;
-  planFix(owner: Owner, id: string): Promise<Plan>;
+  planUndo(sources: readonly StoredSource[], id: string): Promise<Plan>;
+  planFix(sources: readonly StoredSource[], id: string): Promise<Plan>;
   versions(actor: Actor, input: Target & Slice): Promise<Seen<Versions>>;
   /** Comes before a large change is written, so that its saves start no scan of the whole source. */
   expectSaves(files: Committed['files']): Promise<void>;
@@ -63,19 +63,17 @@ export function openPlanner(
   let planners: typeof Planners | undefined;
   let history: History | undefined;
 
-  async function open(): Promise<History> {
-    const place = await historyPlace(home);
-    // Another call may have opened it meanwhile.
-    history ??= openHistory(place);
-    return history;
-  }
-
   async function using<Result>(
     work: (planners: typeof Planners, workspace: Workspace) => Promise<Result>,
   ): Promise<Result> {
     planners ??= await import('./planners.ts');
     try {
-      return await work(planners, { parts, saves, longText, history: history ?? (await open()) });
+      if (!history) {
+        const place = await historyPlace(home);
+        // Another call may have opened it meanwhile.
+        history ??= openHistory(place);
+      }
+      return await work(planners, { parts, saves, longText, history });
     } catch (error) {
       throw explainDiskError(error);
     }

@@ -5,7 +5,7 @@ import { mayHold, type Need } from '../../catalog/text-signatures.ts';
 import { isEditable } from '../../formats/table.ts';
 import { idsIn } from '../../queries/select/each-page.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { readText } from '../source-folder.ts';
+import { textIfReadable } from '../source-folder.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { Job } from './job.ts';
 
@@ -20,14 +20,6 @@ export function idsBelow({ parts }: Job, source: string, folder: string, state =
     ...rangeBelow(foldPath(folder)),
     state,
   );
-}
-
-function textIfReadable(folder: string, path: string): string | null {
-  try {
-    return readText(folder, path);
-  } catch {
-    return null;
-  }
 }
 
 /** The Markdown pages in a folder that the caller cannot see, and that may hold a text. */
@@ -48,6 +40,6 @@ export async function* hiddenPages(
     await pause();
     const file = parts.catalog.byId(id);
     const text = file && isEditable(file.path) ? textIfReadable(source.folder, file.path) : null;
-    if (file && text !== null) yield { file, text };
+    if (file && typeof text === 'string') yield { file, text };
   }
 }

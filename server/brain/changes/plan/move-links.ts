@@ -14,7 +14,7 @@ import { isOpenByItself } from '../../gate/verdict.ts';
 import { folderOf } from '../../paths.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { isReadOnly } from '../source-folder.ts';
-import { groupBy, type Step, type WrittenLink } from '../step.ts';
+import { groupBy, type Plan, type Step, type WrittenLink } from '../step.ts';
 import type { Job } from './job.ts';
 import {
   besidePage,
@@ -38,15 +38,11 @@ export interface Moving {
 }
 
 /** What a move does to links. Whatever the caller gets to see of it depends on visible pages alone. */
-export interface LinkPlan {
+export interface LinkPlan extends Required<Pick<Plan, 'outdated' | 'expected'>> {
   /** The files that move, then each one whose links follow them. */
   steps: Step[];
   /** The paths of files that the caller may not write, whose links need to change. */
   leftAlone: string[];
-  /** Other pages' links that need to change, as they are written now. */
-  outdated: WrittenLink[];
-  /** Every link that the move might upset, as it will be written and where it must lead. */
-  expected: WrittenLink[];
 }
 
 interface Move {

@@ -19,7 +19,7 @@ import { reaches } from '../../gate/reach.ts';
 import { named } from '../../queries/list.ts';
 import { decodePageId, isPageId } from '../../queries/page-id.ts';
 import { findPages, type FoundPage as PageMeant } from '../../queries/find-pages.ts';
-import { dailyNotesNamed } from '../named-day.ts';
+import { dailyNotesNamed } from '../daily-note.ts';
 import { namedPage } from '../../../markdown/named-page.ts';
 import { foldName } from '../../paths.ts';
 import { read } from '../../queries/read.ts';
@@ -58,16 +58,10 @@ export function isOpen(place: Place): place is OpenPage {
 
 /** The step that gives a place this file text. With `to`, an open page moves there. */
 export function stepFor(place: OpenPage | Place, after: string, to = place.path): Step {
-  const { source, path } = place;
-  const step = { source: source.id, folder: source.folder, from: null, to, before: null, after };
+  const step = { source: place.source.id, folder: place.source.folder, from: null, to, before: null, after };
   if (!isOpen(place)) return step;
-  return {
-    ...step,
-    from: path,
-    before: place.fileText,
-    savedAt: place.savedAt,
-    isInEditor: place.isInEditor,
-  };
+  const { path, fileText, savedAt, isInEditor } = place;
+  return { ...step, from: path, before: fileText, savedAt, isInEditor };
 }
 
 /** The slug of a file in sight, for an answer or a refusal. The gate records that its name may leave. */

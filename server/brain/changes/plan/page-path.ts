@@ -13,11 +13,6 @@ function leadsAstray(name: string): boolean {
   return name === '' || name.replace(SKIPPED, '').startsWith('.') || name.includes('\0');
 }
 
-/** Whether a path stays inside its source and out of dot-folders. */
-function isPlainPath(path: string): boolean {
-  return path.length <= PATH_CHARS && path.isWellFormed() && !path.split(/[\\/]/).some(leadsAstray);
-}
-
 /** Why a name cannot be given to a new file or folder. Notes are synced between systems, so all their rules hold. */
 export function faultInName(name: string): string | undefined {
   if (/[<>:"|?*\\\p{Cc}]/u.test(name)) return 'may not hold < > : " | ? * \\ or control characters';
@@ -27,8 +22,9 @@ export function faultInName(name: string): string | undefined {
   return undefined;
 }
 
+/** The path must stay inside its source and out of dot-folders. */
 export function assertPlainPath(path: string): void {
-  if (isPlainPath(path)) return;
+  if (path.length <= PATH_CHARS && path.isWellFormed() && !path.split(/[\\/]/).some(leadsAstray)) return;
   throw new AppError(
     'invalid_params',
     `A slug is a path of at most ${PATH_CHARS} characters inside its source. No part of it is empty or starts with a dot.`,

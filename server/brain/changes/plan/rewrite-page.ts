@@ -108,17 +108,12 @@ export async function rewritePage<Result>(
   const page = isOpen(place) ? place : undefined;
   if (page) await assertChangeable(job, page);
   const { text, result } = await update(page);
-  if (text === page?.text)
-    return {
-      kind: 'edit',
-      steps: [],
-      answer: { ...(await written(job, place, text, result)), changed: false },
-    };
-  const after = await guarded(job, page, text);
+  const changed = text !== page?.text;
+  const after = changed ? await guarded(job, page, text) : text;
   return {
     kind: page ? 'edit' : 'create',
-    steps: [stepFor(place, after)],
-    answer: await written(job, place, after, result),
+    steps: changed ? [stepFor(place, after)] : [],
+    answer: { ...(await written(job, place, after, result)), changed },
   };
 }
 

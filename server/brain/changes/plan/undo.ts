@@ -18,11 +18,6 @@ import { linksToFollow } from './written-links.ts';
 import { relinked, workOn } from './rewrite-page.ts';
 import type { FileText } from './uncovered.ts';
 
-/** The sources as they are set up now. */
-export interface Owner {
-  sources: readonly StoredSource[];
-}
-
 function conflict(why: string): AppError {
   return new AppError(
     'undo_conflict',
@@ -34,7 +29,7 @@ function conflict(why: string): AppError {
 function sourceOf(
   { parts }: Workspace,
   { source, folder }: Pick<Step, 'source' | 'folder'>,
-  { sources }: Owner,
+  sources: readonly StoredSource[],
 ): StoredSource {
   const found = sources.find((each) => each.id === source && each.folder === folder);
   if (found && isPluggedIn(folder, parts.folders.rootIdentity(source))) return found;
@@ -47,18 +42,6 @@ function sourceOf(
 
 /** All that one change and its fixes did to one page, oldest first. */
 type Done = [KeptStep, ...KeptStep[]];
-
-/** The text that the page had without the change: null for no page, and undefined if the owner has edited it since. */
-async function knownText(
-  entry: Entry,
-  [first]: Done,
-  past: PagePast,
-  current: string,
-): Promise<string | null | undefined> {
-  // A long text is slow to unpack a second time.
-  const isAsLeft = past.steps[0]?.id === entry.id && current === first.after;
-  return isAsLeft ? first.before : textWithoutChange(past, entry.id, current);
-}
 
 /** The text without what the change did, and with all that was done since. Null means no page. */
 async function textWithout(
@@ -97,16 +80,10 @@ async function assertStaysHidden(
   next: FileText,
 ): Promise<void> {
   const hiddenFolders = workspace.parts.sources.get(done[0].source)?.hidden ?? [];
+  const brought = done.map(({ before }) => before ?? '');
   const uncovered = hiddenFolders.some((folder) => liesIn(folder, present.path) && !liesIn(folder, next.path))
     ? 'would leave a hidden folder'
-    : await workOn(
-        workspace,
-        next.text.length,
-        'uncoveredBy',
-        present,
-        next,
-        done.map(({ before }) => before ?? ''),
-      );
+    : await workOn(workspace, next.text.length, 'uncoveredBy', present, next, brought);
   if (uncovered) throw conflict(`"${slugOf(present.path)}" was edited since, and ${uncovered}.`);
 }
 
@@ -156,15 +133,8 @@ async function reverse(
     if (entryAt(folder, left)?.isSymbolicLink())
       return { ...first, from: left, to: origin, before: null, after: null };
     // The trash was emptied, so the page comes back from the history.
-    return {
-      ref,
-      source,
-      folder,
-      from: null,
-      to: origin,
-      before: null,
-      after: past.lastText ?? first.before,
-    };
+    const after = past.lastText ?? first.before;
+    return { ref, source, folder, from: null, to: origin, before: null, after };
   }
   const { path, text: before, ...seen } = present;
   // One page among many is mended even in the trash, in case it comes back.
@@ -173,7 +143,9 @@ async function reverse(
   const to = wasMove ? wayBack(entry, first, past, path) : path;
   if (to !== path && isInTrash(to ?? '') && before !== past.lastText)
     throw conflict(`"${slugOf(path)}" was edited since.`);
-  const known = await knownText(entry, done, past, before);
+  // A long text is slow to unpack a second time.
+  const isAsLeft = past.steps[0]?.id === entry.id && before === first.after;
+  const known = isAsLeft ? first.before : await textWithoutChange(past, entry.id, before);
   const after = await textWithout(workspace, done, past, present, known);
   if (after === before && to === path) return 'done';
   const isEditedSince = before !== done.at(-1)?.after && known === undefined;
@@ -183,7 +155,11 @@ async function reverse(
 }
 
 /** Takes a change back, whole or not at all. Later edits are merged in, and never discarded. */
-export async function planUndo(workspace: Workspace, owner: Owner, id: string): Promise<Plan> {
+export async function planUndo(
+  workspace: Workspace,
+  sources: readonly StoredSource[],
+  id: string,
+): Promise<Plan> {
   const { log } = workspace.history;
   const entry = log.get(id);
   if (entry.undoneAt !== null)
@@ -196,7 +172,7 @@ export async function planUndo(workspace: Workspace, owner: Owner, id: string): 
       made.push(step);
     }
   }
-  for (const [first] of groupBy(made, ({ source }) => source).values()) sourceOf(workspace, first, owner);
+  for (const [first] of groupBy(made, ({ source }) => source).values()) sourceOf(workspace, first, sources);
 
   const pages = groupBy(made, ({ ref }) => ref);
   const steps: Step[] = [];
@@ -220,10 +196,14 @@ export async function planUndo(workspace: Workspace, owner: Owner, id: string): 
 }
 
 /** Points each stale link at the page that it meant, wherever both are now. */
-export async function planFix(workspace: Workspace, owner: Owner, id: string): Promise<Plan> {
+export async function planFix(
+  workspace: Workspace,
+  sources: readonly StoredSource[],
+  id: string,
+): Promise<Plan> {
   const { history, saves } = workspace;
   const entry = history.log.get(id);
-  const source = sourceOf(workspace, entry, owner);
+  const source = sourceOf(workspace, entry, sources);
   const located = entry.staleLinks.flatMap(({ page, target, meant }) => {
     const [path, leadsTo] = [history.refs.locate(page)?.path, history.refs.locate(meant)?.path];
     return path && leadsTo && !isInTrash(path) && !isInTrash(leadsTo) ? { path, target, leadsTo } : [];

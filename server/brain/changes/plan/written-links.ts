@@ -3,7 +3,7 @@ import type { StoredLink } from '../../catalog/content.ts';
 import { backlinkLeads, everything, linksFrom, resolveLink } from '../../catalog/link-graph.ts';
 import type { IndexParts } from '../../queries/parts.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { groupBy, type Step, type WrittenLink } from '../step.ts';
+import { groupBy, movesIn, type Step, type WrittenLink } from '../step.ts';
 import { isBlockRef } from '../../../markdown/block-refs.ts';
 
 // These look past the gate, since a move must know what it does to hidden pages' links too. No client is told.
@@ -47,7 +47,7 @@ export async function linksInto(
 export async function linksToFollow(parts: IndexParts, steps: Step[]): Promise<WrittenLink[]> {
   const movedTo = new Map(steps.map(({ from, to }) => [from, to]));
   const after = (path: string): string => movedTo.get(path) ?? path;
-  const moved = steps.flatMap(({ from, to }) => (from === null || to === null || from === to ? [] : from));
+  const moved = movesIn(steps).map(([, from]) => from);
   // A move stays within one source.
   const links = await linksInto(parts, steps[0]?.source ?? '', moved);
   return links.map(({ path, target, leadsTo }) => ({ path: after(path), target, leadsTo: after(leadsTo) }));

@@ -1,19 +1,39 @@
-const FORMS = [
-  // In a table, a backslash stands before the bar.
-  /\[\[([^[\]|#\n]{0,299}[^[\]|#\n\\])/g,
-  // Where a link or its definition leads. Unlike the parser, this allows spaces and a size.
-  /\][(:]\s{0,20}<?(?!\s|https?:)((?:[^()<>"?#\n]|\([^()\n]{0,50}\)){1,300}\.\w+)/g,
-  /(?:href|src|poster) ?= ?(?:["']([^"'<>?#\r\n]{1,1000})|([^\s"'<>?#]{1,1000}))/gi,
-  // The same, for names with a `#`, a bracket or a quote in them.
-  /!\[(?:\[([^\]|#\n]{1,300})|[^\]\n]{0,300}\]\(<?([^)?\n]{1,300}\.\w+)[)? ])/g,
-  /(?:href|src)=["']([^"'<>\r\n]{1,1000})/g,
-  /(file:\/\/[^\s"'<>?#]{1,1000}\.\w+)/g,
-  /obsidian:\/\/\S{0,200}?[?&](?:file|path)=([^\s&)>#]{1,1000})/g,
-];
+/** The end of an attachment's name, unless that is a link's label, as in Logseq's `![image.png](image_17.png)`. */
+const EXTENSION =
+  /(\.(?:avif|bmp|gif|jpe?g|png|svg|webp|pdf|docx|html?|[ct]sv|txt|org|excalidraw(?:\.md)?))(?![\w/]|\.\w|\]\()/i;
+const MOST_CHARS = 1000;
 
-/** All that looks like the path of a file, wherever it stands, even in code. */
+/** Where one of these is still open at the end of a line, it says for certain where the path began. */
+const OPEN_LINKS = [
+  /$(?<=(https?:\/\/[^\s"<>[\]]*?))/,
+  // Org writes `[[file:scan.png]]`.
+  /$(?<=\[\[(?:file:(?!\/)|attachment:)?([^\]|#"]+?))/,
+  // Unlike the parser, this allows spaces.
+  /$(?<=\][(:] {0,9}<?((?:[^)<>?=]|\([^()]*\))+?))/,
+];
+/** A quote, a tag, a key's colon or an open bracket. An apostrophe and a pair of brackets can be part of a name. */
+const BEFORE_PHRASE = /["“‘`<>|{}*]|&quot;|(?<![\p{L}\p{N}])'|: |[([](?![^()[\]]*[)\]])/u;
+const BEFORE_WORD = /[\s,=]/;
+
+/** What may be the path at the end of a line. Only a link tells whether a space is part of it. */
+function pathsEnding(line: string): string[] {
+  const linked = OPEN_LINKS.map((link) => link.exec(line)?.[1]).find(Boolean);
+  if (linked) return [linked.trimStart()];
+  const phrase = (line.split(BEFORE_PHRASE).at(-1) ?? '').replace(/^[\s,]*(?:- )?/, '');
+  return [phrase, phrase.split(BEFORE_WORD).at(-1) ?? ''].filter(Boolean);
+}
+
+/**
+ * All that looks like the path of an attachment, in any syntax or none: an attribute such as `srcset`, a style, a
+ * property, a plugin's code block or a sentence.
+ */
 export function writtenPaths(text: string): string[] {
-  return FORMS.flatMap((form) =>
-    Array.from(text.matchAll(form), ([, first, second]) => first ?? second ?? ''),
-  );
+  const paths = new Set<string>();
+  const parts = text.split(EXTENSION);
+  for (let at = 1; at < parts.length; at += 2) {
+    const before = parts[at - 1]?.slice(-MOST_CHARS) ?? '';
+    const line = before.slice(Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1);
+    for (const path of pathsEnding(line.replaceAll('&amp;', '&'))) paths.add(path + parts[at]);
+  }
+  return [...paths];
 }

@@ -8,10 +8,10 @@ import { analyze, type Analyzed } from '../search/analyze.ts';
 import { slugOf } from '../formats/slug.ts';
 import { type Document, plainDocument } from '../formats/format.ts';
 import { followsItsPages } from '../formats/table.ts';
-import { folderOf, foldersAbove, foldName, nameOf } from '../paths.ts';
+import { foldersAbove, foldName, nameOf } from '../paths.ts';
 import { openingOf, sketchOf } from './sketch.ts';
 import { isPrivateName, nearMissIn } from '../../markdown/near-misses.ts';
-import { namedAttachments, pathsMeantBy } from './named-attachments.ts';
+import { namedAttachments, withPathsMeant } from './named-attachments.ts';
 import { tasksJsonOf } from './stored-tasks.ts';
 import { signatureOf } from './text-signatures.ts';
 import { filterTermsOf, linkTerms, runTerm } from './terms.ts';
@@ -25,10 +25,7 @@ export type Details = Pick<ParsedPage, 'aliases' | 'properties' | 'headings' | '
 export type StoredLink = [target: string, start: number | null, type: string, embed: boolean];
 
 export function unseenLinks(path: string, targets: string[]): StoredLink[] {
-  const attachments = targets
-    .filter(followsItsPages)
-    .flatMap((target) => pathsMeantBy(target, folderOf(path)));
-  return [...new Set([...targets, ...attachments])].map((target) => [target, null, 'mentions', false]);
+  return withPathsMeant(path, targets).map((target) => [target, null, 'mentions', false]);
 }
 
 /** The type of a link that is only an attachment's name. It has no `start`, though it is in the visible text. */

@@ -6,8 +6,9 @@ import { slugOf } from '../formats/slug.ts';
 import { followsItsPages, namesDrawing } from '../formats/table.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
-const ON_THIS_COMPUTER =
-  /^(?:file:|(?:app|assets):\/\/|[A-Z]:|[a-z]:[/\\]|~[/\\]|\\\\|\/(?:home|Users|Volumes|mnt|media|storage)\/)/;
+const ON_THE_WEB = /^(?:https?:|\/\/[^/]*\.[^/]*\/)/i;
+/** After a scheme, a drive, a home folder or a server, or through two folders from the top. */
+const FULL_PATH = /^(?:[\w-]+:\/|[A-Z]:|~\/|\/[^/]*\/[^/]+\/)/;
 const MOST_STEPS = 16;
 
 /** A path from outside may reach the source's folder at any of its steps. */
@@ -15,23 +16,23 @@ function endingsOf(path: string): string[] {
   return [...path.matchAll(/\/(?!\/)/g)].slice(-MOST_STEPS).map(({ index }) => path.slice(index));
 }
 
-/** Every text in a property's value, at any depth, as in `cover: { image: x.png }`. */
-function textsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value.trim()];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
-}
-
-/** The paths in the source that a path may stand for, as a page in this folder writes it. */
-export function pathsMeantBy(written: string, folder: string): string[] {
-  if (/^https?:/.test(written)) return [];
-  const decoded = percentDecoded(written);
-  const path = decoded.replaceAll('\\', '/');
+function pathsMeantBy(written: string, folder: string): string[] {
+  const path = percentDecoded(written).replaceAll('\\', '/');
   // Some editors go by the name alone.
-  if (ON_THIS_COMPUTER.test(decoded)) return [nameOf(path), ...endingsOf(path)];
+  if (FULL_PATH.test(path)) return [nameOf(path), ...endingsOf(path)];
+  // For a website, the top is a folder such as `static`.
+  if (path.startsWith('/')) return [path, path.slice(1)];
   if (!path.includes('../')) return [path];
   const fromRoot = posix.join(folder, path);
   if (fromRoot.startsWith('../')) return endingsOf(fromRoot);
   return [path.startsWith('../') ? path : `/${fromRoot}`];
+}
+
+/** These targets of a page, and the other paths in the source that those of attachments may stand for. */
+export function withPathsMeant(pagePath: string, targets: string[]): string[] {
+  const written = [...new Set(targets)].filter((target) => !ON_THE_WEB.test(target));
+  const meant = written.filter(followsItsPages).flatMap((target) => pathsMeantBy(target, folderOf(pagePath)));
+  return [...new Set([...written, ...meant])];
 }
 
 /** The Excalidraw plugin saves pictures of a drawing beside it. */
@@ -46,13 +47,8 @@ function exportsOf(target: string): string[] {
  * The attachments that a page names in a way that no link resolves to: in a property such as `banner`, in HTML, by
  * a full path, or in an embed that is not quite one.
  */
-export function namedAttachments(slug: string, { text, properties, links }: Document): string[] {
-  const values = textsIn(properties).filter(followsItsPages);
-  const targets = links.map(({ target }) => target);
-  const linked = new Set(targets.filter(followsItsPages));
-  const loose = [...writtenPaths(text), ...values, ...linked]
-    .flatMap((path) => pathsMeantBy(path, folderOf(slug)))
-    .filter((path) => !linked.has(path));
-  const exports = [`./${nameOf(slug)}`, ...targets].flatMap(exportsOf);
-  return [...new Set([...values, ...loose, ...exports])].filter(followsItsPages);
+export function namedAttachments(slug: string, { text, links }: Document): string[] {
+  const linked = new Set(links.map(({ target }) => target).filter(followsItsPages));
+  const loose = withPathsMeant(slug, [...writtenPaths(text), ...linked]).filter((path) => !linked.has(path));
+  return [...new Set([...loose, ...[`./${nameOf(slug)}`, ...linked].flatMap(exportsOf)])];
 }

@@ -1,4 +1,5 @@
 import { KB } from '../../contract/limits.ts';
+import { writtenPaths } from '../../markdown/written-paths.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument } from './format.ts';
 import { htmlText } from './html-text.ts';
@@ -8,7 +9,8 @@ const CHARSET = /<meta[^<>]*charset=["']?(?!utf)([\w-]+)/i;
 
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const declared = CHARSET.exec(bytes.toString('latin1', 0, KB))?.[1];
-  const { text, headings, title, unseen, addresses } = htmlText(await anyText(bytes, declared));
+  const html = await anyText(bytes, declared);
+  const { text, headings, title, unseen } = htmlText(html);
   const document = plainDocument(path, 'html', text);
   const marks = [text, title, unseen.replaceAll(/^keywords::/gim, 'tags::')];
   const isPrivate = marks.some(hasPrivateMark);
@@ -17,6 +19,6 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
     title: title || document.title,
     headings,
     private: isPrivate,
-    hiddenTargets: isPrivate ? addresses.map((address) => address.replace(/[?#].*/s, '')) : [],
+    hiddenTargets: isPrivate ? writtenPaths(html) : [],
   };
 }

@@ -10,8 +10,6 @@ const PRIVATE_TAG = /^\*+ .*:private:/im;
 /** `#+key: value`, or `:key: value` in a drawer. There, `:visibility:` only says how a headline is folded. */
 const SETTING = /^[ \t]*(?:#\+(?:file)?|:(?!visibility))(private|visibility|tags):(?!:)/gim;
 
-const LINK = /\[\[(?:file:|attachment:)?([^[\]#\r\n]{1,1000})[\]#]/g;
-
 function headingsOf(text: string): Heading[] {
   return Array.from(text.matchAll(HEADLINE), ({ index, 0: line, 1: stars = '', 2: name = '' }) => ({
     start: index,
@@ -30,6 +28,5 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
     title: TITLE.exec(document.text)?.[1]?.trim() ?? document.title,
     headings: headingsOf(document.text),
     private: isPrivate,
-    hiddenTargets: isPrivate ? Array.from(fileText.matchAll(LINK), ([, target = '']) => target) : [],
   };
 }

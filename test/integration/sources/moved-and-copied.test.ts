@@ -154,6 +154,12 @@ test.each([
   '![](app://local/home/ann/Notes/img/scan.png)',
   '![](assets:///home/ann/Notes/img/scan.png)',
   '![](\\\\nas\\Notes\\img\\scan.png)',
+  '![](/srv/notes/img/scan.png)',
+  '![](smb://nas/Notes/img/scan.png)',
+  '<img srcset="img/small.png 1x, img/scan.png 2x">',
+  '<div style="background: url(img/scan.png)">',
+  '{{< figure img/scan.png >}}',
+  'The result is in scan.png.',
 ])('%s in a private page hides the image', async (link) => {
   const { client } = await start({ 'img/scan.png': 'mine', 'diary.md': MARK + link });
   expect(await reachable(client, 'img/scan.png')).toBe(false);
@@ -169,6 +175,11 @@ test.each([
     'diary.md': `---\nprivate: true\n${property}\n---\n`,
   });
   expect(await reachable(client, 'img/my scan.png')).toBe(false);
+});
+
+test("a path from a website's top hides the image in its folder of static files", async () => {
+  const { client } = await start({ 'static/img/scan.png': 'mine', 'diary.md': `${MARK}![](/img/scan.png)` });
+  expect(await reachable(client, 'static/img/scan.png')).toBe(false);
 });
 
 test('a full path of very many steps names only a few files', () => {
@@ -187,7 +198,7 @@ test('an image on the web hides no namesake', async () => {
   const web = 'https://example.com/img/scan.png';
   const { client } = await start({
     'img/scan.png': 'mine',
-    'diary.md': `${MARK}![]( ${web}) <img src=${web}>\n\n[1]: <${web}>`,
+    'diary.md': `${MARK}![]( ${web}) <img src=${web}> <img src="${web.slice('https:'.length)}">\n\n[1]: <${web}>`,
   });
   expect(await reachable(client, 'img/scan.png')).toBe(true);
 });

@@ -5,7 +5,7 @@ import { overlapOf } from '../catalog/sketch.ts';
 import { spelledPath } from '../catalog/terms.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
 import { foldedNameOf } from '../formats/slug.ts';
-import { isAttachment, namesDrawing } from '../formats/table.ts';
+import { isAttachment } from '../formats/table.ts';
 import { folderOf, pathIn } from '../paths.ts';
 import { statOf } from '../sync/disk.ts';
 import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
@@ -20,6 +20,7 @@ import { type Counts, isHiddenFromAnyone, markOf, tiesOn, withHolders } from './
 // How files come to be tied to what is hidden, and untied again.
 
 const asHidden = (file: FileRow): Hidden => ({ source: file.source, path: file.path, mark: markOf(file) });
+const canHold = ({ path }: FileRow): boolean => !isAttachment(path) || isPdf(path);
 
 /** Whether whoever is kept from `hidden` is kept from the file by the same folders. */
 export function isHiddenWith({ sources }: Evidence, file: Place, hidden: Hidden): boolean {
@@ -47,6 +48,8 @@ function tieIfCopy(evidence: Evidence, file: Traits, original: Original): void {
   ties.add({ ...file, kind: 'copy', to: hidden });
   const folder = isOwners ? lookalikeAbove(evidence, file, original) : undefined;
   if (folder) ties.add(folder);
+  const copy = evidence.catalog.at(file.source, file.path);
+  if (copy) rememberBelow(evidence, [copy]);
 }
 
 function remember(evidence: Evidence, file: FileRow, hidden: Hidden): void {
@@ -83,11 +86,9 @@ export function tiesBehind(evidence: Evidence, file: FileRow, counts?: Counts): 
   return withHolders(evidence, file, counts).flatMap((each) => tiesOn(evidence, each));
 }
 
-/** What a withheld drawing or PDF holds has no tie, so that it opens with it. Its copies must be known all the same. */
+/** What a withheld file holds has no tie, so that it opens with it. Its copies must be known all the same. */
 function rememberBelow(evidence: Evidence, files: FileRow[]): void {
-  const holders = new Map(
-    files.filter(({ path }) => namesDrawing(path) || isPdf(path)).map((file) => [file.id, file]),
-  );
+  const holders = new Map(files.filter(canHold).map((file) => [file.id, file]));
   const reasons = [...holders.values()].map((holder) => ({ holder, ties: tiesBehind(evidence, holder) }));
   const met = new Set<number>();
   // A mark hides from everyone, and a folder only from some, so marks come first.
@@ -106,7 +107,7 @@ function rememberBelow(evidence: Evidence, files: FileRow[]): void {
 
 /** What a withheld file holds stays withheld when that file is gone or moved, or drops the link. */
 export function tiesLeftBy(evidence: Evidence, page: FileRow): Tie[] {
-  const ties = isAttachment(page.path) && !isPdf(page.path) ? [] : tiesBehind(evidence, page);
+  const ties = canHold(page) ? tiesBehind(evidence, page) : [];
   const holds = ties.length === 0 ? [] : evidence.holders.heldBy(page);
   return ties.flatMap(({ to }) =>
     holds.map(({ attachment }): Tie => ({ ...attachment, kind: 'attachment', to })),
@@ -169,13 +170,17 @@ export function untie(evidence: Evidence, was: Place, now: Place): void {
     return own.length > 0 && own.every(({ isInSight }) => isInSight);
   };
 
+  const copies = ties
+    .to(was)
+    .filter(({ kind }) => kind === 'copy')
+    .flatMap(({ source, path }) => catalog.at(source, path) ?? []);
   for (const tie of ties.to(was)) {
     if (tie.kind === 'attachment' ? !isOpenlyHeld(tie) : !isSameText) continue;
     ties.remove(tie);
     if (tie.kind === 'attachment') originals.forget(tie);
   }
   // This takes back `rememberBelow`.
-  for (const file of holders.below([page])) {
+  for (const file of holders.below(isSameText ? [page, ...copies] : [page])) {
     const [version] = originals.at(file);
     if (version && isSamePlace(version.hidden, was) && tiesOn(evidence, file).length === 0)
       originals.forget(file);

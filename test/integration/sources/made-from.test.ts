@@ -131,6 +131,28 @@ test('an image stays withheld when a move breaks the link of the withheld copy t
   expect(await shown(app.client, ['a/x.png'])).toEqual([]);
 });
 
+const WITH_A_COPY = { 'diary.md': MARK + NOTE, 'diary 2.md': `${NOTE}![[x.png]]`, 'x.png': 'x' };
+
+test.each(Object.keys(WITH_A_COPY))(
+  'an image that only a withheld copy embeds stays withheld when it is renamed, though %s came last',
+  async (last) => {
+    const { [last]: text, ...earlier } = WITH_A_COPY;
+    const app = await startBrain(earlier);
+    await app.disk.write(last, text);
+    await settled(app);
+    await move(app, 'x.png', 'y.png');
+    expect(await shown(app.client, ['y.png'])).toEqual([]);
+  },
+);
+
+test('an image that only a copy embeds can be renamed freely once the mark is off', async () => {
+  const app = await startBrain(WITH_A_COPY);
+  await app.disk.write('diary.md', NOTE);
+  await expect.poll(() => shown(app.client, ['x.png'])).toEqual(['x.png']);
+  await move(app, 'x.png', 'y.png');
+  expect(await shown(app.client, ['y.png'])).toEqual(['y.png']);
+});
+
 const KEPT_FROM_AN_APP = {
   'Life/a.md': '---\nbanner: Art/banner.png\n---\n[[labs.pdf]] ![[b.excalidraw]]',
   'Art/banner.png': 'banner',

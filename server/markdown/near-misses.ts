@@ -3,7 +3,7 @@ import { valuesOf } from './property-values.ts';
 import { readBody } from './prose.ts';
 
 const WORD = /(?:priv(?:ate?|é|e|ad[oa]|at[oa])|confidential)/u.source;
-const ONLY_WORD = new RegExp(`^\\P{L}*${WORD}\\P{L}*$`, 'iu');
+const ONLY_WORD = new RegExp(`^\\P{L}*${WORD}(?:[ _-]?notes?)?\\P{L}*$`, 'iu');
 /** Nearly every page ends here. */
 const MAY_HOLD_WORD = /priv|confidential|secret|sensitive/i;
 
@@ -17,6 +17,8 @@ const YES = /^(?:true|yes|y|on|1)$/i;
 const FIELD = /(?:^[ \t>*_+-]{0,20}|[[(])([\p{L}_ -]{3,20}?)[*_]{0,2}[ \t]?::?[*_]{0,2}([^\r\n\0]{1,200})/gmu;
 const LONE_TAG = /(?<=^|[\s`])#private(?:\/[\p{L}/-]{1,99})?(?=$|[\s.,!?`])/gimu;
 const JOINED_TAG = /(?<=^|\s)(?:#[\p{L}\p{N}_/-]{1,99}){1,9}#private(?![\p{L}\p{N}_-])/imu;
+/** A comment or a callout that says nothing else. */
+const REMARK = new RegExp(`%% ?${WORD} ?%%|<!-- ?${WORD} ?-->|\\[!${WORD}\\]`, 'iu');
 const FENCE = /^[ \t>]*(?:`{3,}|~{3,})([^`\r\n]*)$/gm;
 
 const MOST_NAMED = 5;
@@ -37,19 +39,20 @@ export function nearMissIn({ text, bodyStart, properties, tags, links }: Signs):
     .filter(({ key, value }) => meansPrivate(key, value) && !nearTags.some((tag) => value.includes(tag)));
   const linked = links.filter(({ syntax, target }) => syntax === 'wiki' && ONLY_WORD.test(target));
   const oddTag = JOINED_TAG.exec(prose)?.[0] ?? tagInStrayCode(text, prose);
+  const remark = REMARK.exec(prose)?.[0];
 
   const all = new Set([
     ...nearTags.map((tag) => `#${tag}`),
     ...said.map(({ key, value }) => `${key}: ${value}`),
     ...linked.map(({ target }) => `[[${target}]]`),
-    ...(oddTag ? [oddTag] : []),
+    ...[oddTag, remark].filter(Boolean),
   ]);
   return all.size === 0 ? undefined : [...all].slice(0, MOST_NAMED).join(' … ');
 }
 
-/** Whether a folder's name says that it is private. */
+/** Also by a part: a remark in brackets, a step of Dendron's `a.b`, or of Logseq's `a___b` or `a%2Fb`. */
 export function isPrivateName(name: string): boolean {
-  return ONLY_WORD.test(name);
+  return name.split(/[.(]|___|%2F/i).some((part) => ONLY_WORD.test(part));
 }
 
 function hasPrivatePart(value: string): boolean {

@@ -7,7 +7,7 @@ import { revisionOf } from '../revision.ts';
 import { analyze, type Analyzed } from '../search/analyze.ts';
 import { slugOf } from '../formats/slug.ts';
 import { type Document, plainDocument } from '../formats/format.ts';
-import { followsItsPages } from '../formats/table.ts';
+import { followsItsPages, isPage } from '../formats/table.ts';
 import { foldersAbove, foldName, nameOf } from '../paths.ts';
 import { openingOf, sketchOf } from './sketch.ts';
 import { isPrivateName, nearMissIn } from '../../markdown/near-misses.ts';
@@ -37,7 +37,7 @@ export const isUnseen = ([, start, type]: StoredLink): boolean => start === null
 export interface Content {
   /** An `attachment` is an image, or a file such as a PDF whose text cannot be had. */
   state: 'page' | 'private' | 'quarantined' | 'attachment';
-  /** What it says, or the folder that it lies in, that looks like a private mark. A folder ends in a slash. */
+  /** What it says, its name, or the folder that it lies in, that looks like a private mark. A folder ends in a slash. */
   nearMiss: string | null;
   title: string;
   type: string;
@@ -83,7 +83,8 @@ const RUN_TERMS = 4;
 /** A release names all of them, so one more withholds the page again. */
 export function nearMissOf(path: string, page: Parameters<typeof nearMissIn>[0]): string | null {
   const folder = foldersAbove(path).find((each) => isPrivateName(nameOf(each)));
-  const all = [folder && `${folder}/`, nearMissIn(page)].filter(Boolean);
+  const name = isPage(path) && isPrivateName(nameOf(path)) && nameOf(path);
+  const all = [folder && `${folder}/`, name, nearMissIn(page)].filter(Boolean);
   return all.length === 0 ? null : all.join(' … ');
 }
 

@@ -70,6 +70,10 @@ describe('marks', () => {
     '- a block [[private]]',
     'Some text [access:: private] here',
     '#privat',
+    '#private-notes',
+    '%% private %%',
+    '<!-- Confidential -->',
+    '> [!private] Results',
     '```\nleft open\n\n#private\n\n```js\ncode()\n```\n',
     '```\nleft open\n\n#private\n\n```\ncode()\n```\n',
     'It`s a long day #private and I can`t sleep',
@@ -80,6 +84,7 @@ describe('marks', () => {
     'Tag a page with `#private` to hide it.',
     '```js\nclass A {\n  #private\n}\n```\n',
     'See [[Private equity]] and https://example.com/#private',
+    'Write `<!-- private -->` above it. %% no private matter %%',
   ];
 
   test('a near miss is withheld with its reason, announced once, and shown when it is released', async () => {
@@ -107,6 +112,24 @@ describe('marks', () => {
     await expectAlways(app, async () =>
       expect(await listed(app.client)).toEqual(['Life/Private/a', 'Life/Private/b', ...far, 'near/3']),
     );
+  });
+
+  test('a name that says private withholds its page or its folder', async () => {
+    const near = [
+      'Private Notes/a.md',
+      'Private (conflicted copy)/a.md',
+      'Private.md',
+      'Offer (confidential).md',
+      'diary.private.md',
+      'pages/private___health.md',
+      'pages/private%2Fbank.md',
+    ];
+    const far = ['Private equity/a.md', 'Private keys.md', 'icons/private.png'];
+    const app = await startBrain(Object.fromEntries([...near, ...far].map((path) => [path, path])));
+    expect(await withheld(app)).toEqual(near.sort());
+    expect(await listed(app.client)).toEqual(['Private equity/a', 'Private keys']);
+    await release(app, 'Private.md');
+    expect(await listed(app.client)).toContain('Private');
   });
 
   test('the owner hears of a doubt once, and a release lifts neither a real mark nor a new doubt', async () => {

@@ -55,7 +55,14 @@ test('pages made private while the app was off do not show while the rescan catc
 });
 
 test("dot-folders, program folders and Logseq's old copies are no part of a source", async () => {
-  const paths = ['.trash/a', 'x/.obsidian/b', '.c', 'node_modules/d/README', 'logseq/bak/pages/e'];
+  const paths = [
+    '.trash/a',
+    'x/.obsidian/b',
+    '.c',
+    'node_modules/d/README',
+    'logseq/bak/pages/e',
+    'x/@eaDir/g',
+  ];
   const { client } = await startBrain(
     Object.fromEntries([...paths, 'logseq/f'].map((path) => [`${path}.md`, 'zebra'])),
   );

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { percentDecoded } from '../../markdown/inline.ts';
+import { isDrawing } from '../../markdown/plugin-data.ts';
 import { writtenPaths } from '../../markdown/written-paths.ts';
 import type { Document } from '../formats/format.ts';
 import { slugOf } from '../formats/slug.ts';
@@ -36,10 +37,9 @@ export function withPathsMeant(pagePath: string, targets: string[]): string[] {
 }
 
 /** The Excalidraw plugin saves pictures of a drawing beside it. */
-function exportsOf(target: string): string[] {
-  if (!namesDrawing(target)) return [];
+function exportsOf(drawing: string): string[] {
   return ['', '.dark', '.light'].flatMap((theme) =>
-    ['svg', 'png'].map((kind) => `${slugOf(target)}${theme}.${kind}`),
+    ['svg', 'png'].map((kind) => `${slugOf(drawing)}${theme}.${kind}`),
   );
 }
 
@@ -50,5 +50,7 @@ function exportsOf(target: string): string[] {
 export function namedAttachments(slug: string, { text, links }: Document): string[] {
   const linked = new Set(links.map(({ target }) => target).filter(followsItsPages));
   const loose = withPathsMeant(slug, [...writtenPaths(text), ...linked]).filter((path) => !linked.has(path));
-  return [...new Set([...loose, ...[`./${nameOf(slug)}`, ...linked].flatMap(exportsOf)])];
+  const itself = namesDrawing(slug) || isDrawing(text) ? [`./${nameOf(slug)}`] : [];
+  const drawings = [...itself, ...[...linked].filter(namesDrawing)];
+  return [...new Set([...loose, ...drawings.flatMap(exportsOf)])];
 }

@@ -76,11 +76,15 @@ export function createHolders({ catalog, sql }: CatalogParts, clientText: Client
       const isRival = nearest && nearest.id !== owners?.id && (!owners || clientText.hasOnlyMoved(nearest));
       const isHeld = ({ path }: FileRow): boolean =>
         isAttachment(path) || (namesDrawing(path) && namesDrawing(target));
-      return [owners, isRival ? nearest : undefined].flatMap((attachment) =>
-        attachment && isHeld(attachment)
-          ? { page, attachment, target, isInSight: !isUnseen(link), isLoose: start === null }
-          : [],
-      );
+      // Obsidian looks from the top before it looks beside the page.
+      const atTop = catalog
+        .spelledLike(page.source, [target])
+        .filter((file) => file.id !== owners?.id && isOwners(file));
+      return [owners, isRival ? nearest : undefined, ...atTop].flatMap((attachment) => {
+        if (!attachment || !isHeld(attachment)) return [];
+        const isLoose = start === null || atTop.includes(attachment);
+        return { page, attachment, target, isInSight: !isUnseen(link), isLoose };
+      });
     });
   }
 

@@ -194,6 +194,16 @@ test('the image beside a private page is withheld, and no namesake that the scan
   expect(await withheld(app)).toEqual(['100/image.png', '200/image.png', '399/image.png']);
 });
 
+test.each(['image.png', 'img/image.png'])(
+  'an embed of %s hides both the image at the top, which Obsidian shows, and the one beside the page',
+  async (path) => {
+    const images = { [path]: 'top', [`Life/${path}`]: 'next to it', [`Work/${path}`]: 'a desk' };
+    const app = await start(images);
+    await app.add({ 'Life/diary.md': `${MARK}![[${path}]]` });
+    expect(await withheld(app)).toEqual([`Life/${path}`, path]);
+  },
+);
+
 test('an image on the web hides no namesake', async () => {
   const web = 'https://example.com/img/scan.png';
   const { client } = await start({
@@ -222,6 +232,12 @@ test('the pictures that Excalidraw exports are hidden with their drawing', async
 });
 
 const drawing = (words) => `---\nexcalidraw-plugin: parsed\n---\n## Text Elements\n${words} ^a1\n`;
+
+test('the pictures of a private drawing are hidden whatever its name, and a namesake of a note is not', async () => {
+  const pictures = { 'Art/plan.svg': '<svg/>', 'Art/plan.dark.png': 'x', 'Art/note.png': 'y' };
+  const { client } = await start({ ...pictures, 'Art/plan.md': drawing('#private'), 'Art/note.md': MARK });
+  expect(await eachReachable(client, Object.keys(pictures))).toEqual([false, false, true]);
+});
 
 test.each([
   '![[x.excalidraw]]',

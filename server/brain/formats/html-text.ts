@@ -4,7 +4,7 @@ import type { Heading } from '../../markdown/parsed-page.ts';
 import { Unreadable } from './format.ts';
 import { markdownTable } from './markdown-table.ts';
 
-export interface HtmlText {
+interface HtmlText {
   /** Headings, lists, tables and web links are written as in Markdown. */
   text: string;
   headings: Heading[];

@@ -15,7 +15,7 @@ const MOST_RUNS = 256;
 const CHOSE = { nothing: 0, name: 1, folder: 2 };
 
 /** What a client's change does to one file. A new file has no `from`. */
-export interface ClientStep {
+interface ClientStep {
   source: string;
   from: string | null;
   to: string | null;

@@ -1,10 +1,10 @@
-import { foldPath, liesIn } from '../../access/fence.ts';
+import { liesIn } from '../../access/fence.ts';
 import type { Place } from '../catalog/config.ts';
 import { type Overlap, overlapOf } from '../catalog/sketch.ts';
 import { runTerm } from '../catalog/terms.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
 import { isAttachment } from '../formats/table.ts';
-import { madeAt, statOf } from '../sync/disk.ts';
+import { madeAt } from '../sync/disk.ts';
 import {
   beginningsOf,
   differsOnlyInHead,
@@ -17,6 +17,7 @@ import {
 import type { Original } from './originals.ts';
 import { detailsOf } from './page-text.ts';
 import type { Evidence } from './parts.ts';
+import { isGone, isSamePlace, statAt } from './places.ts';
 
 const MOST_PEERS = 24;
 /** Words that this many other pages hold are a form, and nobody's own text. */
@@ -28,21 +29,13 @@ const BLOCK_BYTES = 512;
 /** Smaller images, such as icons, often have one size. */
 const TELLING_BYTES = 20_000;
 
-export const isSamePlace = (one: Place, other: Place): boolean =>
-  one.source === other.source && foldPath(one.path) === foldPath(other.path);
-
-export function isGone({ sources }: Evidence, { source, path }: Place): boolean {
-  const root = sources.get(source)?.folder;
-  return root === undefined || statOf(root, path) === null;
-}
-
 /** Whether a file or folder was made after a hidden file was first seen. */
 export function isNewerThan(
-  { sources }: Evidence,
-  { source, path }: Place,
+  evidence: Evidence,
+  place: Place,
   { firstSeenAt }: Pick<Original, 'firstSeenAt'>,
 ): boolean {
-  const stats = statOf(sources.get(source)?.folder ?? '', path);
+  const stats = statAt(evidence, place);
   // The disk's clock runs a few milliseconds behind ours.
   return stats !== null && madeAt(stats) > firstSeenAt - 5;
 }

@@ -1,5 +1,5 @@
 import { foldPath } from '../../access/fence.ts';
-import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
+import type { FileRow } from '../catalog/catalog.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { backlinkLeads, everything, resolveLink, type Shows } from '../catalog/link-graph.ts';
 import type { CatalogParts } from '../catalog/parts.ts';
@@ -8,6 +8,7 @@ import { foldedNameOf, namesMeantBy, slugOf } from '../formats/slug.ts';
 import { followsItsPages, isAttachment, namesDrawing } from '../formats/table.ts';
 import { folderOf, nameOf } from '../paths.ts';
 import type { ClientText } from './client-text.ts';
+import { idsWithin } from './places.ts';
 
 /**
  * A page that links to an attachment, or embeds it. Here a drawing counts as one. A PDF also holds what Logseq made
@@ -59,7 +60,8 @@ export function outlasts({ page, attachment, isLoose }: Hold, newPaths: Map<stri
   return isLoose ? at !== undefined && pageAt !== undefined : followsItsPages(path);
 }
 
-export function createHolders({ catalog, sql }: CatalogParts, clientText: ClientText): Holders {
+export function createHolders(parts: CatalogParts, clientText: ClientText): Holders {
+  const { catalog } = parts;
   /** By name: the same pages must be read for every `image.png`, so they are read once for all. */
   const kept = new Map<string, Hold[]>();
   /** A file that a client adds cannot take a link away from the attachment that it hides. */
@@ -88,7 +90,7 @@ export function createHolders({ catalog, sql }: CatalogParts, clientText: Client
     });
   }
 
-  function linksFrom(page: FileRow, names?: Set<string>): Hold[] {
+  function holdsInLinksOf(page: FileRow, names?: Set<string>): Hold[] {
     const isWanted = ([target]: StoredLink): boolean =>
       followsItsPages(target) && (!names || namesMeantBy(target).some((name) => names.has(name)));
     const links = catalog.linksOf(page.id).filter(isWanted);
@@ -101,19 +103,18 @@ export function createHolders({ catalog, sql }: CatalogParts, clientText: Client
   }
 
   function holdsOnNamesakes(attachment: FileRow): Hold[] {
-    const namesakes = catalog.byIds(catalog.idsNamed(keyOf(attachment)));
+    const namesakes = catalog.byIds(catalog.idsNamed(foldedNameOf(attachment.path)));
     const { ids, mayLeadThere } = backlinkLeads(catalog, attachment, ...namesakes);
     return catalog
       .byIds(ids)
       .flatMap((page) => holdsAmong(page, catalog.linksOf(page.id).filter(mayLeadThere)));
   }
 
-  const keyOf = ({ path }: FileRow): string => foldedNameOf(path);
-
-  function linksTo(attachment: FileRow): Hold[] {
+  function holdsByLinkOn(attachment: FileRow): Hold[] {
     if (!followsItsPages(attachment.path)) return [];
-    const holds = kept.get(keyOf(attachment)) ?? holdsOnNamesakes(attachment);
-    kept.set(keyOf(attachment), holds);
+    const name = foldedNameOf(attachment.path);
+    const holds = kept.get(name) ?? holdsOnNamesakes(attachment);
+    kept.set(name, holds);
     return holds.filter((hold) => hold.attachment.id === attachment.id);
   }
 
@@ -123,35 +124,33 @@ export function createHolders({ catalog, sql }: CatalogParts, clientText: Client
 
   function madeFrom(file: FileRow): FileRow[] {
     if (isAttachment(file.path)) return catalog.spelledLike(file.source, [pdfAbove(file.path)]);
-    const links = isOwnersHighlights(file) ? linksFrom(file) : [];
+    const links = isOwnersHighlights(file) ? holdsInLinksOf(file) : [];
     return links.map(({ attachment }) => attachment).filter(({ path }) => isPdf(path));
   }
 
   function madeInto(pdf: FileRow): FileRow[] {
-    const select = 'SELECT id FROM files WHERE source = ? AND folded >= ? AND folded < ? AND is_attachment';
-    const ids = sql.column<number>(
-      select,
-      pdf.source,
-      ...rangeBelow(foldPath(pdf.path.replace(/\.pdf$/i, ''))),
-    );
+    const folder = { source: pdf.source, path: pdf.path.replace(/\.pdf$/i, '') };
+    const ids = idsWithin(parts, folder, 'is_attachment');
     const clips = catalog.byIds(ids).filter(({ path }) => isClipOf(pdf.path, path));
     return [
       ...clips,
-      ...linksTo(pdf)
+      ...holdsByLinkOn(pdf)
         .map(({ page }) => page)
         .filter(isOwnersHighlights),
     ];
   }
 
   function heldBy(page: FileRow, names?: Set<string>): Hold[] {
-    const links = page.state === 'attachment' ? [] : linksFrom(page, names);
-    const made = isPdf(page.path) ? madeInto(page).filter((file) => !names || names.has(keyOf(file))) : [];
+    const links = page.state === 'attachment' ? [] : holdsInLinksOf(page, names);
+    const made = isPdf(page.path)
+      ? madeInto(page).filter((file) => !names || names.has(foldedNameOf(file.path)))
+      : [];
     return [...links, ...made.map((file) => madeHold(page, file))];
   }
 
   return {
     heldBy,
-    of: (file) => [...linksTo(file), ...madeFrom(file).map((pdf) => madeHold(pdf, file))],
+    of: (file) => [...holdsByLinkOn(file), ...madeFrom(file).map((pdf) => madeHold(pdf, file))],
     below(pages) {
       const attachmentsOf = (page: FileRow): FileRow[] => heldBy(page).map(({ attachment }) => attachment);
       const found = new Map(pages.flatMap(attachmentsOf).map((file) => [file.id, file]));
@@ -163,7 +162,7 @@ export function createHolders({ catalog, sql }: CatalogParts, clientText: Client
       const ids = paths.length === 0 ? [] : catalog.idsMatching(backlinkTerms(paths, paths).join(' OR '));
       return catalog.byIds([...new Set([...ids, ...files.flatMap(madeFrom).map(({ id }) => id)])]);
     },
-    forget: (attachment) => void kept.delete(keyOf(attachment)),
+    forget: (attachment) => void kept.delete(foldedNameOf(attachment.path)),
     clear: () => kept.clear(),
   };
 }

@@ -6,10 +6,11 @@ import type { Place } from '../catalog/config.ts';
 import { isOffLimits } from '../formats/off-limits.ts';
 import { folderOf, foldersAbove, nameOf, pathIn } from '../paths.ts';
 import { statOf } from '../sync/disk.ts';
-import { isGone, isNewerThan } from './copies.ts';
+import { isNewerThan } from './copies.ts';
 import { beginningsOf } from './likeness.ts';
 import type { Original } from './originals.ts';
 import type { Evidence } from './parts.ts';
+import { isGone, statAt } from './places.ts';
 import type { Tie } from './ties.ts';
 import { isInHiddenFolder } from './verdict.ts';
 
@@ -35,7 +36,7 @@ const shareOfNamesakes = (evidence: Evidence, folder: Place, hidden: Place): num
 const FRESH_MS = 10 * MINUTE_MS;
 
 function isMadeFor(evidence: Evidence, folder: Place, file: Place, original: Original): boolean {
-  const arrivedAt = statOf(evidence.sources.get(file.source)?.folder ?? '', file.path)?.ctimeMs ?? 0;
+  const arrivedAt = statAt(evidence, file)?.ctimeMs ?? 0;
   return isNewerThan(evidence, folder, { firstSeenAt: Math.max(original.firstSeenAt, arrivedAt - FRESH_MS) });
 }
 

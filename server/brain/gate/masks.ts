@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { admits, type Fence, foldPath } from '../../access/fence.ts';
-import { atOrBelow, type FileRow, rangeBelow } from '../catalog/catalog.ts';
+import { admits, type Fence } from '../../access/fence.ts';
+import type { FileRow } from '../catalog/catalog.ts';
 import { IS_JUDGED } from '../catalog/tables.ts';
 import type { Mask } from '../search/engine.ts';
 import type { Evidence } from './parts.ts';
+import { idsWithin } from './places.ts';
 import { isOfSharedFormat, isOpen, isQuarantined } from './verdict.ts';
 
 const KEPT_MASKS = 48;
@@ -21,7 +22,7 @@ export interface Masks {
   clear(): void;
 }
 
-const IS_READABLE = "(state = 'page' OR state = 'quarantined')";
+const IS_READABLE = "state = 'page' OR state = 'quarantined'";
 
 export function createMasks(evidence: Evidence): Masks {
   const { sql, catalog, scanners, ties } = evidence;
@@ -33,13 +34,8 @@ export function createMasks(evidence: Evidence): Masks {
     return (purpose === 'list' || !isQuarantined(evidence, file)) && isOpen(evidence, file, fence);
   }
 
-  const pagesAt = (source: string, folded: string): number[] =>
-    sql.column(
-      `SELECT id FROM files WHERE source = ?1 AND ${atOrBelow('folded')} AND ${IS_READABLE}`,
-      source,
-      folded,
-      ...rangeBelow(folded),
-    );
+  const pagesAt = (source: string, path: string): number[] =>
+    idsWithin(evidence, { source, path }, IS_READABLE);
 
   /** The fence alone settles nearly every page, and the rest are judged one by one. */
   function build(fence: Fence, purpose: Purpose): Mask {
@@ -51,7 +47,7 @@ export function createMasks(evidence: Evidence): Masks {
     }
     const judged = [
       ...sql.column<number>(`SELECT id FROM files INDEXED BY files_judged WHERE ${IS_JUDGED}`),
-      ...ties.all().flatMap(({ source, path }) => pagesAt(source, foldPath(path))),
+      ...ties.all().flatMap(({ source, path }) => pagesAt(source, path)),
     ];
     for (const file of catalog.byIds(judged.filter((id) => mask[id]))) {
       mask[file.id] = Number(belongs(file, fence, purpose));

@@ -1,16 +1,16 @@
 import { foldPath } from '../../access/fence.ts';
 import { transaction } from '../../platform/sqlite.ts';
 import type { CacheDb } from '../catalog/cache-db.ts';
-import { type FileRow, rangeBelow } from '../catalog/catalog.ts';
+import type { FileRow } from '../catalog/catalog.ts';
 import type { FolderMove, IndexedSource } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
 import { foldedNameOf, namesMeantBy } from '../formats/slug.ts';
 import { followsItsPages } from '../formats/table.ts';
 import type { FileMove, Screening, Update } from '../sync/parts.ts';
 import { takingTurns } from '../sync/walk.ts';
-import { isGone, isSamePlace } from './copies.ts';
 import type { Masks } from './masks.ts';
 import type { Evidence } from './parts.ts';
+import { filesAt, idsWithin, isGone, isSamePlace } from './places.ts';
 import { followMove, tieCopiesOf, tieDropped, tieFiles, tiesLeftBy, untie } from './tying.ts';
 import { markOf, tiesOn } from './verdict.ts';
 import type { News } from './withheld.ts';
@@ -37,7 +37,7 @@ interface Deps {
 
 /** Keeps the gate's evidence and masks in step with the catalog. */
 export function createScreening({ evidence, masks, memory, news }: Deps): GateScreening {
-  const { sql, catalog, holders, ties, originals, clientText } = evidence;
+  const { catalog, holders, ties, originals, clientText } = evidence;
   memory.db.exec(SCHEMA);
 
   const attachmentLinksOf = ({ id }: FileRow): StoredLink[] =>
@@ -54,7 +54,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
     const changed = ties.takeChanged();
     if (changed.length > 0) masks.clear();
     for (const file of [...files, ...attachments, ...holders.below(attachments)]) masks.note(file);
-    const tied = changed.flatMap(({ source, path }) => catalog.at(source, path) ?? []);
+    const tied = filesAt(evidence, changed);
     news.note([...tied, ...files.filter(({ nearMiss }) => nearMiss !== null || changed.length > 0)]);
   }
 
@@ -159,8 +159,7 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
       const learned = memory.column<string>('SELECT folded FROM learned WHERE source = ?', source);
       const pause = takingTurns();
       for (const folder of folders.filter((each) => !learned.includes(each))) {
-        const select = 'SELECT id FROM files WHERE source = ? AND folded >= ? AND folded < ?';
-        const ids = sql.column<number>(select, source, ...rangeBelow(folder));
+        const ids = idsWithin(evidence, { source, path: folder });
         for (let at = 0; at < ids.length; at += FILES_AT_ONCE) {
           // The catalog may still hold the files of another folder that had this name.
           const files = catalog

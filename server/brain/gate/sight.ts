@@ -22,7 +22,7 @@ const TRIES = 5;
 /** With more files than this to check, other calls get their turns meanwhile. */
 const FILES_AT_ONCE = 500;
 /** Whatever a query does next with such a text is long work, so it waits in line. */
-const LONG_TEXT_CHARS = 250_000;
+const GIVE_WAY_CHARS = 250_000;
 
 /**
  * What one call may see. The catalog proposes, and the disk has the last word: where the two differ, the catalog
@@ -55,7 +55,8 @@ export interface Sight {
   isQuarantined(file: FileRow): boolean;
 }
 
-const keyOf = ({ source, path }: Place): string => `${source}/${path}`;
+/** Unlike `foldedPlace`, it tells `a.md` from `A.md`: each must be checked on the disk. */
+const spelledPlace = ({ source, path }: Place): string => `${source}/${path}`;
 
 /** One try at a call. It is void once `isOutdated` is set, even if the query catches what is thrown. */
 interface Attempt {
@@ -92,8 +93,8 @@ function sightOf(
 
   async function correct(files: (Place & { id?: number })[]): Promise<never> {
     for (const file of files) {
-      const tries = (updates.get(keyOf(file)) ?? 0) + 1;
-      updates.set(keyOf(file), tries);
+      const tries = (updates.get(spelledPlace(file)) ?? 0) + 1;
+      updates.set(spelledPlace(file), tries);
       if (tries > TRIES && file.id !== undefined) leftOut.add(file.id);
     }
     for (const source of sources.values()) {
@@ -109,7 +110,7 @@ function sightOf(
     const pause = takingTurns();
     for (const file of files) {
       const stats = disks.get(file.source)?.(file.path);
-      if ((!stats || stampOf(stats) !== file.stamp) && !updates.has(keyOf(file))) stale.push(file);
+      if ((!stats || stampOf(stats) !== file.stamp) && !updates.has(spelledPlace(file))) stale.push(file);
       if (files.length > FILES_AT_ONCE) await pause();
     }
     if (stale.length > 0) await correct(stale);
@@ -123,7 +124,9 @@ function sightOf(
       .map((each) => ({ source, path: each }))
       .filter(
         (place) =>
-          !updates.has(keyOf(place)) && statOf(indexed.folder, place.path) && !catalog.at(source, place.path),
+          !updates.has(spelledPlace(place)) &&
+          statOf(indexed.folder, place.path) &&
+          !catalog.at(source, place.path),
       );
   }
 
@@ -163,7 +166,7 @@ function sightOf(
       const texts = files.map((file) => textOf(parts, file));
       if (!texts.every((text) => text !== null)) return correct(files.filter((_, at) => !texts[at]));
       for (const file of options?.willQuote ? [] : files) note(file, 'snippet', false);
-      await (texts.some(({ text }) => text.length > LONG_TEXT_CHARS) ? giveWay() : pause());
+      await (texts.some(({ text }) => text.length > GIVE_WAY_CHARS) ? giveWay() : pause());
       return texts;
     },
     quote: ({ source, path }, text, isWhole = false) =>

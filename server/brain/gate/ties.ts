@@ -2,6 +2,7 @@ import { foldPath } from '../../access/fence.ts';
 import type { CacheDb } from '../catalog/cache-db.ts';
 import type { Place } from '../catalog/config.ts';
 import { foldersAbove } from '../paths.ts';
+import { foldedPlace } from './places.ts';
 
 const SCHEMA = `CREATE TABLE IF NOT EXISTS ties (
   source TEXT, folded TEXT, cause TEXT, tie TEXT NOT NULL, PRIMARY KEY (source, folded, cause)
@@ -30,17 +31,15 @@ export interface Ties {
   takeChanged(): Tie[];
 }
 
-export const keyOf = ({ source, path }: Place): string => `${source}/${foldPath(path)}`;
-
 /** Names the reason for a tie, so that a release covers that reason alone. */
 export function causeOf({ kind, to }: Pick<Tie, 'kind'> & { to: Place }): string {
-  return `${kind} ${keyOf(to)}`;
+  return `${kind} ${foldedPlace(to)}`;
 }
 
 type Grouped = Map<string, Set<Tie>>;
 
 function group(groups: Grouped, place: Place, tie: Tie): void {
-  groups.set(keyOf(place), (groups.get(keyOf(place)) ?? new Set<Tie>()).add(tie));
+  groups.set(foldedPlace(place), (groups.get(foldedPlace(place)) ?? new Set<Tie>()).add(tie));
 }
 
 /** They are few, and every answer depends on them, so all are kept in memory too. */
@@ -49,7 +48,7 @@ export function openTies(sql: CacheDb): Ties {
   const byPlace: Grouped = new Map();
   const byHidden: Grouped = new Map();
   const changed: Tie[] = [];
-  const at = (place: Place): Tie[] => [...(byPlace.get(keyOf(place)) ?? [])];
+  const at = (place: Place): Tie[] => [...(byPlace.get(foldedPlace(place)) ?? [])];
 
   function keep(tie: Tie): void {
     group(byPlace, tie, tie);
@@ -59,8 +58,8 @@ export function openTies(sql: CacheDb): Ties {
   function remove(tie: Tie): void {
     const key = [tie.source, foldPath(tie.path), causeOf(tie)];
     sql.run('DELETE FROM ties WHERE source = ? AND folded = ? AND cause = ?', ...key);
-    byPlace.get(keyOf(tie))?.delete(tie);
-    byHidden.get(keyOf(tie.to))?.delete(tie);
+    byPlace.get(foldedPlace(tie))?.delete(tie);
+    byHidden.get(foldedPlace(tie.to))?.delete(tie);
     changed.push(tie);
   }
 
@@ -69,7 +68,7 @@ export function openTies(sql: CacheDb): Ties {
     on: ({ source, path }) =>
       byPlace.size === 0 ? [] : [...foldersAbove(path), path].flatMap((each) => at({ source, path: each })),
     all: () => [...byPlace.values()].flatMap((ties) => [...ties]),
-    to: (hidden) => [...(byHidden.get(keyOf(hidden)) ?? [])],
+    to: (hidden) => [...(byHidden.get(foldedPlace(hidden)) ?? [])],
     add({ source, path, kind, to }) {
       const tie = { source, path, kind, to };
       const old = at(tie).find((each) => causeOf(each) === causeOf(tie));

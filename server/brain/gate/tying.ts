@@ -7,14 +7,14 @@ import { type Traits, traitsOf } from '../catalog/traits.ts';
 import { foldedNameOf } from '../formats/slug.ts';
 import { isAttachment } from '../formats/table.ts';
 import { folderOf, pathIn } from '../paths.ts';
-import { statOf } from '../sync/disk.ts';
-import { filesNear, isCopyOf, isGone, isSamePlace } from './copies.ts';
+import { filesNear, isCopyOf } from './copies.ts';
 import { type Hold, isPdf } from './holders.ts';
 import { isCopy } from './likeness.ts';
 import { conflictAbove, isAmongOpenPages, lookalikeAbove, succeeds } from './lookalikes.ts';
 import type { Original } from './originals.ts';
 import type { Evidence } from './parts.ts';
-import { type Hidden, keyOf, type Tie } from './ties.ts';
+import { filesAt, foldedPlace, isGone, isSamePlace, statAt } from './places.ts';
+import type { Hidden, Tie } from './ties.ts';
 import { type Counts, isHiddenFromAnyone, markOf, tiesOn, withHolders } from './verdict.ts';
 
 // How files come to be tied to what is hidden, and untied again.
@@ -48,8 +48,7 @@ function tieIfCopy(evidence: Evidence, file: Traits, original: Original): void {
   ties.add({ ...file, kind: 'copy', to: hidden });
   const folder = isOwners ? lookalikeAbove(evidence, file, original) : undefined;
   if (folder) ties.add(folder);
-  const copy = evidence.catalog.at(file.source, file.path);
-  if (copy) rememberBelow(evidence, [copy]);
+  rememberBelow(evidence, filesAt(evidence, [file]));
 }
 
 function remember(evidence: Evidence, file: FileRow, hidden: Hidden): void {
@@ -65,11 +64,12 @@ export function tieCopiesOf(evidence: Evidence, original: Original): void {
 }
 
 /** Until a scan reaches the `image.png` beside a page, the page's link seems to lead to one in another folder. */
-function awaitsItsFile({ sources, catalog }: Evidence, { page, target }: Hold): boolean {
-  const beside = pathIn(folderOf(page.path), target);
-  const root = sources.get(page.source)?.folder;
-  if (root === undefined || spelledPath(page.path, target) !== null) return false;
-  return catalog.spelledLike(page.source, [beside]).length === 0 && statOf(root, beside)?.isFile() === true;
+function awaitsItsFile(evidence: Evidence, { page, target }: Hold): boolean {
+  const { source } = page;
+  const path = pathIn(folderOf(page.path), target);
+  if (spelledPath(page.path, target) !== null || evidence.catalog.spelledLike(source, [path]).length > 0)
+    return false;
+  return statAt(evidence, { source, path })?.isFile() === true;
 }
 
 function tieIfHidden(evidence: Evidence, { page, attachment, isInSight }: Hold): void {
@@ -116,8 +116,8 @@ export function tiesLeftBy(evidence: Evidence, page: FileRow): Tie[] {
 
 /** Makes those of `tiesLeftBy` whose attachment the page, as it is now, no longer holds. */
 export function tieDropped({ holders, ties }: Evidence, left: Tie[], page: FileRow | undefined): void {
-  const held = new Set(page && holders.heldBy(page).map(({ attachment }) => keyOf(attachment)));
-  for (const tie of left) if (!held.has(keyOf(tie))) ties.add(tie);
+  const held = new Set(page && holders.heldBy(page).map(({ attachment }) => foldedPlace(attachment)));
+  for (const tie of left) if (!held.has(foldedPlace(tie))) ties.add(tie);
 }
 
 /** Looks at files that are new, changed or newly hidden. `hasHiddenLinks` tells a page with links in private rows. */
@@ -170,17 +170,14 @@ export function untie(evidence: Evidence, was: Place, now: Place): void {
     return own.length > 0 && own.every(({ isInSight }) => isInSight);
   };
 
-  const copies = ties
-    .to(was)
-    .filter(({ kind }) => kind === 'copy')
-    .flatMap(({ source, path }) => catalog.at(source, path) ?? []);
+  const copies = isSameText ? ties.to(was).filter(({ kind }) => kind === 'copy') : [];
   for (const tie of ties.to(was)) {
     if (tie.kind === 'attachment' ? !isOpenlyHeld(tie) : !isSameText) continue;
     ties.remove(tie);
     if (tie.kind === 'attachment') originals.forget(tie);
   }
   // This takes back `rememberBelow`.
-  for (const file of holders.below(isSameText ? [page, ...copies] : [page])) {
+  for (const file of holders.below([page, ...filesAt(evidence, copies)])) {
     const [version] = originals.at(file);
     if (version && isSamePlace(version.hidden, was) && tiesOn(evidence, file).length === 0)
       originals.forget(file);

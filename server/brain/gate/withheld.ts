@@ -1,11 +1,12 @@
-import { foldPath, liesIn } from '../../access/fence.ts';
+import { liesIn } from '../../access/fence.ts';
 import type { WithheldFile } from '../../contract/calls/sources.ts';
 import type { CacheDb } from '../catalog/cache-db.ts';
-import { atOrBelow, type FileRow, rangeBelow } from '../catalog/catalog.ts';
+import type { FileRow } from '../catalog/catalog.ts';
 import { secretsIn, type StoredSecret } from '../catalog/secrets.ts';
 import { IS_MARKED } from '../catalog/tables.ts';
 import type { FileMove } from '../sync/parts.ts';
 import type { Evidence } from './parts.ts';
+import { idsWithin } from './places.ts';
 import { causeOf, type Tie } from './ties.ts';
 import { isHiddenWith, tiesBehind } from './tying.ts';
 import {
@@ -129,19 +130,12 @@ function maskedIn(evidence: Evidence, source: string, held: Set<number>): Withhe
 /** The files of a source that wait for the owner's decision, by path. */
 export function withheld(evidence: Evidence, source: string): Withheld[] {
   const { sql, catalog, ties, holders } = evidence;
-  const idsAt = (tie: Tie): number[] =>
-    sql.column(
-      `SELECT id FROM files WHERE source = ?1 AND ${atOrBelow('folded')}`,
-      tie.source,
-      foldPath(tie.path),
-      ...rangeBelow(foldPath(tie.path)),
-    );
   const marked = sql.column<number>(
     `SELECT id FROM files INDEXED BY files_marked WHERE source = ? AND (${IS_MARKED})`,
     source,
   );
   // A page may hold an attachment of another source.
-  const tied = [...new Set(ties.all().flatMap(idsAt))];
+  const tied = [...new Set(ties.all().flatMap((tie) => idsWithin(evidence, tie)))];
   const held = new Set(holders.below(catalog.byIds(tied)).map(({ id }) => id));
   const files = catalog
     .byIds([...new Set([...marked, ...tied, ...held])])

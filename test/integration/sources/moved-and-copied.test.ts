@@ -418,6 +418,12 @@ test('a mark in an indented paragraph withholds its page, and one in indented co
   expect(await listed(client)).toEqual(['b', 'open']);
 });
 
+test('a PDF that was exported from a private page is withheld', async () => {
+  const app = await start({ 'diary.md': MARK + NOTE });
+  await app.add({ 'diary.pdf': pdfSaying(NOTE) });
+  expect(await withheld(app)).toEqual(['diary.pdf']);
+});
+
 test('a new version of a hidden image is withheld, and another image is not', async () => {
   const scan = 'x'.repeat(30_000);
   const app = await start({ 'diary.md': `${MARK}![[image.png]]`, 'image.png': scan });

@@ -18,7 +18,7 @@ function endingsOf(path: string): string[] {
 }
 
 function pathsMeantBy(written: string, folder: string): string[] {
-  const path = percentDecoded(written).replaceAll('\\', '/');
+  const path = percentDecoded(written).replaceAll(/\\+/g, '/');
   // Some editors go by the name alone.
   if (FULL_PATH.test(path)) return [nameOf(path), ...endingsOf(path)];
   // For a website, the top is a folder such as `static`.
@@ -47,9 +47,11 @@ function exportsOf(drawing: string): string[] {
  * The attachments that a page names in a way that no link resolves to: in a property such as `banner`, in HTML, by
  * a full path, or in an embed that is not quite one.
  */
-export function namedAttachments(slug: string, { text, links }: Document): string[] {
+export function namedAttachments(slug: string, { text, properties, links }: Document): string[] {
   const linked = new Set(links.map(({ target }) => target).filter(followsItsPages));
-  const loose = withPathsMeant(slug, [...writtenPaths(text), ...linked]).filter((path) => !linked.has(path));
+  // YAML may fold a name or escape its letters, so the properties are searched as they were parsed too.
+  const written = [text, JSON.stringify(properties)].flatMap(writtenPaths);
+  const loose = withPathsMeant(slug, [...written, ...linked]).filter((path) => !linked.has(path));
   const itself = namesDrawing(slug) || isDrawing(text) ? [`./${nameOf(slug)}`] : [];
   const drawings = [...itself, ...[...linked].filter(namesDrawing)];
   return [...new Set([...loose, ...drawings.flatMap(exportsOf)])];

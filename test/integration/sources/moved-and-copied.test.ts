@@ -168,6 +168,8 @@ test.each([
 test.each([
   'banner: /home/ann/Notes/img/my scan.png',
   'banner: img/my%20scan.png',
+  'banner: "img\\\\my\\x20scan.png"',
+  'banner: >-\n  img/my\n  scan.png',
   'cover:\n  image: img/my scan.png',
 ])('the property %s of a private page hides the image', async (property) => {
   const { client } = await start({

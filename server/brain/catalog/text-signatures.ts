@@ -4,7 +4,7 @@ import type { CacheDb } from './cache-db.ts';
 
 // The index keeps no copy of a page's text. It keeps a signature, so that a search for exact text need not open the
 // pages that cannot hold it. That is a bit for each pair of letters, and then a Bloom filter of the text's runs of
-// three and four characters. The filter needs a longer text to rule out much; a short, rare one has a rare pair.
+// three and five characters. The filter needs a longer text to rule out much; a short, rare one has a rare pair.
 
 const IDS_AT_ONCE = 250;
 const KIND_BITS = 5;
@@ -51,24 +51,26 @@ export function signatureOf(text: string, bytes = signatureBytes(text)): Uint8Ar
   let one = 0;
   let two = 0;
   let three = 0;
+  let four = 0;
   for (let at = 0; at < codes.length; at++) {
     const written = codes[at] ?? 0;
     const traits = (TRAITS[written] ||= traitsOf(written));
     pair = ((pair << KIND_BITS) | (traits & (KINDS - 1))) & (PAIRS - 1);
-    const four = Math.imul(three ^ traits, MIX);
+    const five = Math.imul(four ^ traits, MIX);
+    four = Math.imul(three ^ traits, MIX);
     three = Math.imul(two ^ traits, MIX);
     two = Math.imul(one ^ traits, MIX);
     one = Math.imul(traits, MIX);
     if (at >= 1) set(signature, pair);
     if (at >= 2) set(signature, PAIRS + (three >>> shift));
-    if (at >= 3) set(signature, PAIRS + (four >>> shift));
+    if (at >= 4) set(signature, PAIRS + (five >>> shift));
   }
   return signature;
 }
 
 /** The filter's size is a power of two. A longer text repeats more of its runs, so it needs fewer bits for each. */
 function signatureBytes(text: string): number {
-  return PAIR_BYTES + 2 ** Math.max(3, Math.ceil(Math.log2(text.length ** 0.8 * 0.6)));
+  return PAIR_BYTES + 2 ** Math.max(3, Math.ceil(Math.log2(text.length ** 0.8 * 1.2)));
 }
 
 /** A text that a page must hold, or all or any of several such needs. */

@@ -225,6 +225,29 @@ describe('a snippet', () => {
     expect((await bestOf(text, 'ferry')).snippet).toContain(answer);
   });
 
+  const PARAGRAPHS = `${filler(12)}\n\n`.repeat(2);
+
+  test.each([
+    [`2026-03-01\n\nRain.\n\n2026-08-20\n\n${PARAGRAPHS}`, '2026-08-20 … '],
+    [`**2026-08-20**\n\n${PARAGRAPHS}- `, '2026-08-20 … '],
+    [`Ann: What happened?\n\nBob: ${PARAGRAPHS}`, 'Bob: … '],
+    [`**Ann:** And then?\r\n\r\n**Bob Stone:** ${PARAGRAPHS}`, 'Bob Stone: … '],
+    [`00:03:10 Bob Stone\n${PARAGRAPHS}`, '00:03:10 Bob Stone … '],
+    [`Helen wrote:\n> ${filler(12)}\n>\n> `, 'Helen wrote: … > '],
+    [`Note: ${PARAGRAPHS}`, ''],
+    [`2026-08-20\n\nRain.\n\n---\n\n${PARAGRAPHS}`, ''],
+    [`2026-08-20\n\nRain.\n\n## Boats\n\n${PARAGRAPHS}`, ''],
+    [`<del>It is red.</del> ${filler(12)} `, ''],
+  ])('leads a later paragraph of %j with %j', async (above, lead) => {
+    const sentence = 'I sold the kayak to a man in town.';
+    expect((await bestOf(above + sentence, 'kayak', { charsEach: 60 })).snippet).toBe(lead + sentence);
+  });
+
+  test('is named after the headings above its own, which may turn its meaning', async () => {
+    const text = '## Rejected\n\n### Option B\n\nWe move to Aurora.';
+    expect((await bestOf(text, 'aurora')).section).toBe('Rejected > Option B');
+  });
+
   test('is named after the day that it stands under, and after no more parents than fit', async () => {
     expect((await bestOf('## 2024-05-12\n### Vet\nA ferret.', 'ferret')).section).toBe('2024-05-12 > Vet');
     const text = `## Ferret\n### ${'глава '.repeat(12)}\n#### Vet\nIt cost 50.`;
@@ -234,7 +257,7 @@ describe('a snippet', () => {
   test.each([
     ['- ## Beds\n\t- carrots\n- a ferret', undefined],
     ['## Farm\n- ### Beds\n\t- carrots\n- a ferret', 'Farm'],
-    ['## Farm\n- ### Beds\n- a ferret', 'Beds'],
+    ['## Farm\n- ### Beds\n- a ferret', 'Farm > Beds'],
     ['- ## Farm\n\t- ## Beds\n\t\t- carrots\n\t- a ferret', 'Farm'],
     ['- ## 2024\n- ### Vet\n\t- a ferret', '2024 > Vet'],
   ])('of %j is in the section %j', async (text, section) => {

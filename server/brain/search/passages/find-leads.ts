@@ -1,6 +1,6 @@
 import { isBlank, type Lead, lineAbove, lineAt, MAX_LINE_CHARS, unwrapped } from './lead.ts';
 import { FENCE, type Sentence } from './sentences.ts';
-import { headsBlockOf, speakerOf } from './speakers.ts';
+import { blockHeadOf, headsBlockOf, openerReader, opensTurn } from './speakers.ts';
 
 /** The leads of lines further up, by where those lines start. */
 type Known = Map<number, Lead | undefined>;
@@ -12,6 +12,8 @@ const ITEM = /^[ \t>]*(?:([-*+])|\d{1,3}[.)])\s/;
 const INDENT = /^[ \t>]*/;
 const INTRODUCTION = /^[^#].*[:：][\s*_]*$/;
 const SHORT_SENTENCE = /^[*_]*\p{L}(?!.*::).{0,120}\s*$/u;
+/** A heading, a rule, a fence or the end of the frontmatter. */
+const ENDS_TURN = /^(?:#+ |---|```)/;
 const MAX_LINES_ABOVE = 100;
 
 const indentOf = ({ text }: Lead): number => INDENT.exec(text)?.[0].length ?? 0;
@@ -60,6 +62,19 @@ function parentOf(text: string, item: Lead, known: Known): Lead | undefined {
   return undefined;
 }
 
+/** Finds who speaks in a turn of several paragraphs, or the date of a journal's entry. */
+function turnFinder(openerIn: (line: Lead) => Lead | undefined): Finder {
+  return (text, own, known) => {
+    let line = lineAbove(text, own);
+    for (let left = MAX_LINES_ABOVE; line && left > 0; left--, line = lineAbove(text, line)) {
+      if (ENDS_TURN.test(line.text)) return undefined;
+      const opener = openerIn(line);
+      if (opener || known.has(line.start)) return opener ?? known.get(line.start);
+    }
+    return undefined;
+  };
+}
+
 /** Gives the line that a block depends on. It is quickest when the blocks come in the page's order. */
 export function leadReader(text: string): (block: Sentence) => Lead | undefined {
   const remembering = (find: Finder): ((line: Lead) => Lead | undefined) => {
@@ -70,17 +85,20 @@ export function leadReader(text: string): (block: Sentence) => Lead | undefined 
       return lead;
     };
   };
-  const [parent, head, introduction] = [
+  const [parent, head, introduction, turn] = [
     remembering(parentOf),
     remembering(headOf),
     remembering(introductionOf),
+    remembering(turnFinder(openerReader(text))),
   ];
 
   function leadOf(line: Lead, isCode: boolean): Lead | undefined {
     if (isCode) return introduction(line);
     const tableHead = line.text.includes('|') && head(line);
     if (tableHead) return tableHead;
-    return ITEM.test(line.text) ? parent(line) : speakerOf(text, line);
+    if (ITEM.test(line.text)) return parent(line) ?? turn(line);
+    const opener = blockHeadOf(text, line) ?? turn(line);
+    return opener && !opensTurn(line) ? opener : undefined;
   }
 
   return ({ start, isCode }) => {

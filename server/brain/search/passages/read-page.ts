@@ -117,7 +117,7 @@ function joined(stretches: Line[]): Range[] {
 
 /** Whether a heading holds some of the query, and no text or deeper heading follows to speak for it. */
 function standsAlone({ section, terms }: Line, { text, title, headings }: PageToQuote): boolean {
-  const own = section.trail.at(-1)?.heading;
+  const own = section.trail.at(-1);
   if (terms === 0 || !own || own.text === title) return false;
   if (own.scopeEnd) return !/\S/.test(text.slice(own.end, own.scopeEnd));
   const next = headings[headings.indexOf(own) + 1];

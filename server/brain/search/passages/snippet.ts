@@ -9,7 +9,7 @@ import { openMarkIn, quoteMarksOf } from './sentences.ts';
 export interface Passage {
   /** Sentences of the page without their markup. `…` stands where some are left out. */
   snippet: string;
-  /** The heading above the best of them, as `Parent > Heading` where it alone would say too little. */
+  /** The heading above the best of them, as `Parent > Heading`. */
   section?: string;
   /** Where in the page's text to start reading for it. */
   offset: number;
@@ -69,7 +69,7 @@ export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
 
 function jointBetween(before: Quote | undefined, { line }: Quote, page: PageToQuote): string {
   if (!before) return '';
-  if (line.start === line.section.trail.at(-1)?.heading.start) return '\n';
+  if (line.start === line.section.trail.at(-1)?.start) return '\n';
   if (before.line.section !== line.section) {
     const section = nameOf(line.section, page);
     return section ? `${GAP}${section}\n` : GAP;

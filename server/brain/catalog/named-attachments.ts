@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { percentDecoded } from '../../markdown/inline.ts';
 import { isDrawing } from '../../markdown/plugin-data.ts';
-import { writtenPaths } from '../../markdown/written-paths.ts';
 import type { Document } from '../formats/format.ts';
 import { slugOf } from '../formats/slug.ts';
 import { followsItsPages, namesDrawing } from '../formats/table.ts';
+import { writtenPaths } from '../formats/written-paths.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
 const ON_THE_WEB = /^(?:https?:|\/\/[^/]*\.[^/]*\/)/i;

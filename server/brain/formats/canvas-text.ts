@@ -1,4 +1,4 @@
-import { hiddenTargets } from '../../markdown/hidden-links.ts';
+import { hiddenTargets } from './hidden-links.ts';
 import { oneLine } from '../../markdown/lines.ts';
 import { parsePage } from '../../markdown/parse-page.ts';
 import type { Link } from '../../markdown/parsed-page.ts';

@@ -1,5 +1,5 @@
 import { KB } from '../../contract/limits.ts';
-import { writtenPaths } from '../../markdown/written-paths.ts';
+import { writtenPaths } from './written-paths.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument } from './format.ts';
 import { htmlText } from './html-text.ts';

@@ -1,4 +1,4 @@
-import { hiddenTargets, possibleTargets } from '../../markdown/hidden-links.ts';
+import { hiddenTargets, possibleTargets } from './hidden-links.ts';
 import { parsePage } from '../../markdown/parse-page.ts';
 import { isUtf8Text, likelyReadings, NOT_UTF8 } from './decode.ts';
 import { type Document, type Origin, Unreadable } from './format.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addFact } from '../../../server/markdown/edit-facts.ts';
 import { factsOf } from '../../../server/markdown/facts.ts';
-import { hiddenTargets } from '../../../server/markdown/hidden-links.ts';
+import { hiddenTargets } from '../../../server/brain/formats/hidden-links.ts';
 import { visibleText } from '../../../server/markdown/hidden-spans.ts';
 import { assertNothingLifted, withHiddenKept } from '../../../server/markdown/keep-hidden.ts';
 import { parsePage } from '../../../server/markdown/parse-page.ts';

@@ -1,7 +1,7 @@
 import { admits, foldPath } from '../../../access/fence.ts';
 import { AppError } from '../../../contract/errors.ts';
 import { readHead } from '../../../markdown/head.ts';
-import { hiddenTargets } from '../../../markdown/hidden-links.ts';
+import { hiddenTargets } from '../../formats/hidden-links.ts';
 import { pageNameOf } from '../../../markdown/logseq.ts';
 import type { Link } from '../../../markdown/parsed-page.ts';
 import type { LinkMarks } from '../../../markdown/rewrite-links.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { FORMATS } from '../../../server/brain/formats/table.ts';
-import { writtenPaths } from '../../../server/markdown/written-paths.ts';
+import { writtenPaths } from '../../../server/brain/formats/written-paths.ts';
 
 test.each([
   '<img srcset="PATH">',

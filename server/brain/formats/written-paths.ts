@@ -1,6 +1,8 @@
+import { FORMATS } from './table.ts';
+
+const KINDS = FORMATS.flatMap(({ isAttachment, extensions }) => (isAttachment ? extensions : [])).join('|');
 /** The end of an attachment's name, unless that is a link's label, as in Logseq's `![image.png](image_17.png)`. */
-const EXTENSION =
-  /(\.(?:avif|bmp|gif|jpe?g|png|svg|webp|pdf|docx|html?|[ct]sv|txt|org|excalidraw(?:\.md)?))(?![\w/]|\.\w|\]\()/i;
+const EXTENSION = new RegExp(String.raw`(\.(?:${KINDS}|excalidraw(?:\.md)?))(?![\w/]|\.\w|\]\()`, 'i');
 const MOST_CHARS = 1000;
 
 /** Where one of these is still open at the end of a line, it says for certain where the path began. */

@@ -1,6 +1,6 @@
-import { hiddenSpans } from './hidden-spans.ts';
-import { parseText } from './parse-page.ts';
-import { outside } from './ranges.ts';
+import { hiddenSpans } from '../../markdown/hidden-spans.ts';
+import { parseText } from '../../markdown/parse-page.ts';
+import { outside } from '../../markdown/ranges.ts';
 import { writtenPaths } from './written-paths.ts';
 
 /** The targets of a text's links, and all else in it that looks like a path. */

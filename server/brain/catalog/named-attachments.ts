@@ -17,6 +17,12 @@ function endingsOf(path: string): string[] {
   return [...path.matchAll(/\/(?!\/)/g)].slice(-MOST_STEPS).map(({ index }) => path.slice(index));
 }
 
+/** Every text in a property's value, at any depth, as in `cover: { image: x.png }`. */
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value.trim()];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
 function pathsMeantBy(written: string, folder: string): string[] {
   const path = percentDecoded(written).replaceAll(/\\+/g, '/');
   // Some editors go by the name alone.
@@ -50,7 +56,8 @@ function exportsOf(drawing: string): string[] {
 export function namedAttachments(slug: string, { text, properties, links }: Document): string[] {
   const linked = new Set(links.map(({ target }) => target).filter(followsItsPages));
   // YAML may fold a name or escape its letters, so the properties are searched as they were parsed too.
-  const written = [text, JSON.stringify(properties)].flatMap(writtenPaths);
+  const values = textsIn(properties);
+  const written = [...values.filter(followsItsPages), ...[text, values.join('\n')].flatMap(writtenPaths)];
   const loose = withPathsMeant(slug, [...written, ...linked]).filter((path) => !linked.has(path));
   const itself = namesDrawing(slug) || isDrawing(text) ? [`./${nameOf(slug)}`] : [];
   const drawings = [...itself, ...[...linked].filter(namesDrawing)];

@@ -11,6 +11,8 @@ interface HtmlText {
   title: string;
   /** Comments, and `<meta>` as `name:: content`, one on each line. */
   unseen: string;
+  /** Every `href` and `src`, with its entities decoded. */
+  addresses: string[];
 }
 
 const SKIPPED = /^(?:script|style|template|svg|noscript)$/;
@@ -23,7 +25,7 @@ const TOO_DEEP = 'Its elements are nested more than 5,000 deep. Save it again fr
 
 /** One pass, with no tree. A table inside a table becomes the text of its cell. */
 export function htmlText(html: string): HtmlText {
-  const page: HtmlText = { text: '', headings: [], title: '', unseen: '' };
+  const page: HtmlText = { text: '', headings: [], title: '', unseen: '', addresses: [] };
   const depth = { all: 0, skipped: 0, title: 0, pre: 0, table: 0 };
   /** For each open list, the number of its last item, or null if it has bullets. */
   const lists: (number | null)[] = [];
@@ -88,13 +90,15 @@ export function htmlText(html: string): HtmlText {
     if (depth.all > MAX_DEPTH) throw new Unreadable(TOO_DEEP);
     if (SKIPPED.test(name)) depth.skipped++;
     if (depth.skipped > 0) return;
+    const address = attributes.href ?? attributes.src;
+    if (address) page.addresses.push(address);
     if (BLOCK.test(name) || name === 'table') endBlock();
 
     if (name === 'title' || name === 'pre' || name === 'table') depth[name]++;
     else if (name === 'meta') page.unseen += `${attributes.name}:: ${attributes.content}\n`;
     else if (name === 'br') words += '\n';
     else if (name === 'img' && attributes.alt) words += ` ${attributes.alt} `;
-    else if (name === 'a') href = /^https?:.*/is.exec(attributes.href ?? '')?.[0] ?? '';
+    else if (name === 'a') href = /^https?:/i.test(address ?? '') ? (address ?? '') : '';
     else if (name === 'ul' || name === 'ol') lists.push(name === 'ol' ? 0 : null);
     else if (name === 'tr' || name === 'td' || name === 'th') openInTable(name);
     else if (name === 'li' && !isInCell) prefix = itemMarker();

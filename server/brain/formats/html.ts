@@ -10,15 +10,16 @@ const CHARSET = /<meta[^<>]*charset=["']?(?!utf)([\w-]+)/i;
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const declared = CHARSET.exec(bytes.toString('latin1', 0, KB))?.[1];
   const html = await anyText(bytes, declared);
-  const { text, headings, title, unseen } = htmlText(html);
+  const { text, headings, title, unseen, addresses } = htmlText(html);
   const document = plainDocument(path, 'html', text);
   const marks = [text, title, unseen.replaceAll(/^keywords::/gim, 'tags::')];
   const isPrivate = marks.some(hasPrivateMark);
+  const linked = addresses.map((address) => address.replace(/[?#].*/s, ''));
   return {
     ...document,
     title: title || document.title,
     headings,
     private: isPrivate,
-    hiddenTargets: isPrivate ? writtenPaths(html) : [],
+    hiddenTargets: isPrivate ? [...linked, ...writtenPaths(html)] : [],
   };
 }

@@ -4,23 +4,39 @@ const KINDS = FORMATS.flatMap(({ isAttachment, extensions }) => (isAttachment ? 
 /** The end of an attachment's name, unless that is a link's label, as in Logseq's `![image.png](image_17.png)`. */
 const EXTENSION = new RegExp(String.raw`(\.(?:${KINDS}|excalidraw(?:\.md)?))(?![\w/]|\.\w|\]\()`, 'i');
 const MOST_CHARS = 1000;
+/** A name may hold the endings of others, as `who.org report.pdf` and `scan.png (1).png` do. */
+const MOST_INNER_ENDINGS = 3;
 
-/** Where one of these is still open at the end of a line, it says for certain where the path began. */
-const OPEN_LINKS = [
-  /$(?<=(https?:\/\/[^\s"<>[\]]*?))/,
+// Each of these looks back from the end of a line, and captures the path that is still open there.
+const WEB_ADDRESS = /$(?<=(https?:\/\/[^\s"<>[\]]*?))/;
+const LINKS = [
   // Org writes `[[file:scan.png]]`.
-  /$(?<=\[\[(?:file:(?!\/)|attachment:)?([^\]|#"]+?))/,
-  // Unlike the parser, this allows spaces.
-  /$(?<=\][(:] {0,9}<?((?:[^)<>?=]|\([^()]*\))+?))/,
+  /$(?<=\[\[(?:file:(?!\/)|attachment:)?((?:[^\]|#"]|"[^\]"]*")+?))/,
+  // A link or its definition, but no footnote. Unlike the parser, this allows spaces.
+  /$(?<=\](?:\(|:(?<!\[\^[^\]]{1,50}\]:)) {0,9}<?((?:[^)<>?=]|\([^()]*\))+?))/,
+];
+const VALUES = [
+  /$(?<=(?:href|src|poster) ?= ?(?:"([^"<>?]+?)|'([^'<>?]+?)|([^\s"'<>?]+?)))/i,
+  /$(?<=(file:\/\/[^\s"<>?]+?))/,
+  /$(?<=obsidian:\/\/\S{0,200}[?&](?:file|path)=([^\s&>]+?))/,
 ];
 /** A quote, a tag, a key's colon or an open bracket. An apostrophe and a pair of brackets can be part of a name. */
 const BEFORE_PHRASE = /["“‘`<>|{}*]|&quot;|(?<![\p{L}\p{N}])'|: |[([](?![^()[\]]*[)\]])/u;
 const BEFORE_WORD = /[\s,=]/;
 
-/** What may be the path at the end of a line. Only a link tells whether a space is part of it. */
+function lastLineOf(text: string): string {
+  const end = text.slice(-MOST_CHARS);
+  return end.slice(Math.max(end.lastIndexOf('\n'), end.lastIndexOf('\r')) + 1).replaceAll('&amp;', '&');
+}
+
+function openPathsIn(line: string, forms: RegExp[]): string[] {
+  return forms.flatMap((form) => form.exec(line)?.slice(1).join('').trimStart() || []);
+}
+
+/** What may be the path at the end of a line. Only a link tells for certain whether a space is part of it. */
 function pathsEnding(line: string): string[] {
-  const linked = OPEN_LINKS.map((link) => link.exec(line)?.[1]).find(Boolean);
-  if (linked) return [linked.trimStart()];
+  const [linked] = openPathsIn(line, [WEB_ADDRESS, ...LINKS]);
+  if (linked) return [linked];
   const phrase = (line.split(BEFORE_PHRASE).at(-1) ?? '').replace(/^[\s,]*(?:- )?/, '');
   return [phrase, phrase.split(BEFORE_WORD).at(-1) ?? ''].filter(Boolean);
 }
@@ -31,11 +47,13 @@ function pathsEnding(line: string): string[] {
  */
 export function writtenPaths(text: string): string[] {
   const paths = new Set<string>();
+  // Text and endings take turns in this list.
   const parts = text.split(EXTENSION);
   for (let at = 1; at < parts.length; at += 2) {
-    const before = parts[at - 1]?.slice(-MOST_CHARS) ?? '';
-    const line = before.slice(Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1);
-    for (const path of pathsEnding(line.replaceAll('&amp;', '&'))) paths.add(path + parts[at]);
+    const sinceLastEnding = lastLineOf(parts[at - 1] ?? '');
+    const longer = lastLineOf(parts.slice(Math.max(0, at - 1 - 2 * MOST_INNER_ENDINGS), at).join(''));
+    for (const path of [...pathsEnding(sinceLastEnding), ...openPathsIn(longer, [...LINKS, ...VALUES])])
+      paths.add(path + parts[at]);
   }
   return [...paths];
 }

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { namedAttachments } from '../../../server/brain/catalog/named-attachments.ts';
 import { plainDocument } from '../../../server/brain/formats/format.ts';
 import { startBrain } from '../../support/brain.ts';
+import { startSharingAll } from '../../support/formats.ts';
 import { folders } from '../../support/pages.ts';
 import { pdfSaying } from '../../support/pdf.ts';
 import { listed, reachable, settled, unheardWriter, withheld } from './looks.ts';
@@ -177,6 +178,23 @@ test.each([
     'diary.md': `---\nprivate: true\n${property}\n---\n`,
   });
   expect(await reachable(client, 'img/my scan.png')).toBe(false);
+});
+
+test.each(['scan.png (1).png', '{1F-2A}.png', "the '90s.png"])(
+  'a property of a private page hides the image %s',
+  async (name) => {
+    const { client } = await start({
+      [name]: 'mine',
+      'diary.md': `---\nprivate: true\nbanner: "${name}"\n---\n`,
+    });
+    expect(await reachable(client, name)).toBe(false);
+  },
+);
+
+test('a private web page hides an image whose name it writes with entities', async () => {
+  const page = '<p>#private</p><img src="Ren&eacute;&#39;s.png">';
+  const { client } = await startSharingAll({ "René's.png": 'mine', 'diary.html': page });
+  expect(await reachable(client, "René's.png")).toBe(false);
 });
 
 test("a path from a website's top hides the image in its folder of static files", async () => {

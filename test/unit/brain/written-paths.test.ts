@@ -40,9 +40,22 @@ test.each([
   ['<a href="R&amp;D/[2026] Ann\'s.pdf">', "R&D/[2026] Ann's.pdf"],
   ['banner: photo w=800, final.jpg', 'photo w=800, final.jpg'],
   ['<a href="scan.pdf.png">', 'scan.pdf.png'],
+  ['[^1]: The result is in scan.png.', 'scan.png'],
+  ['<img src=a=b,c.png>', 'a=b,c.png'],
+  ['![[the "last" scan.png]]', 'the "last" scan.png'],
+  ['file:///home/ann/{1F-2A}.png', 'file:///home/ann/{1F-2A}.png'],
+  ['obsidian://open?vault=Notes&file=who.org%20(report.pdf', 'who.org%20(report.pdf'],
 ])('%s names %s', (text, path) => {
   expect(writtenPaths(text)).toContain(path);
 });
+
+test.each(['![[PATH|300]]', '![a](PATH)', '[1]: PATH', '<img src="PATH">', "<video poster='PATH'>"])(
+  'a name that holds another ending, braces or quotation marks is found whole in %s',
+  (form) => {
+    for (const path of ['scan.png (1).png', 'who.org report.pdf', '{1F-2A}.png', 'the “last” scan.png'])
+      expect(writtenPaths(form.replace('PATH', path))).toContain(path);
+  },
+);
 
 test.each([
   ['![[Untitled 1.png]]', 'Untitled 1.png'],

@@ -16,8 +16,9 @@ const DEFINITION = new RegExp(
 );
 const HTML_EMBED =
   /<(?:img|embed|object|iframe|video|audio|source)\s[^<>]{0,300}?(?:src|data)=["'](?<source>[^"'<>\r\n]{1,1000})/u;
-/** Only a plain path: one with a scheme, a query or a template's braces names no file. */
-const HTML_LINK = /href=(?<=<a\s[^<>]{0,300})["'](?!\/\/)(?<href>[^"'<>\r\n\0#:?[\]{}]{1,1000})(?=["'#])/u;
+/** Only a plain path: one with a scheme, a query, a backslash, a template's braces or `&#109;` names no file. */
+const HTML_LINK =
+  /href=(?<=<a\s[^<>]{0,300})(?<quote>["'])(?!\/\/|\s)(?<href>(?:(?!\k<quote>)[^"<>\r\n\0#:?[\]{}\\]){1,1000})(?=\k<quote>|(?<!&)#)/u;
 /** Matched only to be passed over: a `#` in an address is no tag. */
 const ADDRESS = /:\/\/[^\s<>[\]()"\0]{0,4000}|href=["']#/u;
 const TAG = /(?<![A-Za-z0-9/\\&#])#(?<tag>[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]{1,200})/u;

@@ -59,6 +59,25 @@ test("links in HTML follow a move, and so do a folder's own links to its folders
   for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
 });
 
+test('a move takes no part of an HTML address for a path', async () => {
+  const kept = [
+    '<a href="&#109;ailto&#58;ann">',
+    '<a href="\\\\nas\\scans">',
+    '<a href="/en/docs/">',
+    '<a href=" ">',
+    '`<a href="Ann.md">`\n',
+  ].join(' ');
+  const { client, disk } = await startBrain({
+    'a.md': `<a href="Ann's.md"> ${kept}`,
+    'Ann.md': 'Ann',
+    "Ann's.md": 'Hers',
+  });
+  await client.call('move_page', { slug: 'Ann', to: 'Bob' });
+  expect(await disk.read('a.md')).toBe(`<a href="Ann's.md"> ${kept}`);
+  await client.call('move_page', { slug: 'a', to: 'Old/a' });
+  expect(await disk.read('Old/a.md')).toBe(`<a href="../Ann%27s.md"> ${kept}`);
+});
+
 test('hidden files stay where they are, and no answer tells whether there were any', async () => {
   const open = { 'Old/a.md': '[s](secret.md) ![](scan.png)\n' };
   const hidden = {

@@ -88,10 +88,22 @@ export function openPipeline(
     void all.then(() => indexing.get(connectionId) === all && indexing.delete(connectionId));
   }
 
+  /** The index expects the saves of a large change until it takes them in, or until the change has failed. */
+  async function write(order: Order): ReturnType<WriterCalls['commit']> {
+    const isLarge = order.steps.length > MANY_FILES;
+    if (isLarge) await planner.ask((worker) => worker.expectSaves(filesOf(order.steps)));
+    let isWritten = false;
+    try {
+      const committed = await writer.use((calls) => calls.commit(order));
+      isWritten = Boolean(committed);
+      return committed;
+    } finally {
+      if (isLarge && !isWritten) await planner.ask((worker) => worker.expectSaves([]));
+    }
+  }
+
   async function commit({ expected, ...order }: Order): Promise<number | typeof OUTDATED> {
-    if (order.steps.length > MANY_FILES)
-      await planner.ask((worker) => worker.expectSaves(filesOf(order.steps)));
-    const committed = await writer.use((calls) => calls.commit(order));
+    const committed = await write(order);
     if (!committed) return OUTDATED;
     const takenIn = takeIn(committed, expected);
     if (isLargeEdit(order.steps)) indexLater(order.connectionId, takenIn);

@@ -30,7 +30,7 @@ export interface PlannerCalls {
   planUndo(sources: readonly StoredSource[], id: string): Promise<Plan>;
   planFix(sources: readonly StoredSource[], id: string): Promise<Plan>;
   versions(actor: Actor, input: Target & Slice): Promise<Seen<Versions>>;
-  /** Comes before a large change is written, so that its saves start no scan of the whole source. */
+  /** Names all the files that a large change is about to write, so that their saves start no scan of a whole source. */
   expectSaves(files: Committed['files']): Promise<void>;
   /** Indexes a change's files, so that the next search finds them, and gives the links that have gone astray. */
   takeIn(committed: Committed, expected: WrittenLink[]): Promise<WrittenLink[]>;
@@ -94,8 +94,8 @@ export function openPlanner(
         asClient(workspace, actor, (job) => listVersions(job, input)),
       ),
     async expectSaves(files) {
-      for (const [id, steps] of groupBy(files, ({ source }) => source))
-        parts.scanners.get(id)?.expectSaves(pathsOf(steps));
+      for (const [id, scanner] of parts.scanners)
+        scanner.expectSaves(pathsOf(files.filter(({ source }) => source === id)));
     },
     async takeIn({ files, saves: ownSaves }, expected) {
       saves.noteOwn(ownSaves);

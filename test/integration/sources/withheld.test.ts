@@ -132,6 +132,20 @@ describe('marks', () => {
     expect(await listed(app.client)).toContain('Private');
   });
 
+  test('a client cannot give a page a name that would withhold it, and the pages that link to it', async () => {
+    const { client } = await startBrain({ 'a.md': 'A', 'home.md': '[[a]]' });
+    for (const to of ['Private notes', 'Old/a (confidential)'])
+      expect((await client.refusal('move_page', { slug: 'a', to })).message).toContain('withhold');
+    expect(await listed(client)).toEqual(['a', 'home']);
+  });
+
+  test('a client can move a released page whose name says private', async () => {
+    const app = await startBrain({ 'Private.md': 'A keyword of C++' });
+    await release(app, 'Private.md');
+    await app.client.call('move_page', { slug: 'Private', to: 'Keywords/' });
+    expect(app.disk.has('Keywords/Private.md')).toBe(true);
+  });
+
   test('the owner hears of a doubt once, and a release lifts neither a real mark nor a new doubt', async () => {
     const app = await startBrain({ 'mine.md': '#private' });
     await app.disk.write('a.md', '#status/private\n\nzebra');

@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
 import { namedPage } from '../../../markdown/named-page.ts';
+import { isPrivateName } from '../../../markdown/near-misses.ts';
 import { slugOf } from '../../formats/slug.ts';
-import { formatOf, isEditable } from '../../formats/table.ts';
+import { formatOf, isEditable, isPage } from '../../formats/table.ts';
 import { nameOf, pathIn } from '../../paths.ts';
 import { scansEnded, sourcesIn } from '../../queries/filter.ts';
 import { list } from '../../queries/list.ts';
 import { decodePageId, isPageId } from '../../queries/page-id.ts';
 import { atMostOne } from '../../queries/refusals.ts';
 import { isFolder } from '../source-folder.ts';
+import { privacyRefusal } from './guard-text.ts';
 import type { Job, Planned, Target, Written } from './job.ts';
 import { isSameName } from './link-targets.ts';
 import { type MovedLinks, moveFiles } from './move-files.ts';
@@ -39,6 +41,12 @@ function assertIsFile({ path, entryPath }: FoundPage): void {
     'This page is a symbolic link to another.',
     `Move "${slugOf(path)}" instead.`,
   );
+}
+
+/** Such a name would also withhold the pages whose links follow it, and an undo would not share the page again. */
+function assertNameHidesNothing(from: string, to: string): void {
+  if (isPage(to) && nameOf(to) !== nameOf(from) && isPrivateName(nameOf(to)))
+    throw privacyRefusal('This name says private, and would withhold the page. Nothing was moved.');
 }
 
 /** A folder of hidden pages does not count. */
@@ -124,6 +132,7 @@ export async function move(job: Job, input: MoveInput): Promise<Planned<Written<
   }
   const asked = input.to.endsWith('/') ? pathIn(input.to.slice(0, -1), nameOf(from)) : input.to;
   const path = located ? newPathIn(job, source, asked, posix.extname(from)) : withExtensionOf(from, asked);
+  assertNameHidesNothing(from, path);
   const place = await freePlaceFor(job, { source, path }, from);
   const page = located && (await openPage(job, located));
   if (page) assertRevision(page, input.expectedRevision);

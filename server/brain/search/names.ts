@@ -29,13 +29,11 @@ export function nameIn(query: string, terms: Term[], catalog: Catalog, mask: Mas
     })
     .sort((a, b) => b.weight - a.weight || b.phrase.length - a.phrase.length);
   if (!best?.weight) return null;
-  const inName = terms.filter(({ word }) => best.words.includes(word));
-  const rest = terms.filter((term) => !inName.includes(term) && !term.isMinor);
   return {
     ids: [...new Set(named.filter(({ phrase }) => phrase === best.phrase).map(({ id }) => id))],
-    words: inName.map(({ word }) => word),
-    rest,
-    share: best.weight / (best.weight + weightOf(rest)),
+    words: terms.map(({ word }) => word).filter((word) => best.words.includes(word)),
+    rest: terms.filter(({ word }) => !best.words.includes(word)),
+    share: best.weight / weightOf(terms),
   };
 }
 

@@ -80,12 +80,13 @@ async function rankWording(
   // The model runs on its own thread while the keywords are scored.
   const embedding = !query.exact && isEnglishQuery(query.words, scope) ? meaning.embedQuery(text) : null;
   const scores = new PageScores(scope);
-  const { words: terms, codes } = await scoreTerms(query, scope, scores, pause);
+  const { words, codes } = await scoreTerms(query, scope, scores, pause);
+  const terms = words.filter(({ isMinor }) => !isMinor);
   const phrased = await pagesWithPhrases(query.phrases, scores.byId, index, limit + SHORTLIST, pause);
   const matches = query.exact ? phrased : bestOf(scores.byId, limit + SHORTLIST);
 
   const candidates = new Candidates(scores.byId);
-  const closeness = closenessScorer(terms);
+  const closeness = closenessScorer(words);
   const shortlist = matches.slice(0, SHORTLIST).map(({ id }) => id);
   const judged = index.sequences(shortlist).map(([id, sequence]) => ({ id, ...closeness(sequence) }));
   for (const { id, score } of judged) candidates.add(id, score);
@@ -108,7 +109,8 @@ async function rankWording(
     ranked: candidates.ranked(),
     keywordScores,
     terms: [...terms, ...codes],
-    phrases: query.phrases,
+    // A stop word helps to choose a sentence only where it stands beside the other word.
+    phrases: terms.length < words.length ? [query.words] : query.phrases,
     vector,
   };
 }

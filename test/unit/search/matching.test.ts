@@ -182,6 +182,13 @@ test('a page that a query of two words names stays ahead of one that has its sto
   expect(await find('about lease')).toEqual(['Lease', 'diary']);
 });
 
+test('a stop word alone finds no page by its name, and chooses no sentence', async () => {
+  const text = 'About the cat, and about the dog. A lease was signed. We asked about lease terms.';
+  const { search } = openEngine({ About: 'Who we are.', text });
+  const hits = await search('about lease', 10, { charsEach: 30 });
+  expect(hits.map(({ snippet }) => snippet)).toEqual(['We asked about lease terms.']);
+});
+
 test('a page with one endless word is indexed', async () => {
   expect(await openEngine({ page: `${'я'.repeat(5_000_000)} zebra` }).find('zebra')).toEqual(['page']);
 });

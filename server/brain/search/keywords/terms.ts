@@ -14,13 +14,13 @@ export interface Term {
   word: string;
   weight: number;
   found: Form[];
-  /** A stop word, which only orders the pages that other words have found. */
-  isMinor?: boolean;
 }
 
 export interface WordTerm extends Term {
   /** Its place among the query's words. */
   position: number;
+  /** A stop word, which only orders the pages that other words have found. */
+  isMinor?: boolean;
 }
 
 const GUESS_IMPORTANCE = 0.5;
@@ -71,7 +71,7 @@ export async function scoreTerms(
   if (!query.exact && TWO_WORDS.test(asked.join(' '))) {
     codes.push(...termIfHeld(asked.join(''), [asTyped(asked.join(''))], 1));
     for (const [position, word] of asked.entries()) {
-      if (!telling.includes(word))
+      if (!telling.includes(word) && isVisibleWord(scope, word))
         words.splice(position, 0, { word, position, isMinor: true, ...scores.add([asTyped(word)], 1, true) });
     }
   }

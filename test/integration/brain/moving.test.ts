@@ -213,6 +213,19 @@ test("in a Logseq graph a link takes the page's new name, and never a path", asy
   expect(await disk.read('pages/diary.md')).toBe('private:: true\n- [[plans/new]]\n');
 });
 
+test('in a Logseq graph a page cannot take the name of one in another folder', async () => {
+  const { client, disk } = await startBrain({
+    'logseq/config.edn': '{}',
+    'pages/plans___Roof.md': '- a\n',
+    'pages/Roof.md': '- b\n',
+    'pages/links.md': '- [[plans/Roof]]\n',
+  });
+  const move = (to) => client.call('move_page', { slug: '[[plans/Roof]]', to });
+  await expect(move('pages/house/Roof')).rejects.toThrow(/pages\/Roof.. has that name/);
+  await move('[[house/Roof]]');
+  expect(await disk.read('pages/links.md')).toBe('- [[house/Roof]]\n');
+});
+
 test.each([
   ['a Logseq graph', { 'logseq/config.edn': '{}' }, 'tags:: big plan, b\n- #[[big plan]], #plans\n'],
   ['any other folder', {}, 'tags:: plan, b\n- #plan, #plans\n'],

@@ -233,6 +233,14 @@ async function planEachLinkIn(move: Move): Promise<void> {
     plan.expected.push({ ...link, leadsTo: newPathOf(move, link.leadsTo) });
 }
 
+function nameTaken(slug: string): AppError {
+  return new AppError(
+    'page_exists',
+    `"${slug}" has that name already, and Logseq tells pages apart by name alone, whatever their folder. Nothing was moved.`,
+    'Choose another name. For a namespace, pass to as a link, such as [[house/Roof]].',
+  );
+}
+
 /**
  * Notes which new names are shared. Under its new name a file may catch links that are meant for another. Those are
  * left to the owner: where such a link leads may depend on hidden files, so rewriting it could give them away.
@@ -248,7 +256,13 @@ async function planNamesakes(move: Move): Promise<void> {
       .filter((file) => file.source === source.id);
     const namesakes = named.filter((file) => isSameName(file.path, group[0].to) && sight.shows(file));
     await sight.confirm(namesakes);
-    for (const { from } of group) if (namesakes.some(({ path }) => path !== from)) move.sharingName.add(from);
+    for (const { from, to, page } of group) {
+      const other = namesakes.find(({ path }) => path !== from);
+      if (!other) continue;
+      if (page && source.kind === 'logseq' && !isSameName(from, to))
+        throw nameTaken(sight.summary(other).slug);
+      move.sharingName.add(from);
+    }
     const staying = named.map(({ path }) => path).filter((path) => !moving.has(path));
     for (const link of await linksFromOutside(move, staying)) plan.expected.push(link);
   }

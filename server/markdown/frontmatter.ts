@@ -1,4 +1,4 @@
-import { isMap, parseDocument, type YAMLMap } from 'yaml';
+import { isMap, parseDocument, type Scalar, visit, type YAMLMap } from 'yaml';
 import { KB } from '../contract/limits.ts';
 import { type FrontmatterPlace, locateFrontmatter } from './frontmatter-place.ts';
 import { lineNumberAt } from './lines.ts';
@@ -26,6 +26,12 @@ export function readFrontmatter(text: string): Frontmatter | null {
   return latest.frontmatter;
 }
 
+/** A postcode, a phone number or a long id is text where a number would lose its `0`, its `+` or its last digits. */
+function keepDigits(scalar: Scalar): void {
+  const { source = '', value } = scalar;
+  if (/^\+?\d{5,}$/.test(source) && String(value) !== source) scalar.value = source;
+}
+
 function parseAt(text: string, place: FrontmatterPlace): Frontmatter {
   const yaml = text.slice(place.start, place.end).replaceAll(/\r(?!\n)/g, '\n');
   const invalid = (offset: number, reason: string): Frontmatter => {
@@ -40,6 +46,7 @@ function parseAt(text: string, place: FrontmatterPlace): Frontmatter {
     const map = document.contents;
     if (map === null) return { ...place, map, properties: {}, fault: null };
     if (!isMap(map)) return invalid(map.range[0], 'Expected "name: value"');
+    visit(map, { Scalar: (_, scalar) => keepDigits(scalar) });
     const properties = JSON.parse(JSON.stringify(document.toJS())) as Record<string, unknown>;
     return { ...place, map, properties, fault: null };
   } catch {

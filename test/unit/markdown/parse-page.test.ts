@@ -10,6 +10,17 @@ const read = (text: string, path = 'a.md') => parsePage(text, path);
 const targets = (text: string) => read(text).links.map(({ target }) => target);
 
 describe('properties', () => {
+  test('digits stay text where a number would lose some of them', () => {
+    const yaml = 'zip: 01234\nphone: [+447700900123]\nparcel: 9400111899223197428490\nday: 07\nsum: 12345';
+    expect(read(`---\n${yaml}\n---\n`).properties).toEqual({
+      zip: '01234',
+      phone: ['+447700900123'],
+      parcel: '9400111899223197428490',
+      day: 7,
+      sum: 12_345,
+    });
+  });
+
   test("only the first thousand of Logseq's are read, but a later one still makes the page private", () => {
     const lines = Array.from({ length: 1200 }, (_, at) => `key${at}:: value\n`).join('');
     const page = read(`${lines}private:: true\n`);

@@ -3,7 +3,8 @@ import { valuesOf } from './property-values.ts';
 import { readBody } from './prose.ts';
 
 const WORD = /(?:priv(?:ate?|é|e|ad[oa]|at[oa])|confidential)/u.source;
-const ONLY_WORD = new RegExp(`^\\P{L}*${WORD}(?:[ _-]?notes?)?\\P{L}*$`, 'iu');
+const ONLY_WORD = new RegExp(`^\\P{L}*${WORD}\\P{L}*$`, 'iu');
+const NOTES = /[ _-]?notes?\b/i;
 /** Nearly every page ends here. */
 const MAY_HOLD_WORD = /priv|confidential|secret|sensitive/i;
 
@@ -17,8 +18,11 @@ const YES = /^(?:true|yes|y|on|1)$/i;
 const FIELD = /(?:^[ \t>*_+-]{0,20}|[[(])([\p{L}_ -]{3,20}?)[*_]{0,2}[ \t]?::?[*_]{0,2}([^\r\n\0]{1,200})/gmu;
 const LONE_TAG = /(?<=^|[\s`])#private(?:\/[\p{L}/-]{1,99})?(?=$|[\s.,!?`])/gimu;
 const JOINED_TAG = /(?<=^|\s)(?:#[\p{L}\p{N}_/-]{1,99}){1,9}#private(?![\p{L}\p{N}_-])/imu;
-/** A comment or a callout that says nothing else. */
-const REMARK = new RegExp(`%% ?${WORD} ?%%|<!-- ?${WORD} ?-->|\\[!${WORD}\\]`, 'iu');
+/** A comment or a callout that says nothing else, or the tag as some exporters write it. */
+const REMARK = new RegExp(
+  String.raw`%% ?${WORD} ?%%|<!-- ?${WORD} ?-->|\[!${WORD}\]|(?<!\S)\\#private(?![\p{L}\p{N}_-])`,
+  'iu',
+);
 const FENCE = /^[ \t>]*(?:`{3,}|~{3,})([^`\r\n]*)$/gm;
 
 const MOST_NAMED = 5;
@@ -52,12 +56,14 @@ export function nearMissIn({ text, bodyStart, properties, tags, links }: Signs):
 
 /** Also by a part: a remark in brackets, a step of Dendron's `a.b`, or of Logseq's `a___b` or `a%2Fb`. */
 export function isPrivateName(name: string): boolean {
-  return name.split(/[.(]|___|%2F/i).some((part) => ONLY_WORD.test(part));
+  return name.split(/[.(]|___|%2F/i).some(isPrivateLabel);
 }
 
 function hasPrivatePart(value: string): boolean {
-  return value.split(/[/,;#]/).some((part) => ONLY_WORD.test(part));
+  return value.split(/[/,;#]/).some(isPrivateLabel);
 }
+
+const isPrivateLabel = (label: string): boolean => ONLY_WORD.test(label.replace(NOTES, ''));
 
 function meansPrivate(key: string, value: string): boolean {
   if (FLAG_KEY.test(key)) return YES.test(value);

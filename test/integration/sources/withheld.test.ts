@@ -72,6 +72,7 @@ describe('marks', () => {
     '#privat',
     '#private-notes',
     '%% private %%',
+    'Exported \\#private',
     '<!-- Confidential -->',
     '> [!private] Results',
     '```\nleft open\n\n#private\n\n```js\ncode()\n```\n',
@@ -83,7 +84,7 @@ describe('marks', () => {
     '---\nsector: private\nconfidential: false\nstatus: not private at all\n---\n',
     'Tag a page with `#private` to hide it.',
     '```js\nclass A {\n  #private\n}\n```\n',
-    'See [[Private equity]] and https://example.com/#private',
+    'See [[Private equity]], [[Private notes]] and https://example.com/#private',
     'Write `<!-- private -->` above it. %% no private matter %%',
   ];
 

@@ -6,6 +6,9 @@ export interface Line extends Range {
   text: string;
 }
 
+/** The lines that git puts around the sides of a merge conflict. */
+export const CONFLICT_LINE = /^([<|=>])\1{6}(?: |$)/;
+
 export function* linesOf(text: string, from = 0, to = text.length): Generator<Line> {
   const ending = /[\r\n]/g;
   for (let start = from; start < to;) {

@@ -9,6 +9,8 @@ export interface Label extends Range {
   isVague: boolean;
   /** As after `login` and `wifi`, a name comes first, and then the password. */
   isPair: boolean;
+  /** The label is a command, and this leads from it to the password, as ` -u root -p` does after `mysql`. */
+  option: RegExp | undefined;
 }
 
 interface Wording {
@@ -17,6 +19,7 @@ interface Wording {
   words: string;
   isVague?: boolean;
   isPair?: boolean;
+  option?: RegExp;
   /** It may end a longer word, as in `PGPASSWORD` and `Routerpasswort`. */
   endsCompounds?: boolean;
   /** What must stand just before the word. */
@@ -25,6 +28,10 @@ interface Wording {
 
 const LOCKS =
   /(?:door|gate|alarm|lock|safe|garage|access|security|entry|keypad|box|building|locker|bike|voicemail|sim|phone|tür|tresor|zugangs)[ _-]?$/i;
+
+/** An option of the same command, which may go on after a backslash. */
+const optionOf = (source: string): RegExp =>
+  new RegExp(String.raw`(?= )(?:[^\r\n|;&]|\\\r?\n){0,200}?[ \t]${source}`, 'y');
 
 /** The first wording that fits a word counts. */
 const WORDINGS: Wording[] = [
@@ -71,6 +78,11 @@ const WORDINGS: Wording[] = [
     isPair: true,
     words: 'logins? credentials creds zugangsdaten wi_fi wlan',
   },
+  // After `mysql -p` and a space stands the name of a database.
+  { kind: 'password', words: 'mysql mysqldump mysqladmin mariadb mariadb_dump', option: optionOf('-p(?! )') },
+  { kind: 'password', words: 'sshpass', option: / +-p */y },
+  { kind: 'password', words: 'mongosh mongodump mongorestore docker(?=_login)', option: optionOf('-p +') },
+  { kind: 'password', words: 'redis_cli', option: optionOf('-a +') },
 ];
 
 const spellingsOf = ({ words }: Wording): string[] => [
@@ -111,12 +123,12 @@ function startsWord(before: string, word: string): boolean {
 
 function labelAt(text: string, start: number, opening: number): Label | undefined {
   for (const candidate of CANDIDATES.get(opening) ?? []) {
-    const { pattern, after, endsCompounds, kind, isVague = false, isPair = false } = candidate;
+    const { pattern, after, endsCompounds, kind, option, isVague = false, isPair = false } = candidate;
     const word = matchAt(pattern, text, start)?.[0];
     if (word === undefined) continue;
     const before = text.slice(Math.max(0, start - LOOK_BACK_CHARS), start);
     if ((endsCompounds || startsWord(before, word)) && (after?.test(before) ?? true))
-      return { start, end: start + word.length, kind, isVague, isPair };
+      return { start, end: start + word.length, kind, isVague, isPair, option };
   }
   return undefined;
 }

@@ -1,11 +1,11 @@
 // Where a label says that a secret may stand. This looks only at what surrounds a value, so it finds the same
 // slots in a masked text as in the real one.
-import { type Line, linesOf } from '../lines.ts';
+import { CONFLICT_LINE, type Line, linesOf } from '../lines.ts';
 import { type Label, labelsIn } from './labels.ts';
 import { matchAt } from './secret.ts';
 
-/** `field` is `password: x`, `sentence` is `the password is x`, and `nearby` is anything looser. */
-export type Tie = 'field' | 'sentence' | 'nearby';
+/** `field` is `password: x`, `sentence` is `the password is x`, `option` is `sshpass -p x`, and `nearby` is looser. */
+export type Tie = 'field' | 'sentence' | 'option' | 'nearby';
 
 export interface Slot {
   label: Label;
@@ -17,13 +17,16 @@ export interface Slot {
 }
 
 const SPACE = '[ \\t\\u00a0\\u3000]';
-const CLOSERS = '(?:[*_`"\'\\]]{1,3}|</\\w{1,6}>)?';
-const SIGN = `${SPACE}{0,40}(?:::|:=|=>|->|[:=：→])(?:[*_]{1,2}(?=\\s))?${SPACE}{0,40}`;
+/** The tags that only style or lay out text. Any other, such as `<password>`, is a placeholder. */
+const TAG_NAMES = 'b|strong|i|em|u|s|del|ins|mark|span|font|small|big|code|kbd|samp|tt|pre|a|p|div|br|td|dd';
+const TAG = `(?:</\\w{1,6}>|<(?:${TAG_NAMES})(?: [\\w-]{1,30}=[^<>\\r\\n]{1,500}| ?/)?>|&nbsp;)`;
+const CLOSERS = '(?:[*_`"\'\\]]|==|~~|</\\w{1,6}>){0,4}';
+const SIGN = `${SPACE}{0,40}(?:::|:=(?!=)|=>|->|[:=：→])(?:(?:[*_]|==|~~){1,4}(?=[\\s<]))?${SPACE}{0,40}`;
 const VERBS = 'is|was|ist|lautet|est|es|é|è|är|er|to|это';
 const VERB = `(?:(?:'s|’s| (?:${VERBS}))(?: (?:now|still|just|jetzt))?:? |${SPACE}?(?:是|为|為|は|는)[:： ]{0,2})`;
 /** As in `password for the router` and `PIN (Visa)`. */
 const QUALIFIER = `(?:[_-]\\w{1,12}|\\d{1,2}| ?\\([^()\\r\\n]{1,40}\\)|(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,6}?)`;
-const OWNER = `(?:[*_]{0,2} ?\\([^()\\r\\n]{1,40}\\)| (?:for|to|of|on|at|für|du|de|del|do|da|pour|para|voor|от|для)(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,4}?)`;
+const OWNER = `(?:${CLOSERS} ?\\([^()\\r\\n]{1,40}\\)|${CLOSERS} (?:for|to|of|on|at|für|du|de|del|do|da|pour|para|voor|от|для)(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,4}?)`;
 
 const sticky = (source: string): RegExp => new RegExp(source, 'iuy');
 
@@ -32,18 +35,26 @@ const LEADS: [Tie, RegExp][] = [
   ['field', sticky(`${OWNER}?${CLOSERS}${SIGN}`)],
   ['sentence', sticky(`${OWNER}?${CLOSERS}${VERB}`)],
   ['sentence', sticky(`${CLOSERS}(?:${SPACE}{1,40}[-–—]${SPACE}|\\t|>)${SPACE}{0,40}`)],
+  ['sentence', sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}</(?:td|th|dt)>\\s{0,80}(?=<[td]d[ >])`)],
   ['nearby', sticky(`${QUALIFIER}${CLOSERS}(?:${SIGN}|${VERB}| [-–—] )`)],
   ['nearby', sticky(`${CLOSERS}${SPACE}{1,40}`)],
 ];
 /** Up to the second half of `login: ann / x`. */
 const PAIR_LEAD: [Tie, RegExp] = ['nearby', sticky(`${CLOSERS}${SIGN}[^/\\r\\n]{1,60} / `)];
+/** Between any lead and its value, as in `<b>PIN:</b> <code>1234</code>`. */
+const TAGS = sticky(`(?:${TAG}${SPACE}{0,40}){1,12}`);
 
 const OPENER_BEFORE = /(?<=([([{]|(?<!\w)["'`])[^()[\]{}"'`\r\n]{0,300})/y;
 const CLOSER_OF: Record<string, string> = { '(': ')', '[': ']', '{': '}', '"': '"', "'": "'", '`': '`' };
 const NEXT_CELL = sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}${SPACE}{0,80}\\|${SPACE}{0,80}`);
 const REST_OF_HEADER = /[^\r\n]{0,300}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2000}(?:[\r\n]|$))/y;
 const CELL = /(?:\\\||[^|])*\|?/g;
-const ENDS_LINE = sticky(`${OWNER}?${CLOSERS}(?:${SIGN}(?:[|>]-?)?)?${SPACE}{0,9}(?:\\r\\n?|\\n)`);
+/** The header row of an HTML table, up to a label in it, and from there to its end. */
+const HTML_HEADER_SO_FAR = /(?<=<tr[ >]((?:(?!<tr[ >])[^]){0,2000}))/iy;
+const REST_OF_HTML_HEADER = /[^<]{0,40}(?:<\/\w{1,6}>){0,3}<\/th>(?!\s{0,80}<td)/iy;
+const HTML_TABLE_PART = /<(tr|td|th|\/table)(?=[ >])/gi;
+const MOST_HTML_TABLE_CHARS = 100_000;
+const ENDS_LINE = sticky(`${OWNER}?${CLOSERS}(?:${SIGN}(?:[|>]-?)?)?${TAG}{0,4}${SPACE}{0,9}(?:\\r\\n?|\\n)`);
 const LINE_SO_FAR = /(?<=^\uFEFF?((?!\uFEFF).{0,300}))/my;
 const BULLET = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+(?:\[.\] )?)?/;
 /** As in `- Netflix: x` and `- Mail - ann / x`. */
@@ -52,8 +63,6 @@ const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
 const TITLE_SO_FAR =
   /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
 const MOST_LINES_BELOW = 60;
-/** The lines that git puts around the sides of a merge conflict. A label above them stands for each side. */
-const CONFLICT_LINE = /^([<|=>])\1{6}(?: |$)/;
 
 const cellsOf = (row: string): RegExpExecArray[] => [...row.replace(/^([\s>]*)\|/, '$1 ').matchAll(CELL)];
 
@@ -71,6 +80,21 @@ function* columnBelow(text: string, label: Label, headerSoFar: string, from: num
   }
 }
 
+function* htmlColumnBelow(text: string, label: Label): Generator<Slot> {
+  const column = matchAt(HTML_HEADER_SO_FAR, text, label.start)?.[1]?.match(/<t[hd][ >]/gi)?.length;
+  if (!column) return;
+  const rest = text.slice(label.end, label.end + MOST_HTML_TABLE_CHARS);
+  let cells: number | undefined;
+  for (const { index, 1: tag = '' } of rest.matchAll(HTML_TABLE_PART)) {
+    const name = tag.toLowerCase();
+    if (name === 'tr') cells = 0;
+    else if (cells !== undefined) cells++;
+    // Another header in the column ends the table too, so that no row is read for more than one.
+    if (name === '/table' || (cells === column && name === 'th')) return;
+    if (cells === column) yield { label, tie: 'field', at: label.end + index };
+  }
+}
+
 /** The lines under a heading such as `## Passwords`, or under a line such as `PIN:`. */
 function* linesBelow(text: string, label: Label, from: number, lineSoFar: string): Generator<Slot> {
   const isHeading = /^#+ /.test(lineSoFar);
@@ -79,6 +103,7 @@ function* linesBelow(text: string, label: Label, from: number, lineSoFar: string
   let previous: Line | undefined;
   let count = 0;
   for (const line of linesOf(text, from)) {
+    // A label above a merge conflict stands for each side.
     if (CONFLICT_LINE.test(line.text)) {
       if (!line.text.startsWith('>')) previous = undefined;
       continue;
@@ -105,14 +130,21 @@ function* linesBelow(text: string, label: Label, from: number, lineSoFar: string
   }
 }
 
+function leadsOf({ option, isPair }: Label): [Tie, RegExp][] {
+  if (option) return [['option', option]];
+  return isPair ? [PAIR_LEAD] : [...LEADS, PAIR_LEAD];
+}
+
 function* slotsOf(text: string, label: Label): Generator<Slot> {
-  for (const [tie, pattern] of label.isPair ? [PAIR_LEAD] : [...LEADS, PAIR_LEAD]) {
+  for (const [tie, pattern] of leadsOf(label)) {
     const lead = matchAt(pattern, text, label.end)?.[0];
     if (!lead) continue;
     const opener = matchAt(OPENER_BEFORE, text, label.start)?.[1] ?? '';
     yield { label, tie, at: label.end + lead.length, closer: CLOSER_OF[opener] };
   }
+  if (label.option) return;
 
+  if (!label.isPair && matchAt(REST_OF_HTML_HEADER, text, label.end)) yield* htmlColumnBelow(text, label);
   const nextCell = matchAt(NEXT_CELL, text, label.end)?.[0];
   const ending = matchAt(ENDS_LINE, text, label.end)?.[0];
   const lineSoFar = (nextCell ?? ending) && matchAt(LINE_SO_FAR, text, label.start)?.[1];
@@ -127,5 +159,8 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
 }
 
 export function* slotsIn(text: string): Generator<Slot> {
-  for (const label of labelsIn(text)) yield* slotsOf(text, label);
+  for (const label of labelsIn(text)) {
+    for (const slot of slotsOf(text, label))
+      yield { ...slot, at: slot.at + (matchAt(TAGS, text, slot.at)?.[0].length ?? 0) };
+  }
 }

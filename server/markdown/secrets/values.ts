@@ -76,6 +76,9 @@ const NO_SECRET =
 /** Such as `PBKDF2`, `0x0B96` and `channel.port2`. */
 const TERM = /^(?:[A-Z]+-?\d{1,3}|0x\w+|[a-z]+[.-][a-z]+\d|.*\|.*)$/;
 
+/** The next option, or the ports in `docker run --name mysql -p3306:3306`. */
+const NO_ARGUMENT = /^(?:--?[a-z-]+|[\d.:]+:\d+)$/;
+
 export function isPlaceholder(value: string): boolean {
   const latin = value.replaceAll(/(?![a-z])\p{L}/giu, 'a');
   return PLACEHOLDER.some((pattern) => pattern.test(latin));
@@ -95,6 +98,7 @@ function looksChosen(value: string): boolean {
 }
 
 function isPassword(value: string, { tie, label }: Slot, isQuoted: boolean): boolean {
+  if (tie === 'option' && NO_ARGUMENT.test(value)) return false;
   if (looksChosen(value)) return tie !== 'nearby' || !TERM.test(value);
   if (tie === 'nearby' || value.length < 4) return false;
   if (/^\d+$/.test(value)) return true;
@@ -117,9 +121,9 @@ function isKey(value: string, { tie, label }: Slot): boolean {
 }
 
 const DIGITS = {
-  PIN: /[*`"'=]{0,2}(#?\d{3,12}(?:[ -]\d{2,4}){0,3}[#*A-D]?|\d{1,2}(?:[ -]\d{1,2}){2,7})(?![\p{sc=Latn}\d%]|[.,:/-]\d)/uy,
-  'card number': /[*`"'=]{0,2}(\d(?:[ -]?\d){12,18})(?!\d)/y,
-  'recovery phrase': /[*`"'=]{0,2}((?:[\p{Ll}\p{M}]{3,12},? ){11,24}[\p{Ll}\p{M}]{3,12})/uy,
+  PIN: /[*_~`"'=]{0,3}(#?\d{3,12}(?:[ -]\d{2,4}){0,3}[#*A-D]?|\d{1,2}(?:[ -]\d{1,2}){2,7})(?![\p{sc=Latn}\d%]|[.,:/-]\d)/uy,
+  'card number': /[*_~`"'=]{0,3}(\d(?:[ -]?\d){12,18})(?!\d)/y,
+  'recovery phrase': /[*_~`"'=]{0,3}((?:[\p{Ll}\p{M}]{3,12},? ){11,24}[\p{Ll}\p{M}]{3,12})/uy,
 };
 
 function numberIn(text: string, { at, tie, label: { kind } }: Slot, pattern: RegExp): Secret | undefined {
@@ -149,7 +153,8 @@ export function secretIn(text: string, slot: Slot): Secret | undefined {
   const [, quote = '', quoted] = matchAt(QUOTED, text, slot.at) ?? [];
   const reach = quoted ?? reachOf(text, slot);
   const word = quoted ?? OPENING_WORD.exec(reach)?.[0] ?? '';
-  const value = looksChosen(word) || AFTER_WORD.test(reach.slice(word.length)) ? word : reach;
+  const isOneWord = slot.tie === 'option' || looksChosen(word) || AFTER_WORD.test(reach.slice(word.length));
+  const value = isOneWord ? word : reach;
   const bare = word.replace(/[.,;]$/, '');
   if (isPlaceholder(bare) || (!quote && CODE.test(bare))) return undefined;
   if (value === '' || !(kind === 'key' ? isKey(value, slot) : isPassword(value, slot, quote !== '')))

@@ -53,6 +53,48 @@ describe('finding', () => {
   });
 
   test.each([
+    '<b>Password:</b> §',
+    'Password: <b>§</b>',
+    '<p><strong><em>Password</em></strong>:&nbsp;<code>§</code></p>',
+    '<span style="color: red">Password:</span> <span style="color: rgb(0, 0, 0)">§</span>',
+    '<b>Password</b> for the router: §',
+    'The password is <kbd>§</kbd>.',
+    '<b>Password:</b><br>\n§',
+    'Password:<br/>§',
+    '==Password:== §',
+    '==Password==: §',
+    '***Password:*** §',
+    '<td>Password</td><td>§</td>',
+    '<tr>\n  <th><b>Password:</b></th>\n  <td class="a">§</td>\n</tr>',
+    '<dt>Password</dt>\n<dd>§</dd>',
+    '<table><tr><th>Site</th><th>Password</th><th>Since</th></tr>\n<tr><td>Shop24x</td><td>§</td><td>May2026</td></tr></table>',
+    '| Site | <b>Password</b> |\n|---|---|\n| Mail | <code>§</code> |',
+  ])('markup hides no label in %j', (way) => {
+    expect(visibleText(writtenAs(way, 'Xk42!pqrsT'))).toBe(masked(way));
+    const pinWay = way.replace(/password/i, 'PIN');
+    expect(visibleText(writtenAs(pinWay, '4821'))).toBe(masked(pinWay));
+  });
+
+  test.each([
+    '```\nmysql -u root -p§ shop\n```',
+    'Run `mysqldump -p§` first',
+    "mysql -h db \\\n  -p'§' shop",
+    "sshpass -p '§' ssh -p 2222 nas",
+    'sshpass -p § ssh nas',
+    'docker login -u ann -p § example.org',
+    'redis-cli -h db -a § ping',
+  ])('a command is the label in %j', (way) => {
+    for (const secret of ['S3cr3tPw9', 'sunshine']) {
+      const file = writtenAs(way, secret);
+      expect(visibleText(file)).toBe(masked(way));
+      expect(outcomeOf(file, masked(way).replace(/mysql|sshpass|docker|redis/, 'echo'))).toMatch('unmask');
+    }
+  });
+
+  test.each([
+    'mysql -u root -p shop2026\nmysql -p"$DB_PASSWORD"\nmysql -P3306 -p<password>\nMySQL: version8',
+    'docker run --name mysql -p3306:3306\nsshpass -f file ssh -p 2222 nas\nmongosh -p --quiet',
+    '<b>Password:</b> see the safe\n<label>Password:</label> <input name="pw1">',
     'Password: see the safe',
     'The password is required, and the password is in 1Password.',
     'Password reset is due 2027-01-03.',

@@ -1,5 +1,5 @@
 import { Cursor, QUOTE, RULE, TAB } from './line-cursor.ts';
-import { type Line, linesOf, oneLine } from './lines.ts';
+import { CONFLICT_LINE, type Line, linesOf, oneLine } from './lines.ts';
 import type { Heading, Range } from './parsed-page.ts';
 
 export interface Blocks {
@@ -8,6 +8,8 @@ export interface Blocks {
   code: Range[];
   /** Paragraphs, headings and table rows that hold a backtick. A code span cannot leave its own. */
   withBackticks: Range[];
+  /** Git's merge conflicts, each from its first marker to its last. */
+  conflicts: Range[];
   /** The fence or HTML that the text leaves open outside any list or quote. */
   unclosed: { start: number; fence: string | null } | null;
 }
@@ -48,9 +50,10 @@ function holdsOnlyProperties(text: string, from: number, to: number): boolean {
  * pass and builds no tree, which a full parser cannot do for a 10 MB page or at indexing speed.
  */
 export function scanBlocks(text: string, from: number): Blocks {
-  const blocks: Blocks = { headings: [], code: [], withBackticks: [], unclosed: null };
+  const blocks: Blocks = { headings: [], code: [], withBackticks: [], conflicts: [], unclosed: null };
   const containers: number[] = [];
   let leaf = null as Leaf | null;
+  let conflictStart: number | undefined;
   /** The headings in list items whose sections are still open, the deepest last. */
   const scopes: { heading: Heading; depth: number; opensItem: boolean; headsSiblings?: boolean }[] = [];
 
@@ -76,11 +79,22 @@ export function scanBlocks(text: string, from: number): Blocks {
     leaf = next;
   }
 
+  /** A conflict's markers only part its sides: `=======` underlines nothing, and `>>>>>>>` quotes nothing. */
+  function readConflictLine({ text: marker, start, end }: Line): void {
+    if (leaf?.kind === 'paragraph') begin(null);
+    conflictStart ??= start;
+    if (!marker.startsWith('>')) return;
+    blocks.conflicts.push({ start: conflictStart, end });
+    conflictStart = undefined;
+  }
+
   function readLine(line: Line): void {
     // Most lines are these, and need no closer look.
     if (containers.length === 0 && leaf?.kind === 'fence' && !line.text.includes(leaf.marker)) return;
     if (containers.length === 0 && leaf?.kind !== 'html' && leaf?.kind !== 'fence' && line.text === '')
       return begin(null);
+    const mayBeMarker = conflictStart !== undefined || line.text.startsWith('<');
+    if (mayBeMarker && CONFLICT_LINE.test(line.text)) return readConflictLine(line);
 
     const cursor = new Cursor(line.text);
     const kept = cursor.continueContainers(containers);

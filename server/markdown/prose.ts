@@ -5,7 +5,7 @@ import type { Range } from './parsed-page.ts';
 import { outside } from './ranges.ts';
 import { type Splice, splice } from './splice.ts';
 
-export interface Body extends Pick<Blocks, 'headings' | 'unclosed'> {
+export interface Body extends Pick<Blocks, 'headings' | 'conflicts' | 'unclosed'> {
   /** As long as the page, with frontmatter and code blanked out, so that a pattern finds only prose. */
   prose: string;
   /** The same without comments, which are no part of the page's structure. */
@@ -28,13 +28,20 @@ export function readBody(text: string, bodyStart: number): Body {
 }
 
 function scanBody(text: string, bodyStart: number): Body {
-  const { headings, code, withBackticks, unclosed } = scanBlocks(text, bodyStart);
+  const { headings, code, withBackticks, conflicts, unclosed } = scanBlocks(text, bodyStart);
   const spans = withBackticks.flatMap((block) => codeSpans(text, block));
   const head = { start: 0, end: bodyStart, insert: bodyStart > 0 ? `${BLANK.repeat(bodyStart - 1)}\n` : '' };
   const prose = splice(text, [head, ...code.concat(spans).map(blanked)]);
   const { certain, doubtful } = commentsIn(prose);
   const uncommented = withoutLongHtmlComments(splice(prose, certain.map(blanked)));
-  return { headings: outside(certain, headings), prose, uncommented, doubtfulComments: doubtful, unclosed };
+  return {
+    headings: outside(certain, headings),
+    prose,
+    uncommented,
+    doubtfulComments: doubtful,
+    conflicts,
+    unclosed,
+  };
 }
 
 /** One on a single line stays, since it may be the timeline's divider. */

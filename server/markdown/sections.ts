@@ -70,11 +70,19 @@ function timelineOutsideCode(text: string): number | null {
   return timelineStart(text) === null ? null : timelineStart(readBody(text, bodyStartOf(text)).uncommented);
 }
 
-/** An edit must not start or stop at a heading that may be part of a comment. */
-export function assertEdgesCertain(text: string, { doubtfulComments }: Body, edges: Range): void {
-  const comment = doubtfulComments.find(({ start, end }) =>
-    [edges.start, edges.end].some((edge) => start < edge && edge < end),
-  );
+/** An edit must not start or stop at a heading that may be part of a comment, or is on one side of a merge conflict. */
+export function assertEdgesCertain(text: string, { doubtfulComments, conflicts }: Body, edges: Range): void {
+  const holdsEdge = ({ start, end }: Range): boolean =>
+    [edges.start, edges.end].some((edge) => start < edge && edge < end);
+  const conflict = conflicts.find(holdsEdge);
+  if (conflict) {
+    throw new AppError(
+      'heading_ambiguous',
+      `The section starts or ends inside the merge conflict that opens on line ${lineNumberAt(text, conflict.start)}.`,
+      'Resolve the conflict with a literal edit first.',
+    );
+  }
+  const comment = doubtfulComments.find(holdsEdge);
   if (!comment) return;
   throw new AppError(
     'heading_ambiguous',

@@ -608,3 +608,24 @@ test.each(['```', '<!-- note', '<pre>'])(
     expect(replaceSection(text, 'A', 'new')).toBe('## Top\nt\n## A\nnew\n');
   },
 );
+
+describe('a merge conflict', () => {
+  test.each([
+    '<<<<<<< HEAD\nThe cap is 500.\n=======\nThe cap is 900.\n>>>>>>> o',
+    '<<<<<<< HEAD\n500\n||||||| 1a2b3c4\n100\n=======\n900\n>>>>>>> o',
+    '<<<<<<< HEAD\nOne.\n\nTwo.\n=======\nThree.\n\nFour.\n>>>>>>> o',
+    '<<<<<<< HEAD\r\n=======\r\n900\r\n>>>>>>> o',
+  ])('%j is part of its section', (conflict) => {
+    const page = (cap: string) => `## Cap\n${cap}\n\nSummary\n=======\n`;
+    const before = page(`${conflict}\n\nApproved by Jo.`);
+    expect(parseText(before, '').headings.map(({ text }) => text)).toEqual(['Cap', 'Summary']);
+    expect(replaceSection(before, 'Cap', '900')).toBe(page('900'));
+  });
+
+  test('is not cut in two by an edit of a section', () => {
+    const page = '## A\n<<<<<<< HEAD\na\n## B\nb\n=======\nc\n>>>>>>> o\n## C\n';
+    for (const heading of ['A', 'B'])
+      expect(() => replaceSection(page, heading, 'x')).toThrow('conflict that opens on line 2');
+    expect(replaceSection(page, 'C', 'x')).toBe(`${page}x\n`);
+  });
+});

@@ -1,6 +1,7 @@
 import { AppError } from '../contract/errors.ts';
-import { definitionsStart, footerStart } from './footers.ts';
+import { closingRule, definitionsStart, footerStart } from './footers.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
+import { RULE } from './line-cursor.ts';
 import { asBlock, insertLines, lastFilledLine, lineBefore } from './lines.ts';
 import { asBullets } from './outline.ts';
 import { belongsToPlugin, isBoard } from './plugin-data.ts';
@@ -19,6 +20,7 @@ export interface AppendOptions extends EditOptions {
 }
 
 const HEADING = /^#{1,6}[ \t]/;
+const ONLY_TITLE = /^(?:# .*)?$/;
 const FOOTNOTE = /^\[\^[^\]]+\]:/;
 const LIST_ITEM = /^\s*(?:[-+*]|\d+[.)])(?:\s|$)/;
 
@@ -86,7 +88,10 @@ function endOfSection(text: string, body: Body, section: Section, block: string)
   const start = lineBefore(text, section.heading.end).next;
   const end = footerStart(text, body, { start, end: Math.min(section.end, next?.start ?? section.end) });
   assertEdgesCertain(text, body, { start: section.start, end });
-  return end;
+  const rule = isDefinitions(block) ? null : closingRule(text, body, { start, end });
+  // An entry that brings its own rule follows the rule of the last.
+  const bringsRule = RULE.test(lastFilledLine(block, block.length).text);
+  return rule && (rule.hasFooter || !bringsRule) ? rule.start : end;
 }
 
 /** GBrain keeps its tables and then its timeline below the notes. */
@@ -94,11 +99,15 @@ function endOfNotes(text: string, body: Body): number {
   const { headings, uncommented } = body;
   let end = timelineStart(uncommented) ?? text.length;
   for (const { kind, lines } of tablesOf(text).slice(-2).reverse()) {
-    const [start, next] = [lines[0]?.start ?? 0, lines.at(-1)?.next ?? 0];
+    const [first, next] = [lines[0]?.start ?? 0, lines.at(-1)?.next ?? 0];
     if (next > end || text.slice(next, end).trim() !== '') continue;
-    const above = lastFilledLine(text, start);
+    const above = lastFilledLine(text, first);
     const title = headings.find((heading) => heading.start === above.start);
     if (title?.text.toLowerCase() === kind) end = title.start;
   }
-  return footerStart(text, body, { start: bodyStartOf(text), end });
+  const start = bodyStartOf(text);
+  end = footerStart(text, body, { start, end });
+  const rule = closingRule(text, body, { start, end });
+  // Links right below the title head the page.
+  return rule?.hasFooter && !ONLY_TITLE.test(text.slice(start, rule.start).trim()) ? rule.start : end;
 }

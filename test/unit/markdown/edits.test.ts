@@ -629,3 +629,39 @@ describe('a merge conflict', () => {
     expect(replaceSection(page, 'C', 'x')).toBe(`${page}x\n`);
   });
 });
+
+describe('appending near a rule', () => {
+  /** `§` marks where the text should go, and stands for it in the result. */
+  const appended = (page: string, text: string, heading?: string) =>
+    appendText(page.replace('§', ''), text, { heading }).replace(`${text}\n`, '§');
+
+  test.each([
+    '## Log\n- a\n§\n---\n\n## Next\n',
+    '## Log\n§\n***\n## Next\n',
+    '## Log\n---\n- a\n§\n---\n',
+    '## Log\n- got up\n§\n---\n[[yesterday]] | [[tomorrow]]\n',
+    '## Log\n- a\n§\n---\n<< [Back](a.md) >>\n**Tags:** #day\nCreated: 2026-03-16\n\n[^1]: Note\n',
+    '## Log\n- a\n\n---\n- b\n§\n---\nUp: [[Home]]\n',
+  ])('goes above what closes %j', (page) => expect(appended(page, '- x', 'Log')).toBe(page));
+
+  test.each([
+    '## Log\nOne\n\n---\n\nTwo, with [[Ann]]\n§',
+    '## Log\nOne\n\n---\n\nTwo\n\n---\n§\n## Next\n',
+    '## Log\nOne\n\n---\n[[2026-03-16]]\n§',
+    '## Log\nOne\n\n---\n![[a.png]] ![[b.png]]\n§',
+    '## Log\n[[a]] #b\n\n---\n[[c]] #d\n§',
+    '## Log\n- a\n\n---\n- [[b]] #c\n§',
+    '## Log\n---\n§',
+    '## Log\n```\n---\n```\n§',
+  ])('keeps the order of %j', (page) => expect(appended(page, '- x', 'Log')).toBe(page));
+
+  test('an entry that ends in a rule follows the last rule', () => {
+    const page = '## Log\nOne\n\n---\n§';
+    expect(appended(page, 'Two\n\n---', 'Log')).toBe(page);
+  });
+
+  test.each(['# Day\n- a\n§\n---\n[[a]] | [[b]]\n', '# Day\n\n---\n[[a]] | [[b]]\n§', '- a\n\n---\n§'])(
+    'with no heading, only a footer stays last in %j',
+    (page) => expect(appended(page, '- x')).toBe(page),
+  );
+});

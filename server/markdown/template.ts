@@ -1,5 +1,7 @@
 import moment from 'moment';
+import { isCollection, type Scalar, visit } from 'yaml';
 import { addsActiveContent } from './active-content.ts';
+import { readFrontmatter } from './frontmatter.ts';
 import type { Range } from './parsed-page.ts';
 import { type Splice, splice } from './splice.ts';
 
@@ -19,6 +21,7 @@ export interface Blanks {
 const PLACEHOLDER = /\{\{[^{}\r\n]{1,200}\}\}|<%(?:(?!<%)[^]){0,5000}?%>/g;
 const OBSIDIAN_DATE =
   /^\{\{\s*(date|time|yesterday|tomorrow)\s*(?:([+-]\d{1,4})([dwMy]))?\s*(?::(.+?))?\s*\}\}$/i;
+const TITLE = /^\{\{\s*title\s*\}\}$/i;
 const DAYS_AWAY: Record<string, number> = { yesterday: -1, today: 0, tomorrow: 1 };
 const PLAIN_DAY = /^\d{4}-\d\d-\d\d$/;
 /** When a template has code, its placeholders are tried one by one, and only so many. */
@@ -28,7 +31,7 @@ function obsidianValue(
   placeholder: string,
   { title, time, dateFormat, timeFormat, dailyFormat }: Blanks,
 ): string | undefined {
-  if (/^\{\{\s*title\s*\}\}$/i.test(placeholder)) return title;
+  if (TITLE.test(placeholder)) return title;
   const [, written, count, unit = 'd', format] = OBSIDIAN_DATE.exec(placeholder) ?? [];
   const name = written?.toLowerCase();
   if (!name) return undefined;
@@ -63,16 +66,67 @@ export function unfilledIn(text: string, logseq: boolean): string[] {
   return [...new Set(placeholdersIn(text, logseq).map(({ written }) => written))];
 }
 
+/** Whether YAML reads this text as itself when it has no quotes. */
+function needsNoQuotes(text: string, isInBrackets: boolean): boolean {
+  const yaml = isInBrackets ? `[${text}]` : `\n- ${text}`;
+  const { list } = readFrontmatter(`---\nlist: ${yaml}\n---`)?.properties ?? {};
+  const [value] = Array.isArray(list) ? list : [];
+  return value === text || (typeof value === 'number' && String(value) === text);
+}
+
+/** The fills of one YAML value, written so that the value holds their text. */
+function quotedFills(
+  template: string,
+  value: Range & Pick<Scalar, 'type'>,
+  fills: Splice[],
+  isInBrackets: boolean,
+): Splice[] {
+  const { start, end, type } = value;
+  const escaped = (escape: (text: string) => string): Splice[] =>
+    fills.map((fill) => ({ ...fill, insert: escape(fill.insert) }));
+  if (type === 'QUOTE_SINGLE') return escaped((text) => text.replaceAll("'", "''"));
+  if (type === 'QUOTE_DOUBLE') return escaped((text) => JSON.stringify(text).slice(1, -1));
+  const text = splice(template.slice(0, end), fills)
+    .slice(start)
+    .replaceAll(/[\r\n]\s*/g, ' ');
+  if (type !== 'PLAIN' || needsNoQuotes(text, isInBrackets)) return fills;
+  return [{ start, end, insert: JSON.stringify(text) }];
+}
+
+/** A title such as `Ann's review` or `[Draft] plan` would break the frontmatter if it went in as it is. */
+function withTitlesQuoted(template: string, fills: Splice[]): Splice[] {
+  // To YAML a placeholder is a map, so a word of the same length stands in for each.
+  const words = placeholdersIn(template, false).map(({ written, ...range }) => ({
+    ...range,
+    insert: String(range.start).padEnd(written.length, 'x'),
+  }));
+  const { map, start: offset = 0 } = readFrontmatter(splice(template, words)) ?? {};
+  const titles = fills.filter(({ start, end }) => TITLE.test(template.slice(start, end)));
+  let quoted = fills;
+  visit(map ?? null, {
+    Scalar(_, { range, type }, parents) {
+      const [start, end] = [offset + (range?.[0] ?? 0), offset + (range?.[1] ?? 0)];
+      const isInside = (fill: Splice): boolean => start <= fill.start && fill.end <= end;
+      if (!titles.some(isInside)) return;
+      const isInBrackets = parents.some((parent) => isCollection(parent) && parent.flow);
+      const own = quotedFills(template, { start, end, type }, fills.filter(isInside), isInBrackets);
+      quoted = [...quoted.filter((fill) => !isInside(fill)), ...own];
+    },
+  });
+  return quoted;
+}
+
 /**
  * Fills the core placeholders of Obsidian or Logseq, and runs nothing. A client chooses the title and may have
  * written a date's format, so only a plain day goes into a script or an address that the editor would load.
  */
 export function fillTemplate(template: string, blanks: Blanks): string {
   const valueOf = blanks.logseq ? logseqValue : obsidianValue;
-  const fills = placeholdersIn(template, blanks.logseq).flatMap(({ written, ...range }): Splice[] => {
+  const values = placeholdersIn(template, blanks.logseq).flatMap(({ written, ...range }): Splice[] => {
     const insert = valueOf(written, blanks);
     return insert === undefined ? [] : [{ ...range, insert }];
   });
+  const fills = withTitlesQuoted(template, values);
   const safe = fills.filter(({ insert }) => PLAIN_DAY.test(insert));
   const dated = splice(template, safe);
   const isSafe = (chosen: Splice[]): boolean => !addsActiveContent(dated, splice(template, chosen));

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { readFrontmatter } from '../../../server/markdown/frontmatter.ts';
+import { fillTemplate } from '../../../server/markdown/template.ts';
+
+const filled = (template: string, title: string) =>
+  fillTemplate(template, {
+    title,
+    time: Date.parse('2027-01-02T09:30'),
+    dateFormat: 'YYYY-MM-DD',
+    dailyFormat: 'YYYY-MM-DD',
+    timeFormat: 'HH:mm',
+    logseq: false,
+  });
+
+const TEMPLATE = `---
+plain: {{title}} # a comment
+single: '{{title}}'
+double: "[[{{title}}]]"
+dated: {{date}} {{title}}
+aliases: [{{title}}, other]
+items:
+  - {{title}}
+block: |-
+  {{title}}
+made: <% tp.date.now("a: b") %>
+---
+# {{title}}
+`;
+
+test.each([
+  "Ann's review",
+  'Sprint #12 review',
+  '[Draft] plan',
+  'Re: "a\\b"',
+  'Salt, pepper',
+  '007',
+  'null',
+  '@home',
+])('each property holds the title %j', (title) => {
+  const page = filled(TEMPLATE, title).replace(/<%.*%>/, 'x');
+  expect(readFrontmatter(page)?.properties).toEqual({
+    plain: title,
+    single: title,
+    double: `[[${title}]]`,
+    dated: `2027-01-02 ${title}`,
+    aliases: [title, 'other'],
+    items: [title],
+    block: title,
+    made: 'x',
+  });
+  expect(page).toContain(`---\n# ${title}\n`);
+});
+
+test.each(["Ann's review, part 2", '1984'])('%j gets no quotes that it does not need', (title) => {
+  expect(filled('---\r\ntitle: {{title}}\r\n---\r\n', title)).toBe(`---\r\ntitle: ${title}\r\n---\r\n`);
+});

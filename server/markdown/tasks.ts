@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { isBlockProperty } from './blocks.ts';
 import { trailReader } from './heading-trails.ts';
 import { bomLength, type Line, linesOf, oneLine } from './lines.ts';
 import type { Heading, Range } from './parsed-page.ts';
@@ -7,8 +8,10 @@ import { type TaskFields, writtenFields } from './task-fields.ts';
 
 export type TaskStatus = 'open' | 'done' | 'cancelled';
 
-/** The range runs from the box or marker to the end of its text, or of Logseq's `SCHEDULED:` lines below that. */
+/** The range holds the fields: from the box or marker to the end of its line, or of Logseq's `SCHEDULED:` lines. */
 export interface Task extends Range {
+  /** The end of the further lines that its text runs on to, else `end`. */
+  paragraphEnd: number;
   /** Names the task within its page for as long as the task itself is unchanged, wherever its line moves. */
   key: string;
   /** Counted from 1. */
@@ -50,6 +53,10 @@ const MAY_WRAP = [
 /** A line, and those that one of these wraps onto. Blanked code and comments have no line endings. */
 const TASK_TEXT = new RegExp(`(?:${MAY_WRAP.join('|')}|[^\\r\\n])*`);
 
+const MARGIN = /^[ \t>]*/;
+const NEW_BLOCK = /^(?:(?:[-+*]|\d{1,9}[.)]|#{1,6})(?:\s|$)|\||```|~~~|%%|<!--|\$\$|---|\*\*\*\s*$|$)/;
+const LOGBOOK_ENTRY = /^\* State "/;
+
 /** Any other mark is open, as in the Tasks plugin. */
 const CLOSED: Record<string, TaskStatus> = {
   '[x]': 'done',
@@ -64,13 +71,36 @@ const TEXT_CHARS = 1000;
 const WRAPPED_CHARS = 4000;
 const KEY_CHARS = 8;
 
-type Found = Pick<Task, 'start' | 'end' | 'line' | 'mark'> & { textEnd: number };
+interface Found extends Pick<Task, 'start' | 'end' | 'paragraphEnd' | 'line' | 'mark'> {
+  /** The end of its first line, or of the markup that wraps from there. */
+  textEnd: number;
+  furtherLines: string[];
+}
+
+const marginOf = (line: string): string => MARGIN.exec(line)?.[0] ?? '';
+const quoteDepthOf = (margin: string): number => margin.split('>').length - 1;
+
+/** What a line is to the task above it. Without an indent, only a line that starts in lower case goes on with it. */
+function roleOf(line: string, taskMargin: string): 'text' | 'property' | 'apart' {
+  const margin = marginOf(line);
+  const rest = line.slice(margin.length);
+  if (quoteDepthOf(margin) !== quoteDepthOf(taskMargin)) return 'apart';
+  if (isBlockProperty(rest) || LOGBOOK_ENTRY.test(rest)) return 'property';
+  const goesOn = margin.length > taskMargin.length ? !NEW_BLOCK.test(rest) : /^\p{Ll}/u.test(rest);
+  return goesOn ? 'text' : 'apart';
+}
+
+/** Logseq also reads the dates that follow a task's further lines. */
+const detailsStart = ({ mark, end, paragraphEnd }: Found): number =>
+  mark.startsWith('[') ? end : paragraphEnd;
 
 function findTasks(text: string, uncommented: string): Found[] {
   const found: Found[] = [];
   let above: Line | undefined;
   let line = 0;
   let wrapsUntil = 0;
+  /** That of the last task, while its paragraph lasts. */
+  let margin: string | undefined;
   // The lines are those of the text itself, since blanking a block of code also blanks its line endings.
   for (const current of linesOf(text, bomLength(text))) {
     line++;
@@ -79,12 +109,21 @@ function findTasks(text: string, uncommented: string): Found[] {
     const last = found.at(-1);
     if (mark) {
       const start = current.start + bullets.length;
-      found.push({ start, end: current.end, textEnd: current.end, line, mark });
+      const { end } = current;
+      found.push({ start, end, textEnd: end, paragraphEnd: end, furtherLines: [], line, mark });
+      margin = marginOf(bullets);
       wrapsUntil = start + (TASK_TEXT.exec(uncommented.slice(start, start + WRAPPED_CHARS))?.[0].length ?? 0);
     } else if (last && current.start < wrapsUntil) {
-      last.end = last.textEnd = current.end;
-    } else if (last && last.end === above?.end && LOGSEQ_DETAIL.test(prose)) {
-      last.end = current.end;
+      last.end = last.textEnd = last.paragraphEnd = current.end;
+    } else if (last && detailsStart(last) === above?.end && LOGSEQ_DETAIL.test(prose)) {
+      last.end = last.paragraphEnd = current.end;
+    } else if (last && margin !== undefined) {
+      const role = roleOf(current.text, margin);
+      if (role === 'apart') margin = undefined;
+      if (role === 'text') {
+        last.furtherLines.push(current.text.replace(MARGIN, ''));
+        last.paragraphEnd = current.end;
+      }
     }
     above = current;
   }
@@ -114,18 +153,21 @@ export function tasksOf(
 ): Task[] {
   if (!ANY_TASK.test(uncommented)) return [];
   const trailAt = trailReader(headings);
-  const tasks = findTasks(text, uncommented).map(({ start, end, textEnd, line, mark }): Task => {
+  const tasks = findTasks(text, uncommented).map((found): Task => {
+    const { start, end, textEnd, paragraphEnd, furtherLines, line, mark } = found;
     const from = start + mark.length;
     const written = writtenFields(uncommented.slice(from, end));
     const cuts = written
       .filter((field) => from + field.end <= textEnd)
       .map((field) => ({ ...field, insert: '' }));
-    const description = oneLine(splice(text.slice(from, textEnd), cuts).replaceAll(/\n[ \t>]*/g, ' '));
+    const opening = splice(text.slice(from, textEnd), cuts).replaceAll(/\n[ \t>]*/g, ' ');
+    const description = oneLine([opening, ...furtherLines].join(' '));
     const fields: TaskFields = Object.fromEntries(written.map(({ name, value }) => [name, value]));
     return {
       key: keyOf(mark, description.normalize(), fields),
       start,
       end,
+      paragraphEnd,
       line,
       mark,
       status: CLOSED[mark] ?? 'open',

@@ -119,10 +119,13 @@ function withBoxSet(edit: Edit, status: TaskStatus): UpdatedTask {
   const next = status === 'done' ? nextOccurrence(edit) : undefined;
   if (next === undefined) return { text: rewritten(edit, updated), line: task.line };
   const ending = lineEndingOf(text);
-  const [upper, lower] = habits.isNextBelow ? [updated, next] : [next, updated];
+  const further = text.slice(task.end, task.paragraphEnd);
+  const [done, again] = [updated + further, next + further.replace(BLOCK_ID, '')];
+  const [upper, lower] = habits.isNextBelow ? [done, again] : [again, done];
   const lowerLine = task.line + upper.split(ending).length;
   const [line, nextLine] = habits.isNextBelow ? [task.line, lowerLine] : [lowerLine, task.line];
-  return { text: rewritten(edit, upper + ending + lower), line, nextLine };
+  const both = { start: rangeOf(text, task).start, end: task.paragraphEnd, insert: upper + ending + lower };
+  return { text: splice(text, [both]), line, nextLine };
 }
 
 /** Logseq leaves a repeating task open, moves its date on, and notes in the block's logbook that it was done. */

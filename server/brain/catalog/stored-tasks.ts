@@ -9,7 +9,7 @@ export const STATUSES: TaskStatus[] = ['open', 'done', 'cancelled'];
 /** Sorts after every day. */
 export const NOT_DUE = 'none';
 
-export type ListedTask = Omit<Task, 'start' | 'end'>;
+export type ListedTask = Omit<Task, 'start' | 'end' | 'paragraphEnd'>;
 
 /** Found in a task's stored tags when it has this tag, or one below it. */
 export const tagKey = (tag: string): string => `\n${foldName(tag)}/`;
@@ -31,7 +31,7 @@ function ownTags({ text }: Pick<Task, 'text'>): string[] {
 export function tasksJsonOf(tasks: Task[]): string | null {
   if (tasks.length === 0) return null;
   return JSON.stringify(
-    tasks.map(({ start: _start, end: _end, ...task }) => [
+    tasks.map(({ start: _start, end: _end, paragraphEnd: _paragraphEnd, ...task }) => [
       STATUSES.indexOf(task.status),
       task.fields.due ?? NOT_DUE,
       ownTags(task).map(tagKey).join(''),

@@ -63,3 +63,20 @@ test('a key survives moves, and never passes to a twin', () => {
     expect(keys(changed).filter((key) => key === first || key === second)).toEqual([]);
   }
 });
+
+test.each([
+  '- [ ] Ask, and do not\n  sign the lease\n  - a child\n  more',
+  '- [ ] Ask, and 📅 2027-01-03\r\n  do not\r\n  sign the lease\r\n\r\n  A note.',
+  '> 1. [ ] Ask, and do not\n>    sign the lease\n>    > a quote',
+  '- [ ] Ask, and do not\nsign the lease\nThe next thing.',
+  '- [ ] Ask, and do not\n  sign the lease\n  id:: 1\n  ```\n  code\n  ```',
+  '\t- TODO Ask, and do not\n\t  SCHEDULED: <2027-01-02 Sat>\n\t  :LOGBOOK:\n\t  * State "DONE"\n\t  :END:\n\t  sign the lease',
+])('the text of %j is its whole paragraph', (text) => {
+  expect(tasks(text).map((task) => task.text)).toEqual(['Ask, and do not sign the lease']);
+});
+
+test("Logseq's dates count below a task's further lines", () => {
+  expect(tasks('- TODO Pay\n  the rent\n  DEADLINE: <2027-01-03 Sun>')).toMatchObject([
+    { text: 'Pay the rent', fields: { due: '2027-01-03' } },
+  ]);
+});

@@ -144,3 +144,9 @@ test('a deadline, a stamp and the next occurrence leave a wrapped link whole', (
     `- [x] 🔁 every day ${link} ✅ 2027-01-02\n- [ ] 🔁 every day ${link}`,
   );
 });
+
+test('both occurrences of a task have all of its lines', () => {
+  expect(update('- [ ] a 🔁 every day\n  and b ^id\n  - child', { status: 'done' }, STAMPED)).toBe(
+    '- [ ] a 🔁 every day\n  and b\n- [x] a 🔁 every day ✅ 2027-01-02\n  and b ^id\n  - child',
+  );
+});

@@ -19,6 +19,8 @@ const TASK = /^[ \t>]{0,99}(?:[-+*]|\d{1,9}[.)])[ \t]{1,9}\[.\]/u;
 /** What Logseq notes on a block for its own use. */
 const BOOKKEEPING = /^(?:id|collapsed|heading|background-color|(?:logseq\.|ls-|hl-|query-|card-).*)$/;
 const NUMBER = /^-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d+)?$/;
+/** `49,90`, `1.234,5` and `0,125`, which Dataview would read as lists. `12,500` has a separator of thousands. */
+const DECIMAL_COMMA = /^-?(?:0,\d+|[1-9]\d{0,14},\d\d?|[1-9]\d{0,2}(?:\.\d{3}){1,4},\d+)$/;
 const LIST_ITEM = /#?\[\[[^[\]]+\]\]|"[^"]*"|#[^\s,#]+|-?\d+(?:\.\d+)?|true|false/g;
 const MOST_FIELDS = 1000;
 const MOST_CHARS = 4000;
@@ -28,22 +30,27 @@ export function propertyKey(name: string): string {
   return name.normalize().toLowerCase().replaceAll(/\s+/g, '-');
 }
 
+const isNumber = (text: string): boolean => NUMBER.test(text) || DECIMAL_COMMA.test(text);
+
 function scalarIn(text: string): unknown {
   if (text === '') return null;
   if (NUMBER.test(text)) return Number(text.replaceAll(',', ''));
+  if (DECIMAL_COMMA.test(text)) return Number(text.replaceAll('.', '').replace(',', '.'));
   if (/^(?:true|false)$/i.test(text)) return text.toLowerCase() === 'true';
   return text.replace(/^"([^"]*)"$|^#(\[\[[^[\]]+\]\])$/, '$1$2');
 }
 
 /** Several links, tags, numbers or quoted texts are a list. Other text stays whole, whatever commas it has. */
 function valueIn(text: string): unknown {
+  const numbers = text.split(/,\s+/);
+  if (numbers.every(isNumber)) return numbers.length > 1 ? numbers.map(scalarIn) : scalarIn(text);
   const items = text.match(LIST_ITEM) ?? [];
   const gaps = text.split(LIST_ITEM);
   const isGap = (gap: string, at: number): boolean =>
     at === 0 || at === items.length
       ? gap === ''
       : /^\s*,\s*$/.test(gap) || (gap === ' ' && /^[#[]/.test(text));
-  return items.length > 1 && !NUMBER.test(text) && gaps.every(isGap) ? items.map(scalarIn) : scalarIn(text);
+  return items.length > 1 && gaps.every(isGap) ? items.map(scalarIn) : scalarIn(text);
 }
 
 /** `prose` is the line with its code blanked out. A task's fields are the task's, and not the page's. */

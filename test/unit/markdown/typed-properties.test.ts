@@ -22,3 +22,16 @@ test.each([
 ])('%j has its properties', (text, properties) => {
   expect(typedIn(text)).toEqual(properties);
 });
+
+test.each([
+  ['49,90', 49.9],
+  ['-0,125', -0.125],
+  ['1.234,56', 1234.56],
+  ['12,500', 12500],
+  ['49,90, 12,50', [49.9, 12.5]],
+  ['49, 90', [49, 90]],
+  ['1,2,3', [1, 2, 3]],
+  ['2025,2026', [2025, 2026]],
+])('the field %s is %j', (written, preis) => {
+  expect(typedIn(`# A\npreis:: ${written}`)).toEqual({ preis });
+});

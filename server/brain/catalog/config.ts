@@ -1,3 +1,4 @@
+import type { DailyNaming } from '../daily-note.ts';
 import type { SearchEngine } from '../search/engine.ts';
 
 export interface IndexedSource {
@@ -8,6 +9,7 @@ export interface IndexedSource {
   /** The further formats that it shares. */
   formats: readonly string[];
   templateFolder: string | null;
+  daily: DailyNaming;
   released: readonly { slug: string; cause: string }[];
   /** Every folder that is hidden from anyone. */
   hidden: string[];

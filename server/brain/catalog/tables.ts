@@ -34,6 +34,8 @@ const SCHEMA = `
     title TEXT NOT NULL DEFAULT '',
     type TEXT NOT NULL DEFAULT '',
     date TEXT,
+    -- What the file itself says. A daily note's date is its day instead.
+    own_date TEXT,
     tags TEXT NOT NULL DEFAULT '[]',
     property_keys TEXT NOT NULL DEFAULT '[]'
   );
@@ -67,6 +69,8 @@ const SCHEMA = `
   CREATE TABLE secrets (id INTEGER PRIMARY KEY, is_masked INTEGER NOT NULL, list TEXT NOT NULL);
   CREATE TABLE signatures (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 
+  -- The daily folder and format by which each source's files are dated.
+  CREATE TABLE daily_namings (source TEXT PRIMARY KEY, naming TEXT NOT NULL) WITHOUT ROWID;
   -- Files that vanished since the last full scan, in case they turn up under another name.
   CREATE TABLE departed (identity TEXT PRIMARY KEY, source TEXT NOT NULL, path TEXT NOT NULL) WITHOUT ROWID;
   -- What a scan could not enter: a link, an unreadable folder.

@@ -13,7 +13,7 @@ import { asks, type Grant } from '../../contract/grant.ts';
 import type { State } from '../../state/schema.ts';
 import type { StoredSource } from '../../state/sources.ts';
 import type { Place } from '../catalog/config.ts';
-import { dailyNotePath } from './daily-note.ts';
+import { dailyNotePath } from '../daily-note.ts';
 
 /** Where a grant may write. Plain data, so that it can go to the worker. */
 export interface Rights {

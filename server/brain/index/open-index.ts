@@ -4,6 +4,7 @@ import { openSearchEngine } from '../search/engine.ts';
 import { catalogWriter } from '../sync/catalog-writer.ts';
 import { createCatalog } from '../catalog/catalog.ts';
 import type { IndexConfig, IndexedSource, IndexStart } from '../catalog/config.ts';
+import { redate } from '../catalog/daily-dates.ts';
 import { createFacets } from '../catalog/facets.ts';
 import { openFoldersDb, openKnownFolders } from '../sync/known-folders.ts';
 import { openGate } from '../gate/gate.ts';
@@ -99,6 +100,7 @@ export function openIndex(start: IndexStart, host: IndexHost): OpenIndex {
 
       for (const source of config.sources) {
         if (!isDeepStrictEqual(source, before.get(source.id))) masks.clear();
+        redate(catalogParts, source);
         if (!isDeepStrictEqual(source.formats, before.get(source.id)?.formats))
           scanners.get(source.id)?.rescan();
         if (scanners.has(source.id) && source.folder !== before.get(source.id)?.folder)

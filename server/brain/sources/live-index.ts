@@ -30,15 +30,16 @@ export interface LiveIndex extends IndexThread {
 function configOf(state: State, home: string, onBattery: boolean): IndexConfig {
   const { semantic, modelFolder, addresses } = state.settings;
   return {
-    sources: state.sources.map(({ id, folder, kind, formats, templateFolder, released, hiddenFolders }) => ({
-      id,
-      folder,
-      logseq: kind === 'logseq',
-      formats,
-      templateFolder,
-      released,
-      hidden: hiddenFromAnyone(state, id),
-      neverShared: hiddenFolders,
+    sources: state.sources.map((source) => ({
+      id: source.id,
+      folder: source.folder,
+      logseq: source.kind === 'logseq',
+      formats: source.formats,
+      templateFolder: source.templateFolder,
+      daily: { dailyFolder: source.dailyFolder, dailyFormat: source.dailyFormat },
+      released: source.released,
+      hidden: hiddenFromAnyone(state, source.id),
+      neverShared: source.hiddenFolders,
     })),
     semantic: {
       enabled: semantic,

@@ -7,7 +7,7 @@ import { FolderPath } from '../../contract/grant.ts';
 import { pathBelow } from '../../platform/path-below.ts';
 import { isFullPath, typedPath, unquoted } from '../../platform/typed-path.ts';
 import type { StoredSource } from '../../state/sources.ts';
-import { dailyNotePath } from '../changes/daily-note.ts';
+import { dailyNotePath } from '../daily-note.ts';
 import { faultInName } from '../changes/plan/page-path.ts';
 import { isOffLimits } from '../formats/off-limits.ts';
 import { foldersAbove, nameOf, pathIn } from '../paths.ts';

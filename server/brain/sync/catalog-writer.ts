@@ -3,6 +3,7 @@ import { propertyKey } from '../../markdown/typed-properties.ts';
 import { transaction } from '../../platform/sqlite.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { Content, StoredLink } from '../catalog/content.ts';
+import { dateOf } from '../catalog/daily-dates.ts';
 import type { FileFacts, Loaded } from './load-file.ts';
 import type { CatalogParts } from '../catalog/parts.ts';
 import type { SearchEngine } from '../search/engine.ts';
@@ -19,9 +20,9 @@ type Outcome<Name> = Extract<Loaded, { outcome: Name }>;
 // Editors save by replacing the file, which gives it a new time of birth: the earliest is kept.
 const PUT_FILE = `
   REPLACE INTO files (id, source, path, folded, state, problem, stamp, digest, identity, size, updated_at, created_at,
-                      simple_slug, title, type, date, tags, property_keys, near_miss, is_attachment, is_further)
+                      simple_slug, title, type, date, tags, property_keys, near_miss, is_attachment, is_further, own_date)
   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ifnull((SELECT min(created_at, ?12) FROM files WHERE id = ?1), ?12),
-          ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)`;
+          ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22)`;
 
 const PUT_TASKS = `
   INSERT INTO tasks SELECT f.id, source || '/' || f.path, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4
@@ -29,7 +30,7 @@ const PUT_TASKS = `
 
 /** The one way that the catalog and the search tables change: together. */
 export function catalogWriter(
-  { sql, catalog, orders, facets, resolutions }: CatalogParts,
+  { sources, sql, catalog, orders, facets, resolutions }: CatalogParts,
   engine: SearchEngine,
 ): WriteCatalog {
   // FTS5 writes a segment whenever another statement comes between two of its rows, so these wait for the batch's end.
@@ -113,12 +114,13 @@ export function catalogWriter(
       content.simpleSlug,
       content.title,
       content.type,
-      content.date,
+      dateOf(sources.get(source), path, content.date),
       content.tagsJson,
       content.propertyKeysJson,
       content.nearMiss,
       Number(isAttachment(path)),
       Number(isFurther(path)),
+      content.date,
     );
     orders.note(id);
     facets.note(id);

@@ -4,7 +4,7 @@ import { AppError } from '../../contract/errors.ts';
 import { hasScope } from '../../contract/grant.ts';
 import type { Context } from '../../state/context.ts';
 import type { Place } from '../catalog/config.ts';
-import { dailyNotesNamed } from '../changes/daily-note.ts';
+import { dailyNotesNamed } from '../daily-note.ts';
 import { slugOf } from '../formats/slug.ts';
 import { quotation, type ShownPages } from '../gate/shown.ts';
 import { decodePageId, isPageId } from '../queries/page-id.ts';

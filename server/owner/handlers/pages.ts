@@ -42,7 +42,7 @@ export function pageHandlers({ context, brain, accounts }: Parts): Handlers<type
 
   return {
     async 'pages.abilities'(trial) {
-      const { dailyNotePath } = await import('../../brain/changes/daily-note.ts');
+      const { dailyNotePath } = await import('../../brain/daily-note.ts');
       const { caller, stop } = standIn(trial);
       const abilities = abilitiesOf(caller, {
         sources: store.state.sources,

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { localDay } from '../../../server/brain/local-day.ts';
-import { startApp } from '../../support/brain.ts';
+import { startApp, startBrain } from '../../support/brain.ts';
 import { makeDisk, scratchFolder } from '../../support/disk.ts';
 
 test('a typed setting is understood or refused, and the preview says the same', async () => {
@@ -76,4 +76,22 @@ test('a model folder is understood or refused, and so is an origin with a wildca
   await expect(owner.call('settings.update', { allowedOrigins: ['https://*.example.com'] })).rejects.toThrow(
     'would match no page',
   );
+});
+
+test('daily notes are dated by the daily format, also after it changes', async () => {
+  const { owner, client } = await startBrain({
+    '.obsidian/daily-notes.json': '{"folder": "Days", "format": "DD.MM.YYYY"}',
+    'Days/02.11.2020.md': '---\ndate: 2019-05-05\n---\nSwam',
+    'Days/2020/12/30-12-2020.md': 'Skied',
+    'Other/03.11.2020.md': 'No daily note',
+  });
+  const dated = () => client.call('query', { until: '2020-12-31', fields: ['file.date'], sort: 'file.date' });
+  expect(await dated()).toMatchObject({
+    results: [{ slug: 'Days/02.11.2020', fields: { 'file.date': '2020-11-02' } }],
+  });
+
+  await owner.call('sources.update', { id: 'default', dailyFormat: 'YYYY/MM/DD-MM-YYYY' });
+  expect(await dated()).toMatchObject({
+    results: [{ fields: { 'file.date': '2019-05-05' } }, { fields: { 'file.date': '2020-12-30' } }],
+  });
 });

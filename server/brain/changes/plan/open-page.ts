@@ -19,7 +19,7 @@ import { reaches } from '../../gate/reach.ts';
 import { named } from '../../queries/list.ts';
 import { decodePageId, isPageId } from '../../queries/page-id.ts';
 import { findPages, type FoundPage as PageMeant } from '../../queries/find-pages.ts';
-import { dailyNotesNamed } from '../daily-note.ts';
+import { dailyNotesNamed } from '../../daily-note.ts';
 import { namedPage } from '../../../markdown/named-page.ts';
 import { foldName } from '../../paths.ts';
 import { read } from '../../queries/read.ts';

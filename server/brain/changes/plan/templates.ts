@@ -30,7 +30,7 @@ import { filteredMask } from '../../queries/filter.ts';
 import { list } from '../../queries/list.ts';
 import { idsIn } from '../../queries/select/each-page.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { dayOfDailyNote } from '../daily-note.ts';
+import { dayOfDailyNote } from '../../daily-note.ts';
 import { hiddenPages } from './hidden-pages.ts';
 import type { Job, Planned, Written } from './job.ts';
 import { findPage, isOpen, standingIn, openPages, type Place, stepFor } from './open-page.ts';

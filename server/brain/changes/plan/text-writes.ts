@@ -9,7 +9,7 @@ import { setProperties } from '../../../markdown/set-properties.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { localDay } from '../../local-day.ts';
 import { parseRevision } from '../../queries/page-part.ts';
-import { dailyNotePath } from '../daily-note.ts';
+import { dailyNotePath } from '../../daily-note.ts';
 import type { TextEdit } from './edited-text.ts';
 import type { Job, Planned, Target, Written } from './job.ts';
 import { fromTemplate, type Templated } from './templates.ts';

@@ -1,18 +1,22 @@
 import { posix } from 'node:path';
 import moment from 'moment';
-import { foldPath } from '../../access/fence.ts';
-import { namedPage } from '../../markdown/named-page.ts';
-import { dayOf } from '../../markdown/page-date.ts';
-import type { StoredSource } from '../../state/sources.ts';
-import { dayNamed } from '../local-day.ts';
+import { foldPath, isWithin } from '../access/fence.ts';
+import { namedPage } from '../markdown/named-page.ts';
+import { dayOf } from '../markdown/page-date.ts';
+import type { StoredSource } from '../state/sources.ts';
+import { dayNamed } from './local-day.ts';
+
+export type DailyNaming = Pick<StoredSource, 'dailyFolder' | 'dailyFormat'>;
 
 /** Today's note by the owner's clock, named as Obsidian names it. The format may hold folders. */
-export function dailyNotePath({ dailyFolder, dailyFormat }: StoredSource, now: number): string {
+export function dailyNotePath({ dailyFolder, dailyFormat }: DailyNaming, now: number): string {
   return posix.join(dailyFolder, `${moment(now).format(dailyFormat)}.md`);
 }
 
 /** The day, as YYYY-MM-DD, whose note this path is. */
-export function dayOfDailyNote(source: StoredSource, path: string): string | undefined {
+export function dayOfDailyNote(source: DailyNaming, path: string): string | undefined {
+  // Every file of a source is asked about, and most are spared the parsing.
+  if (!/\d/.test(path) || !isWithin(foldPath(source.dailyFolder), foldPath(path))) return undefined;
   const name = posix
     .relative(foldPath(`/${source.dailyFolder}`), foldPath(`/${path}`))
     .slice(0, -'.md'.length);

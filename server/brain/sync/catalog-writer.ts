@@ -79,7 +79,7 @@ export function catalogWriter(
     if (content.tasksJson) sql.run(PUT_TASKS, id, content.tasksJson);
     if (content.signature) sql.run('INSERT INTO signatures VALUES (?, ?)', id, content.signature);
     for (const fact of content.facts) {
-      const words = ` ${stemsOf(fact.claim).join(' ')} `;
+      const words = ` ${stemsOf(`${content.title} ${fact.claim}`).join(' ')} `;
       sql.run(
         'INSERT INTO facts VALUES (?, ?, ?, ?, ?)',
         id,

@@ -225,6 +225,15 @@ test('the suggestion to an inbox writer is a call that works', async () => {
   await client.call('capture', { title: 'On a', content: 'Done' });
 });
 
+test('recall finds a fact by the name of its page', async () => {
+  const { client } = await startBrain({ 'Ann Lee.md': '# Ann Lee\n', 'Tom.md': '# Tom\n' });
+  await client.call('remember', { fact: 'Is allergic to nuts', entity: 'Ann Lee', provenance: 'chat' });
+  await client.call('remember', { fact: 'Knows Greek', entity: 'Tom', provenance: 'chat' });
+  const { facts, results } = await client.call('recall', { query: 'what do I know about Ann Lee' });
+  expect(facts[0].fact).toBe('Is allergic to nuts');
+  expect(JSON.stringify(results)).not.toContain('gbrain:facts');
+});
+
 test('recall does not pick a fact for its small words', async () => {
   const { client } = await startBrain();
   for (const fact of ['Ann lives in Utrecht', 'Bo ist in der Schweiz'])

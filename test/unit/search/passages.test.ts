@@ -230,8 +230,20 @@ describe('a snippet', () => {
   test.each([
     [`2026-03-01\n\nRain.\n\n2026-08-20\n\n${PARAGRAPHS}`, '2026-08-20 … '],
     [`**2026-08-20**\n\n${PARAGRAPHS}- `, '2026-08-20 … '],
-    [`Ann: What happened?\n\nBob: ${PARAGRAPHS}`, 'Bob: … '],
-    [`**Ann:** And then?\r\n\r\n**Bob Stone:** ${PARAGRAPHS}`, 'Bob Stone: … '],
+    [`Ann: Well?\nDr. Lee: No.\nAnn: Why?\n\nDr. Lee: ${PARAGRAPHS}`, 'Dr. Lee: … '],
+    [`${'**You:**\r\n\r\nWhy?\r\n\r\n**Bot:**\r\n\r\nSo.\r\n\r\n'.repeat(2)}${PARAGRAPHS}`, 'Bot: … '],
+    [`Ann: Well?\nAnn: Why?\n\nBob: ${PARAGRAPHS}`, ''],
+    [`Subject: Lunch?\nTo: Bob\n\n${PARAGRAPHS}`, ''],
+    [`Ann Lee\n10:02\nHi.\n\nbob.stone\n10:05\n${PARAGRAPHS}`, 'bob.stone 10:05 … '],
+    [`[1/3/26, 9:15] Tom: hi\n\u200e[1/3/26, 9:16] Al: ${PARAGRAPHS}`, '\u200e[1/3/26, 9:16] Al: … '],
+    [`2026-03-14\n\nRain.\n\n2026-03-15 Sunday\n\n${PARAGRAPHS}`, '2026-03-15 … '],
+    [`2026-03-14\n\n15 March was cold, they say.\n\n${PARAGRAPHS}`, ''],
+    [`14 March 2026\n\nTrain left at 18:40\n\n${PARAGRAPHS}`, '14 March 2026 … '],
+    [
+      `2026-03-01\nAnn: Hi.\n\n2026-04-09\n${'Ann: Hi.\n'.repeat(150)}Bob: ${filler(9)} `,
+      '2026-04-09 … Bob: … ',
+    ],
+    [`Ann 10:02\nHi.\n\n***\n\n${PARAGRAPHS}`, ''],
     [`00:03:10 Bob Stone\n${PARAGRAPHS}`, '00:03:10 Bob Stone … '],
     [`Helen wrote:\n> ${filler(12)}\n>\n> `, 'Helen wrote: … > '],
     [`Note: ${PARAGRAPHS}`, ''],
@@ -293,7 +305,7 @@ describe('a snippet', () => {
     [`[10:32] <raj> ${filler(9)} `, '[10:32] <raj> … '],
     [`**2024-03-05**\n${filler(9)} `, '2024-03-05 … '],
     [`**5 March**\n- a\n\n**6 March**\n\n- ${filler(9)}\n- `, '6 March … '],
-    [`**5 March**\n- a\n\nLater.\n\n- ${filler(9)}\n- `, 'Later. … '],
+    [`**5 March**\n- a\n\nLater.\n\n- ${filler(9)}\n- `, '5 March … Later. … '],
   ])('keeps what heads or marks a sentence after %j', async (above, lead) => {
     const sentence = 'I took the ferry to the island.';
     const { snippet } = await bestOf(above + sentence, 'ferry', { charsEach: 50 });

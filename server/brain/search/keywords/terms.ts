@@ -67,7 +67,7 @@ export async function scoreTerms(
     }
     if (term.found.length > 0) words.push({ word, position: asked.indexOf(word), ...term });
   }
-  // Two words alone often name one thing: `while loop` needs its stop word, and `roll back` is also written `rollback`.
+  // Two words alone often name one thing: `down payment` needs its stop word, and `roll back` is also written `rollback`.
   if (!query.exact && TWO_WORDS.test(asked.join(' '))) {
     codes.push(...termIfHeld(asked.join(''), [asTyped(asked.join(''))], 1));
     for (const [position, word] of asked.entries()) {

@@ -212,6 +212,7 @@ function fill(
       quote !== clipped &&
       quote.words === words &&
       quote.line.section === line.section &&
+      quote.line.day?.text === line.day?.text &&
       quote.line.lead?.text === line.lead?.text;
     if (words === '' || chosen.some(isRepeat)) continue;
     const cost = clipped

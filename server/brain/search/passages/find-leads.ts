@@ -1,6 +1,7 @@
-import { isBlank, type Lead, lineAbove, lineAt, MAX_LINE_CHARS, unwrapped } from './lead.ts';
+import { dayIn, hasDayLine } from './days.ts';
+import { isBlank, type Lead, lineAbove, lineAt, MAX_LINE_CHARS, type Opener, unwrapped } from './lead.ts';
 import { FENCE, type Sentence } from './sentences.ts';
-import { blockHeadOf, headsBlockOf, openerReader, opensTurn } from './speakers.ts';
+import { blockHeadOf, headsBlockOf, mayHaveSpeakers, opensTurn, speakerReader } from './speakers.ts';
 
 /** The leads of lines further up, by where those lines start. */
 type Known = Map<number, Lead | undefined>;
@@ -13,7 +14,8 @@ const INDENT = /^[ \t>]*/;
 const INTRODUCTION = /^[^#].*[:：][\s*_]*$/;
 const SHORT_SENTENCE = /^[*_]*\p{L}(?!.*::).{0,120}\s*$/u;
 /** A heading, a rule, a fence or the end of the frontmatter. */
-const ENDS_TURN = /^(?:#+ |---|```)/;
+const ENDS_ENTRY = /^(?:#+ |---|```|[*_]{3,}\s*$)/;
+const MAX_LINES_OF_AN_ENTRY = 400;
 const MAX_LINES_ABOVE = 100;
 
 const indentOf = ({ text }: Lead): number => INDENT.exec(text)?.[0].length ?? 0;
@@ -62,21 +64,21 @@ function parentOf(text: string, item: Lead, known: Known): Lead | undefined {
   return undefined;
 }
 
-/** Finds who speaks in a turn of several paragraphs, or the date of a journal's entry. */
-function turnFinder(openerIn: (line: Lead) => Lead | undefined): Finder {
+/** Finds what holds for many paragraphs: who speaks in a turn, or the date of an entry. */
+function lastingFinder(openerIn: Opener): Finder {
   return (text, own, known) => {
     let line = lineAbove(text, own);
-    for (let left = MAX_LINES_ABOVE; line && left > 0; left--, line = lineAbove(text, line)) {
-      if (ENDS_TURN.test(line.text)) return undefined;
-      const opener = openerIn(line);
-      if (opener || known.has(line.start)) return opener ?? known.get(line.start);
+    for (let left = MAX_LINES_OF_AN_ENTRY; line && left > 0; left--, line = lineAbove(text, line)) {
+      const opener = ENDS_ENTRY.test(line.text) ? 'unclear' : openerIn(line);
+      if (opener) return opener === 'unclear' ? undefined : opener;
+      if (known.has(line.start)) return known.get(line.start);
     }
     return undefined;
   };
 }
 
-/** Gives the line that a block depends on. It is quickest when the blocks come in the page's order. */
-export function leadReader(text: string): (block: Sentence) => Lead | undefined {
+/** Gives the lines that a block depends on. It is quickest when the blocks come in the page's order. */
+export function leadReader(text: string): (block: Sentence) => Record<'lead' | 'day', Lead | undefined> {
   const remembering = (find: Finder): ((line: Lead) => Lead | undefined) => {
     const known: Known = new Map();
     return (line) => {
@@ -85,24 +87,31 @@ export function leadReader(text: string): (block: Sentence) => Lead | undefined 
       return lead;
     };
   };
-  const [parent, head, introduction, turn] = [
+  const [parent, head, introduction] = [
     remembering(parentOf),
     remembering(headOf),
     remembering(introductionOf),
-    remembering(turnFinder(openerReader(text))),
   ];
+  // Most pages have neither, and are spared the walk up their lines.
+  const speaker = mayHaveSpeakers(text) ? remembering(lastingFinder(speakerReader(text))) : undefined;
+  const day = hasDayLine(text) ? remembering(lastingFinder(dayIn)) : undefined;
 
   function leadOf(line: Lead, isCode: boolean): Lead | undefined {
     if (isCode) return introduction(line);
     const tableHead = line.text.includes('|') && head(line);
     if (tableHead) return tableHead;
-    if (ITEM.test(line.text)) return parent(line) ?? turn(line);
-    const opener = blockHeadOf(text, line) ?? turn(line);
-    return opener && !opensTurn(line) ? opener : undefined;
+    if (ITEM.test(line.text)) return parent(line) ?? speaker?.(line);
+    const opener = blockHeadOf(text, line) ?? speaker?.(line);
+    return opener && !opensTurn(line) && !hasDayLine(line.text) ? opener : undefined;
   }
 
   return ({ start, isCode }) => {
-    const lead = leadOf(lineAt(text, start), isCode);
-    return lead && lead.text.length <= MAX_LINE_CHARS ? lead : undefined;
+    const line = lineAt(text, start);
+    const lead = leadOf(line, isCode);
+    const date = isCode ? undefined : day?.(line);
+    return {
+      lead: lead && lead.text.length <= MAX_LINE_CHARS ? lead : undefined,
+      day: date && date.start !== lead?.start && !hasDayLine(line.text) ? date : undefined,
+    };
   };
 }

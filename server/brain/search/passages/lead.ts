@@ -6,6 +6,12 @@ export interface Lead {
   text: string;
 }
 
+/**
+ * What a line opens for the text below it. One that may open something, but not for sure, is `unclear`: it ends what
+ * came before, since no lead is better than a wrong one.
+ */
+export type Opener = (line: Lead) => Lead | 'unclear' | undefined;
+
 /** Only so much of a line is looked at, and a longer one leads nothing. */
 export const MAX_LINE_CHARS = 300;
 

@@ -2,9 +2,9 @@ import { withoutInlineMarkup } from '../../../markdown/inline-markup.ts';
 
 /** Quote marks, a titled callout's kind, a heading's marks and a bullet. A task keeps its box. */
 const LINE_MARKS = /^(?:>(?!\d)\s*)*(?:[-*+]\s(?!\\[a-z]))?(?:>\s+)*(?:\[![\w-]+\][+-]?\s|#{1,6}\s)?/;
-/** A horizontal rule, the rule under a table's head, a link's definition, or what Logseq notes for itself. */
+/** A horizontal rule, the rule under a table's head, a link's definition, or what Logseq or GBrain notes for itself. */
 const WORDLESS_LINE =
-  /^[\s|:=*_-]*$|^\s*\[[^\]^]+\]:\s+\S+\s*$|^(?:- )?(?:(?:id|collapsed|heading|background-color):: \S+|#\+(?:BEGIN|END)_\w+)$/;
+  /^[\s|:=*_-]*$|^\s*\[[^\]^]+\]:\s+\S+\s*$|^(?:- )?(?:(?:id|collapsed|heading|background-color):: \S+|#\+(?:BEGIN|END)_\w+)$|^<!-+ gbrain:\S+ -->$/;
 const MAYBE_MARKUP = /^[>#+-]|[`\\[*_=^<&|]|::|^:|^\S{100}/;
 const TABLE_ROW = /^\|(.*)\|$/;
 

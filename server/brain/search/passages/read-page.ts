@@ -13,9 +13,11 @@ export interface Line extends Omit<Sentence, 'blockEnd'> {
   /** The places of two lines that follow each other in the page differ by one. */
   place: number;
   lead: Lead | undefined;
+  /** The date of the entry that it stands in. */
+  day: Lead | undefined;
   terms: TermSet;
   section: Section;
-  /** The terms in its section's headings and in its lead. */
+  /** The terms in its section's headings, its lead and its day. */
   termsAbove: TermSet;
   /** Nothing but its heading stands above it in its section. */
   opensSection: boolean;
@@ -71,6 +73,7 @@ function lineReader({ page, clues, termsWithin, chunks }: Reading): (range: Rang
       isCode: false,
       place,
       lead: undefined,
+      day: undefined,
       terms: termsWithin(range),
       section,
       termsAbove: section.terms,
@@ -135,12 +138,14 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
   const lineAt = lineReader(reading);
   const fenceAt = fenceReader(page.text);
   const leadAt = leadReader(page.text);
+  const termsOf = (lead: Lead | undefined): TermSet => (lead ? clues.termsIn(lead.text) : 0);
   const body: Line[] = [];
   const outline: Line[] = [];
   let skipped = 0;
   for (const range of joined(stretches)) {
     let label: Lead | undefined;
     let lead: Lead | undefined;
+    let day: Lead | undefined;
     let leadTerms = 0;
     let asked = 0;
     for (const sentence of sentencesOf(page.text, range, fenceAt(range.start))) {
@@ -150,18 +155,20 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
         label = end < blockEnd ? labelOf(page.text, sentence) : undefined;
         const above = leadAt(sentence);
         // In an outline an item's parent may be its heading.
-        const next = above && above.start >= line.section.textStart ? above : undefined;
-        if (next !== lead) [lead, leadTerms] = [next, next ? clues.termsIn(next.text) : 0];
+        const next = above.lead && above.lead.start >= line.section.textStart ? above.lead : undefined;
+        if (next !== lead || above.day !== day) leadTerms = termsOf(next) | termsOf(above.day);
+        [lead, day] = [next, above.day];
       }
       const ownLabel = start === blockStart ? undefined : label;
       line.blockStart = blockStart;
       line.isCode = isCode;
       line.lead = ownLabel ?? lead;
+      line.day = day;
       // A question that ends a section is answered in the next, as in the export of a chat with a model.
       if (start < line.section.textStart) asked = questionIn(body.at(-1), line, page.text);
       line.termsAbove |= leadTerms | asked;
       // A label counts as part of each sentence of its block.
-      if (ownLabel) line.terms |= clues.termsIn(ownLabel.text);
+      line.terms |= termsOf(ownLabel);
       (start < line.section.textStart && !standsAlone(line, page) ? outline : body).push(line);
     }
     skipped += SKIPPED_PLACES;

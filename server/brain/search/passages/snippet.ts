@@ -1,6 +1,7 @@
 import { uniquePathOf } from '../../../markdown/section-names.ts';
 import type { Clues } from './clues.ts';
 import { weightOf } from './clues.ts';
+import type { Lead } from './lead.ts';
 import type { Line } from './read-page.ts';
 import { nameOf, namingHeadings, type PageToQuote } from './sections.ts';
 import { plainText } from './plain-text.ts';
@@ -25,21 +26,25 @@ export const GAP = ' … ';
 const MAX_LEAD_CHARS = 2000;
 const MAX_MARKS_CHARS = 40;
 
-/** A sentence's lead and its quote marks, unless those have been given with these other quotes. */
+/** A sentence's day, its lead and its quote marks, unless those have been given with these other quotes. */
 export function leadInOf(
-  { lead, blockStart, place, isCode }: Line,
+  { day, lead, blockStart, place, isCode }: Line,
   others: Quote[],
   page: PageToQuote,
 ): string {
-  const isGiven = others.some(
-    ({ line }) => line.blockStart === lead?.start || line.lead?.start === lead?.start,
-  );
-  const words = lead && !isGiven ? plainText(lead.text) : '';
+  const unlessGiven = (above: Lead | undefined): string => {
+    const isGiven = ({ line }: Quote): boolean =>
+      above?.start === line.blockStart ||
+      above?.start === line.lead?.start ||
+      above?.start === line.day?.start;
+    const words = above && !others.some(isGiven) ? plainText(above.text) : '';
+    return words && words + GAP;
+  };
   const goesOn = others.some(({ line }) => line.blockStart === blockStart && line.place === place - 1);
   const opening =
     goesOn || isCode || page.isPlainText ? '' : page.text.slice(blockStart, blockStart + MAX_MARKS_CHARS);
   const marks = quoteMarksOf(opening);
-  return (words && words + GAP) + (marks && `${marks} `);
+  return unlessGiven(day) + unlessGiven(lead) + (marks && `${marks} `);
 }
 
 /** Joins a page's quotes, of which the first is the best. Its section leads, and any other follows under its heading. */
@@ -60,6 +65,7 @@ export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
   const section = uniquePathOf(headings, page.headings);
   const starts = [
     ...(headings.length > 0 ? headings.map(({ start }) => start) : [0]),
+    best.day?.start ?? -Infinity,
     best.lead?.start ?? best.blockStart,
     best.blockStart,
   ];

@@ -1,0 +1,22 @@
+import { DAY_IN_WORDS } from '../keywords/dates.ts';
+import type { Opener } from './lead.ts';
+
+const WEEKDAY = String.raw`(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? `;
+const DAY_IN_DIGITS = String.raw`\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}`;
+/** A journal's `2026-03-14`, `Sat 14/03/2026` or `March 14`, at the start of a line. */
+const DAY = new RegExp(
+  String.raw`^[[*_ \u200e]*(?:Date:\** )?(?:${WEEKDAY})?(?:${DAY_IN_DIGITS}|${DAY_IN_WORDS})\b[\]*_]*`,
+  'im',
+);
+/** A colon, or a short remark such as `(Berlin)` or `22:15`. Other text makes the day part of a sentence or a message. */
+const AFTER_AN_ENTRYS_DAY = /^(?::|(?:[^.:!?]|:\d){0,30}$)/;
+
+/** Whether any line of the text starts with a day. */
+export const hasDayLine = (text: string): boolean => DAY.test(text);
+
+/** The date with which a line opens a journal's entry or a chat's session. */
+export const dayIn: Opener = ({ start, text }) => {
+  const day = DAY.exec(text)?.[0];
+  if (!day) return undefined;
+  return AFTER_AN_ENTRYS_DAY.test(text.slice(day.length)) ? { start, text: day } : 'unclear';
+};

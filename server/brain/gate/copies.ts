@@ -5,15 +5,7 @@ import { runTerm } from '../catalog/terms.ts';
 import { type Traits, traitsOf } from '../catalog/traits.ts';
 import { isAttachment } from '../formats/table.ts';
 import { madeAt } from '../sync/disk.ts';
-import {
-  beginningsOf,
-  differsOnlyInHead,
-  isCopy,
-  type Kinship,
-  kinshipOf,
-  RUNS_IN_A_PART,
-  stemOf,
-} from './likeness.ts';
+import { beginningsOf, differsOnlyInHead, isCopy, kinshipOf, RUNS_IN_A_PART, stemOf } from './likeness.ts';
 import type { Original } from './originals.ts';
 import { detailsOf } from './page-text.ts';
 import type { Evidence } from './parts.ts';
@@ -25,6 +17,8 @@ const PEERS_OF_A_FORM = 2;
 const RUNS_LOOKED_UP = 12;
 /** Words in brackets, or a word for conflict or copy. `image 2` and `Screenshot of a map` have neither. */
 const COPY_REMARK = /\([^)]*\p{L}|[ck]onfli|\b[ck]op(?:y|ie|ia)\b/iu;
+/** A word for conflict and a day, as sync programs add them. `conflict in 1914` has no day. */
+const CONFLICT_REMARK = /[ck]onfli.*\d{4}-?\d\d-?\d\d/iu;
 const BLOCK_BYTES = 512;
 /** Smaller images, such as icons, often have one size. */
 const TELLING_BYTES = 20_000;
@@ -86,19 +80,19 @@ function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original
   return isBegun && file.size % BLOCK_BYTES === 0 && clientText.runsIn(file).length === 0;
 }
 
+/** What a file's name adds to that of a hidden one beside it. */
+function remarkOn(file: Place, original: Original): string {
+  const isExtended = kinshipOf(file.path, original.path) === 'extended';
+  return isExtended ? stemOf(file.path).slice(stemOf(original.path).length) : '';
+}
+
 /**
  * An image has no text to compare. A new one is a copy if its name says so after the hidden one's,
  * or if it has the very same size.
  */
-function isNewVersionOfImage(
-  evidence: Evidence,
-  file: Traits,
-  original: Original,
-  kinship: Kinship,
-): boolean {
+function isNewVersionOfImage(evidence: Evidence, file: Traits, original: Original): boolean {
   if (![file, original].every(({ path, sketch }) => isAttachment(path) && sketch.length === 0)) return false;
-  const saysSo =
-    kinship === 'extended' && COPY_REMARK.test(stemOf(file.path).slice(stemOf(original.path).length));
+  const saysSo = COPY_REMARK.test(remarkOn(file, original));
   const hasItsSize = file.size === original.size && file.size >= TELLING_BYTES;
   return (saysSo || hasItsSize) && isNewerThan(evidence, file, original);
 }
@@ -119,7 +113,9 @@ export function isCopyOf(evidence: Evidence, file: Traits, original: Original): 
   if (!clientText.hasNamed(file)) {
     if (file.identity === original.identity) return true;
     if (kinship !== 'none' && hasSameBytes(evidence, file, original)) return true;
-    if (isNewVersionOfImage(evidence, file, original, kinship)) return true;
+    if (isNewVersionOfImage(evidence, file, original)) return true;
+    // Two devices may each have begun the same note, with no word in common.
+    if (CONFLICT_REMARK.test(remarkOn(file, original))) return true;
   }
   if (isTemplate(evidence, file) || (kinship === 'none' && isTemplate(evidence, original))) return false;
   const overlap = overlapOf(file.sketch, original.sketch);

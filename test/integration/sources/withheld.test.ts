@@ -207,6 +207,7 @@ describe('copies', () => {
   const COPIES = {
     'diary.sync-conflict-20270102-101010-ABCDEFG.md': EDITED,
     'diary (conflicted copy 2027-01-02).md': DIARY,
+    'diary.sync-conflict-20270103-080000-HIJKLMN.md': 'Begun on the phone.',
     'diary 2.md': `${EDITED}And a last thought.\n`,
     'diary-LAPTOP.md': LINES.slice(0, 2).join('\n'),
     '#recycle/diary.md': DIARY,
@@ -215,8 +216,9 @@ describe('copies', () => {
   const OTHERS = {
     'diary 3.md': 'The zebra clinic rang on Friday about the cat, who is fine and eats like a horse again.',
     'Work/diary.md': 'Sprint planning with the zebra team.',
+    'diary of a conflict in 1914.md': 'A book that I read.',
   };
-  const OPEN = ['Work/diary', 'diary 3'];
+  const OPEN = ['Work/diary', 'diary 3', 'diary of a conflict in 1914'];
 
   test.each(['before', 'with', 'after'])('those that come %s the private page are withheld', async (when) => {
     const app = await startBrain({

@@ -114,6 +114,19 @@ test('a page that a move names as left alone has its row in seen', async () => {
   expect(seen.map(({ slug }) => slug)).toContain('Home/b');
 });
 
+test("a hidden page's link to the old name is listed, though the moved page's heading still has that name", async () => {
+  const { client, disk, owner } = await startBrain({
+    'Plan.md': '---\naliases: [Roadmap]\n---\n# Plan\n',
+    'diary.md': '#private [[Plan]]',
+    'log.md': '#private [[Roadmap]]',
+  });
+  await client.call('move_page', { slug: 'Plan', to: 'Aims' });
+  const [change] = await owner.call('changes.list', {});
+  expect(change.staleLinks).toEqual(['diary']);
+  await owner.call('changes.fixLinks', change);
+  expect(await disk.read('diary.md')).toBe('#private [[Aims]]');
+});
+
 test('a link that the new name catches is listed for the owner, and tells the client of no withheld file', async () => {
   const { client, disk, owner } = await startBrain({
     'a.md': '',

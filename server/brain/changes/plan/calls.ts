@@ -108,7 +108,7 @@ export function openPlanner(
           paths.length > MANY_FILES ? await missedByWatcher(parts, source, paths) : paths,
         );
       }
-      return straysAmong(parts, files[0]?.source ?? '', expected);
+      return straysAmong(parts, files, expected);
     },
   };
   return { calls, close: () => longText.close().finally(() => history?.db.close()) };

@@ -3,8 +3,9 @@ import type { StoredLink } from '../../catalog/content.ts';
 import { backlinkLeads, everything, linksFrom, resolveLink } from '../../catalog/link-graph.ts';
 import type { IndexParts } from '../../queries/parts.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { groupBy, movesIn, type Step, type WrittenLink } from '../step.ts';
+import { type Committed, groupBy, movesIn, type Step, type WrittenLink } from '../step.ts';
 import { isBlockRef } from '../../../markdown/block-refs.ts';
+import { isSameName } from './link-targets.ts';
 
 // These look past the gate, since a move must know what it does to hidden pages' links too. No client is told.
 
@@ -70,12 +71,17 @@ export async function leadsFrom(
   return leads;
 }
 
-/** Those of these links that are in their page now, and do not lead where they should. */
+/** Those of these links that are in their page after a change, and do not lead where they should. */
 export async function straysAmong(
   parts: IndexParts,
-  source: string,
+  files: Committed['files'],
   expected: WrittenLink[],
 ): Promise<WrittenLink[]> {
+  const source = files[0]?.source ?? '';
+  const cameFrom = new Map(parts.sources.get(source)?.logseq ? [] : files.map(({ from, to }) => [to, from]));
+  // A page's heading or alias may still answer to its old name here, but not in an editor.
+  const hasOldName = ({ target, leadsTo }: WrittenLink): boolean =>
+    isSameName(target, cameFrom.get(leadsTo) ?? leadsTo) && !isSameName(target, leadsTo);
   const pause = takingTurns();
   const strays: WrittenLink[][] = [];
   for (const [path, links] of groupBy(expected, (link) => link.path)) {
@@ -89,7 +95,7 @@ export async function straysAmong(
       path,
       present.map(({ target }) => target),
     );
-    strays.push(present.filter(({ target, leadsTo }) => leads.get(target)?.path !== leadsTo));
+    strays.push(present.filter((link) => leads.get(link.target)?.path !== link.leadsTo || hasOldName(link)));
   }
   return strays.flat();
 }

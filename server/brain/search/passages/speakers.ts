@@ -40,7 +40,8 @@ export function labelOf(text: string, { blockStart: start, isCode }: Sentence): 
 /** A callout's first line heads only what is quoted with it, and so does a mail's `Ann wrote:`. */
 export function headsBlockOf(own: Lead, { text }: Lead): boolean {
   if (CALLOUT.test(text)) return quoteMarksOf(own.text) !== '';
-  const introducesQuote = /:\s*$/.test(text) && quoteMarksOf(text).length < quoteMarksOf(own.text).length;
+  const introducesQuote =
+    text.trimEnd().endsWith(':') && quoteMarksOf(text).length < quoteMarksOf(own.text).length;
   return introducesQuote || BLOCK_HEAD.test(text);
 }
 

@@ -370,3 +370,13 @@ test('while its source is away a proposal waits, and is not said to be in confli
   await accept(proposal);
   expect(await disk.read('Work/plan.md')).toBe(PLAN.replace('two', '2'));
 });
+
+test('an accepted line stays under its heading, and is refused once that is gone', async () => {
+  const { propose, accept, disk } = await start({ 'a.md': '## Todo\n- a\n' });
+  const proposal = await propose('edit_page', { slug: 'a', append: { heading: 'Todo', text: '- new' } });
+  await disk.wrote('a.md', 'All done.\n');
+  await expect(accept(proposal)).rejects.toThrow('a line would lose the heading');
+  await disk.wrote('a.md', '## Todo\n- a\n\n## Done\n- z\n');
+  await accept(proposal);
+  expect(await disk.read('a.md')).toBe('## Todo\n- a\n- new\n\n## Done\n- z\n');
+});

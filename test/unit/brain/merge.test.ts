@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { merge } from '../../../server/brain/changes/plan/merge.ts';
+import { merge as tryMerge } from '../../../server/brain/changes/plan/merge.ts';
+
+function merge(...args: Parameters<typeof tryMerge>): string | null {
+  const result = tryMerge(...args);
+  return result.status === 'merged' ? result.text : null;
+}
 
 test('a merge holds every line that either side wrote and none that either removed, or is refused', () => {
   const fates = fc.array(fc.constantFrom('keep', 'keep', 'keep', 'drop', 'replace', 'add'), {
@@ -109,3 +114,70 @@ test.each(['\n', '\r\n', '\r'])(
     );
   },
 );
+
+const TABLE = '| a |\n|---|\n| 1 |\n';
+
+test.each([
+  ['its item', '- Ann\n  - owes 50\n', '  - allergic\n', '- Bob\n'],
+  ['its item in a quote', '> - Ann\n', '>   - allergic\n', '> - Bob\n'],
+  ['its heading', '## Mon\n- read\n', '- gym\n', '\n## Tue\n- cook\n'],
+  ['its heading, above a subsection', '# Week\n- read\n', '- gym\n', '\n## Tue\n- cook\n'],
+  ['the top of the page', '- read\n', '- gym\n', '\n## Tue\n- cook\n'],
+  ['its day', '## Mon\n### Log\n- read\n', '- gym\n', '## Tue\n### Log\n- cook\n'],
+  ['its section', '## Mon\n- read\n', '### Log\n- gym\n', '## Tue\n- cook\n'],
+  ['its table', TABLE, '| 2 |\n', '\nTotal\n'],
+  ['its table, above another', TABLE, '| 2 |\n', '\n| b |\n|---|\n'],
+  ['its callout', '> [!note]\n> one\n', '> two\n', '\nText\n'],
+])('an inserted line stays with %s', (_what, base, line, mine) => {
+  expect(merge(base, base + line, base + mine)).toBe(base + line + mine);
+});
+
+test.each(['  ', ''])('an inserted item, indented by %j, stays with its key', (indent) => {
+  const page = (...lines) => `---\ntags:\n${indent}- a\n${lines.join('')}---\nText\n`;
+  const [tag, aliases] = [`${indent}- b\n`, `aliases:\n${indent}- z\n`];
+  expect(merge(page(), page(tag), page(aliases))).toBe(page(tag, aliases));
+});
+
+test.each([
+  ['goes last among its like', '## Todo\n- a\n- b\n', '## Todo\n- a\n- b\n- new\n'],
+  ['follows a rewritten line', '## Todo\n- A\n## Done\n- z\n', '## Todo\n- A\n- new\n## Done\n- z\n'],
+  ['follows a renamed heading', '## Next\n- a\n', '## Next\n- a\n- new\n'],
+  ['follows its list into a subsection', '## Todo\n### Soon\n- a\n', '## Todo\n### Soon\n- a\n- new\n'],
+  ['takes no comment for a heading', '## Todo\n- a\n```\n# x\n```\n', '## Todo\n- a\n```\n# x\n```\n- new\n'],
+  ['does not follow its list to another section', '## Todo\n## Done\n- a\n', null],
+  ['is refused when the section is gone', 'Text\n', null],
+])('a line that is added to a section %s', (_what, current, merged) => {
+  expect(merge('## Todo\n- a\n', '## Todo\n- a\n- new\n', current)).toBe(merged);
+});
+
+test('a nested line follows its ticked task, and is refused when the task is gone', () => {
+  const restore = (current) => merge('- x\n- [ ] Ann\n', '- x\n- [ ] Ann\n  - call\n', current);
+  expect(restore('- x\n- Bob\n- [x] Ann\n')).toBe('- x\n- Bob\n- [x] Ann\n  - call\n');
+  expect(restore('- x\n')).toBeNull();
+});
+
+test.each([
+  ['keeps the heading of a later item', '\n## Buy\n- milk\n', '- bike\n', '\n## Buy\n- bike\n'],
+  ['keeps each heading above it', '# B\n\n## C\n\n- milk\n', '- bike\n', '# B\n\n## C\n\n- bike\n'],
+  ['keeps the head of a later row', `\n${TABLE}`, '| 2 |\n', '\n| a |\n|---|\n| 2 |\n'],
+  ['keeps the first line of a callout', '\n> [!tip]\n> one\n', '> two\n', '\n> [!tip]\n> two\n'],
+  ['leaves just a new paragraph', '\n## Buy\n- milk\n', '\nMine\n- too\n', '\nMine\n- too\n'],
+  ['leaves just a new section', '\n## Buy\n- milk\n', '\n## Mine\n- x\n', '\n## Mine\n- x\n'],
+  ['leaves just a paragraph below a table', `\n${TABLE}`, '\nMine\n', '\nMine\n'],
+  ['is refused if only a needed heading would go', '## Buy\n', '- bike\n', null],
+  ['is refused if a later line is nested, after a gap', '- milk\n', '\n  oat\n', null],
+])('taking out an append %s', (_what, appended, mine, left) => {
+  const base = '## Sold\n- car\n';
+  expect(merge(base + appended, base, base + appended + mine)).toBe(left && base + left);
+});
+
+test('a heading that was put above old lines is taken out, though they have been added to', () => {
+  expect(merge('# A\n## B\n- x\n', '# A\n- x\n', '# A\n## B\n- x\n- y\n')).toBe('# A\n- x\n- y\n');
+});
+
+test('a change is not half taken out when one of its lines has been moved', () => {
+  const page = (first, second) => `## A\n- a\n${first}## B\n- b\n- c\n${second}`;
+  expect(tryMerge(page('- x\n', '- y\n'), page('', ''), `- y\n${page('- x\n', '')}`)).toMatchObject({
+    cause: expect.stringContaining('has moved'),
+  });
+});

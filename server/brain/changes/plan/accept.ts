@@ -86,10 +86,12 @@ async function onTodaysText(job: Job, step: Step): Promise<Step> {
   const { text: current, ...seen } = saved;
   if (current === before) return { ...step, ...seen };
   if (isInTrash(from) || isInTrash(to ?? '')) throw inTheWay(from, 'has been edited since');
-  const merged = await workOn(job, current.length, 'merge', before, after, current);
+  const result = await workOn(job, current.length, 'merge', before, after, current);
+  if (result.status === 'refused') throw inTheWay(from, result.cause);
+  const merged = result.text;
   const bothAddProperties =
     bodyStartOf(before) <= 1 && [after, current].every((text) => bodyStartOf(text) > 1);
-  if (merged === null || (bothAddProperties && merged !== current))
+  if (bothAddProperties && merged !== current)
     throw inTheWay(from, 'has been edited in the same lines since');
   const now = { path: from, text: current };
   const next = { path: to ?? from, text: merged };

@@ -25,6 +25,18 @@ export function hunksBetween(base: string[], other: string[], mostEdits: number)
   return hunks;
 }
 
+export const isInsertion = ({ start, end }: Hunk): boolean => start === end;
+
+/** Of two insertions at one place, the one that is listed first stays first. */
+export const inOrderOf = (hunks: Hunk[]): Hunk[] =>
+  hunks.toSorted((a, b) => a.start - b.start || a.end - b.end);
+
+/** The hunks must be in order, and must not overlap. */
+export function applied<Line>(base: Line[], hunks: Hunk[], linesOf: (hunk: Hunk) => Line[]): Line[] {
+  const parts = hunks.flatMap((hunk, at) => [base.slice(hunks[at - 1]?.end ?? 0, hunk.start), linesOf(hunk)]);
+  return [...parts, base.slice(hunks.at(-1)?.end ?? 0)].flat();
+}
+
 export const isHeading = (line: string): boolean => /^\W{0,3}#{1,6} /.test(line);
 
 /** For each line, and for the end, the number of the nearest heading's line above it, or -1. */

@@ -5,7 +5,7 @@ import type { Hunk } from './hunks.ts';
 const MOST_MISTAKEN = 20;
 
 /** What stays of a line when its task is ticked or given a date. */
-const gistOf = (line: string): string =>
+export const gistOf = (line: string): string =>
   line.replace(/^\W*(?:\[.\]|[A-Z]{3,9} )|[📅⏳🛫➕✅❌].*|\[\w+::.*/gu, '').replace(/[^\p{L}\p{N}]/gu, '');
 
 /**
@@ -25,13 +25,10 @@ export function mayBeMistaken(base: string[], headings: number[], toDo: Hunk[], 
   });
 }
 
-const indentOf = (line: string): number => line.search(/\S/);
-
-/** Whether lines have been nested under an item or a key that is to be removed. They would fall to the one above. */
-export function wouldOrphan(base: string[], { start, end, lines }: Hunk, done: Hunk[]): boolean {
-  const parent = base.slice(start, end).find((line) => /^\s*(?:[-*+] |\d+\. |[\w-]+:\s*$)/.test(line));
-  if (parent === undefined || lines.length > 0) return false;
-  return done.some(
-    (each) => each.start === end && each.end === end && indentOf(each.lines[0] ?? '') > indentOf(parent),
-  );
+/** Whether a line that is to be removed has been moved. The diff takes that for a removal that is done already. */
+export function wasMoved(base: string[], wanted: Hunk[], shared: Hunk[], done: Hunk[]): boolean {
+  const staying = new Set(wanted.flatMap(({ lines }) => lines.map(gistOf)));
+  const added = new Set(done.flatMap(({ lines }) => lines.map(gistOf)));
+  const removed = shared.flatMap(({ start, end }) => base.slice(start, end).map(gistOf));
+  return removed.some((gist) => gist !== '' && added.has(gist) && !staying.has(gist));
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { headingsAbove, type Hunk, hunksBetween, isHeading } from './hunks.ts';
-import { mayBeMistaken, wouldOrphan } from './merge-doubts.ts';
+import { applied, headingsAbove, type Hunk, hunksBetween, inOrderOf, isHeading } from './hunks.ts';
+import { mayBeMistaken, wasMoved } from './merge-doubts.ts';
+import { keepingParents } from './merge-parents.ts';
 
 /** Past this many differing lines a diff takes too long, and the texts count as wholly different. */
 const MOST_EDITS = 5000;
@@ -42,8 +43,8 @@ function addedInSection(headings: number[], { start, lines }: Hunk, done: Hunk[]
 }
 
 /** Where both edits insert a section under one heading at one place, the second joins the first. */
-function withoutSharedHeading(hunk: Hunk, near: Hunk[]): Hunk {
-  const other = near.find(({ start, end }) => start === hunk.end && end === hunk.start)?.lines ?? [];
+function withoutSharedHeading(hunk: Hunk, above: Hunk | undefined): Hunk {
+  const other = above?.start === hunk.end && above.end === hunk.start ? above.lines : [];
   const textStart = hunk.lines.findIndex((line) => !isHeading(line) && !/^\s*(?:<!-- \w+ -->)?$/.test(line));
   const head = hunk.lines.slice(0, Math.max(0, textStart));
   const isShared = head.some(isHeading) && head.every((line, at) => line === other[at]);
@@ -65,8 +66,7 @@ function stillToDo(headings: number[], hunk: Hunk, done: Hunk[], already: Alread
       : near.map((each) => each.lines);
   const wanted = filled(lines);
   const hasText = lines.some((line) => line.trim() !== '');
-  if (!hasText || !searched.some((each) => filled(each).includes(wanted)))
-    return [withoutSharedHeading(hunk, near)];
+  if (!hasText || !searched.some((each) => filled(each).includes(wanted))) return [hunk];
   const isCovered = start === end || near.some((each) => each.start <= start && each.end >= end);
   return isCovered ? [] : [{ start, end, lines: [] }];
 }
@@ -84,8 +84,20 @@ function clearOf(others: Hunk[], hunk: Hunk, base: string[]): Hunk {
   return { start: start - 1, end: end - 1, lines: isInsertion ? ['', ...lines.slice(0, -1)] : [] };
 }
 
+/** Why two edits do not combine, each as the end of a sentence about the page. */
+const CAUSES = {
+  overlap: 'has been edited in the same lines since',
+  moved: 'has been edited since, and a line that would be taken out has moved',
+  parent: 'has been edited since, and a line would lose the heading, item, key or table that it belongs to',
+};
+
+export type Merged = { status: 'merged'; text: string } | { status: 'refused'; cause: string };
+
+const merged = (text: string): Merged => ({ status: 'merged', text });
+const refused = (why: keyof typeof CAUSES): Merged => ({ status: 'refused', cause: CAUSES[why] });
+
 /**
- * Makes in `current` the edit that leads from `from` to `to`, line by line, or gives null when `current` has another
+ * Makes in `current` the edit that leads from `from` to `to`, line by line. It refuses when `current` has another
  * edit of the same lines. Edits that only lie next to each other do combine: the owner's line often follows the one
  * that a client appended.
  */
@@ -94,36 +106,35 @@ export function merge(
   to: string,
   current: string,
   { already = 'here', mostEdits = MOST_EDITS }: { already?: Already; mostEdits?: number } = {},
-): string | null {
-  if (current === from) return to;
-  if (to === from || to === current) return current;
+): Merged {
+  if (current === from) return merged(to);
+  if (to === from || to === current) return merged(current);
   const ending = endingOf(current);
   // A last line that the owner has not ended would pass for an edit of what follows the last line ending.
   if (isEnded(from) && isEnded(to) && !isEnded(current) && current.trim() !== '') {
     const ended = merge(from, to, current + (ending ?? '\n'), { already, mostEdits });
-    return ended && ended.replace(/(?:\r\n?|\n)$/, '');
+    return ended.status === 'merged' ? merged(ended.text.replace(/(?:\r\n?|\n)$/, '')) : ended;
   }
   const [base = [], wanted = [], now = []] = [from, to, current].map((text) =>
     markedLike(current, text).split(ending ? /\r\n?|\n/ : '\n'),
   );
   const headings = headingsAbove(base);
   const done = hunksBetween(base, now, mostEdits);
-  const toDo = hunksBetween(base, wanted, mostEdits).flatMap((hunk) =>
-    stillToDo(headings, hunk, done, already),
+  const all = hunksBetween(base, wanted, mostEdits);
+  const toDo = all.flatMap((hunk) => stillToDo(headings, hunk, done, already));
+  const byStart = new Map(all.map((hunk) => [hunk.start, hunk]));
+  const edits = {
+    done: done.map((hunk) => clearOf(toDo, hunk, base)),
+    toDo: toDo.map((hunk) => clearOf(done, hunk, base)),
+    shared: done.filter((hunk) => isDeepStrictEqual(hunk, byStart.get(hunk.start))),
+  };
+  const inOrder = inOrderOf([...edits.done, ...edits.toDo]);
+  const overlaps = inOrder.some((hunk, at) => hunk.start < (inOrder[at - 1]?.end ?? 0));
+  if (overlaps || mayBeMistaken(base, headings, toDo, done)) return refused('overlap');
+  if (wasMoved(base, all, edits.shared, done)) return refused('moved');
+  const hunks = keepingParents(base, edits)?.map((hunk, at, order) =>
+    withoutSharedHeading(hunk, order[at - 1]),
   );
-  if (mayBeMistaken(base, headings, toDo, done) || toDo.some((hunk) => wouldOrphan(base, hunk, done)))
-    return null;
-  // Of two insertions at one place, the one that is there already comes first.
-  const hunks = [
-    ...done.map((hunk) => clearOf(toDo, hunk, base)),
-    ...toDo.map((hunk) => clearOf(done, hunk, base)),
-  ].sort((a, b) => a.start - b.start || a.end - b.end);
-  const merged: string[][] = [];
-  let line = 0;
-  for (const hunk of hunks) {
-    if (hunk.start < line) return null;
-    merged.push(base.slice(line, hunk.start), hunk.lines);
-    line = hunk.end;
-  }
-  return [...merged, base.slice(line)].flat().join(ending ?? '\n');
+  if (!hunks) return refused('parent');
+  return merged(applied(base, hunks, ({ lines }) => lines).join(ending ?? '\n'));
 }

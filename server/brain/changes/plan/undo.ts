@@ -58,8 +58,8 @@ async function textWithout(
     const merged = await workOn(workspace, text.length, 'merge', after ?? '', before ?? '', text, {
       already: 'in section',
     });
-    if (merged === null) throw conflict(`The same lines of "${slugOf(path)}" were edited again since.`);
-    text = merged;
+    if (merged.status === 'refused') throw conflict(`"${slugOf(path)}" ${merged.cause}.`);
+    text = merged.text;
   }
   const isLeftOver = text.trim() === '' && (done[0].from === null || past.isUnmade);
   return isLeftOver ? null : text;

@@ -43,8 +43,9 @@ async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
       mostEdits: MOST_EDITS,
     });
     // If the owner took this change back by hand, an older version may hold the lines that they deleted.
-    if (earlier === null || earlier === text || !(await wasReadable(job, step, step.from))) return;
-    text = earlier;
+    if (earlier.status === 'refused' || earlier.text === text) return;
+    if (!(await wasReadable(job, step, step.from))) return;
+    text = earlier.text;
     yield { id: revisionOf(text), replacedAt: step.at, text };
   }
 }

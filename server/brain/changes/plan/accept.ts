@@ -87,12 +87,12 @@ async function onTodaysText(job: Job, step: Step): Promise<Step> {
   if (current === before) return { ...step, ...seen };
   if (isInTrash(from) || isInTrash(to ?? '')) throw inTheWay(from, 'has been edited since');
   const result = await workOn(job, current.length, 'merge', before, after, current);
-  if (result.status === 'refused') throw inTheWay(from, result.cause);
-  const merged = result.text;
   const bothAddProperties =
     bodyStartOf(before) <= 1 && [after, current].every((text) => bodyStartOf(text) > 1);
-  if (bothAddProperties && merged !== current)
+  if (bothAddProperties && (result.status === 'refused' || result.text !== current))
     throw inTheWay(from, 'has been edited in the same lines since');
+  if (result.status === 'refused') throw inTheWay(from, result.cause);
+  const merged = result.text;
   const now = { path: from, text: current };
   const next = { path: to ?? from, text: merged };
   const uncovered = isEditable(from) && (await workOn(job, merged.length, 'uncoveredBy', now, next, [after]));

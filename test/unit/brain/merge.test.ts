@@ -181,3 +181,10 @@ test('a change is not half taken out when one of its lines has been moved', () =
     cause: expect.stringContaining('has moved'),
   });
 });
+
+test.each([
+  ['a title that an empty page has got', '', '# Day\n', '- new\n'],
+  ['a list, which does not hold a quote', 'Text\n', '- mine\n', '\n> new\n'],
+])('an inserted line goes below %s', (_what, base, mine, line) => {
+  expect(merge(base, base + line, base + mine)).toBe(base + mine + line);
+});

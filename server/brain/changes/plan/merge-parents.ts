@@ -118,7 +118,8 @@ function straysOf(base: Line[], { toDo, done, shared }: Edits, order: Hunk[]): L
   const present = changed(now).filter(
     ([line, landed]) => !free.has(line) && !movesToDo.has(moveOf(line, landed)),
   );
-  return [...toInsert, ...present].map(([line]) => line);
+  // An empty page has no top for a line to stay at, so a title that came since stays above it.
+  return [...(base.some(isFilled) ? toInsert : []), ...present].map(([line]) => line);
 }
 
 /** The numbers of the lines that head these strays' sections, tables and callouts, with the blank lines around them. */

@@ -15,7 +15,8 @@ const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s>|:-]+$/;
 export const isBlank = (line: string): boolean => /^[\s>]*$/.test(line);
 
 const levelOf = (line: string): number => /^\uFEFF?(#{1,6}) /.exec(line)?.[1]?.length ?? Infinity;
-const indentOf = (line: string): number => line.replaceAll('\t', '    ').search(/[^ >\uFEFF]/);
+/** The spaces and quote marks that a line starts with. */
+const indentOf = (line: string): string => /^[ \t>]*/.exec(line)?.[0].replaceAll('\t', '    ') ?? '';
 
 function kindOf(line: string, next: string): Kind {
   if (levelOf(line) < Infinity) return 'heading';
@@ -35,7 +36,7 @@ interface Open {
   at: number;
   kind: Kind;
   level: number;
-  indent: number;
+  indent: string;
 }
 
 export function outlineOf(lines: string[]): Place[] {
@@ -53,13 +54,13 @@ export function outlineOf(lines: string[]): Place[] {
 
     const level = levelOf(line);
     // YAML lets a list stand at the indent of its key.
-    const indent = indentOf(line) + (isYaml && /^\s*- /.test(line) ? 1 : 0);
+    const indent = indentOf(line) + (isYaml && /^\s*- /.test(line) ? ' ' : '');
     const isJoined = lines[at - 1]?.trim() !== '';
     const holds = (above: Open): boolean => {
       if (above.kind === 'heading') return level > above.level;
       if (above.kind === 'table') return isJoined && line.includes('|');
       if (above.kind === 'callout') return isJoined && /^\s*>/.test(line);
-      return above.kind === 'fence' ? isYaml : indent > above.indent;
+      return above.kind === 'fence' ? isYaml : indent.startsWith(`${above.indent} `);
     };
     const closed = open.findIndex((above) => !holds(above));
     if (closed !== -1) open.length = closed;

@@ -35,8 +35,8 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
     await pipeline.withPlan(
       () => planner.ask((worker) => worker[how](store.state.sources, id)),
       async (plan) => {
-        const { id: parent, connectionId, clientName, tool, undoneAt } = log.get(id);
-        if (plan.kind === 'undo' && undoneAt !== null) return OUTDATED;
+        const { id: parent, connectionId, clientName, tool } = log.get(id);
+        if (plan.kind === 'undo' && log.wasTakenOut(parent)) return OUTDATED;
         if (plan.steps.length > 0)
           return pipeline.commit({ ...plan, parent, at: now(), connectionId, clientName, tool });
         if (plan.kind === 'undo') log.setUndone(parent, now());

@@ -203,6 +203,7 @@ describe('an edit is undone', () => {
     ['the owner put the line back', 'one\ntwo\nthree\nclient\n', 'one\ntwo\nthree\n'],
     ['the owner put it back with another', 'one\ntwo\nnew\nthree\nclient\n', 'one\ntwo\nnew\nthree\n'],
     ['the owner put it back elsewhere', 'two\none\nthree\nclient\n', 'two\none\nthree\n'],
+    ['the owner undid all of it', 'owner\none\ntwo\nthree\n', 'owner\none\ntwo\nthree\n'],
   ])('after %s', async (_what, saved, expected) => {
     const { client, disk, undoLast } = await start({ 'a.md': 'one\ntwo\nthree\n' });
     await client.call('edit_page', edit);

@@ -46,7 +46,7 @@ async function play({ client, asker, disk, owner }, folder: string, actions, ord
   const undo = (change) =>
     owner.call('changes.undo', change).then(
       () => true,
-      (error) => (expect(['undo_conflict', 'nothing_to_undo']).toContain(error.code), false),
+      (error) => (expect(error.code).toBe('undo_conflict'), false),
     );
 
   async function clientWrites(kind: string, path: string, step: number, writer = client) {

@@ -101,29 +101,23 @@ test('an undo does not put a copy of an outside file in the place of a link to i
   expect((await client.refusal('get_page', { slug: 'Plan' })).error).toBe('page_not_found');
 });
 
-test.each([
-  ['is hidden, as by git stash', PLAN, 'nothing_to_undo'],
-  ['was taken back by hand', `mine\n${PLAN}`, 'nothing_to_undo'],
-  ['was dragged elsewhere', `client\n${PLAN}`, 'undo_conflict'],
-])('a change that %s does not count as undone, and is undone once it is back', async (_how, saved, code) => {
+test('a change that was undone while git stash hid it can be undone when it is back', async () => {
   const { client, disk, undo } = await start({ 'Plan.md': PLAN });
   await client.call('edit_page', { slug: 'Plan', append: { text: 'client' } });
   const edited = await disk.read('Plan.md');
-  await disk.wrote('Plan.md', saved);
-  await expect(undo()).rejects.toMatchObject({ code });
+  await disk.wrote('Plan.md', PLAN);
+  await undo();
+  await expect(undo()).rejects.toMatchObject({ code: 'already_undone' });
   await disk.wrote('Plan.md', edited);
   await undo();
   expect(await disk.read('Plan.md')).toBe(PLAN);
+  await disk.wrote('Plan.md', edited);
+  await expect(undo()).rejects.toMatchObject({ code: 'already_undone' });
 });
 
-test('a move that the owner took back by hand does not hold up the undo of an earlier one', async () => {
-  const { client, owner, disk, undo } = await start({ 'a.md': PLAN });
-  await client.call('move_page', { slug: 'a', to: 'b' });
-  const [first] = await owner.call('changes.list', {});
-  const { id } = await client.call('move_page', { slug: 'b', to: 'c' });
-  await rename(disk.path('c.md'), disk.path('b.md'));
-  await expect.poll(async () => (await client.attempt('fetch', { id })).json.metadata?.slug).toBe('b');
-  await expect(undo()).rejects.toMatchObject({ code: 'nothing_to_undo' });
-  await owner.call('changes.undo', first);
-  expect(snapshot(disk.folder)).toEqual({ 'a.md': PLAN });
+test('an undo is refused when the owner has dragged its line elsewhere', async () => {
+  const { client, disk, undo } = await start({ 'Plan.md': PLAN });
+  await client.call('edit_page', { slug: 'Plan', append: { text: 'client' } });
+  await disk.wrote('Plan.md', `client\n${PLAN}`);
+  await expect(undo()).rejects.toMatchObject({ code: 'undo_conflict' });
 });

@@ -84,6 +84,8 @@ export interface ChangeLog {
   /** The connection's changes from this one on that are not undone, newest first. */
   since(entry: Entry): Entry[];
   fixesOf(id: number): Entry[];
+  /** False too for a change that counts as undone because nothing of it was left. */
+  wasTakenOut(id: number): boolean;
   pending(): Entry[];
   /** Deletes of a page at this path that were not undone, newest first. */
   deletesOf(source: string, paths: string[]): Entry[];
@@ -230,6 +232,7 @@ export function changeLog(db: Database): ChangeLog {
         connectionId,
       ),
     fixesOf: (id) => entries("parent = ? AND kind = 'fix' ORDER BY id", id),
+    wasTakenOut: (id) => entries("parent = ? AND kind = 'undo' AND pending = 0", id).length > 0,
     pending: () => entries('pending = 1'),
     deletesOf: (source, paths) =>
       entries(

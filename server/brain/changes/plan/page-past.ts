@@ -22,8 +22,8 @@ export interface PagePast {
   lastText: string | null;
   /** A client made the page, and that has been undone. */
   isUnmade: boolean;
-  /** By a change that still stands, and to this path if one is given. */
-  wasMovedAfter(id: number, to?: string): boolean;
+  /** By a change that still stands. */
+  wasMovedAfter(id: number): boolean;
 }
 
 export interface Present extends SavedFile {
@@ -46,10 +46,10 @@ export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PageP
       return steps[0]?.texts().after ?? null;
     },
     isUnmade: made !== undefined && made.undoneAt !== null,
-    wasMovedAfter: (id, to) =>
-      steps
-        .filter((step) => step.id > id && step.parent === null && step.undoneAt === null)
-        .some((step) => step.from !== step.to && (to === undefined || step.to === to)),
+    wasMovedAfter: (id) =>
+      steps.some(
+        (step) => step.id > id && step.parent === null && step.undoneAt === null && step.from !== step.to,
+      ),
   };
 }
 

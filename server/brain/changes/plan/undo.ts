@@ -26,14 +26,8 @@ function conflict(why: string): AppError {
   );
 }
 
-/** The change does not count as undone, since `git stash pop` or a sync program may bring it back. */
-function nothingToUndo(): AppError {
-  return new AppError(
-    'nothing_to_undo',
-    'There is nothing to take back: what this change did is no longer where it was made. Nothing was changed.',
-    'If it comes back, as from a git stash or another branch, undo it then.',
-  );
-}
+const alreadyUndone = (): AppError =>
+  new AppError('already_undone', 'This change is already undone.', 'Nothing more is needed.');
 
 function sourceOf(
   { parts }: Workspace,
@@ -76,7 +70,7 @@ async function textWithout(
 
 /** Where a file that a change moved goes back to. One that the owner has moved since stays where they put it. */
 function wayBack(entry: Entry, { from, to }: KeptStep, past: PagePast, path: string): string | null {
-  if (!past.wasMovedAfter(entry.id, path)) return path === to ? from : path;
+  if (!past.wasMovedAfter(entry.id)) return path === to ? from : path;
   const since = isInTrash(to ?? '') ? 'restored' : isInTrash(path) ? 'deleted' : 'moved again';
   throw conflict(`"${slugOf((isInTrash(from ?? '') ? to : from) ?? '')}" was ${since} since.`);
 }
@@ -111,15 +105,12 @@ function assertHasFolder(
   );
 }
 
-/** Why a page needs no step: someone deleted it, an undo removed it, or it is as the undo would leave it. */
-type NoStep = 'deleted' | 'unmade' | 'unchanged';
-
 /** Takes back the move of a file whose contents were never read. */
-function moveBack(workspace: Workspace, entry: Entry, step: KeptStep): Step | NoStep {
+function moveBack(workspace: Workspace, entry: Entry, step: KeptStep): Step | 'deleted' | 'done' {
   const path = workspace.history.refs.locate(step.ref)?.path;
   if (path === undefined || !entryAt(step.folder, path)) return 'deleted';
   const to = wayBack(entry, step, pastOf(workspace, step), path);
-  return to === path ? 'unchanged' : { ...step, from: path, to };
+  return to === path ? 'done' : { ...step, from: path, to };
 }
 
 /** The step that takes one page back, or why there is none. */
@@ -128,7 +119,7 @@ async function reverse(
   entry: Entry,
   done: Done,
   isAlone: boolean,
-): Promise<Step | NoStep> {
+): Promise<Step | 'deleted' | 'done'> {
   const [first] = done;
   const { ref, source, folder, from: origin, to: left } = first;
   if (first.after === null) return moveBack(workspace, entry, first);
@@ -138,7 +129,7 @@ async function reverse(
   const wasMove = origin !== null && origin !== left;
 
   if (!present) {
-    if (past.isUnmade && past.lastPath === null) return 'unmade';
+    if (past.isUnmade && past.lastPath === null) return 'done';
     if (!wasDelete) return 'deleted';
     if (past.wasMovedAfter(entry.id)) throw conflict(`"${slugOf(origin ?? '')}" was restored since.`);
     // A symbolic link leads nowhere from the trash, so it has no text there.
@@ -159,7 +150,7 @@ async function reverse(
   const isAsLeft = past.steps[0]?.id === entry.id && before === first.after;
   const known = isAsLeft ? first.before : await textWithoutChange(past, entry.id, before);
   const after = await textWithout(workspace, done, past, present, known);
-  if (after === before && to === path) return 'unchanged';
+  if (after === before && to === path) return 'done';
   const isEditedSince = before !== done.at(-1)?.after && known === undefined;
   if (isEditedSince && after !== null && to !== null && isEditable(to) && !isInTrash(to))
     await assertStaysHidden(workspace, done, present, { path: to, text: after });
@@ -174,8 +165,7 @@ export async function planUndo(
 ): Promise<Plan> {
   const { log } = workspace.history;
   const entry = log.get(id);
-  if (entry.undoneAt !== null)
-    throw new AppError('already_undone', 'This change is already undone.', 'Nothing more is needed.');
+  if (log.wasTakenOut(entry.id)) throw alreadyUndone();
   const pause = takingTurns();
   const made: KeptStep[] = [];
   for (const each of [entry, ...log.fixesOf(entry.id)]) {
@@ -188,22 +178,20 @@ export async function planUndo(
 
   const pages = groupBy(made, ({ ref }) => ref);
   const steps: Step[] = [];
-  const skipped: NoStep[] = [];
+  let deleted = 0;
   for (const done of pages.values()) {
     await pause();
     const step = await reverse(workspace, entry, done, pages.size === 1);
-    if (typeof step === 'string') {
-      skipped.push(step);
-      continue;
-    }
+    if (step === 'deleted') deleted++;
+    if (typeof step === 'string') continue;
     if (isBlocked(step.folder, step))
       throw conflict(`Another page now has the slug "${slugOf(step.to ?? '')}".`);
     assertHasFolder(workspace, entry, step);
     steps.push(step);
   }
-  if (steps.length === 0 && skipped.includes('unchanged')) throw nothingToUndo();
-  if (steps.length === 0 && !skipped.includes('unmade'))
-    throw conflict(`"${slugOf(entry.to ?? '')}" was deleted since.`);
+  // A change that an undo did not find may have come back since, as from a git stash.
+  if (entry.undoneAt !== null && steps.length === 0) throw alreadyUndone();
+  if (deleted === pages.size) throw conflict(`"${slugOf(entry.to ?? '')}" was deleted since.`);
   return {
     kind: 'undo',
     steps,

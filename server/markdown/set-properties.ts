@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Document, isScalar, isSeq, type ParsedNode, YAMLSeq } from 'yaml';
+import { isCollection, isScalar } from 'yaml';
 import { AppError } from '../contract/errors.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
@@ -7,6 +7,7 @@ import { bomLength, insertLines, lastFilledLine, lineBefore, lineEndingOf, withL
 import { logseqProperties, setLogseqProperty } from './logseq.ts';
 import type { Properties } from './property-values.ts';
 import { splice } from './splice.ts';
+import { inStyleOf, pairText } from './yaml-style.ts';
 
 /** `rating` sets a page's `Rating`, unless the changes name that too, as they do to respell it. */
 function keyFor(name: string, properties: Properties, changes: Properties): string {
@@ -48,7 +49,12 @@ function setYamlProperty(text: string, frontmatter: Frontmatter, key: string, va
   throw new AppError('invalid_frontmatter', message, 'Change it with a literal edit.');
 }
 
-function splicePair(text: string, { start, end, map }: Frontmatter, key: string, value: unknown): string {
+function splicePair(
+  text: string,
+  { start, end, map, properties }: Frontmatter,
+  key: string,
+  value: unknown,
+): string {
   const margin = map ? map.range[0] + start - lineBefore(text, start + map.range[0] + 1).start : 0;
   const indented = (yaml: string): string => yaml.replaceAll('\n', `\n${' '.repeat(margin)}`);
   const pair = map?.items.find((item) => isScalar(item.key) && String(item.key.value) === key);
@@ -59,39 +65,20 @@ function splicePair(text: string, { start, end, map }: Frontmatter, key: string,
   const lastLine = lastFilledLine(text, valueEnd);
   if (value === null) return splice(text, [{ start: keyStart - margin, end: lastLine.next, insert: '' }]);
 
-  const old = text.slice(keyStart, valueEnd);
-  const isBlockList = isSeq(pair.value) && !pair.value.flow;
-  const listIndent = isBlockList ? (/[\r\n]( *)-/.exec(old)?.[1]?.length ?? 0) - margin : undefined;
-  const written = pairText('key', inStyleOf(pair.value, value), listIndent).slice('key:'.length);
   const colon = text.indexOf(':', start + pair.key.range[1]) + 1;
-  const gap = /^[ \t]+(?=[^\s#])/.exec(text.slice(colon, valueEnd))?.[0] ?? ' ';
-  const insert = withLineEnding(indented(written.replace(/^ /, gap)), lineEndingOf(text));
-  // The items of a list carry their comments with them. Any other comment stays where it is.
-  return splice(text, [{ start: colon, end: isBlockList ? lastLine.end : valueEnd, insert }]);
+  const old = text.slice(colon, valueEnd);
+  const isBlock = isCollection(pair.value) && !pair.value.flow;
+  const node = inStyleOf(text.slice(start, end), pair.value, properties[key], value);
+  // A comment after the old value stays where it is, so only the one in `| # why` is written again.
+  if (!isScalar(pair.value) || !pair.value.type?.startsWith('BLOCK')) node.comment = null;
+  const written = pairText('key', node, isBlock ? indentIn(old, margin) : undefined).slice('key:'.length);
+  const gap = /^[ \t]+(?=\S)/.exec(old)?.[0] ?? ' ';
+  const opening = /^[ \t]+#/.test(old) ? /^\s+(?=#)|^ / : /^ /;
+  const insert = withLineEnding(indented(written.replace(opening, gap)), lineEndingOf(text));
+  return splice(text, [{ start: colon, end: isBlock ? lastLine.end : valueEnd, insert }]);
 }
 
-/** A list keeps its brackets or dashes, and the quotes and comments of the items that stay. */
-function inStyleOf(old: ParsedNode | null, value: unknown): unknown {
-  if (!isSeq(old) || !Array.isArray(value)) return value;
-  const oldItems = new Map(
-    old.items.flatMap((item) => (isScalar(item) ? [[item.value, item] as const] : [])),
-  );
-  const list = new YAMLSeq();
-  list.flow = old.flow || value.length === 0;
-  list.commentBefore = old.commentBefore ?? null;
-  list.items = value.map((item) => oldItems.get(item) ?? item);
-  return list;
-}
-
-function pairText(key: string, value: unknown, listIndent = 2): string {
-  const document = new Document(new Map([[key, value]]));
-  const yaml = document.toString({
-    indent: Math.max(2, listIndent),
-    indentSeq: listIndent > 0,
-    lineWidth: 0,
-    blockQuote: false,
-    flowCollectionPadding: false,
-    doubleQuotedMinMultiLineLength: Infinity,
-  });
-  return yaml.replace(/\n$/, '');
+/** How far the entries of a list or a map stand in from its key. */
+function indentIn(block: string, margin: number): number {
+  return (/[\r\n]( *)[^\s#]/.exec(block)?.[1]?.length ?? 0) - margin;
 }

@@ -214,6 +214,21 @@ describe('properties', () => {
     ['a:\n- x\nb:\n  - x\n', { a: [], b: [] }, 'a: []\nb: []\n'],
     ['a:\n# why\n- x\n', { a: [] }, 'a:\n  # why\n  []\n'],
     ['a: [x]\n', { a: ['x', 'x'] }, 'a: [x, x]\n'],
+    [
+      'a:\n    b: Main 1  # old\n    # post\n    c: 01234\n    d: 007 # bond\n',
+      { a: { e: 1, b: 'Main 1', c: '01234', d: 8 } },
+      'a:\n    b: Main 1  # old\n    # post\n    c: 01234\n    d: 8 # bond\n    e: 1\n',
+    ],
+    [
+      'a:\n  - t: A  # lent\n  - t: B # lost\n  - t: C # sold\n',
+      { a: [{ t: 'B', read: true }, { t: 'A' }, { t: 'D' }] },
+      'a:\n  - t: B # lost\n    read: true\n  - t: A  # lent\n  - t: D\n',
+    ],
+    ['a:\n  - x # one\n  - x # two\n', { a: ['x', 'x', 'y'] }, 'a:\n  - x # one\n  - x # two\n  - y\n'],
+    ['a: # why\n  - x\n', { a: ['y'] }, 'a: # why\n  - y\n'],
+    ['a: {b: 1} # why\n', { a: { b: 1, c: 2 } }, 'a: {b: 1, c: 2} # why\n'],
+    ['a:\n  # choose one\n  v\n', { a: 'w' }, 'a:\n  # choose one\n  w\n'],
+    ['a: | # keep\n  l\n', { a: 'm' }, 'a: m # keep\n'],
   ])('%j with %j is %j', (yaml, changes, expected) => {
     expect(setProperties(front(yaml), changes)).toBe(front(expected));
     const windows = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;

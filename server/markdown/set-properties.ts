@@ -9,6 +9,22 @@ import type { Properties } from './property-values.ts';
 import { splice } from './splice.ts';
 import { inStyleOf, pairText } from './yaml-style.ts';
 
+const TOML_OPENER = /^\+\+\+[ \t]*[\r\n]/;
+const YAML_OPENER = /^---[ \t]*[\r\n]+[\w-]+:\s/;
+
+/** New properties would go above such a block, and turn it into text. */
+function assertNoUnreadFrontmatter(text: string): void {
+  const top = text.trimStart();
+  const refusal = (cause: string, remedy: string): AppError =>
+    new AppError('invalid_frontmatter', `The frontmatter ${cause}, so no property can be set.`, remedy);
+  if (TOML_OPENER.test(top)) throw refusal('is TOML (+++)', 'Change it with a literal edit.');
+  const yaml = readFrontmatter(top);
+  if (!yaml?.map && !YAML_OPENER.test(top)) return;
+  throw yaml
+    ? refusal('has a blank line or a space before it', 'Remove that with a literal edit first.')
+    : refusal('has no closing --- line', 'Add one with a literal edit first.');
+}
+
 /** `rating` sets a page's `Rating`, unless the changes name that too, as they do to respell it. */
 function keyFor(name: string, properties: Properties, changes: Properties): string {
   if (Object.hasOwn(properties, name)) return name;
@@ -20,6 +36,7 @@ function keyFor(name: string, properties: Properties, changes: Properties): stri
 export function setProperties(text: string, changes: Properties, { logseq = false } = {}): string {
   return Object.entries(changes).reduce((edited, [name, value]) => {
     const frontmatter = readFrontmatter(edited);
+    if (!frontmatter) assertNoUnreadFrontmatter(edited);
     const key = keyFor(name, frontmatter?.properties ?? {}, changes);
     const lines = logseqProperties(edited, bodyStartOf(edited));
     const inLogseqSyntax = frontmatter

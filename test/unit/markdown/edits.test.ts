@@ -246,6 +246,21 @@ describe('properties', () => {
     expect(() => setProperties(front('a: &a [*a]\n'), { a: 2 })).toThrow('cannot be expanded');
   });
 
+  test.each([
+    ['+++\ntitle = "x"\n+++\nBody\n', 'TOML'],
+    ['\n---\ntitle: x\n---\nBody\n', 'blank line'],
+    ['\uFEFF \r\n---\r\n# mine\r\ntitle: x\r\n---\r\n', 'blank line'],
+    ['---\ntitle: x\n\nBody\n', 'no closing'],
+  ])('%j gets no second frontmatter', (text, cause) => {
+    expect(() => setProperties(text, { a: 1 })).toThrow(cause);
+    expect(refusalOf(() => setProperties(text, { title: null }))).toBe('invalid_frontmatter');
+  });
+
+  test('rules at the top of a page are no frontmatter', () => {
+    const text = '\n---\nA quote\n\n---\n';
+    expect(setProperties(text, { a: 1 })).toBe(`---\na: 1\n---\n${text}`);
+  });
+
   test('a change that would alter another property is refused', () => {
     for (const yaml of ['a: &x 1\nb: *x\n', 'a:\n  - &x 1\nb: *x\n', 'b: &x {a: 1}\n<<: *x\n'])
       expect(refusalOf(() => setProperties(front(yaml), { a: null }))).toBe('invalid_frontmatter');

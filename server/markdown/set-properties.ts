@@ -3,10 +3,13 @@ import { isCollection, isScalar } from 'yaml';
 import { AppError } from '../contract/errors.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
+import { readHead } from './head.ts';
 import { bomLength, insertLines, lastFilledLine, lineBefore, lineEndingOf, withLineEnding } from './lines.ts';
 import { logseqProperties, setLogseqProperty } from './logseq.ts';
 import type { Properties } from './property-values.ts';
+import { readBody } from './prose.ts';
 import { splice } from './splice.ts';
+import { inlineFields, propertyKey } from './typed-properties.ts';
 import { inStyleOf, pairText } from './yaml-style.ts';
 
 const TOML_OPENER = /^\+\+\+[ \t]*[\r\n]/;
@@ -32,8 +35,34 @@ function keyFor(name: string, properties: Properties, changes: Properties): stri
   return alike === undefined || Object.hasOwn(changes, alike) ? name : alike;
 }
 
+/**
+ * Queries read a Dataview field as a property of the page, so it would contradict a new property, or outlast a
+ * removed one. In Logseq it is a block's property, and the page may have its own of that name.
+ */
+function assertNoInlineField(text: string, changes: Properties, logseq: boolean): void {
+  if (!text.includes('::')) return;
+  const { bodyStart, properties } = readHead(text);
+  const headEnd = logseqProperties(text, bodyStart).at(-1)?.next ?? bodyStart;
+  const fields = inlineFields(text.slice(headEnd), readBody(text, bodyStart).uncommented.slice(headEnd));
+  const inline = new Set(fields.map(([name]) => propertyKey(name.trim())));
+  const atTop = new Set(Object.keys(properties).map(propertyKey));
+  for (const [name, value] of Object.entries(changes)) {
+    if (!inline.has(propertyKey(name))) continue;
+    const isAtTop = atTop.has(propertyKey(name));
+    const isAllowed = value === null ? logseq && isAtTop : logseq || isAtTop;
+    if (isAllowed) continue;
+    const message = `"${name}" is an inline field (${name}:: …) in the page's text.`;
+    throw new AppError('invalid_params', message, 'Change or remove it with a literal edit.');
+  }
+}
+
 /** Null removes a property. `logseq` picks `key:: value` lines for a page that has no properties yet. */
-export function setProperties(text: string, changes: Properties, { logseq = false } = {}): string {
+export function setProperties(
+  text: string,
+  changes: Properties,
+  { logseq = false, refusesInlineFields = false } = {},
+): string {
+  if (refusesInlineFields) assertNoInlineField(text, changes, logseq);
   return Object.entries(changes).reduce((edited, [name, value]) => {
     const frontmatter = readFrontmatter(edited);
     if (!frontmatter) assertNoUnreadFrontmatter(edited);

@@ -67,7 +67,7 @@ function fieldsInLine(line: string, prose: string): [name: string, value: string
   return isCode ? bracketed : [[name, value], ...bracketed];
 }
 
-function inlineFields(text: string, prose: string): [name: string, value: string][] {
+export function inlineFields(text: string, prose: string): [name: string, value: string][] {
   const fields: [string, string][] = [];
   for (let at = prose.indexOf('::'); at !== -1 && fields.length < MOST_FIELDS;) {
     const start = prose.lastIndexOf('\n', at) + 1;

@@ -202,3 +202,15 @@ test('a very long page is guarded as a short one is', async () => {
   await client.call('edit_many', { replace: { pattern: 'Opening', with: 'First' } });
   expect(await disk.read('long.md')).toBe(text.replace('Start', 'First'));
 });
+
+test.each([
+  ['# D\n\nstatus:: open\n', 'invalid_params', 'inline field'],
+  ['+++\nstatus = "open"\n+++\n', 'invalid_frontmatter', 'TOML'],
+])('a property is not set a second time on %j', async (text, error, cause) => {
+  const { client, disk } = await startBrain({ 'a.md': text });
+  const properties = { status: 'done' };
+  const refusal = { error, message: expect.stringContaining(cause) };
+  expect(await client.refusal('edit_many', { properties })).toMatchObject(refusal);
+  expect(await client.refusal('edit_page', { slug: 'a', properties })).toMatchObject(refusal);
+  expect(await disk.read('a.md')).toBe(text);
+});

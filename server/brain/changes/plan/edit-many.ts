@@ -94,7 +94,8 @@ async function editorFor(job: Job, edit: ManyEdit): Promise<Editor> {
   );
   return {
     summary: `Set properties (${changes.join(', ')})`,
-    apply: (text, dialect) => workOn(job, text.length, 'setProperties', text, properties, dialect),
+    apply: (text, dialect) =>
+      workOn(job, text.length, 'setProperties', text, properties, { ...dialect, refusesInlineFields: true }),
     need: { all: [] },
   };
 }

@@ -49,5 +49,5 @@ export function editedText(before: string, edit: TextEdit, { anchor, logseq, par
     const linked = anchor && (headingAt(bodyOf(before).headings, anchor)?.text ?? anchor);
     text = appendText(text, append.text, { heading: append.heading ?? linked, bullet });
   }
-  return properties ? setProperties(text, properties, { logseq }) : text;
+  return properties ? setProperties(text, properties, { logseq, refusesInlineFields: true }) : text;
 }

@@ -214,3 +214,12 @@ test.each([
   expect(await client.refusal('edit_page', { slug: 'a', properties })).toMatchObject(refusal);
   expect(await disk.read('a.md')).toBe(text);
 });
+
+test('a group written with a backslash is refused, and a doubled backslash is text', async () => {
+  const { client, disk } = await startBrain({ 'a.md': 'Price 5\n' });
+  const replace = (text: string) => ({ replace: { pattern: '(?<what>Price) 5', with: text, regex: true } });
+  expect(JSON.stringify(await client.refusal('edit_many', replace('\\1 6')))).toContain('Write $1');
+  expect(JSON.stringify(await client.refusal('edit_many', replace('\\g<what>')))).toContain('Write $<what>');
+  await client.call('edit_many', replace('$1 \\\\1 \\2 \\\\ 6'));
+  expect(await disk.read('a.md')).toBe('Price \\1 \\2 \\\\ 6\n');
+});

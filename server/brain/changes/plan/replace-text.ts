@@ -16,6 +16,8 @@ export interface Replacement extends PatternOptions {
 /** A regular expression's steps times the length of a line that it changes. Other calls wait meanwhile. */
 const MOST_STEPS = 5_000_000;
 const REFERENCE = /\$(?:(\$)|(&)|(\d)|<(\w+)>|\{(\w+)\})/g;
+/** A group as sed and Python write it: `\1` or `\g<name>`. */
+const BACKSLASHED = /(?<!\\)(\\+)(\d|g<(\w+)>)/g;
 
 const refusal = (message: string, next: string): AppError => new AppError('invalid_params', message, next);
 
@@ -30,6 +32,20 @@ function groupsIn(template: string, pattern: RE2JS): Map<string, number> {
       throw refusal(`with: the pattern has no group for ${written}.`, 'Write $$ for a dollar sign.');
     }),
   );
+}
+
+/** `\1` would overwrite the text that it was meant to keep. Where the pattern has that group, `\\1` writes `\1`. */
+function withoutEscapes(template: string, pattern: RE2JS): string {
+  return template.replaceAll(BACKSLASHED, (written, slashes: string, rest: string, name?: string) => {
+    const isGroup = Number(pattern.namedGroups()[name ?? rest] ?? name ?? rest) <= pattern.groupCount();
+    if (!isGroup) return written;
+    if (slashes.length % 2 === 0) return slashes.slice(slashes.length / 2) + rest;
+    const reference = name ? `$<${name}>` : `$${rest}`;
+    throw refusal(
+      `with: \\${rest} is not a group here.`,
+      `Write ${reference} for the group, or \\\\${rest} for the text \\${rest}.`,
+    );
+  });
 }
 
 /** For each offset in a line's composed form (NFC), the offset in the line as it is saved. */
@@ -49,7 +65,7 @@ function markersIn(line: string, lineStart: number): Range[] {
 /** Gives the function that replaces each match in a page. As in `grep`, a match lies within one line. */
 export function replacer({
   pattern: source,
-  with: template,
+  with: sent,
   ...options
 }: Replacement): (text: string) => Promise<string> {
   const { pattern, findNext } = linePattern(source.normalize(), options);
@@ -57,6 +73,7 @@ export function replacer({
     throw refusal('pattern: a match lies within one line.', 'Replace one line at a time, or use edit_page.');
   if (pattern.test(''))
     throw refusal('pattern: it matches where there is no text.', 'Make it match at least one character.');
+  const template = options.regex ? withoutEscapes(sent, pattern) : sent;
   const groups = options.regex ? groupsIn(template, pattern) : undefined;
   const turn = timedTurns();
 

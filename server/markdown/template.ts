@@ -100,20 +100,20 @@ function withTitlesQuoted(template: string, fills: Splice[]): Splice[] {
     ...range,
     insert: String(range.start).padEnd(written.length, 'x'),
   }));
-  const { map, start: offset = 0 } = readFrontmatter(splice(template, words)) ?? {};
-  const titles = fills.filter(({ start, end }) => TITLE.test(template.slice(start, end)));
-  let quoted = fills;
+  const { map, start: offset = 0, bodyStart = 0 } = readFrontmatter(splice(template, words)) ?? {};
+  const inHead = fills.filter(({ start }) => start < bodyStart);
+  const quoted = new Set(fills);
   visit(map ?? null, {
     Scalar(_, { range, type }, parents) {
       const [start, end] = [offset + (range?.[0] ?? 0), offset + (range?.[1] ?? 0)];
-      const isInside = (fill: Splice): boolean => start <= fill.start && fill.end <= end;
-      if (!titles.some(isInside)) return;
+      const own = inHead.filter((fill) => start <= fill.start && fill.end <= end);
+      if (!own.some((fill) => TITLE.test(template.slice(fill.start, fill.end)))) return;
       const isInBrackets = parents.some((parent) => isCollection(parent) && parent.flow);
-      const own = quotedFills(template, { start, end, type }, fills.filter(isInside), isInBrackets);
-      quoted = [...quoted.filter((fill) => !isInside(fill)), ...own];
+      for (const fill of own) quoted.delete(fill);
+      for (const fill of quotedFills(template, { start, end, type }, own, isInBrackets)) quoted.add(fill);
     },
   });
-  return quoted;
+  return [...quoted];
 }
 
 /**

@@ -54,3 +54,10 @@ test.each([
 test.each(["Ann's review, part 2", '1984'])('%j gets no quotes that it does not need', (title) => {
   expect(filled('---\r\ntitle: {{title}}\r\n---\r\n', title)).toBe(`---\r\ntitle: ${title}\r\n---\r\n`);
 });
+
+test('titles in the frontmatter do not multiply the time for those in the text', () => {
+  const template = `---\nlist:\n${'- {{title}}\n'.repeat(2000)}---\n${'{{title}} '.repeat(100_000)}`;
+  const start = performance.now();
+  filled(template, 'a: b');
+  expect(performance.now() - start).toBeLessThan(8000);
+}, 20_000);

@@ -90,6 +90,9 @@ function quotedFills(
     .slice(start)
     .replaceAll(/[\r\n]\s*/g, ' ');
   if (type !== 'PLAIN' || needsNoQuotes(text, isInBrackets)) return fills;
+  // Quotes inside `[[{{title}}]]` would become part of the link.
+  const isLink = template.endsWith('[[', start) && template.startsWith(']]', end);
+  if (isLink) return [{ start: start - 2, end: end + 2, insert: JSON.stringify(`[[${text}]]`) }];
   return [{ start, end, insert: JSON.stringify(text) }];
 }
 

@@ -61,3 +61,7 @@ test('titles in the frontmatter do not multiply the time for those in the text',
   filled(template, 'a: b');
   expect(performance.now() - start).toBeLessThan(8000);
 }, 20_000);
+
+test('a link to the title is quoted as a whole', () => {
+  expect(filled('---\nup: [[{{title}}]]\n---\n', 'Lee, Ann')).toBe('---\nup: "[[Lee, Ann]]"\n---\n');
+});

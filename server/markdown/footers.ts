@@ -73,7 +73,7 @@ function isFooter(text: string): boolean {
 function rulesIn(text: string, { uncommented, headings, unclosed }: Body, { start, end }: Range): Line[] {
   const underlineEnds = new Set(headings.map((heading) => heading.end));
   const prose = uncommented.slice(start, Math.min(end, unclosed?.start ?? end));
-  return [...prose.matchAll(/^[-*_][-*_ \t]{2,}$/gm)]
+  return [...prose.matchAll(/(?<![^\r\n])[-*_][-*_ \t]{2,}(?![^\r\n])/g)]
     .map(({ index }) => lineBefore(text, start + index + 1))
     .filter((line) => RULE.test(line.text) && !underlineEnds.has(line.end));
 }

@@ -701,6 +701,12 @@ describe('appending near a rule', () => {
     '## Log\n```\n---\n```\n§',
   ])('keeps the order of %j', (page) => expect(appended(page, '- x', 'Log')).toBe(page));
 
+  test('a long line of dashes and Unicode line separators is read once', () => {
+    const start = performance.now();
+    appendText(`Text${'---\u2028'.repeat(50_000)}`, 'More');
+    expect(performance.now() - start).toBeLessThan(3000);
+  });
+
   test('an entry that ends in a rule follows the last rule', () => {
     const page = '## Log\nOne\n\n---\n§';
     expect(appended(page, 'Two\n\n---', 'Log')).toBe(page);

@@ -16,9 +16,9 @@ const LINK = /^ {0,3}(\[[^[\]]{1,200}\]):[ \t]*(?:<[^<>]*>|[^\s<]\S*)(?:[ \t]+["
 const NEW_BLOCK = /^(?:#{1,6}\s|[-+*]\s|\d+[.)]\s|[>|<]|```|~~~|%%|---|\*\*\*)/;
 const ARCHIVE = /^\*\*\*[ \t]*[\r\n]+(?=## )/m;
 const DRAWING_DATA = /^(?:%%[ \t]*[\r\n]{1,4})?(?:# Excalidraw Data|##? Text Elements)[ \t]*$/m;
-/** A link or a tag, with any label, as in `Up: [[Home]]`; or a stamp such as `Created: 2026-03-16`. */
+/** A link or a tag, with any label, as in `Up: [[Home]]`; or a stamp with a date, or with code for one. */
 const SIGNPOST =
-  /(?:\p{L}[\p{L} ]{0,20}:[:*_ ]{0,5})?(?:\[\[[^[\]]+\]\]|\[[^[\]]+\]\([^()]+\)|#[\p{L}\d_/-]+)|(?:created|(?:last )?(?:modified|updated)):.*/giu;
+  /(?:\p{L}[\p{L} ]{0,20}:[:*_ ]{0,5})?(?:\[\[[^[\]]+\]\]|\[[^[\]]+\]\([^()]+\)|#[\p{L}\d_/-]+)|(?:created|(?:last )?(?:modified|updated)):.{0,30}[\d<{`].*/giu;
 /** What is left of an entry without its signposts: words, an embed's mark or a bullet. */
 const ENTRY_REMAINS = /[\p{L}\p{N}!]|^\s*[-+*] /mu;
 const LONE_LINK = /^\[\[[^[\]]+\]\]$/;

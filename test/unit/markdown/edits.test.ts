@@ -693,6 +693,7 @@ describe('appending near a rule', () => {
   test.each([
     '## Log\nOne\n\n---\n\nTwo, with [[Ann]]\n§',
     '## Log\nOne\n\n---\n\nTwo\n\n---\n§\n## Next\n',
+    '## Log\nOne\n\n---\nUpdated: we moved the launch\n§',
     '## Log\nOne\n\n---\n[[2026-03-16]]\n§',
     '## Log\nOne\n\n---\n![[a.png]] ![[b.png]]\n§',
     '## Log\n[[a]] #b\n\n---\n[[c]] #d\n§',

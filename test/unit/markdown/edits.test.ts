@@ -287,19 +287,22 @@ describe('properties', () => {
   });
 
   test.each([
-    ['# D\n\nstatus:: open\n', { status: 'done' }, false, true],
-    ['Read on [Due Date:: 2026-01-01].\n', { 'due-date': null }, false, true],
-    ['---\na: 1\n---\nText\n\na:: 2\n', { a: null }, false, true],
-    ['---\na: 1\n---\nText\n\na:: 2\n', { a: 3 }, false, false],
-    ['a:: 1\n\nText\n', { a: null }, false, false],
-    ['Text\n\n```\na:: 1\n```\n- [ ] Call [a:: 1]\n', { a: 2 }, false, false],
-    ['- Block\n  a:: 1\n', { a: 2 }, true, false],
-    ['- Block\n  a:: 1\n', { a: null }, true, true],
-    ['a:: 2\n\n- Block\n  a:: 1\n', { a: null }, true, false],
-  ])('an inline field needs a literal edit: %j with %j, in Logseq %j', (text, changes, logseq, isRefused) => {
-    const set = () => setProperties(text, changes, { logseq, refusesInlineFields: true });
-    if (isRefused) expect(set).toThrow('inline field');
-    else expect(set()).not.toBe(text);
+    ['# D\n\nstatus:: open\n', { status: 'done' }, false],
+    ['Read on [Due Date:: 2026-01-01].\n', { 'due-date': null }, false],
+    ['---\na: 1\n---\nText\n\na:: 2\n', { a: null }, false],
+    ['- Block\n  a:: 1\n', { a: null }, true],
+  ])('an inline field needs a literal edit: %j with %j, in Logseq %j', (text, changes, logseq) => {
+    expect(() => setProperties(text, changes, { logseq, refusesInlineFields: true })).toThrow('inline field');
+  });
+
+  test.each([
+    ['---\na: 1\n---\nText\n\na:: 2\n', { a: 3 }, false],
+    ['a:: 1\n\nText\n', { a: null }, false],
+    ['Text\n\n```\na:: 1\n```\n- [ ] Call [a:: 1]\n', { a: 2 }, false],
+    ['- Block\n  a:: 1\n', { a: 2 }, true],
+    ['a:: 2\n\n- Block\n  a:: 1\n', { a: null }, true],
+  ])('a property of the page itself is changed: %j with %j, in Logseq %j', (text, changes, logseq) => {
+    expect(setProperties(text, changes, { logseq, refusesInlineFields: true })).not.toBe(text);
   });
 
   test('an empty Logseq page gets only the property', () => {

@@ -45,6 +45,7 @@ async function startIndex(files) {
         id: 'default',
         folder: disk.folder,
         templateFolder: null,
+        daily: { dailyFolder: '', dailyFormat: 'YYYY-MM-DD' },
         released: [],
         hidden: ['Medical'],
         neverShared: [],

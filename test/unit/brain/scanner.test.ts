@@ -31,6 +31,7 @@ test.runIf(process.platform === 'linux').each([
       hidden: [],
       released: [],
       neverShared: [],
+      daily: { dailyFolder: '', dailyFormat: 'YYYY-MM-DD' },
     };
     await index.configure({ sources: [source], semantic: { enabled: false } });
     const scanner = index.parts.scanners.get('notes');

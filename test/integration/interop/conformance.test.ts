@@ -95,6 +95,8 @@ describe.skipIf(lacksTools())('the official conformance suite', () => {
       port,
     ];
     const suite = startTool('conformance', ['authorization', ...words, '-o', results], results);
+    // It prints the address to open before it listens for the answer.
+    await suite.prints(/Callback server started/);
     await approveSignIn(app, await suite.prints(/^http:\S+\/authorize\?\S+$/m));
     await suite.output();
 

@@ -1,4 +1,4 @@
-// `npm test`: runs Vitest, then Playwright, and ends with one count. `--all` adds the long tests.
+// `npm test`: runs Vitest, then Playwright, and ends with what failed and one count. `--all` adds the long tests.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -17,6 +17,8 @@ const OTHER_SYSTEMS = {
   tailscale: ['test/tailscale/isolated'],
 };
 
+const LINES_OF_A_FAILURE = 20;
+
 const reports = mkdtempSync(join(tmpdir(), 'brainstem-reports-'));
 const report = join(reports, 'report.json');
 
@@ -25,9 +27,10 @@ function run([command, ...args], count) {
   const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
   const { status } = spawnSync(command, args, { stdio: 'inherit', env });
   const counts = existsSync(report) ? count(JSON.parse(readFileSync(report, 'utf8'))) : {};
-  const { passed = 0, failed = 0, skipped = 0 } = counts;
+  const { passed = 0, skipped = 0, failures = [] } = counts;
   // A runner can fail with no failed test, as when a file does not load.
-  return { passed, failed: status === 0 ? failed : Math.max(failed, 1), skipped };
+  if (status !== 0 && failures.length === 0) failures.push(`${args.join(' ')} ended with ${status}`);
+  return { passed, failed: failures.length, skipped, failures };
 }
 
 function runVitest(flags, under = []) {
@@ -35,17 +38,32 @@ function runVitest(flags, under = []) {
   const reporting = ['--reporter=default', '--reporter=json', '--outputFile', report];
   return run([...under, ...vitest, ...reporting], (counts) => ({
     passed: counts.numPassedTests,
-    failed: counts.numFailedTests,
     skipped: counts.numPendingTests,
+    failures: counts.testResults.flatMap(({ name, assertionResults }) =>
+      assertionResults
+        .filter(({ status }) => status === 'failed')
+        .map(({ fullName, failureMessages }) => `${name}: ${fullName}\n${failureMessages[0]}`),
+    ),
   }));
+}
+
+function failuresIn({ suites = [], specs = [] }) {
+  const own = specs.flatMap(({ file, title, tests }) =>
+    tests.flatMap(({ results, expectedStatus }) =>
+      results
+        .filter(({ status }) => ![expectedStatus, 'skipped'].includes(status))
+        .map(({ error }) => `${file}: ${title}\n${error?.message}`),
+    ),
+  );
+  return [...own, ...suites.flatMap(failuresIn)];
 }
 
 function runPlaywright(...files) {
   const playwright = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test', '--config=test/e2e'];
-  return run([...playwright, ...files, '--reporter=list,json'], ({ stats }) => ({
+  return run([...playwright, ...files, '--reporter=list,json'], ({ stats, suites }) => ({
     passed: stats.expected,
-    failed: stats.unexpected + stats.flaky,
     skipped: stats.skipped,
+    failures: failuresIn({ suites }),
   }));
 }
 
@@ -60,6 +78,9 @@ const results = process.argv.includes('--all')
       runPlaywright('journey.spec.ts'),
     ];
 rmSync(reports, { recursive: true });
+
+for (const failure of results.flatMap(({ failures }) => failures))
+  console.log(`\nFAILED ${failure.split('\n').slice(0, LINES_OF_A_FAILURE).join('\n')}`);
 
 const [passed, failed, skipped] = ['passed', 'failed', 'skipped'].map((outcome) =>
   results.reduce((sum, result) => sum + result[outcome], 0),

@@ -248,6 +248,8 @@ describe('a snippet', () => {
     [`Helen wrote:\n> ${filler(12)}\n>\n> `, 'Helen wrote: … > '],
     [`Note: ${PARAGRAPHS}`, ''],
     [`2026-08-20\n\nRain.\n\n---\n\n${PARAGRAPHS}`, ''],
+    [`2026-08-20\n\nRain.\n\n- - -\n\n${PARAGRAPHS}`, ''],
+    [`2026-08-20\n\nRain.\n\n~~~\nls\n~~~\n\n${PARAGRAPHS}`, ''],
     [`2026-08-20\n\nRain.\n\n## Boats\n\n${PARAGRAPHS}`, ''],
     [`<del>It is red.</del> ${filler(12)} `, ''],
   ])('leads a later paragraph of %j with %j', async (above, lead) => {

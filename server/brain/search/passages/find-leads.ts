@@ -1,3 +1,4 @@
+import { RULE } from '../../../markdown/line-cursor.ts';
 import { dayIn, hasDayLine } from './days.ts';
 import { isBlank, type Lead, lineAbove, lineAt, MAX_LINE_CHARS, type Opener, unwrapped } from './lead.ts';
 import { FENCE, type Sentence } from './sentences.ts';
@@ -8,13 +9,11 @@ type Known = Map<number, Lead | undefined>;
 type Finder = (text: string, line: Lead, known: Known) => Lead | undefined;
 
 /** The line between a table's head and its rows. `| - | - |` is a row with nothing in it. */
-const RULE = /^(?=.*(?:--|[|:]-))[\s>|:-]+$/;
+const TABLE_RULE = /^(?=.*(?:--|[|:]-))[\s>|:-]+$/;
 const ITEM = /^[ \t>]*(?:([-*+])|\d{1,3}[.)])\s/;
 const INDENT = /^[ \t>]*/;
 const INTRODUCTION = /^[^#].*[:：][\s*_]*$/;
 const SHORT_SENTENCE = /^[*_]*\p{L}(?!.*::).{0,120}\s*$/u;
-/** A heading, a rule, a fence or the end of the frontmatter. */
-const ENDS_ENTRY = /^(?:#+ |---|```|[*_]{3,}\s*$)/;
 const MAX_LINES_OF_AN_ENTRY = 400;
 const MAX_LINES_ABOVE = 100;
 
@@ -22,13 +21,16 @@ const indentOf = ({ text }: Lead): number => INDENT.exec(text)?.[0].length ?? 0;
 
 const bulletOf = ({ text }: Lead): string | undefined => ITEM.exec(text)?.[1];
 
+const endsEntry = ({ text }: Lead): boolean =>
+  /^#+ /.test(text) || RULE.test(text.trimEnd()) || FENCE.test(text);
+
 function isShortParagraph(text: string, line: Lead): boolean {
   return SHORT_SENTENCE.test(line.text) && /^(?:#|---|\s*$)/.test(lineAbove(text, line)?.text ?? '');
 }
 
 function headOf(text: string, row: Lead, known: Known): Lead | undefined {
   for (let line = lineAbove(text, row); line?.text.includes('|'); line = lineAbove(text, line)) {
-    if (RULE.test(line.text)) return lineAbove(text, line);
+    if (TABLE_RULE.test(line.text)) return lineAbove(text, line);
     if (known.has(line.start)) return known.get(line.start);
   }
   return undefined;
@@ -69,7 +71,7 @@ function lastingFinder(openerIn: Opener): Finder {
   return (text, own, known) => {
     let line = lineAbove(text, own);
     for (let left = MAX_LINES_OF_AN_ENTRY; line && left > 0; left--, line = lineAbove(text, line)) {
-      const opener = ENDS_ENTRY.test(line.text) ? 'unclear' : openerIn(line);
+      const opener = endsEntry(line) ? 'unclear' : openerIn(line);
       if (opener) return opener === 'unclear' ? undefined : opener;
       if (known.has(line.start)) return known.get(line.start);
     }

@@ -80,13 +80,12 @@ async function rankWording(
   // The model runs on its own thread while the keywords are scored.
   const embedding = !query.exact && isEnglishQuery(query.words, scope) ? meaning.embedQuery(text) : null;
   const scores = new PageScores(scope);
-  const { words, codes } = await scoreTerms(query, scope, scores, pause);
-  const terms = words.filter(({ isMinor }) => !isMinor);
+  const { words, stopWords, codes } = await scoreTerms(query, scope, scores, pause);
   const phrased = await pagesWithPhrases(query.phrases, scores.byId, index, limit + SHORTLIST, pause);
   const matches = query.exact ? phrased : bestOf(scores.byId, limit + SHORTLIST);
 
   const candidates = new Candidates(scores.byId);
-  const closeness = closenessScorer(words);
+  const closeness = closenessScorer([...words, ...stopWords].sort((a, b) => a.position - b.position));
   const shortlist = matches.slice(0, SHORTLIST).map(({ id }) => id);
   const judged = index.sequences(shortlist).map(([id, sequence]) => ({ id, ...closeness(sequence) }));
   for (const { id, score } of judged) candidates.add(id, score);
@@ -97,7 +96,7 @@ async function rankWording(
   const vector = inEnglish ? await embedding : null;
   if (vector) addMeaning(candidates, vector, meaning.vectors, scope, scores.fullMatch);
 
-  const name = query.exact ? null : nameIn(text, terms, catalog, mask);
+  const name = query.exact ? null : nameIn(text, words, catalog, mask);
   if (name) followLinks(candidates, name, outright, catalog, scope);
 
   const lift = query.exact ? 0 : candidates.topScore;
@@ -108,9 +107,9 @@ async function rankWording(
   return {
     ranked: candidates.ranked(),
     keywordScores,
-    terms: [...terms, ...codes],
+    terms: [...words, ...codes],
     // A stop word helps to choose a sentence only where it stands beside the other word.
-    phrases: terms.length < words.length ? [query.words] : query.phrases,
+    phrases: stopWords.length > 0 ? [query.words] : query.phrases,
     vector,
   };
 }

@@ -53,11 +53,13 @@ export class PageScores {
     return (this.byId[id] ?? 0) / (this.fullMatch * (K1 + 1));
   }
 
-  /**
-   * Scores the forms as one term. Returns what the term weighs, and the forms that the caller's pages hold. A minor
-   * term counts only for the pages that match already.
-   */
-  add(forms: Form[], importance: number, isMinor = false): { weight: number; found: Form[] } {
+  /** Like `add`, but only for the pages that match already. */
+  addToMatches(forms: Form[]): { weight: number; found: Form[] } {
+    return this.add(forms, 1, false);
+  }
+
+  /** Scores the forms as one term. Returns what the term weighs, and the forms that the caller's pages hold. */
+  add(forms: Form[], importance: number, findsPages = true): { weight: number; found: Form[] } {
     const { index, mask, pageCount, averageLength } = this.#scope;
     const { lengths, languages } = index.pages;
     const scores = this.byId;
@@ -83,7 +85,7 @@ export class PageScores {
     for (let at = 0; at < holderCount; at++) {
       const id = holders[at] ?? 0;
       const score = scores[id] ?? 0;
-      if (score > 0 || !isMinor)
+      if (findsPages || score > 0)
         scores[id] = score + weight * worthInPage(counts[id] ?? 0, (lengths[id] ?? 0) / averageLength);
       counts[id] = 0;
     }

@@ -19,8 +19,6 @@ export interface Term {
 export interface WordTerm extends Term {
   /** Its place among the query's words. */
   position: number;
-  /** A stop word, which only orders the pages that other words have found. */
-  isMinor?: boolean;
 }
 
 const GUESS_IMPORTANCE = 0.5;
@@ -41,7 +39,7 @@ export async function scoreTerms(
   scope: Scope,
   scores: PageScores,
   pause: Pause,
-): Promise<{ words: WordTerm[]; codes: Term[] }> {
+): Promise<{ words: WordTerm[]; stopWords: WordTerm[]; codes: Term[] }> {
   function termIfHeld(word: string, forms: Form[], importance: number): Term[] {
     const isHeld = forms.some((form) => isVisibleWord(scope, form.word));
     return isHeld ? [{ word, ...scores.add(forms, importance) }] : [];
@@ -68,17 +66,15 @@ export async function scoreTerms(
     if (term.found.length > 0) words.push({ word, position: asked.indexOf(word), ...term });
   }
   // Two words alone often name one thing: `down payment` needs its stop word, and `roll back` is also written `rollback`.
-  if (!query.exact && TWO_WORDS.test(asked.join(' '))) {
-    codes.push(...termIfHeld(asked.join(''), [asTyped(asked.join(''))], 1));
-    for (const [position, word] of asked.entries()) {
-      if (!telling.includes(word) && isVisibleWord(scope, word))
-        words.splice(position, 0, { word, position, isMinor: true, ...scores.add([asTyped(word)], 1, true) });
-    }
-  }
+  const pair = !query.exact && TWO_WORDS.test(asked.join(' ')) ? asked : [];
+  if (pair.length > 0) codes.push(...termIfHeld(pair.join(''), [asTyped(pair.join(''))], 1));
+  const stopWords = pair
+    .filter((word) => !telling.includes(word) && isVisibleWord(scope, word))
+    .map((word) => ({ word, position: pair.indexOf(word), ...scores.addToMatches([asTyped(word)]) }));
   const days = query.days
     .slice(0, MAX_DAYS)
     .flatMap((day) => termIfHeld(`${day.month}-${day.day}`, formsOfDay(day, scope), DAY_IMPORTANCE));
-  return { words, codes: [...codes, ...days] };
+  return { words, stopWords, codes: [...codes, ...days] };
 }
 
 /** A long question repeats what it is about. A single letter, digit or ideograph recurs by chance. */

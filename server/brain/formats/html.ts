@@ -7,6 +7,8 @@ import { hasPrivateMark } from './private-marks.ts';
 
 const CHARSET = /<meta[^<>]*charset=["']?(?!utf)([\w-]+)/i;
 
+const pathOf = (address: string): string => address.replace(/[?#].*/s, '');
+
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const declared = CHARSET.exec(bytes.toString('latin1', 0, KB))?.[1];
   const html = await anyText(bytes, declared);
@@ -14,12 +16,11 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const document = plainDocument(path, 'html', text);
   const marks = [text, title, unseen.replaceAll(/^keywords::/gim, 'tags::')];
   const isPrivate = marks.some(hasPrivateMark);
-  const linked = addresses.map((address) => address.replace(/[?#].*/s, ''));
   return {
     ...document,
     title: title || document.title,
     headings,
     private: isPrivate,
-    hiddenTargets: isPrivate ? [...linked, ...writtenPaths(html)] : [],
+    hiddenTargets: isPrivate ? [...addresses.map(pathOf), ...writtenPaths(html)] : [],
   };
 }

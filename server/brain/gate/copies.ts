@@ -80,19 +80,13 @@ function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original
   return isBegun && file.size % BLOCK_BYTES === 0 && clientText.runsIn(file).length === 0;
 }
 
-/** What a file's name adds to that of a hidden one beside it. */
-function remarkOn(file: Place, original: Original): string {
-  const isExtended = kinshipOf(file.path, original.path) === 'extended';
-  return isExtended ? stemOf(file.path).slice(stemOf(original.path).length) : '';
-}
-
 /**
  * An image has no text to compare. A new one is a copy if its name says so after the hidden one's,
  * or if it has the very same size.
  */
-function isNewVersionOfImage(evidence: Evidence, file: Traits, original: Original): boolean {
+function isNewVersionOfImage(evidence: Evidence, file: Traits, original: Original, remark: string): boolean {
   if (![file, original].every(({ path, sketch }) => isAttachment(path) && sketch.length === 0)) return false;
-  const saysSo = COPY_REMARK.test(remarkOn(file, original));
+  const saysSo = COPY_REMARK.test(remark);
   const hasItsSize = file.size === original.size && file.size >= TELLING_BYTES;
   return (saysSo || hasItsSize) && isNewerThan(evidence, file, original);
 }
@@ -113,9 +107,11 @@ export function isCopyOf(evidence: Evidence, file: Traits, original: Original): 
   if (!clientText.hasNamed(file)) {
     if (file.identity === original.identity) return true;
     if (kinship !== 'none' && hasSameBytes(evidence, file, original)) return true;
-    if (isNewVersionOfImage(evidence, file, original)) return true;
+    // What the file's name adds to that of the hidden one beside it.
+    const remark = kinship === 'extended' ? stemOf(file.path).slice(stemOf(original.path).length) : '';
+    if (isNewVersionOfImage(evidence, file, original, remark)) return true;
     // Two devices may each have begun the same note, with no word in common.
-    if (CONFLICT_REMARK.test(remarkOn(file, original))) return true;
+    if (CONFLICT_REMARK.test(remark)) return true;
   }
   if (isTemplate(evidence, file) || (kinship === 'none' && isTemplate(evidence, original))) return false;
   const overlap = overlapOf(file.sketch, original.sketch);

@@ -70,6 +70,7 @@ const WORDINGS: Wording[] = [
       /(?:api|secret|access|private|auth|master|licen[cs]e|recovery|encryption|signing|account|app)[ _-]?$/i,
     endsCompounds: true,
   },
+  { kind: 'key', words: 'totp' },
   { kind: 'key', isVague: true, endsCompounds: true, words: 'secret token' },
   { kind: 'key', isVague: true, words: 'key bearer authorization:_basic schlüssel токен' },
   {

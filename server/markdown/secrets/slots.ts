@@ -48,7 +48,10 @@ const OPENER_BEFORE = /(?<=([([{]|(?<!\w)["'`])[^()[\]{}"'`\r\n]{0,300})/y;
 const CLOSER_OF: Record<string, string> = { '(': ')', '[': ']', '{': '}', '"': '"', "'": "'", '`': '`' };
 const NEXT_CELL = sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}${SPACE}{0,80}\\|${SPACE}{0,80}`);
 const REST_OF_HEADER = /[^\r\n]{0,300}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2000}(?:[\r\n]|$))/y;
-const CELL = /(?:\\\||[^|])*\|?/g;
+const OPENING_BAR = /^[\s>]*\|/;
+/** Around a label that has a cell to itself, and not its row's first. The cells may be divided by tabs. */
+const BEFORE_OWN_CELL = /[^\s|>] *([|\t])[ *]*(?:\w{1,20}[ _])?$/;
+const AFTER_OWN_CELL = /[ *]{0,80}(?:[|\t][^\r\n]{0,300})?(?:\r\n?|\n)/y;
 /** The header row of an HTML table, up to a label in it, and from there to its end. */
 const HTML_HEADER_SO_FAR = /(?<=<tr[ >]((?:(?!<tr[ >])[^]){0,2000}))/iy;
 const REST_OF_HTML_HEADER = /[^<]{0,40}(?:<\/\w{1,6}>){0,3}<\/th>(?!\s{0,80}<td)/iy;
@@ -64,20 +67,47 @@ const TITLE_SO_FAR =
   /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
 const MOST_LINES_BELOW = 60;
 
-const cellsOf = (row: string): RegExpExecArray[] => [...row.replace(/^([\s>]*)\|/, '$1 ').matchAll(CELL)];
+/** Where each of a row's cells starts. */
+function cellStartsIn(row: string, divider: string): number[] {
+  const starts = [divider === '|' ? (OPENING_BAR.exec(row)?.[0].length ?? 0) : 0];
+  for (let at = row.indexOf(divider, starts[0]); at !== -1; at = row.indexOf(divider, at + 1))
+    if (row[at - 1] !== '\\') starts.push(at + 1);
+  return starts;
+}
 
-function* columnBelow(text: string, label: Label, headerSoFar: string, from: number): Generator<Slot> {
-  const column = cellsOf(`${headerSoFar}.`).length - 2;
-  const rows = linesOf(text, from);
-  rows.next();
-  for (const row of rows) {
-    if (CONFLICT_LINE.test(row.text)) continue;
+function endsInLabel(cell: string): boolean {
+  const words = cell.replace(/(?<![\s*|])[\s*|]+$/, '');
+  return labelsIn(words).some(({ end }) => end === words.length);
+}
+
+/** The cells below a label, whose row ends at `from`. Their `closer` divides them. */
+function* columnBelow(
+  text: string,
+  column: Omit<Slot, 'at'> & { closer: string },
+  rowSoFar: string,
+  from: number,
+): Generator<Slot> {
+  const { tie, closer } = column;
+  const place = cellStartsIn(rowSoFar, closer).length - 1;
+  for (const row of linesOf(text, from)) {
+    if (CONFLICT_LINE.test(row.text) || /^[ >|:]*-[ |:+-]*$/.test(row.text)) continue;
     // Another header ends the table too, so that no row is read for more than one.
-    if (!row.text.includes('|') || matchAt(REST_OF_HEADER, text, row.start)) return;
-    const cell = cellsOf(row.text)[column];
-    if (cell)
-      yield { label, tie: 'field', closer: '|', at: row.start + cell.index + cell[0].search(/[^\s>]|$/) };
+    if (!row.text.includes(closer) || matchAt(REST_OF_HEADER, text, row.start)) return;
+    const [start, end] = cellStartsIn(row.text, closer).slice(place, place + 2);
+    const cell = row.text.slice(start, end);
+    if (start === undefined || cell.trim() === '') continue;
+    if (tie === 'nearby' && endsInLabel(cell)) return;
+    yield { ...column, at: row.start + start + cell.search(/[^\s>]|$/) };
   }
+}
+
+/** A header that no Markdown rule marks as one: it is Org's, stands below a title row, or was pasted from a spreadsheet. */
+function* columnBelowPlainRow(text: string, label: Label): Generator<Slot> {
+  const rest = !label.isVague && matchAt(AFTER_OWN_CELL, text, label.end)?.[0];
+  if (!rest) return;
+  const rowSoFar = matchAt(LINE_SO_FAR, text, label.start)?.[1] ?? '';
+  const closer = BEFORE_OWN_CELL.exec(rowSoFar)?.[1];
+  if (closer) yield* columnBelow(text, { label, tie: 'nearby', closer }, rowSoFar, label.end + rest.length);
 }
 
 function* htmlColumnBelow(text: string, label: Label): Generator<Slot> {
@@ -145,13 +175,15 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
   if (label.option) return;
 
   if (!label.isPair && matchAt(REST_OF_HTML_HEADER, text, label.end)) yield* htmlColumnBelow(text, label);
+  if (!matchAt(REST_OF_HEADER, text, label.end)) yield* columnBelowPlainRow(text, label);
   const nextCell = matchAt(NEXT_CELL, text, label.end)?.[0];
   const ending = matchAt(ENDS_LINE, text, label.end)?.[0];
   const lineSoFar = (nextCell ?? ending) && matchAt(LINE_SO_FAR, text, label.start)?.[1];
   if (lineSoFar === undefined) return;
   const isInRow = !label.isPair && (nextCell !== undefined || lineSoFar.includes('|'));
   const header = isInRow ? matchAt(REST_OF_HEADER, text, label.end)?.[0] : undefined;
-  if (header) yield* columnBelow(text, label, lineSoFar, label.end + header.length);
+  if (header)
+    yield* columnBelow(text, { label, tie: 'field', closer: '|' }, lineSoFar, label.end + header.length);
   if (isInRow && nextCell && lineSoFar.includes('|'))
     yield { label, tie: header ? 'nearby' : 'sentence', closer: '|', at: label.end + nextCell.length };
   if (ending && (/[:：]/.test(ending) || ((!label.isVague || label.isPair) && TITLE_SO_FAR.test(lineSoFar))))

@@ -69,6 +69,9 @@ describe('finding', () => {
     '<dt>Password</dt>\n<dd>§</dd>',
     '<table><tr><th>Site</th><th>Password</th><th>Since</th></tr>\n<tr><td>Shop24x</td><td>§</td><td>May2026</td></tr></table>',
     '| Site | <b>Password</b> |\n|---|---|\n| Mail | <code>§</code> |',
+    '| Site | Password |\n|------+----------|\n| Mail | § |\n|------+----------|\n',
+    '| Family logins | | |\n|---|---|---|\n| Site | Password | Day |\n| Shop24x | § | May2026 |',
+    'Site\tPassword\tDay\r\nBank\t\tMay2026\r\nShop24x\t§\tMay2026\r\n',
   ])('markup hides no label in %j', (way) => {
     expect(visibleText(writtenAs(way, 'Xk42!pqrsT'))).toBe(masked(way));
     const pinWay = way.replace(/password/i, 'PIN');

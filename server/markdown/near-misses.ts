@@ -6,7 +6,7 @@ const WORD = /(?:priv(?:ate?|é|e|ad[oa]|at[oa])|confidential)/u.source;
 const ONLY_WORD = new RegExp(`^\\P{L}*${WORD}\\P{L}*$`, 'iu');
 const NOTES = /[ _-]?notes?\b/i;
 /** Nearly every page ends here. */
-const MAY_HOLD_WORD = /priv|confidential|secret|sensitive/i;
+export const MAY_HOLD_WORD = /priv|confidential|secret|sensitive/i;
 
 /** Keys that say who may see a page. `sector: private` says something else. */
 const ACCESS_KEY =
@@ -27,7 +27,7 @@ const FENCE = /^[ \t>]*(?:`{3,}|~{3,})([^`\r\n]*)$/gm;
 
 const MOST_NAMED = 5;
 
-type Signs = Pick<ParsedPage, 'text' | 'bodyStart' | 'properties' | 'tags' | 'links'>;
+export type Signs = Pick<ParsedPage, 'text' | 'bodyStart' | 'properties' | 'tags' | 'links'>;
 
 /** All that a page says that is no private mark, but was probably meant as one. */
 export function nearMissIn({ text, bodyStart, properties, tags, links }: Signs): string | undefined {

@@ -4,9 +4,11 @@ const W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main
 export const paragraph = (text: string, style?: string) =>
   `<w:p>${style ? `<w:pPr><w:pStyle w:val="${style}"/></w:pPr>` : ''}<w:r><w:t>${text}</w:t></w:r></w:p>`;
 
+export const wordPart = (root: string, xml: string) => `<w:${root} ${W}>${xml}</w:${root}>`;
+
 export function docxOf(body: string, otherParts: Record<string, string> = {}) {
   const parts = {
-    'word/document.xml': `<w:document ${W}><w:body>${body}</w:body></w:document>`,
+    'word/document.xml': wordPart('document', `<w:body>${body}</w:body>`),
     ...otherParts,
   };
   return Buffer.from(

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readerOf } from '../../server/brain/formats/table.ts';
-import { canvasOf, docxOf, paragraph } from '../support/format-samples.ts';
+import { canvasOf, docxOf, paragraph, wordPart } from '../support/format-samples.ts';
+import { pdfSaying } from '../support/pdf.ts';
 
 const read = async (path: string, content: string | Buffer) =>
   (await readerOf(path)).read(Buffer.from(content), { path });
@@ -25,6 +26,15 @@ describe('a table', () => {
       'Costs\n\n| a | b |\n| --- | --- |\n| 1\\|2 | 3 |',
     );
   });
+
+  test.each([
+    [',amount\nrent,900\n', '|  | amount |\n| --- | --- |\n| rent | 900 |'],
+    ['Betrag\r\n12,50\r\n1.007,20\r\n', '| Betrag |\n| --- |\n| 12,50 |\n| 1.007,20 |'],
+    ['x,y\n12,50\n', '| x | y |\n| --- | --- |\n| 12 | 50 |'],
+    ['a,b\n1,2,3\n', '| a | b |  |\n| --- | --- | --- |\n| 1 | 2 | 3 |'],
+  ])('keeps each value of %j below its header', async (content, text) => {
+    expect(await textOf('a.csv', content)).toBe(text);
+  });
 });
 
 test('a web page gives its headings, lists and tables, and none of its code', async () => {
@@ -44,6 +54,84 @@ test('a web page gives its headings, lists and tables, and none of its code', as
   expect(await textOf('a.html', 'a<br><img src=b><p>'.repeat(6000))).toContain('a');
   expect(await textOf('a.htm', `${'<div>'.repeat(4000)}deep`)).toBe('deep');
   expect(await textOf('a.html', Buffer.from('<meta charset="koi8-r">\xcd\xc9\xd2', 'latin1'))).toBe('мир');
+});
+
+test.each([
+  ['10<sup>6</sup> on the 1<sup>st</sup><sup></sup> 2', '10^6 on the 1st 2'],
+  ['<del>100 </del><ins>80</ins><s> </s>', '~~100~~ 80'],
+  ['<ol start=5><li>five<li>six</ol>', '5. five\n6. six'],
+  [
+    '<table><tr><th colspan=2>a<th>b<tr><td rowspan=2>c<td>d<td>e<tr><td>f<td>g<tr><td>h</table>',
+    '| a |  | b |\n| --- | --- | --- |\n| c | d | e |\n|  | f | g |\n| h |',
+  ],
+])('%j keeps its meaning', async (html, text) => expect(await textOf('a.html', html)).toBe(text));
+
+test('a PDF gives what was typed into its form and onto its page', async () => {
+  const annotations = [
+    '/Subtype /Widget /FT /Tx /T (f1) /TU (Name) /V (Ann Lee)',
+    '/Subtype /Widget /FT /Tx /T (Empty)',
+    '/Subtype /Widget /FT /Btn /T (Married) /V /Off',
+    '/Subtype /FreeText /Contents (Paid in May)',
+  ];
+  expect(await textOf('a.pdf', pdfSaying('Form', { annotations }))).toBe(
+    'Form\n\nPaid in May\n\nName: Ann Lee',
+  );
+});
+
+const run = (text: string, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
+
+test('a Word document leaves out hidden text, and nothing else without a trace', async () => {
+  const style = '<w:style w:type="character" w:styleId="Hint"><w:rPr><w:vanish/></w:rPr></w:style>';
+  const runs = [
+    run('Due '),
+    run('hidden', '<w:rStyle w:val="Strong"/><w:vanish/>'),
+    run('hint', '<w:rStyle w:val="Hint"/>'),
+    run('on ', '<w:vanish w:val="false"/>'),
+    `<w:fldSimple w:instr="DATE">${run('1 May: ')}</w:fldSimple>`,
+    '<m:oMath xmlns:m="m"><m:r><m:t>x</m:t></m:r></m:oMath>',
+  ];
+  const docx = docxOf(`<w:p>${runs.join('')}</w:p>`, { 'word/styles.xml': wordPart('styles', style) });
+  expect(await textOf('a.docx', docx)).toBe('Due on 1 May: (equation)');
+});
+
+test('a Word document numbers its clauses as Word does', async () => {
+  const level = ([format, pattern], at) =>
+    `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${pattern}"/></w:lvl>`;
+  const levels = [
+    ['upperRoman', 'Part %1'],
+    ['decimal', '%1.%2'],
+    ['lowerLetter', '(%3)'],
+    ['bullet', 'o'],
+  ];
+  const numbering = `<w:abstractNum w:abstractNumId="7">${levels.map(level).join('')}</w:abstractNum>
+    <w:num w:numId="1"><w:abstractNumId w:val="7"/></w:num>
+    <w:num w:numId="2"><w:abstractNumId w:val="7"/>
+      <w:lvlOverride w:ilvl="0"><w:startOverride w:val="14"/></w:lvlOverride></w:num>`;
+  const place = (depth, list = 1) =>
+    `<w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="${list}"/></w:numPr>`;
+  const item = (...at) => `<w:p><w:pPr>${place(...at)}</w:pPr>${run('x')}</w:p>`;
+  const style = `<w:style w:type="paragraph" w:styleId="Heading1"><w:pPr>${place(0)}</w:pPr></w:style>`;
+  const heading = paragraph('x', 'Heading1');
+  const body = [
+    heading,
+    item(1),
+    paragraph('y'),
+    item(1),
+    item(2),
+    item(2),
+    item(3),
+    heading,
+    item(1),
+    item(0, 2),
+    item(0, 2),
+  ];
+  const docx = docxOf(body.join(''), {
+    'word/numbering.xml': wordPart('numbering', numbering),
+    'word/styles.xml': wordPart('styles', style),
+  });
+  expect((await textOf('a.docx', docx)).split(/\n+ */).join('; ')).toBe(
+    '# Part I x; I.1 x; y; I.2 x; (a) x; (b) x; - x; # Part II x; II.1 x; Part XIV x; Part XV x',
+  );
 });
 
 test('a Word document gives its headings and tables', async () => {
@@ -119,7 +207,14 @@ test.each([
   ['a.html', '<meta name="visibility" content="private">'],
   ['a.docx', docxOf(paragraph('#private'))],
   ['a.docx', docxOf(paragraph('a'), { 'word/header1.xml': `<w:hdr>${paragraph('#private')}</w:hdr>` })],
-  ['a.docx', docxOf(paragraph('a'), { 'docProps/core.xml': '<cp:keywords>private</cp:keywords>' })],
+  ['a.docx', docxOf(paragraph('a'), { 'docProps/core.xml': '<cp:keywords>work; private</cp:keywords>' })],
+  [
+    'a.docx',
+    docxOf(paragraph('a'), {
+      'word/footer2.xml': '<w:t>Ann</w:t><w:tab/><w:t>#private</w:t><w:br/><w:t>1</w:t>',
+    }),
+  ],
+  ['a.docx', docxOf(`<w:p>${run('#private', '<w:vanish/>')}</w:p>`)],
   ['a.canvas', canvasOf([{ text: '```' }, { text: '#private' }])],
   ['a.canvas', canvasOf([{ type: 'group', label: '#private' }])],
   ['a.canvas', canvasOf([], [{ label: '#private' }])],
@@ -128,6 +223,25 @@ test.each([
   ['a.canvas', '{"metadata":{"frontmatter":{"tags":["private"]}}}'],
 ])('%s is private, case %#', async (path, content) => {
   expect((await read(path, content)).private).toBe(true);
+});
+
+test.each([
+  ['a.pdf', pdfSaying('Notes\n#private'), '#private'],
+  ['a.pdf', pdfSaying('Notes', { keywords: 'work, private' }), 'tags: work, private'],
+  ['a.pdf', pdfSaying('Notes', { annotations: ['/Subtype /Text /Contents (#private)'] }), '#private'],
+  ['a.pdf', pdfSaying('A private matter', { keywords: 'private equity' }), ''],
+  ['a.html', '<meta name="keywords" content="funds, private equity">', ''],
+  ['a.txt', 'Notes #status/private', '#status/private'],
+  ['a.csv', 'a;b\n1;#status/private', '#status/private'],
+  ['a.org', '* Pay\n#privat\n', '#privat'],
+  ['a.html', '<meta name="keywords" content="status/private">', 'tags: status/private'],
+  [
+    'a.docx',
+    docxOf(paragraph('a'), { 'word/header1.xml': paragraph('Status: Confidential') }),
+    'Status: Confidential',
+  ],
+])('%s is in doubt only for what it says, case %#', async (path, content, nearMiss) => {
+  expect(await read(path, content)).toMatchObject({ private: false, nearMiss });
 });
 
 test.each([

@@ -10,7 +10,7 @@ import { type Document, plainDocument } from '../formats/format.ts';
 import { followsItsPages, isPage } from '../formats/table.ts';
 import { foldersAbove, foldName, nameOf } from '../paths.ts';
 import { openingOf, sketchOf } from './sketch.ts';
-import { isPrivateName, nearMissIn } from '../../markdown/near-misses.ts';
+import { isPrivateName, nearMissIn, type Signs } from '../../markdown/near-misses.ts';
 import { namedAttachments, withPathsMeant } from './named-attachments.ts';
 import { tasksJsonOf } from './stored-tasks.ts';
 import { signatureOf } from './text-signatures.ts';
@@ -81,10 +81,10 @@ function journalNames(slug: string): string[] {
 const RUN_TERMS = 4;
 
 /** A release names all of them, so one more withholds the page again. */
-export function nearMissOf(path: string, page: Parameters<typeof nearMissIn>[0]): string | null {
+export function nearMissOf(path: string, page: Signs & Pick<Document, 'nearMiss'>): string | null {
   const folder = foldersAbove(path).find((each) => isPrivateName(nameOf(each)));
   const name = isPage(path) && isPrivateName(nameOf(path)) && nameOf(path);
-  const all = [folder && `${folder}/`, name, nearMissIn(page)].filter(Boolean);
+  const all = [folder && `${folder}/`, name, page.nearMiss ?? nearMissIn(page)].filter(Boolean);
   return all.length === 0 ? null : all.join(' … ');
 }
 

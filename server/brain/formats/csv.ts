@@ -3,12 +3,14 @@ import { KB } from '../../contract/limits.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { markdownTable } from './markdown-table.ts';
-import { hasPrivateMark } from './private-marks.ts';
+import { marksIn } from './private-marks.ts';
 
 /** In this order on a tie: a comma is the likeliest of them to be part of a value. */
 const DELIMITERS = ['\t', ';', ',', '|'];
 /** Excel's way to name the delimiter. */
 const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
+/** One column of numbers such as `12,50`, below its header. */
+const DECIMAL_COMMAS = /^[^,\n]*(?:\n+-?[\d.]+(?:,\d*)?)+\n*$/;
 const SAMPLE_CHARS = 16 * KB;
 const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true };
 
@@ -28,7 +30,8 @@ function rowsOf(text: string): string[][] {
     agreementOf(parse(sample, { ...LENIENT, delimiter, skip_records_with_error: true }));
   const scores = DELIMITERS.map(score);
   const best = Math.max(...scores);
-  const delimiter = named ?? (best > 0 ? DELIMITERS[scores.indexOf(best)] : undefined) ?? ',';
+  const likeliest = DECIMAL_COMMAS.test(sample) ? ';' : DELIMITERS[scores.indexOf(best)];
+  const delimiter = named ?? (best > 0 ? likeliest : undefined) ?? ',';
   try {
     return parse(text.slice(separatorLine.length), { ...LENIENT, delimiter, ltrim: true });
   } catch (cause) {
@@ -42,10 +45,9 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   // Spreadsheets put a title above the header, in a row of its own.
   const header = Math.max(
     0,
-    rows.findIndex((row) => filledCells(row) > 1),
+    rows.findIndex((row) => filledCells(row.slice(1)) > 0),
   );
   const titles = rows.slice(0, header).map((row) => row.join(' ').trim());
   const text = [...titles, markdownTable(rows.slice(header))].join('\n\n');
-  const isPrivate = hasPrivateMark(fileText) || hasPrivateMark(rows.flat().join('\n'));
-  return { ...plainDocument(path, 'csv', text), private: isPrivate };
+  return { ...plainDocument(path, 'csv', text), ...marksIn(fileText, rows.flat().join('\n')) };
 }

@@ -1,16 +1,23 @@
-import { unzipSync, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import mammoth from 'mammoth';
 import { LIMITS, MB } from '../../contract/limits.ts';
+import { elementsIn, withNumbers } from './docx-numbers.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { htmlText } from './html-text.ts';
-import { hasPrivateMark } from './private-marks.ts';
+import { asTags, marksIn } from './private-marks.ts';
 
 const TOO_LARGE = `Its text unpacks to more than ${LIMITS.unpackedBytes / MB} MB, the limit for one document. Split it.`;
 
+const HIDDEN = /<w:vanish(?: w:val="(?:1|true|on)")? ?\/>/g;
+const WITH_WORDS = /^(?:word\/(?:document|header|footer|comments|footnotes|endnotes)|docProps\/core)[^/]*$/i;
+
+/** XML, by its path in the file. */
+type Parts = Map<string, string>;
+
 /** The document without its images. No part is unpacked beyond the size that it declares. */
-function xmlPartsOf(bytes: Buffer): Record<string, Uint8Array> {
+function xmlPartsOf(bytes: Buffer): Parts {
   let unpacked = 0;
-  return unzipSync(bytes, {
+  const parts = unzipSync(bytes, {
     filter({ name, size, originalSize }) {
       if (!/\.(?:xml|rels)$/i.test(name)) return false;
       unpacked += Math.max(size, originalSize);
@@ -18,13 +25,34 @@ function xmlPartsOf(bytes: Buffer): Record<string, Uint8Array> {
       return true;
     },
   });
+  return new Map(Object.entries(parts).map(([name, xml]) => [name, strFromU8(xml)]));
 }
 
-async function htmlOf(parts: Record<string, Uint8Array>): Promise<string> {
+/** Mammoth would show hidden text, and drop equations and simple fields without a trace. */
+function forMammoth(xml: string): string {
+  return xml
+    .replaceAll(HIDDEN, '<w:highlight w:val="hidden"/>')
+    .replaceAll(/<m:oMath(?:Para)?[ >]/g, '<w:r><w:t>(equation)</w:t></w:r>$&')
+    .replaceAll(/<\/?w:fldSimple[^<>]*>/g, '');
+}
+
+async function htmlOf(parts: Parts): Promise<string> {
+  const styles = elementsIn(parts.get('word/styles.xml'), 'style', 'styleId');
+  const hiddenStyles = [...styles].flatMap(([id, xml]) =>
+    xml.search(HIDDEN) === -1 ? [] : [`p.${id}`, `r.${id}`],
+  );
+  const hidden = ["highlight[color='hidden']", ...hiddenStyles].map((selector) => `${selector} => !`);
+  const files = Array.from(parts, ([name, xml]) => {
+    const isBody = /^word\/document\d*\.xml$/.test(name);
+    return [
+      name,
+      strToU8(forMammoth(isBody ? withNumbers(xml, parts.get('word/numbering.xml'), styles) : xml)),
+    ] as const;
+  });
   const { value } = await mammoth.convertToHtml(
-    { buffer: Buffer.from(zipSync(parts, { level: 0 })) },
+    { buffer: Buffer.from(zipSync(Object.fromEntries(files), { level: 0 })) },
     {
-      styleMap: ["p[style-name='Title'] => h1:fresh"],
+      styleMap: [...hidden, "p[style-name='Title'] => h1:fresh"],
       includeEmbeddedStyleMap: false,
       convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
     },
@@ -32,15 +60,14 @@ async function htmlOf(parts: Record<string, Uint8Array>): Promise<string> {
   return value;
 }
 
-/** The words in headers, footers, comments and the document's keywords, where a private mark counts too. */
-function marginsOf(parts: Record<string, Uint8Array>): string[] {
-  return Object.entries(parts)
-    .filter(([name]) => /^(?:word\/(?:header|footer|comments)|docProps\/core)[^/]*$/i.test(name))
+/** All words, also those in headers, footers, comments, hidden text and the keywords. */
+function wordsIn(parts: Parts): string[] {
+  return [...parts]
+    .filter(([name]) => WITH_WORDS.test(name))
     .map(([, xml]) =>
-      Buffer.from(xml)
-        .toString()
-        .replace('<cp:keywords>', '\ntags:: ')
-        .replaceAll(/<\/(?:w:p|cp:\w+|dc:\w+)>/g, '\n')
+      xml
+        .replace(/<cp:keywords>([^<]*)/, (_, keywords: string) => asTags(keywords))
+        .replaceAll(/<\/(?:w:p|cp:\w+|dc:\w+)>|<w:(?:p?tab|br|cr)\b[^<>]*>/g, '\n')
         .replaceAll(/<[^<>]*>/g, ''),
     );
 }
@@ -49,8 +76,7 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   try {
     const parts = xmlPartsOf(bytes);
     const { text, headings } = htmlText(await htmlOf(parts));
-    const isPrivate = [text, ...marginsOf(parts)].some(hasPrivateMark);
-    return { ...plainDocument(path, 'docx', text), headings, private: isPrivate };
+    return { ...plainDocument(path, 'docx', text), headings, ...marksIn(text, ...wordsIn(parts)) };
   } catch (cause) {
     if (cause instanceof Unreadable) throw cause;
     throw new Unreadable('It is damaged or has a password. Save it again in Word, without one.', { cause });

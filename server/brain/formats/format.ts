@@ -8,6 +8,8 @@ export interface Document extends ParsedPage {
   isVerbatim: boolean;
   /** Of links that are nowhere in `text`, such as those in private rows. They keep their attachments hidden. */
   hiddenTargets: string[];
+  /** What nearly marks it as private, or ''. Without this, `text` is searched for that. */
+  nearMiss?: string;
 }
 
 /**

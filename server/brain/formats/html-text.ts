@@ -18,6 +18,8 @@ interface HtmlText {
 const SKIPPED = /^(?:script|style|template|svg|noscript)$/;
 const BLOCK =
   /^(?:p|div|h[1-6]|li|[uod]l|d[td]|pre|blockquote|section|article|header|footer|nav|aside|main|figure|figcaption|hr|form|address|details|summary|caption|body)$/;
+const STRUCK = /^(?:s|del|strike)$/;
+const MAX_COLUMNS = 100;
 const MAX_LIST_DEPTH = 10;
 /** The parser's time for each element grows with its depth. */
 const MAX_DEPTH = 5000;
@@ -26,12 +28,17 @@ const TOO_DEEP = 'Its elements are nested more than 5,000 deep. Save it again fr
 /** One pass, with no tree. A table inside a table becomes the text of its cell. */
 export function htmlText(html: string): HtmlText {
   const page: HtmlText = { text: '', headings: [], title: '', unseen: '', addresses: [] };
-  const depth = { all: 0, skipped: 0, title: 0, pre: 0, table: 0 };
+  const depth = { all: 0, skipped: 0, struck: 0, title: 0, pre: 0, table: 0 };
   /** For each open list, the number of its last item, or null if it has bullets. */
   const lists: (number | null)[] = [];
   let rows: string[][] = [];
+  /** For each column, the last row that a merged cell covers. */
+  let mergedUntil: number[] = [];
+  /** Keeps the text of a small file small, whatever its merged cells claim. */
+  let emptyCellsLeft = html.length;
   let [words, prefix, href] = ['', '', ''];
   let isInCell = false;
+  let isRaised = false;
   let wasItem = false;
 
   function write(block: string): void {
@@ -74,7 +81,16 @@ export function htmlText(html: string): HtmlText {
     return indent + (number === null ? '- ' : `${number + 1}. `);
   }
 
-  function openInTable(name: string): void {
+  /** Leaves empty the cells that merged ones cover, so that the next one stays in its column. */
+  function placeCell(row: string[], { rowspan, colspan }: Record<string, string>): void {
+    for (; emptyCellsLeft > 0 && (mergedUntil[row.length] ?? 0) >= rows.length; emptyCellsLeft--)
+      row.push('');
+    const end = Math.min(row.length + (Number(colspan) || 1), MAX_COLUMNS);
+    for (let column = row.length; column < end; column++)
+      mergedUntil[column] = rows.length + (Number(rowspan) || 1) - 1;
+  }
+
+  function openInTable(name: string, attributes: Record<string, string>): void {
     if (depth.table !== 1) {
       words += ' ';
       return;
@@ -83,6 +99,7 @@ export function htmlText(html: string): HtmlText {
     endBlock();
     if (name === 'tr' || rows.length === 0) rows.push([]);
     isInCell = name !== 'tr';
+    if (isInCell) placeCell(rows.at(-1) ?? [], attributes);
   }
 
   function onopentag(name: string, attributes: Record<string, string>): void {
@@ -93,14 +110,17 @@ export function htmlText(html: string): HtmlText {
     const address = attributes.href ?? attributes.src;
     if (address) page.addresses.push(address);
     if (BLOCK.test(name) || name === 'table') endBlock();
+    if (STRUCK.test(name)) depth.struck++;
+    isRaised = name === 'sup';
 
     if (name === 'title' || name === 'pre' || name === 'table') depth[name]++;
     else if (name === 'meta') page.unseen += `${attributes.name}:: ${attributes.content}\n`;
     else if (name === 'br') words += '\n';
     else if (name === 'img' && attributes.alt) words += ` ${attributes.alt} `;
     else if (name === 'a') href = /^https?:/i.test(address ?? '') ? (address ?? '') : '';
-    else if (name === 'ul' || name === 'ol') lists.push(name === 'ol' ? 0 : null);
-    else if (name === 'tr' || name === 'td' || name === 'th') openInTable(name);
+    else if (name === 'ul' || name === 'ol')
+      lists.push(name === 'ol' ? (Number(attributes.start) || 1) - 1 : null);
+    else if (name === 'tr' || name === 'td' || name === 'th') openInTable(name, attributes);
     else if (name === 'li' && !isInCell) prefix = itemMarker();
     else if (/^h[1-6]$/.test(name) && !isInCell) prefix = `${'#'.repeat(Number(name[1]))} `;
   }
@@ -109,6 +129,8 @@ export function htmlText(html: string): HtmlText {
     depth.all--;
     if (SKIPPED.test(name)) depth.skipped--;
     if (depth.skipped > 0) return;
+    if (STRUCK.test(name)) depth.struck--;
+    isRaised = false;
     if (BLOCK.test(name)) endBlock();
     if (/^(?:h[1-6]|li)$/.test(name)) prefix = '';
     if (name === 'ul' || name === 'ol') lists.pop();
@@ -116,15 +138,21 @@ export function htmlText(html: string): HtmlText {
     if (depth.table === 1 && /^(?:td|th|table)$/.test(name)) endCell();
     if (depth.table === 1 && name === 'table') {
       write(markdownTable(rows.filter((row) => row.some((cell) => cell.trim() !== ''))));
-      rows = [];
+      [rows, mergedUntil] = [[], []];
     }
     if (name === 'title' || name === 'pre' || name === 'table') depth[name]--;
+  }
+
+  /** Without its marks, 10<sup>6</sup> would read as 106, and a struck price as the real one. */
+  function marked(text: string): string {
+    if (depth.struck > 0) return text.replace(/\S(?:.*\S)?/, '~~$&~~');
+    return isRaised && /^[-−]?\d/.test(text) ? `^${text}` : text;
   }
 
   function ontext(text: string): void {
     if (depth.skipped > 0) return;
     if (depth.title > 0) page.title += text;
-    else words += depth.pre > 0 ? text : text.replaceAll('\n', ' ');
+    else words += depth.pre > 0 ? text : marked(text.replaceAll('\n', ' '));
   }
 
   function oncomment(comment: string): void {

@@ -3,7 +3,7 @@ import { writtenPaths } from './written-paths.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument } from './format.ts';
 import { htmlText } from './html-text.ts';
-import { hasPrivateMark } from './private-marks.ts';
+import { asTags, marksIn } from './private-marks.ts';
 
 const CHARSET = /<meta[^<>]*charset=["']?(?!utf)([\w-]+)/i;
 
@@ -14,13 +14,16 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const html = await anyText(bytes, declared);
   const { text, headings, title, unseen, addresses } = htmlText(html);
   const document = plainDocument(path, 'html', text);
-  const marks = [text, title, unseen.replaceAll(/^keywords::/gim, 'tags::')];
-  const isPrivate = marks.some(hasPrivateMark);
+  const marks = marksIn(
+    text,
+    title,
+    unseen.replaceAll(/^keywords::(.*)/gim, (_, keywords: string) => asTags(keywords)),
+  );
   return {
     ...document,
     title: title || document.title,
     headings,
-    private: isPrivate,
-    hiddenTargets: isPrivate ? [...addresses.map(pathOf), ...writtenPaths(html)] : [],
+    ...marks,
+    hiddenTargets: marks.private ? [...addresses.map(pathOf), ...writtenPaths(html)] : [],
   };
 }

@@ -2,7 +2,7 @@ import { withoutHiddenRows } from '../../markdown/hidden-spans.ts';
 import type { Heading } from '../../markdown/parsed-page.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument } from './format.ts';
-import { hasPrivateMark } from './private-marks.ts';
+import { marksIn } from './private-marks.ts';
 
 const HEADLINE = /^(\*+) +(.{1,300}).*/gm;
 const TITLE = /^#\+title: *(\S.{0,299})/im;
@@ -22,11 +22,12 @@ function headingsOf(text: string): Heading[] {
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const fileText = await anyText(bytes);
   const document = plainDocument(path, 'org', withoutHiddenRows(fileText));
-  const isPrivate = PRIVATE_TAG.test(fileText) || hasPrivateMark(fileText.replaceAll(SETTING, '$1:: '));
+  const marks = marksIn(fileText.replaceAll(SETTING, '$1:: '));
   return {
     ...document,
     title: TITLE.exec(document.text)?.[1]?.trim() ?? document.title,
     headings: headingsOf(document.text),
-    private: isPrivate,
+    private: marks.private || PRIVATE_TAG.test(fileText),
+    nearMiss: marks.nearMiss,
   };
 }

@@ -1,19 +1,50 @@
 import { extractText, getDocumentProxy } from 'unpdf';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
+import { asTags, marksIn } from './private-marks.ts';
 
 const NO_TEXT = 'It holds no text, so only its name can be searched. If it is a scan, run it through OCR.';
 
-async function textOf(bytes: Buffer): Promise<string> {
-  try {
-    const file = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
-    const { text } = await extractText(file).finally(() => file.destroy());
-    return text.join('\n\n');
-  } catch (cause) {
-    throw new Unreadable(`Its text cannot be searched: ${(cause as Error).message}`, { cause });
+type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+
+interface Annotation {
+  subtype: string;
+  contentsObj?: { str: string };
+  fieldName?: string;
+  /** The field's tooltip. */
+  alternativeText?: string;
+  fieldValue?: string | string[] | null;
+}
+
+/** What was typed into a form's field, onto the page or into a note on it. */
+function typedIn({ subtype, contentsObj, fieldName, alternativeText, fieldValue }: Annotation): string {
+  if (subtype === 'Link' || subtype === 'Popup') return '';
+  if (subtype !== 'Widget') return contentsObj?.str ?? '';
+  const value = [fieldValue ?? []].flat().join(', ');
+  // `Off` is a box that is not ticked.
+  return value === '' || value === 'Off' ? '' : `${alternativeText || fieldName}: ${value}`;
+}
+
+async function contentOf(pdf: Pdf): Promise<{ text: string; keywords: string }> {
+  const pages: string[] = [];
+  for (const [at, printed] of (await extractText(pdf)).text.entries()) {
+    const annotations = (await (await pdf.getPage(at + 1)).getAnnotations()) as Annotation[];
+    pages.push(printed, ...new Set(annotations.map(typedIn).filter(Boolean)));
   }
+  const { info } = await pdf.getMetadata();
+  const text = pages.join('\n\n').replaceAll(/\r\n?/g, '\n');
+  return { text, keywords: (info as { Keywords?: string }).Keywords ?? '' };
 }
 
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
-  const text = await textOf(bytes);
-  return { ...plainDocument(path, 'pdf', text), problem: text.trim() === '' ? NO_TEXT : null };
+  try {
+    const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
+    const { text, keywords } = await contentOf(pdf).finally(() => pdf.destroy());
+    const problem = text.trim() === '' ? NO_TEXT : null;
+    // The owner cannot take a mark out of a PDF, such as a book on JavaScript, so it only withholds the file.
+    const marks = marksIn(text, asTags(keywords));
+    const nearMiss = marks.nearMiss || (marks.private ? 'private' : '');
+    return { ...plainDocument(path, 'pdf', text), nearMiss, problem };
+  } catch (cause) {
+    throw new Unreadable(`Its text cannot be searched: ${(cause as Error).message}`, { cause });
+  }
 }

@@ -444,6 +444,12 @@ test('a PDF that was exported from a private page is withheld', async () => {
   expect(await withheld(app)).toEqual(['diary.pdf']);
 });
 
+test('a PDF with a private mark of its own is withheld', async () => {
+  const app = await start({ 'therapy.pdf': pdfSaying('Notes\n#private'), 'menu.pdf': pdfSaying('Soup') });
+  expect(await withheld(app)).toEqual(['therapy.pdf']);
+  expect(await eachReachable(app.client, ['therapy.pdf', 'menu.pdf'])).toEqual([false, true]);
+});
+
 test('a new version of a hidden image is withheld, and another image is not', async () => {
   const scan = 'x'.repeat(30_000);
   const app = await start({ 'diary.md': `${MARK}![[image.png]]`, 'image.png': scan });

@@ -1,0 +1,109 @@
+// Word stores no paragraph's number, only the list and level that it counts in (ECMA-376 part 1, section 17.9).
+
+/** The XML of elements, by their ids. */
+type Elements = Map<string | undefined, string>;
+
+const MOST_LEVELS = 9;
+const MOST_SPELLED = 200;
+const MOST_LABEL_CHARS = 100;
+const ROMAN_UNITS = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix'];
+const ROMAN_TENS = ['', 'x', 'xx', 'xxx', 'xl', 'l', 'lx', 'lxx', 'lxxx', 'xc'];
+const IN_NO_LIST = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="0"/></w:numPr>';
+
+const valueIn = (xml: string | undefined, tag: string): string | undefined =>
+  new RegExp(`<w:${tag} w:val="([^"]*)"`).exec(xml ?? '')?.[1];
+
+export function elementsIn(xml: string | undefined, tag: string, idName: string): Elements {
+  const id = new RegExp(`w:${idName}="([^"]*)"`);
+  const elements = (xml ?? '').split(`<w:${tag} `).slice(1);
+  return new Map(elements.map((each) => [id.exec(each)?.[1], each.split(`</w:${tag}>`, 1).join('')]));
+}
+
+function spelled(count: number, format = ''): string {
+  if (count < 1 || count >= MOST_SPELLED || !/Letter|Roman/.test(format)) return String(count);
+  const letters = format.endsWith('Letter')
+    ? String.fromCharCode(97 + ((count - 1) % 26)).repeat(Math.ceil(count / 26))
+    : `${count >= 100 ? 'c' : ''}${ROMAN_TENS[Math.floor(count / 10) % 10]}${ROMAN_UNITS[count % 10]}`;
+  return format.startsWith('upper') ? letters.toUpperCase() : letters;
+}
+
+interface Level {
+  start: number;
+  format: string | undefined;
+  /** Such as `%1.%2`, for the counts of the first and second level. */
+  pattern: string;
+}
+
+interface List {
+  levels: Level[];
+  /** Lists of one definition count on together. */
+  counts: (number | undefined)[];
+  /** By level, the number at which this list starts anew, until it has. */
+  restarts: (string | undefined)[];
+}
+
+function listsIn(numbering: string | undefined): Map<string | undefined, List> {
+  const byLevel = <Item>(elements: Elements, read: (xml: string | undefined) => Item): Item[] =>
+    Array.from({ length: MOST_LEVELS }, (_, level) => read(elements.get(String(level))));
+  const definitions = new Map<string | undefined, Omit<List, 'restarts'>>();
+  for (const [id, xml] of elementsIn(numbering, 'abstractNum', 'abstractNumId')) {
+    const levels = byLevel(elementsIn(xml, 'lvl', 'ilvl'), (level) => ({
+      start: Number(valueIn(level, 'start') ?? 0),
+      format: valueIn(level, 'numFmt'),
+      pattern: valueIn(level, 'lvlText')?.slice(0, MOST_LABEL_CHARS) ?? '',
+    }));
+    definitions.set(id, { levels, counts: [] });
+  }
+  const lists = new Map<string | undefined, List>();
+  for (const [id, xml] of elementsIn(numbering, 'num', 'numId')) {
+    const definition = definitions.get(valueIn(xml, 'abstractNumId'));
+    const restarts = byLevel(elementsIn(xml, 'lvlOverride', 'ilvl'), (each) =>
+      valueIn(each, 'startOverride'),
+    );
+    if (definition) lists.set(id, { ...definition, restarts });
+  }
+  return lists;
+}
+
+/** Counts one more paragraph. A bullet has no label. */
+function nextLabel({ levels, counts, restarts }: List, depth: number): string | undefined {
+  const level = levels[depth];
+  if (!level) return undefined;
+  counts[depth] = Number(restarts[depth] ?? (counts[depth] ?? level.start - 1) + 1);
+  counts.length = depth + 1;
+  restarts[depth] = undefined;
+  if (level.format === 'bullet') return undefined;
+  return level.pattern.replaceAll(/%(\d)/g, (_, place: string) => {
+    const at = Number(place) - 1;
+    return spelled((counts[at] ??= levels[at]?.start ?? 1), levels[at]?.format);
+  });
+}
+
+/** The document, with each automatic number, such as `7.2` or `(b)`, written out before its paragraph's text. */
+export function withNumbers(document: string, numbering: string | undefined, styles: Elements): string {
+  const lists = listsIn(numbering);
+  const placeIn = (xml: string | undefined): (string | undefined)[] => [
+    valueIn(xml, 'numId'),
+    valueIn(xml, 'ilvl'),
+  ];
+  const placesOfStyles = new Map(Array.from(styles, ([id, xml]) => [id, placeIn(xml)]));
+
+  function numbered(paragraph: string): string {
+    const end = paragraph.lastIndexOf('</w:pPr>');
+    if (end === -1) return paragraph;
+    // A tracked change holds the former properties.
+    const properties = paragraph.slice(0, end).split('<w:pPrChange', 1).join('');
+    const [ownList, ownLevel] = placeIn(properties);
+    const [styleList, styleLevel] = placesOfStyles.get(valueIn(properties, 'pStyle')) ?? [];
+    const list = properties.includes('<w:del ') ? undefined : lists.get(ownList ?? styleList);
+    const label = list && nextLabel(list, Number(ownLevel ?? styleLevel ?? 0));
+    if (label === undefined) return paragraph;
+    const head = paragraph.slice(0, end).replace('<w:pPr>', `<w:pPr>${IN_NO_LIST}`);
+    return head + paragraph.slice(end).replace('</w:pPr>', (tag) => `${tag}<w:r><w:t>${label} </w:t></w:r>`);
+  }
+
+  return document
+    .split(/(?=<w:p[ >])/)
+    .map(numbered)
+    .join('');
+}

@@ -125,6 +125,8 @@ test.each([
   ['the top of the page', '- read\n', '- gym\n', '\n## Tue\n- cook\n'],
   ['its day', '## Mon\n### Log\n- read\n', '- gym\n', '## Tue\n### Log\n- cook\n'],
   ['its section', '## Mon\n- read\n', '### Log\n- gym\n', '## Tue\n- cook\n'],
+  ['its underlined heading', 'Mon\n---\n- read\n', '- gym\n', '\nTue\n---\n- cook\n'],
+  ['its item, below code in an item', '- ```js\n  x\n  ```\n- Ann\n', '\t- allergic\n', '- Bob\n'],
   ['its table', TABLE, '| 2 |\n', '\nTotal\n'],
   ['its table, above another', TABLE, '| 2 |\n', '\n| b |\n|---|\n'],
   ['its callout', '> [!note]\n> one\n', '> two\n', '\nText\n'],
@@ -159,6 +161,7 @@ test('a nested line follows its ticked task, and is refused when the task is gon
 test.each([
   ['keeps the heading of a later item', '\n## Buy\n- milk\n', '- bike\n', '\n## Buy\n- bike\n'],
   ['keeps each heading above it', '# B\n\n## C\n\n- milk\n', '- bike\n', '# B\n\n## C\n\n- bike\n'],
+  ['keeps an underline with its heading', '\nBuy\n---\n- milk\n', '- bike\n', '\nBuy\n---\n- bike\n'],
   ['keeps the head of a later row', `\n${TABLE}`, '| 2 |\n', '\n| a |\n|---|\n| 2 |\n'],
   ['keeps the first line of a callout', '\n> [!tip]\n> one\n', '> two\n', '\n> [!tip]\n> two\n'],
   ['leaves just a new paragraph', '\n## Buy\n- milk\n', '\nMine\n- too\n', '\nMine\n- too\n'],
@@ -169,6 +172,23 @@ test.each([
 ])('taking out an append %s', (_what, appended, mine, left) => {
   const base = '## Sold\n- car\n';
   expect(merge(base + appended, base, base + appended + mine)).toBe(left && base + left);
+});
+
+test.each([
+  ['tags:\n- a\n', '- b\n', 'aliases:\n- z\n', '...'],
+  ['notes: |\n  a\n', '  # b\n', 'done: true\n', '---'],
+])('in %j, the line %j stays with its key', (base, line, mine, closer) => {
+  const page = (yaml: string) => `---\n${yaml}${closer}\nText\n`;
+  expect(merge(page(base), page(base + line), page(base + mine))).toBe(page(base + line + mine));
+});
+
+test.each([
+  ['heading', 'Mon\n---\n', '- read\n', '- gym\n', '## Tue\n'],
+  ['item', '- Ann\n', '  - owes\n', '  - allergic\n', '- Bob\n'],
+  ['table', TABLE, '| 1 |\n', '| 2 |\n', '\nTotal\n'],
+])('an inserted line stays with its %s, however far above that is', (_what, head, old, line, mine) => {
+  const base = `---\na: 1\n---\n${'- far\n'.repeat(200)}\n${head}${old.repeat(200)}`;
+  expect(merge(base, base + line, base + mine)).toBe(base + line + mine);
 });
 
 test('a heading that was put above old lines is taken out, though they have been added to', () => {

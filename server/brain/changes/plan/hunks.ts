@@ -34,13 +34,5 @@ export const inOrderOf = (hunks: Hunk[]): Hunk[] =>
 /** The hunks must be in order, and must not overlap. */
 export function applied<Line>(base: Line[], hunks: Hunk[], linesOf: (hunk: Hunk) => Line[]): Line[] {
   const parts = hunks.flatMap((hunk, at) => [base.slice(hunks[at - 1]?.end ?? 0, hunk.start), linesOf(hunk)]);
-  return [...parts, base.slice(hunks.at(-1)?.end ?? 0)].flat();
-}
-
-export const isHeading = (line: string): boolean => /^\W{0,3}#{1,6} /.test(line);
-
-/** For each line, and for the end, the number of the nearest heading's line above it, or -1. */
-export function headingsAbove(lines: string[]): number[] {
-  let heading = -1;
-  return [heading, ...lines.map((line, at) => (heading = isHeading(line) ? at : heading))];
+  return ([] as Line[]).concat(...parts, base.slice(hunks.at(-1)?.end ?? 0));
 }

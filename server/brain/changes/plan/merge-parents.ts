@@ -2,38 +2,19 @@
 import { groupBy } from '../step.ts';
 import { applied, type Hunk, inOrderOf, isInsertion } from './hunks.ts';
 import { gistOf } from './merge-doubts.ts';
-import { isBlank, type Kind, outlineOf } from './outline.ts';
+import { isFilled, isHead, type Line, outlineOf } from './outline.ts';
 
-interface Line {
-  text: string;
-  kind: Kind;
-  /** The same in every text: its number in the base, or its words if it is new. */
-  id: number | string;
-  parent: Line | undefined;
-  /** The hunk that wrote it. */
-  hunk: Hunk | undefined;
-}
-
-const isFilled = ({ text }: Line): boolean => !isBlank(text);
+const NEAR_LINES = 50;
 
 /** A rewritten line, such as a renamed heading or a ticked task, is still the line that it replaced. */
 function inheritIds(replaced: Line[], written: Line[]): void {
   const old = groupBy(replaced, ({ kind }) => kind);
-  const byGist = new Map(replaced.map((line) => [line.kind + gistOf(line.text), line]));
+  const byGist = new Map(replaced.map((line) => [`${line.kind} ${gistOf(line.text)}`, line]));
   for (const [kind, lines] of groupBy(written, (line) => line.kind)) {
     const inOrder = old.get(kind)?.length === lines.length ? old.get(kind) : undefined;
     for (const [at, line] of lines.entries())
-      line.id = (byGist.get(kind + gistOf(line.text)) ?? inOrder?.[at] ?? line).id;
+      line.id = (byGist.get(`${kind} ${gistOf(line.text)}`) ?? inOrder?.[at] ?? line).id;
   }
-}
-
-function withParents(lines: Pick<Line, 'text' | 'id' | 'hunk'>[]): Line[] {
-  const placed: Line[] = [];
-  for (const [at, { kind, parent }] of outlineOf(lines.map(({ text }) => text)).entries()) {
-    const { text = '', id = '', hunk } = lines[at] ?? {};
-    placed.push({ text, id, hunk, kind, parent: placed[parent] });
-  }
-  return placed;
 }
 
 /** The lines of text that each hunk wrote. */
@@ -44,12 +25,22 @@ function writtenIn(lines: Line[]): Map<Hunk | undefined, Line[]> {
   );
 }
 
+/** The first line of the item, table, callout or block that a line is in, or else the line itself. */
+const topOf = (line: Line): Line =>
+  line.parent && (line.parent.kind !== 'heading' || line.kind === 'inner') ? topOf(line.parent) : line;
+
+/** Far from every hunk only a heading can become a parent, so the other lines there are not outlined again. */
+function markFarLines(base: Line[], hunks: Hunk[]): void {
+  const around = ({ start, end }: Hunk): Line[] =>
+    base.slice(Math.max(0, start - NEAR_LINES), end + NEAR_LINES);
+  const near = new Set(hunks.flatMap(around).map(topOf));
+  for (const line of base)
+    line.isFar = isFilled(line) && topOf(line).kind !== 'heading' && !near.has(topOf(line));
+}
+
 function edited(base: Line[], hunks: Hunk[]): Line[] {
-  const lines = withParents(
-    applied<Pick<Line, 'text' | 'id' | 'hunk'>>(base, hunks, (hunk) =>
-      hunk.lines.map((text) => ({ text, id: text, hunk })),
-    ),
-  );
+  const all = applied(base, hunks, (hunk) => hunk.lines.map((text) => ({ text, id: text, hunk })));
+  const lines = outlineOf(all.filter(({ isFar }) => !isFar));
   for (const [hunk, written] of writtenIn(lines))
     inheritIds(base.slice(hunk?.start, hunk?.end).filter(isFilled), written);
   return lines;
@@ -84,7 +75,7 @@ function writtenOn(now: Line[]): Line[] {
     if (!hunk || line.hunk !== hunk || above?.line === line.parent) return false;
     return line.kind === 'heading' || (line.kind !== 'item' && above?.at !== at - 1);
   });
-  return first ? now.slice(first.at).filter(({ parent }) => (parent?.kind ?? 'heading') === 'heading') : [];
+  return first ? now.slice(first.at).filter(({ parent }) => !parent || parent.kind === 'heading') : [];
 }
 
 export interface Edits {
@@ -126,11 +117,12 @@ function straysOf(base: Line[], { toDo, done, shared }: Edits, order: Hunk[]): L
 function headsOf(base: Line[], strays: Line[], wanted: Line[]): Set<number> {
   const staying = new Set(wanted.map(({ id }) => id));
   const heads = new Set<number>();
-  for (const { id, kind } of new Set(strays.flatMap(parentsOf))) {
-    if (typeof id !== 'number' || staying.has(id) || kind === 'item' || kind === 'fence') continue;
-    heads.add(id);
-    if (base[id - 1]?.text === '') heads.add(id - 1);
-    if (kind === 'table' || base[id + 1]?.text === '') heads.add(id + 1);
+  for (const { id, kind } of new Set(strays.flatMap(parentsOf).filter(isHead))) {
+    if (typeof id !== 'number' || staying.has(id)) continue;
+    let end = id + (kind === 'table' ? 2 : 1);
+    while (base[end]?.kind === 'inner') end++;
+    if (base[end]?.text === '') end++;
+    for (let at = base[id - 1]?.text === '' ? id - 1 : id; at < end; at++) heads.add(at);
   }
   return heads;
 }
@@ -158,9 +150,9 @@ function split(hunk: Hunk, parents: Set<Line['id']>): Hunk[] {
  * comes after what was added at its place, unless that begins something else. A heading, a table's head or a callout's
  * first line is not removed while a later line needs it.
  */
-export function keepingParents(lines: string[], edits: Edits): Hunk[] | null {
-  const base = withParents(lines.map((text, id) => ({ text, id, hunk: undefined })));
+export function keepingParents(base: Line[], edits: Edits): Hunk[] | null {
   const usual = inOrderOf([...edits.done, ...edits.toDo]);
+  markFarLines(base, usual);
   const strays = straysOf(base, edits, usual);
   if (strays.length === 0) return usual;
 

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applied, headingsAbove, type Hunk, hunksBetween, inOrderOf, isHeading } from './hunks.ts';
+import { applied, type Hunk, hunksBetween, inOrderOf } from './hunks.ts';
 import { mayBeMistaken, wasMoved } from './merge-doubts.ts';
 import { keepingParents } from './merge-parents.ts';
+import { headingsAbove, isHeading, outlineOf } from './outline.ts';
 
 /** Past this many differing lines a diff takes too long, and the texts count as wholly different. */
 const MOST_EDITS = 5000;
@@ -118,7 +119,8 @@ export function merge(
   const [base = [], wanted = [], now = []] = [from, to, current].map((text) =>
     markedLike(current, text).split(ending ? /\r\n?|\n/ : '\n'),
   );
-  const headings = headingsAbove(base);
+  const outline = outlineOf(base.map((text, id) => ({ text, id })));
+  const headings = headingsAbove(outline);
   const done = hunksBetween(base, now, mostEdits);
   const all = hunksBetween(base, wanted, mostEdits);
   const toDo = all.flatMap((hunk) => stillToDo(headings, hunk, done, already));
@@ -132,7 +134,7 @@ export function merge(
   const overlaps = inOrder.some((hunk, at) => hunk.start < (inOrder[at - 1]?.end ?? 0));
   if (overlaps || mayBeMistaken(base, headings, toDo, done)) return refused('overlap');
   if (wasMoved(base, all, edits.shared, done)) return refused('moved');
-  const hunks = keepingParents(base, edits)?.map((hunk, at, order) =>
+  const hunks = keepingParents(outline, edits)?.map((hunk, at, order) =>
     withoutSharedHeading(hunk, order[at - 1]),
   );
   if (!hunks) return refused('parent');

@@ -1,75 +1,85 @@
 // What each line of a page belongs to: a heading, a list item or key, a table, a callout, or a fenced block.
+import { scanBlocks } from '../../../markdown/blocks.ts';
+import { bodyStartOf, locateFrontmatter } from '../../../markdown/frontmatter-place.ts';
+import type { Heading, Range } from '../../../markdown/parsed-page.ts';
+import type { Hunk } from './hunks.ts';
 
-export type Kind = 'heading' | 'item' | 'table' | 'callout' | 'fence' | 'text';
-
-export interface Place {
-  kind: Kind;
-  /** The number of the line that it belongs to, or -1. */
-  parent: number;
+export interface Line {
+  text: string;
+  /** The same in every text of a merge: its number in the base, or its words if it is new. */
+  id: number | string;
+  /** The hunk that wrote it. */
+  hunk?: Hunk;
+  /** An `inner` line is part of its parent: fenced code, a heading's underline, or the frontmatter's last line. */
+  kind?: 'heading' | 'item' | 'table' | 'callout' | 'inner';
+  /** A heading has one, also where it is an item, as in Logseq. */
+  level?: number;
+  parent?: Line;
+  isFar?: boolean;
 }
 
-const FENCE = /^[\s>]*(`{3,}(?=[^`]*$)|~{3,})/;
 const ITEM = /^[\s>]*(?:[-*+](?: |$)|\d+[.)] |[\w-]+:\s*$)/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s>|:-]+$/;
 
-export const isBlank = (line: string): boolean => /^[\s>]*$/.test(line);
-
-const levelOf = (line: string): number => /^\uFEFF?(#{1,6}) /.exec(line)?.[1]?.length ?? Infinity;
+export const isFilled = ({ text }: Line): boolean => /[^\s>]/.test(text);
+export const isHead = (line?: Line): boolean => ['heading', 'table', 'callout'].includes(line?.kind ?? '');
+export const isHeading = (text: string): boolean => /#\s/.test(text) && !!blocksOf(text)[0]?.level;
 /** The spaces and quote marks that a line starts with. */
-const indentOf = (line: string): string => /^[ \t>]*/.exec(line)?.[0].replaceAll('\t', '    ') ?? '';
+const indentOf = (text: string): string => /^[ \t>]*/.exec(text)?.[0].replaceAll('\t', '    ') ?? '';
 
-function kindOf(line: string, next: string): Kind {
-  if (levelOf(line) < Infinity) return 'heading';
-  if (FENCE.test(line)) return 'fence';
-  if (/^[\s>]*> ?\[!/.test(line)) return 'callout';
-  if (line.includes('|') && TABLE_RULE.test(next)) return 'table';
-  return ITEM.test(line) ? 'item' : 'text';
+/** The headings and the code of a page, in its order. */
+function blocksOf(page: string): (Range & Partial<Heading>)[] {
+  const { headings, code, unclosed } = scanBlocks(page, bodyStartOf(page));
+  const rest = unclosed?.fence ? [{ start: unclosed.start, end: page.length }] : [];
+  return [...headings, ...code, ...rest].sort((a, b) => a.start - b.start);
 }
 
-/** The number of the line that closes the frontmatter, or -1. */
-function frontmatterEnd(lines: string[]): number {
-  if (!/^\uFEFF?---\s*$/.test(lines[0] ?? '')) return -1;
-  return lines.findIndex((line, at) => at > 0 && line.trimEnd() === '---');
+function kindOf(text: string, next = ''): Line['kind'] {
+  if (/^[\s>]*> ?\[!/.test(text)) return 'callout';
+  if (text.includes('|') && TABLE_RULE.test(next)) return 'table';
+  return ITEM.test(text) ? 'item' : undefined;
 }
 
-interface Open {
-  at: number;
-  kind: Kind;
-  level: number;
-  indent: string;
-}
+export function outlineOf(lines: Line[]): Line[] {
+  const page = lines.map(({ text }) => text).join('\n');
+  const yamlEnd = locateFrontmatter(page)?.end ?? -1;
+  const ahead = blocksOf(page).reverse();
+  const open: { above: Line; indent: string }[] = [];
+  let latest: { opener: Line; end: number } | undefined;
+  let next = 0;
+  return lines.map(({ text, id, hunk }, at): Line => {
+    const start = next;
+    next += text.length + 1;
+    if (start === yamlEnd) return { text, id, hunk, kind: 'inner', parent: open.splice(0)[0]?.above };
+    if (latest && start < latest.end) return { text, id, hunk, kind: 'inner', parent: latest.opener };
+    const block = (ahead.at(-1)?.start ?? next) < next ? ahead.pop() : undefined;
+    const isYaml = start < yamlEnd;
+    const level = block?.level;
+    const kind = isYaml ? 'item' : level && !block.scopeEnd ? 'heading' : kindOf(text, lines[at + 1]?.text);
+    const line: Line = { text, id, hunk, kind, level, parent: undefined, isFar: false };
+    if (block) latest = { opener: line, end: block.end };
+    if (!isFilled(line)) return line;
 
-export function outlineOf(lines: string[]): Place[] {
-  const yamlEnd = frontmatterEnd(lines);
-  const open: Open[] = [];
-  let fence: { at: number; mark: string } | undefined;
-  return lines.map((line, at) => {
-    const isYaml = at <= yamlEnd;
-    if (fence) {
-      const parent = fence.at;
-      if (FENCE.exec(line)?.[1]?.startsWith(fence.mark)) fence = undefined;
-      return { kind: 'text', parent };
-    }
-    if (isBlank(line) || (isYaml && /^\s*#/.test(line))) return { kind: 'text', parent: -1 };
-
-    const level = levelOf(line);
-    // YAML lets a list stand at the indent of its key.
-    const indent = indentOf(line) + (isYaml && /^\s*- /.test(line) ? ' ' : '');
-    const isJoined = lines[at - 1]?.trim() !== '';
-    const holds = (above: Open): boolean => {
-      if (above.kind === 'heading') return level > above.level;
-      if (above.kind === 'table') return isJoined && line.includes('|');
-      if (above.kind === 'callout') return isJoined && /^\s*>/.test(line);
-      return above.kind === 'fence' ? isYaml : indent.startsWith(`${above.indent} `);
-    };
-    const closed = open.findIndex((above) => !holds(above));
-    if (closed !== -1) open.length = closed;
-    const parent = open.at(-1)?.at ?? -1;
-
-    const yamlKind = at === 0 ? 'fence' : 'item';
-    const kind = at < yamlEnd ? yamlKind : kindOf(line, lines[at + 1] ?? '');
-    if (kind === 'fence' && !isYaml) fence = { at, mark: FENCE.exec(line)?.[1] ?? '' };
-    else if (kind !== 'text') open.push({ at, kind, level, indent });
-    return { kind, parent };
+    // The frontmatter's first line holds its keys, and YAML lets a list stand at the indent of its key.
+    const indent = indentOf(text) + (isYaml && at > 0 ? (/^\s*- /.test(text) ? '  ' : ' ') : '');
+    const isJoined = lines[at - 1]?.text.trim() !== '';
+    const closed = open.findIndex(({ above, indent: outer }) => {
+      if (above.kind === 'heading') return kind === 'heading' && Number(level) <= Number(above.level);
+      if (above.kind === 'table') return !isJoined || !text.includes('|');
+      if (above.kind === 'callout') return !isJoined || !/^\s*>/.test(text);
+      return !indent.startsWith(`${outer} `);
+    });
+    const depth = closed === -1 ? open.length : closed;
+    line.parent = open[depth - 1]?.above;
+    if (isYaml && /^\s*#/.test(text)) return line;
+    open.length = depth;
+    if (kind) open.push({ above: line, indent });
+    return line;
   });
+}
+
+/** For each line, and for the end, the number of the nearest heading's line above it, or -1. */
+export function headingsAbove(lines: Line[]): number[] {
+  let heading = -1;
+  return [heading, ...lines.map(({ level }, at) => (heading = level ? at : heading))];
 }

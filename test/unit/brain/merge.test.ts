@@ -175,6 +175,20 @@ test.each([
 });
 
 test.each([
+  ['section', '## Buy\n', '- milk\n', '- bike\n'],
+  ['table', '| a |\n|---|\n', '| 1 |\n', '| 2 |\n'],
+])(
+  'a %s in the middle of a page is taken out, but for its head and a later line',
+  (_what, head, line, mine) => {
+    const page = (middle: string) => `## Sold\n- car\n\n${middle}## Lent\n`;
+    expect(merge(page(`${head}${line}\n`), page(''), page(`${head}${line}${mine}\n`))).toBe(
+      page(`${head}${mine}\n`),
+    );
+    expect(merge(page(`${head}${line}\n`), page(`${head}${line}${mine}\n`), page(''))).toBeNull();
+  },
+);
+
+test.each([
   ['tags:\n- a\n', '- b\n', 'aliases:\n- z\n', '...'],
   ['notes: |\n  a\n', '  # b\n', 'done: true\n', '---'],
 ])('in %j, the line %j stays with its key', (base, line, mine, closer) => {

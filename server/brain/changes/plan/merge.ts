@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { applied, type Hunk, hunksBetween, inOrderOf } from './hunks.ts';
 import { mayBeMistaken, wasMoved } from './merge-doubts.ts';
 import { keepingParents } from './merge-parents.ts';
-import { headingsAbove, isHeading, outlineOf } from './outline.ts';
+import { headingsAbove, isHead, isHeading, type Line, outlineOf } from './outline.ts';
 
 /** Past this many differing lines a diff takes too long, and the texts count as wholly different. */
 const MOST_EDITS = 5000;
@@ -74,14 +74,17 @@ function stillToDo(headings: number[], hunk: Hunk, done: Hunk[], already: Alread
 
 /**
  * A diff counts a paragraph with the blank line below it, but a page's last paragraph with the one above. Where two
- * hunks claim one blank line that way, the upper paragraph takes the blank line above it instead.
+ * hunks claim one blank line that way, the upper paragraph takes the blank line above it instead. So does a section, a
+ * table or a callout that is removed, where the other edit adds to its end.
  */
-function clearOf(others: Hunk[], hunk: Hunk, base: string[]): Hunk {
+function clearOf(others: Hunk[], hunk: Hunk, base: Line[]): Hunk {
   const { start, end, lines } = hunk;
   const isInsertion = start === end && lines.at(-1) === '';
-  const isDeletion = lines.length === 0 && base[end - 1] === '';
-  const canMoveUp = (isInsertion || isDeletion) && base[start - 1] === '';
-  if (!canMoveUp || !others.some((other) => other.start === end - 1 && other.end > end)) return hunk;
+  const isDeletion = lines.length === 0 && base[end - 1]?.text === '';
+  const canMoveUp = (isInsertion || isDeletion) && base[start - 1]?.text === '';
+  const claimsBlank = (other: Hunk): boolean =>
+    other.start === end - 1 && (other.end > end || (isDeletion && other.end < end && isHead(base[start])));
+  if (!canMoveUp || !others.some(claimsBlank)) return hunk;
   return { start: start - 1, end: end - 1, lines: isInsertion ? ['', ...lines.slice(0, -1)] : [] };
 }
 
@@ -126,8 +129,8 @@ export function merge(
   const toDo = all.flatMap((hunk) => stillToDo(headings, hunk, done, already));
   const byStart = new Map(all.map((hunk) => [hunk.start, hunk]));
   const edits = {
-    done: done.map((hunk) => clearOf(toDo, hunk, base)),
-    toDo: toDo.map((hunk) => clearOf(done, hunk, base)),
+    done: done.map((hunk) => clearOf(toDo, hunk, outline)),
+    toDo: toDo.map((hunk) => clearOf(done, hunk, outline)),
     shared: done.filter((hunk) => isDeepStrictEqual(hunk, byStart.get(hunk.start))),
   };
   const inOrder = inOrderOf([...edits.done, ...edits.toDo]);

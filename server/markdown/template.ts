@@ -97,11 +97,12 @@ function quotedFills(
 }
 
 /** A title such as `Ann's review` or `[Draft] plan` would break the frontmatter if it went in as it is. */
-function withTitlesQuoted(template: string, fills: Splice[]): Splice[] {
+function withTitlesQuoted(template: string, placeholders: Range[], fills: Splice[]): Splice[] {
   // To YAML a placeholder is a map, so a word of the same length stands in for each.
-  const words = placeholdersIn(template, false).map(({ written, ...range }) => ({
-    ...range,
-    insert: String(range.start).padEnd(written.length, 'x'),
+  const words = placeholders.map(({ start, end }) => ({
+    start,
+    end,
+    insert: String(start).padEnd(end - start, 'x'),
   }));
   const { map, start: offset = 0, bodyStart = 0 } = readFrontmatter(splice(template, words)) ?? {};
   const inHead = fills.filter(({ start }) => start < bodyStart);
@@ -125,11 +126,12 @@ function withTitlesQuoted(template: string, fills: Splice[]): Splice[] {
  */
 export function fillTemplate(template: string, blanks: Blanks): string {
   const valueOf = blanks.logseq ? logseqValue : obsidianValue;
-  const values = placeholdersIn(template, blanks.logseq).flatMap(({ written, ...range }): Splice[] => {
+  const placeholders = placeholdersIn(template, blanks.logseq);
+  const values = placeholders.flatMap(({ written, ...range }): Splice[] => {
     const insert = valueOf(written, blanks);
     return insert === undefined ? [] : [{ ...range, insert }];
   });
-  const fills = withTitlesQuoted(template, values);
+  const fills = withTitlesQuoted(template, placeholders, values);
   const safe = fills.filter(({ insert }) => PLAIN_DAY.test(insert));
   const dated = splice(template, safe);
   const isSafe = (chosen: Splice[]): boolean => !addsActiveContent(dated, splice(template, chosen));

@@ -102,7 +102,7 @@ function splicePair(
   value: unknown,
 ): string {
   const margin = map ? map.range[0] + start - lineBefore(text, start + map.range[0] + 1).start : 0;
-  const indented = (yaml: string): string => yaml.replaceAll('\n', `\n${' '.repeat(margin)}`);
+  const indented = (yaml: string): string => yaml.replaceAll(/\n(?!\n)/g, `\n${' '.repeat(margin)}`);
   const pair = map?.items.find((item) => isScalar(item.key) && String(item.key.value) === key);
   if (!pair) return insertLines(text, end, ' '.repeat(margin) + indented(pairText(key, value)));
 
@@ -120,8 +120,10 @@ function splicePair(
   const written = pairText('key', node, isBlock ? indentIn(old, margin) : undefined).slice('key:'.length);
   const gap = /^[ \t]+(?=\S)/.exec(old)?.[0] ?? ' ';
   const opening = /^[ \t]+#/.test(old) ? /^\s+(?=#)|^ / : /^ /;
-  const insert = withLineEnding(indented(written.replace(opening, gap)), lineEndingOf(text));
-  return splice(text, [{ start: colon, end: isBlock ? lastLine.end : valueEnd, insert }]);
+  // Where a value becomes a list, its comment stays beside the key.
+  const comment = !isBlock && written.startsWith('\n') ? text.slice(valueEnd, lastLine.end).trimEnd() : '';
+  const insert = comment + withLineEnding(indented(written.replace(opening, gap)), lineEndingOf(text));
+  return splice(text, [{ start: colon, end: isBlock ? lastLine.end : valueEnd + comment.length, insert }]);
 }
 
 /** How far the entries of a list or a map stand in from its key. */

@@ -229,10 +229,42 @@ describe('properties', () => {
     ['a: {b: 1} # why\n', { a: { b: 1, c: 2 } }, 'a: {b: 1, c: 2} # why\n'],
     ['a:\n  # choose one\n  v\n', { a: 'w' }, 'a:\n  # choose one\n  w\n'],
     ['a: | # keep\n  l\n', { a: 'm' }, 'a: m # keep\n'],
+    ['a: | # keep\n  l\n', { a: 'l\nm' }, 'a: |- # keep\n  l\n  m\n'],
+    [
+      'a:\n  b: | # why\n    l\n\n    m\n  c: 1\n',
+      { a: { b: 'l\n\nm\n', c: 2 } },
+      'a:\n  b: | # why\n    l\n\n    m\n  c: 2\n',
+    ],
+    ['  a:\n  - >-\n    l\n\n    m\n', { a: ['l\nm', 'n'] }, '  a:\n  - >-\n    l\n\n    m\n  - n\n'],
+    [
+      'a:\n  007: # why\n  - x\n  b: [ y ]\n',
+      { a: { 7: ['x'], b: ['y'], c: 1 } },
+      'a:\n  007: # why\n  - x\n  b: [ y ]\n  c: 1\n',
+    ],
+    ['a:\n  b: # fill\n  c: 1\n', { a: { b: null, c: 2 } }, 'a:\n  b: # fill\n  c: 2\n'],
+    ['a: # why\nb: x # how\n', { a: ['x'], b: ['y'] }, 'a: # why\n  - x\nb: # how\n  - y\n'],
+    ['a: "2026-01-01"\n', { a: '2026-02-02' }, 'a: "2026-02-02"\n'],
+    ['a:\n  - x\n\n  - y\n', { a: ['y'] }, 'a:\n  - y\n'],
+    [
+      'a:\n  - s: open\n    t: A # lent\n  - s: open\n    t: B # lost\n',
+      { a: [{ s: 'open', t: 'B', u: 1 }] },
+      'a:\n  - s: open\n    t: B # lost\n    u: 1\n',
+    ],
+    [
+      'a:\n  - b:\n      c: 1 # why\n',
+      { a: [{ b: { c: 1, d: 2 } }] },
+      'a:\n  - b:\n      c: 1 # why\n      d: 2\n',
+    ],
   ])('%j with %j is %j', (yaml, changes, expected) => {
     expect(setProperties(front(yaml), changes)).toBe(front(expected));
     const windows = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
     expect(setProperties(windows(front(yaml)), changes)).toBe(windows(front(expected)));
+  });
+
+  test('a very long list that is added to keeps its comments', () => {
+    const items = Array.from({ length: 600 }, (_, at) => `x${at}`);
+    const yaml = `a:\n${items.map((item) => `  - ${item} # why\n`).join('')}`;
+    expect(setProperties(front(yaml), { a: [...items, 'y'] })).toBe(front(`${yaml}  - y\n`));
   });
 
   test('a page with no frontmatter gets one below its BOM', () => {

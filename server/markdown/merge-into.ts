@@ -1,3 +1,4 @@
+import { isScalar } from 'yaml';
 import { appendText, type EditOptions } from './append.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import { readFrontmatter } from './frontmatter.ts';
@@ -32,6 +33,19 @@ export function appendUnder(
   }
 }
 
+/** Written from its value, the content's `version: 1.10` would be `1.1` in the page. */
+function withNumbersSpelled(page: string, content: string): string {
+  const given = readFrontmatter(content)?.map;
+  const { map, start = 0 } = readFrontmatter(page) ?? {};
+  const numbers = (map?.items ?? []).flatMap(({ key, value }) => {
+    const own = given?.get(key, true);
+    if (!isScalar(own) || !isScalar(value) || typeof own.value !== 'number' || own.value !== value.value)
+      return [];
+    return [{ start: start + value.range[0], end: start + value.range[1], insert: own.source ?? '' }];
+  });
+  return splice(page, numbers);
+}
+
 /** Its lists, such as the tags, gain items and lose none. */
 function withPropertiesOf(page: string, content: string, logseq: boolean): string {
   const { fault } = readFrontmatter(content) ?? {};
@@ -45,7 +59,7 @@ function withPropertiesOf(page: string, content: string, logseq: boolean): strin
     if (value === null) return [];
     return [[key, Array.isArray(had) ? [...new Set([...had, ...[value].flat()])] : value]];
   });
-  return setProperties(page, Object.fromEntries(changes), { logseq });
+  return withNumbersSpelled(setProperties(page, Object.fromEntries(changes), { logseq }), content);
 }
 
 /** The heading of the first level that opens a text, if one does. */

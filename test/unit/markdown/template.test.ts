@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { readFrontmatter } from '../../../server/markdown/frontmatter.ts';
+import { mergeInto } from '../../../server/markdown/merge-into.ts';
 import { fillTemplate } from '../../../server/markdown/template.ts';
 
 const filled = (template: string, title: string) =>
@@ -64,4 +65,9 @@ test('titles in the frontmatter do not multiply the time for those in the text',
 
 test('a link to the title is quoted as a whole', () => {
   expect(filled('---\nup: [[{{title}}]]\n---\n', 'Lee, Ann')).toBe('---\nup: "[[Lee, Ann]]"\n---\n');
+});
+
+test("the content's numbers go into a template as they are written", () => {
+  const page = mergeInto('---\nversion: # of the app\n---\n', '---\nversion: 1.10\nagent: 007\n---\n', {});
+  expect(page).toBe('---\nversion: 1.10 # of the app\nagent: 007\n---\n');
 });

@@ -17,7 +17,7 @@ const BRACKETED = new RegExp(
 );
 const TASK = /^[ \t>]{0,99}(?:[-+*]|\d{1,9}[.)])[ \t]{1,9}\[.\]/u;
 /** What Logseq notes on a block for its own use. */
-const BOOKKEEPING = /^(?:id|collapsed|heading|background-color|(?:logseq\.|ls-|hl-|query-|card-).*)$/;
+export const BOOKKEEPING = /^(?:id|collapsed|heading|background-color|(?:logseq\.|ls-|hl-|query-|card-).*)$/;
 const NUMBER = /^-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d+)?$/;
 /** `49,90`, `1.234,5` and `0,125`, which Dataview would read as lists. `12,500` has a separator of thousands. */
 const DECIMAL_COMMA = /^-?(?:0,\d+|[1-9]\d{0,14},\d\d?|[1-9]\d{0,2}(?:\.\d{3}){1,4},\d+)$/;

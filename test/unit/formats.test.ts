@@ -168,6 +168,7 @@ test('a canvas gives its cards by group, and then its edges', async () => {
   expect(await read('a.canvas', canvas)).toMatchObject({
     text: '## Card 1\nAsk [[Ann]] #soon\n\n## Group 1\nLater\n\n### Card 2\nhttps://a.example\n\n## Edges\n- Card 1 "Ask [[Ann]] #soon" ↔ Card 2 "https://a.example": about\n',
     tags: ['soon'],
+    headings: [{}, { text: 'Group 1: Later' }, {}, {}],
     links: [{ target: 'Ann', start: 16 }],
   });
   expect(await textOf('new.canvas', '')).toBe('');

@@ -100,6 +100,9 @@ export function canvasDocument(nodes: CanvasNode[], edges: CanvasEdge[], origin:
     if (file !== '') writeFile(fileLink(file));
     if (file !== '' && text !== '') document.text += '\n';
     const excerpt = writeMarkdown(text);
+    // Search names a card's section, and `Rejected` turns its meaning.
+    const heading = isGroup && excerpt !== '' && document.headings.at(-1);
+    if (heading) heading.text += `: ${excerpt}`;
     const isFileCard = !isGroup && file !== '';
     ends.set(id, isFileCard ? { name: `${name} `, file } : { name: `${name} "${excerpt}"`, file: '' });
   }

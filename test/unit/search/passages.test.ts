@@ -98,6 +98,8 @@ test.each([
   ['iVBO'.repeat(75), ''],
   ['| Rent | 900 |', 'Rent | 900'],
   ['| --- | :-: |', ''],
+  ['logseq.order-list-type:: number', ''],
+  ['status:: open', 'status:: open'],
   ['- [x] Pay ~~Bo~~ Ann', '[x] Pay ~~Bo~~ Ann'],
   [
     'Call `__init__(*args)` on my_file_name, a List<String>, if 2 * 3 * 4 == 2**3',
@@ -250,6 +252,13 @@ describe('a snippet', () => {
     [`2026-08-20\n\nRain.\n\n---\n\n${PARAGRAPHS}`, ''],
     [`2026-08-20\n\nRain.\n\n- - -\n\n${PARAGRAPHS}`, ''],
     [`2026-08-20\n\nRain.\n\n~~~\nls\n~~~\n\n${PARAGRAPHS}`, ''],
+    ...['03.09.26', 'Tuesday 3rd', '**Tue 3/9**', '3.9.', '3 mars 2026'].map((next) => [
+      `2026-08-20\n\nRain.\n\n${next}\n\n${PARAGRAPHS}`,
+      '',
+    ]),
+    [`2026-08-20\n\nSunday was wet.\n\n${PARAGRAPHS}`, '2026-08-20 … '],
+    [`- [[Aug 6th, 2021]]\n\t- Boats\n${`\t\t- ${filler(2)}\n`.repeat(6)}\t\t- `, 'Aug 6th, 2021 … Boats … '],
+    [`- [[Aug 6th, 2021]]\n- Boats\n${`\t- ${filler(2)}\n`.repeat(6)}\t- `, 'Boats … '],
     [`2026-08-20\n\nRain.\n\n## Boats\n\n${PARAGRAPHS}`, ''],
     [`<del>It is red.</del> ${filler(12)} `, ''],
   ])('leads a later paragraph of %j with %j', async (above, lead) => {

@@ -11,12 +11,16 @@ const DAY = new RegExp(
 /** A colon, or a short remark such as `(Berlin)` or `22:15`. Other text makes the day part of a sentence or a message. */
 const AFTER_AN_ENTRYS_DAY = /^(?::|(?:[^.:!?]|:\d){0,30}$)/;
 
+/** A short line that is no sentence, and opens with a weekday or with figures: `Tuesday 3rd`, `3.3.`, `3 mars 2026`. */
+const MAY_BE_A_DAY =
+  /^[[*_ ]*(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|\d\d?[./-] ?\d|\d\d?\.? \p{L}+\.? \d{4}).{0,30}$(?<!\p{L}[.!?])/iu;
+
 /** Whether any line of the text starts with a day. */
 export const hasDayLine = (text: string): boolean => DAY.test(text);
 
 /** The date with which a line opens a journal's entry or a chat's session. */
 export const dayIn: Opener = ({ start, text }) => {
   const day = DAY.exec(text)?.[0];
-  if (!day) return undefined;
+  if (!day) return MAY_BE_A_DAY.test(text.trimEnd()) ? 'unclear' : undefined;
   return AFTER_AN_ENTRYS_DAY.test(text.slice(day.length)) ? { start, text: day } : 'unclear';
 };

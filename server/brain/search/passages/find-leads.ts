@@ -107,10 +107,20 @@ export function leadReader(text: string): (block: Sentence) => Record<'lead' | '
     return opener && !opensTurn(line) && !hasDayLine(line.text) ? opener : undefined;
   }
 
+  /** In an outline, the date of an item holds for all that is nested in it. */
+  function dayOfItemAbove(line: Lead): Lead | undefined {
+    let item = indentOf(line) > 0 && ITEM.test(line.text) ? parent(line) : undefined;
+    for (; item && ITEM.test(item.text); item = indentOf(item) > 0 ? parent(item) : undefined) {
+      const date = dayIn({ start: item.start, text: item.text.replace(ITEM, '') });
+      if (date) return date === 'unclear' ? undefined : date;
+    }
+    return undefined;
+  }
+
   return ({ start, isCode }) => {
     const line = lineAt(text, start);
     const lead = leadOf(line, isCode);
-    const date = isCode ? undefined : day?.(line);
+    const date = isCode ? undefined : (dayOfItemAbove(line) ?? day?.(line));
     return {
       lead: lead && lead.text.length <= MAX_LINE_CHARS ? lead : undefined,
       day: date && date.start !== lead?.start && !hasDayLine(line.text) ? date : undefined,

@@ -23,12 +23,15 @@ export interface Task extends Range {
   text: string;
   /** The nearest one that it stands under. */
   heading: string | undefined;
+  /** The list items that it is nested in, as in `Meeting with Acme > Next steps`. */
+  parent: string | undefined;
   fields: TaskFields;
 }
 
 const MARK = /\[[^\]\r\n\0]\]|TODO|DOING|NOW|LATER|WAITING|WAIT|IN-PROGRESS|STARTED|DONE|CANCELL?ED/u.source;
 const BULLETS = /[ \t>]{0,200}(?:(?:[-+*]|\d{1,9}[.)])[ \t][ \t>]{0,9}){1,9}/u.source;
 const TASK = new RegExp(`^(${BULLETS})(${MARK})[ \\t\\u00a0]+\\S`, 'u');
+const ITEM = new RegExp(`^${BULLETS}`, 'u');
 /** Spares most pages the walk through their lines. */
 const ANY_TASK = new RegExp(`[-+*.)][ \\t]{1,10}(?:${MARK})`, 'u');
 export const LOGSEQ_DETAIL = /^[ \t]+(?:SCHEDULED: |DEADLINE: |[\w-]{1,100}:: )/m;
@@ -70,8 +73,10 @@ const CLOSED: Record<string, TaskStatus> = {
 const TEXT_CHARS = 1000;
 const WRAPPED_CHARS = 4000;
 const KEY_CHARS = 8;
+const PARENT_CHARS = 80;
+const MOST_PARENTS = 3;
 
-interface Found extends Pick<Task, 'start' | 'end' | 'paragraphEnd' | 'line' | 'mark'> {
+interface Found extends Pick<Task, 'start' | 'end' | 'paragraphEnd' | 'line' | 'mark' | 'parent'> {
   /** The end of its first line, or of the markup that wraps from there. */
   textEnd: number;
   furtherLines: string[];
@@ -94,8 +99,27 @@ function roleOf(line: string, taskMargin: string): 'text' | 'property' | 'apart'
 const detailsStart = ({ mark, end, paragraphEnd }: Found): number =>
   mark.startsWith('[') ? end : paragraphEnd;
 
+/** A list item that later lines may be nested in. */
+interface OpenItem {
+  indent: number;
+  text: string;
+}
+
+/** Ends the items that a line is not nested in, and gives its indent. */
+function closeItems(open: OpenItem[], line: string): number {
+  const indent = marginOf(line).replaceAll('\t', '    ').length;
+  while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
+  return indent;
+}
+
+function parentIn(open: OpenItem[]): string | undefined {
+  const names = open.slice(-MOST_PARENTS).map(({ text }) => oneLine(text.slice(0, PARENT_CHARS)));
+  return names.filter(Boolean).join(' > ').toWellFormed() || undefined;
+}
+
 function findTasks(text: string, uncommented: string): Found[] {
   const found: Found[] = [];
+  const open: OpenItem[] = [];
   let above: Line | undefined;
   let line = 0;
   let wrapsUntil = 0;
@@ -107,10 +131,20 @@ function findTasks(text: string, uncommented: string): Found[] {
     const prose = uncommented.slice(current.start, current.end);
     const [, bullets = '', mark] = TASK.exec(prose) ?? [];
     const last = found.at(-1);
+    const indent = /[^\s>\0]/.test(prose) ? closeItems(open, current.text) : 0;
     if (mark) {
       const start = current.start + bullets.length;
       const { end } = current;
-      found.push({ start, end, textEnd: end, paragraphEnd: end, furtherLines: [], line, mark });
+      found.push({
+        start,
+        end,
+        textEnd: end,
+        paragraphEnd: end,
+        furtherLines: [],
+        line,
+        mark,
+        parent: parentIn(open),
+      });
       margin = marginOf(bullets);
       wrapsUntil = start + (TASK_TEXT.exec(uncommented.slice(start, start + WRAPPED_CHARS))?.[0].length ?? 0);
     } else if (last && current.start < wrapsUntil) {
@@ -125,6 +159,8 @@ function findTasks(text: string, uncommented: string): Found[] {
         last.paragraphEnd = current.end;
       }
     }
+    const opening = ITEM.exec(prose)?.[0];
+    if (opening) open.push({ indent, text: current.text.slice(opening.length) });
     above = current;
   }
   return found;
@@ -154,7 +190,7 @@ export function tasksOf(
   if (!ANY_TASK.test(uncommented)) return [];
   const trailAt = trailReader(headings);
   const tasks = findTasks(text, uncommented).map((found): Task => {
-    const { start, end, textEnd, paragraphEnd, furtherLines, line, mark } = found;
+    const { start, end, textEnd, paragraphEnd, furtherLines, line, mark, parent } = found;
     const from = start + mark.length;
     const written = writtenFields(uncommented.slice(from, end));
     const cuts = written
@@ -173,6 +209,7 @@ export function tasksOf(
       status: CLOSED[mark] ?? 'open',
       text: description.slice(0, TEXT_CHARS),
       heading: trailAt(start).at(-1)?.text,
+      parent,
       fields,
     };
   });

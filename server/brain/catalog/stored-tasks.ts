@@ -35,7 +35,7 @@ export function tasksJsonOf(tasks: Task[]): string | null {
       STATUSES.indexOf(task.status),
       task.fields.due ?? NOT_DUE,
       ownTags(task).map(tagKey).join(''),
-      foldName(task.text),
+      foldName(`${task.text} ${task.parent ?? ''}`),
       task,
     ]),
   );

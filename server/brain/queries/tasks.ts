@@ -20,7 +20,7 @@ export interface TaskFilter extends Pick<PageFilter, 'source' | 'folder' | 'tag'
   doneBefore?: string | undefined;
   /** This one or a higher. */
   priority?: Priority | undefined;
-  /** Each must be in the task's text. */
+  /** Each must be in the task's text, or in that of its parent. */
   words: string[];
 }
 

@@ -10,6 +10,13 @@ const HIDDEN = {
 const grant = { profile: 'memory-reader', hiddenFolders: [{ source: null, path: 'Health' }] };
 
 describe('list_tasks', () => {
+  test('tells like tasks apart by the items that they are nested in', async () => {
+    const { client } = await startBrain({ 'a.md': '- Acme\n\t- TODO send it\n- Globex\n\t- TODO send it\n' });
+    expect((await client.call('list_tasks', { query: 'send globex' })).results).toMatchObject([
+      { line: 4, text: 'send it', parent: 'Globex' },
+    ]);
+  });
+
   test('filters by status, day, folder, tag and words, and counts nothing hidden', async () => {
     const { client } = await startBrain(
       {

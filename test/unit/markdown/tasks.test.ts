@@ -80,3 +80,14 @@ test("Logseq's dates count below a task's further lines", () => {
     { text: 'Pay the rent', fields: { due: '2027-01-03' } },
   ]);
 });
+
+test.each([
+  ['- Meeting with [[Acme]]\n\tid:: 1\n\t- Next\n\n\t\t- TODO Pay', 'Meeting with [[Acme]] > Next'],
+  ['1. Acme\r\n   - Notes\r\n     more\r\n   - [ ] Pay', 'Acme'],
+  ['> - Acme\n>\n>   - [ ] Pay', 'Acme'],
+  ['- Acme\n- [ ] Pay', undefined],
+  ['- Acme\n\nLater:\n  - [ ] Pay', undefined],
+  ['```\n- Acme\n```\n  - [ ] Pay', undefined],
+])('the task in %j is nested in %j', (text, parent) => {
+  expect(tasks(text)).toMatchObject([{ text: 'Pay', parent }]);
+});

@@ -17,7 +17,7 @@ export function taskRow(
   view: BrainView,
   task: ListedTask & { page: Pick<PageSummary, 'source' | 'path' | 'slug'> },
 ): object {
-  const { page, key, line, text, status, mark, fields, heading } = task;
+  const { page, key, line, text, status, mark, fields, heading, parent } = task;
   return {
     // The page's id comes first, so that it still works after the page has moved.
     task_id: `${view.cite(page).id}#${key}`,
@@ -29,6 +29,7 @@ export function taskRow(
     ...(!USUAL_MARKS.has(mark) && { mark }),
     ...fields,
     ...(heading && { heading }),
+    ...(parent && { parent }),
   };
 }
 
@@ -49,7 +50,7 @@ export const listTasks = defineTool({
     folder,
     slug: onePage,
     tag,
-    query: queryText.optional().describe("Words in the task's text"),
+    query: queryText.optional().describe('Words in the task or its parent items'),
     source_id: sourceId,
     limit: limit(100, 200),
     offset,

@@ -1,6 +1,7 @@
 import { foldPath } from '../../access/fence.ts';
 import { MONTHS } from '../../markdown/page-date.ts';
 import type { Fact, ParsedPage } from '../../markdown/parsed-page.ts';
+import { namesOf } from '../../markdown/property-values.ts';
 import { simplifiedSlug } from '../../markdown/simplified-slug.ts';
 import { propertyKey } from '../../markdown/typed-properties.ts';
 import { revisionOf } from '../revision.ts';
@@ -43,6 +44,7 @@ export interface Content {
   type: string;
   date: string | null;
   simpleSlug: string;
+  typesJson: string;
   tagsJson: string;
   propertyKeysJson: string;
   /** Each value's JSON, by its `propertyKey`. */
@@ -124,6 +126,7 @@ function contentIn(state: Content['state'], path: string, page: Document): Conte
     type,
     date,
     simpleSlug,
+    typesJson: JSON.stringify([...new Set([type, ...namesOf(properties, 'type')])]),
     tagsJson: JSON.stringify(tags),
     namesJson: JSON.stringify([
       ...new Set([...[...names, ...page.blockNames].map(foldPath), ...names.map(foldName)]),

@@ -21,6 +21,7 @@ export const FILE_FACETS = {
   folder: plain<string>("rtrim(rtrim(path, replace(path, '/', '')), '/')", true),
   title: plain<string>('title'),
   type: plain<string>('type', true),
+  types: listIn('types'),
   date: plain<string | null>('date', true),
   size: plain<number>(VISIBLE_BYTES),
   ctime: plain<number>('ifnull(created_at, updated_at)'),

@@ -33,6 +33,8 @@ const SCHEMA = `
     simple_slug TEXT NOT NULL DEFAULT '',
     title TEXT NOT NULL DEFAULT '',
     type TEXT NOT NULL DEFAULT '',
+    -- A page may state several types. The column above has the first.
+    types TEXT NOT NULL DEFAULT '[]',
     date TEXT,
     -- What the file itself says. A daily note's date is its day instead.
     own_date TEXT,

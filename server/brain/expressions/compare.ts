@@ -64,8 +64,9 @@ export function difference(left: Value, right: Value, run: Run): number {
   if (left === null || right === null) return Number.NaN;
   if (typeof left === 'string' && typeof right === 'string')
     return Number(left > right) - Number(left < right);
-  const a = numberOf(typeof left === 'string' ? readLike(right, left, run) : dateInLink(left));
-  const b = numberOf(typeof right === 'string' ? readLike(left, right, run) : dateInLink(right));
+  const [first, second] = [dateInLink(left), dateInLink(right)];
+  const a = numberOf(typeof first === 'string' ? readLike(second, first, run) : first);
+  const b = numberOf(typeof second === 'string' ? readLike(first, second, run) : second);
   if (a !== null && b !== null) return a - b;
   run.fail(`a ${typeOf(left)} cannot be compared with a ${typeOf(right)}`);
   return Number.NaN;
@@ -81,7 +82,8 @@ export type SortKey = number | string | null;
 
 const BY_NUMBER = new Set<TypeName>(['number', 'boolean', 'date', 'duration']);
 
-export function sortKeyOf(value: Value, run: Run): SortKey {
+export function sortKeyOf(given: Value, run: Run): SortKey {
+  const value = dateInLink(given);
   if (value === null) return null;
   if (Array.isArray(value) && value.length === 1) return sortKeyOf(value[0] ?? null, run);
   if (!BY_NUMBER.has(typeOf(value))) return textOf(value, run).replaceAll(/\[\[|\]\]/g, '') || null;

@@ -34,6 +34,8 @@ declare class Jsep {
 }
 
 const OPERATORS = new Set(['||', '&&', '==', '!=', '<', '<=', '>', '>=', '+', '-', '*', '/', '%']);
+/** It would be read as a subtraction. */
+const BARE_DATE = /^\d{4}-\d\d-\d\d/;
 const NUMBER = /(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?/iy;
 /** Dataview's way to write a link. A list of lists has a comma or a quote, or only numbers. */
 const WIKILINK = /\[\[((?![\d.\s]*\])[^[\],"']+)\]\]/y;
@@ -102,6 +104,7 @@ class Parser extends (jsep as unknown as { Jsep: typeof Jsep }).Jsep {
 
   override gobbleNumericLiteral(): Node {
     const at = this.index;
+    if (BARE_DATE.test(this.expr.slice(at))) this.throwError('Put a date in quotes, such as "2026-03-16"');
     NUMBER.lastIndex = at;
     const [raw] = NUMBER.exec(this.expr) ?? this.throwError('Unexpected .');
     this.index += raw.length;

@@ -11,7 +11,11 @@ import type { Sight } from '../gate/sight.ts';
 import { assertGranted } from './refusals.ts';
 import { termQuery } from '../catalog/terms.ts';
 
-const FOLDED_TYPE: Facet<string, string> = { ...FILE_FACETS.type, name: 'folded type', parse: foldPath };
+const FOLDED_TYPES: Facet<string, string[]> = {
+  ...FILE_FACETS.types,
+  name: 'folded types',
+  parse: (json, id) => FILE_FACETS.types.parse(json, id).map(foldPath),
+};
 
 /** A source and a folder are a smaller fence, whose mask is kept like any other. */
 export function narrowed(fence: Fence, { source, folder }: PageFilter): Fence {
@@ -48,7 +52,7 @@ function keepWhere<Value>(
 function ofTypes(facets: Facets, mask: Mask, { types = [] }: PageFilter): Mask {
   if (types.length === 0) return mask;
   const wanted = types.map(foldPath);
-  return keepWhere(mask, facets.column(FOLDED_TYPE), (type) => wanted.includes(type));
+  return keepWhere(mask, facets.column(FOLDED_TYPES), (own) => own.some((type) => wanted.includes(type)));
 }
 
 function updatedAfter(facets: Facets, mask: Mask, { updatedAfter: time }: PageFilter): Mask {
@@ -75,7 +79,7 @@ function dated(facets: Facets, mask: Mask, filter: PageFilter): Mask {
 export async function readyToFilter({ facets }: IndexParts, sight: Sight, filter: PageFilter): Promise<void> {
   const isDated = (filter.since ?? filter.until) !== undefined;
   const columns = [
-    filter.types?.length && facets.column(FOLDED_TYPE),
+    filter.types?.length && facets.column(FOLDED_TYPES),
     isDated && facets.column(FILE_FACETS.date),
     (isDated || filter.updatedAfter !== undefined) && facets.column(FILE_FACETS.mtime),
   ];

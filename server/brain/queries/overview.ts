@@ -1,7 +1,7 @@
 import { FILE_FACETS } from '../catalog/file-facets.ts';
 import type { PageFilter } from '../catalog/page-filter.ts';
 import type { Sight } from '../gate/sight.ts';
-import { filteredMask, narrowed } from './filter.ts';
+import { filteredMask, narrowed, withoutTemplates } from './filter.ts';
 import type { IndexParts } from './parts.ts';
 import {
   checkedCount,
@@ -55,9 +55,10 @@ export async function overview(parts: IndexParts, sight: Sight, filter: PageFilt
     const folders = await tally(own, facets.column(FILE_FACETS.folder), folderInside);
     sources.push({ source, pages: countOf(own), folders: namesOf(folders) });
   }
-  const tags = namesOf(await tally(mask, facets.column(FILE_FACETS.tags), (names) => names));
-  const types = namesOf(await tally(mask, facets.column(FILE_FACETS.type), (type) => [type]));
-  const properties = namesOf(await tally(mask, facets.column(FILE_FACETS.propertyNames), (names) => names));
+  const notes = withoutTemplates(parts, sight, mask, filter);
+  const tags = namesOf(await tally(notes, facets.column(FILE_FACETS.tags), (names) => names));
+  const types = namesOf(await tally(notes, facets.column(FILE_FACETS.types), (names) => names));
+  const properties = namesOf(await tally(notes, facets.column(FILE_FACETS.propertyNames), (names) => names));
   await confirmAll(parts, sight, [...witnesses]);
   return { sources, tags, types, properties, languages: engine.languagesIn(mask) };
 }

@@ -20,9 +20,10 @@ type Outcome<Name> = Extract<Loaded, { outcome: Name }>;
 // Editors save by replacing the file, which gives it a new time of birth: the earliest is kept.
 const PUT_FILE = `
   REPLACE INTO files (id, source, path, folded, state, problem, stamp, digest, identity, size, updated_at, created_at,
-                      simple_slug, title, type, date, tags, property_keys, near_miss, is_attachment, is_further, own_date)
+                      simple_slug, title, type, date, tags, property_keys, near_miss, is_attachment, is_further, own_date,
+                      types)
   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ifnull((SELECT min(created_at, ?12) FROM files WHERE id = ?1), ?12),
-          ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22)`;
+          ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23)`;
 
 const PUT_TASKS = `
   INSERT INTO tasks SELECT f.id, source || '/' || f.path, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4
@@ -121,6 +122,7 @@ export function catalogWriter(
       Number(isAttachment(path)),
       Number(isFurther(path)),
       content.date,
+      content.typesJson,
     );
     orders.note(id);
     facets.note(id);

@@ -238,3 +238,32 @@ test("SQL's directions and Dataview's links are understood, and a count comes wi
     groups: [{ key: 'book', count: 4 }],
   });
 });
+
+test('a date counts however a page gives it, and one without quotes is refused', async () => {
+  const { client } = await startBrain({
+    'a.md': '---\ndate: 2026-09-02\nlast: "[[2022-04-01]]"\n---\n',
+    '2026-12-30.md': '---\nlast: 2026-09-01\n---\n',
+    'c.md': '---\ndate: 2026-01-05\nlast: "[[2027-01-01]]"\n---\n',
+  });
+  const found = async (input) => (await client.call('query', input)).results.map(({ slug }) => slug);
+  expect(await found({ sort: ['-date'] })).toEqual(['2026-12-30', 'a', 'c']);
+  expect(await found({ sort: ['last desc'] })).toEqual(['c', '2026-12-30', 'a']);
+  expect(await found({ where: 'last < "2023-01-01"' })).toEqual(['a']);
+  expect(JSON.stringify(await client.refusal('query', { where: 'last > 2026-06-01' }))).toContain(
+    'Put a date in quotes',
+  );
+});
+
+test('a page has each type that it states, and the overview counts what a query finds', async () => {
+  const { client } = await startBrain({
+    'a.md': '---\ntype: [park, Shrine]\n---\n',
+    'b.md': 'type:: [[Shrine]]\n',
+    'Templates/actor.md': '---\ntype: Actor\n---\n',
+    '.obsidian/templates.json': '{"folder": "Templates"}',
+  });
+  expect((await client.call('query', { type: 'shrine' })).total).toBe(2);
+  expect((await client.call('get_overview', {})).types).toEqual([
+    { name: 'Shrine', pages: 2 },
+    { name: 'park', pages: 1 },
+  ]);
+});

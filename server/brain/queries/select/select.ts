@@ -55,6 +55,9 @@ export interface Selected {
 /** Less of a page than this is of little use, so the pages that do not fit wait for the next answer. */
 const LEAST_CONTENT_BYTES = 2000;
 const ROW_FRAME_BYTES = 200;
+/** A row's `date` may come from its page's name, as a daily note's does, so a sort by `date` takes that too. */
+const ONLY_DATE = /(?<=^\s*-?\s*)date(?=(?: asc| desc)?$)/i;
+const ANY_DATE = 'if(date, date, file.date)';
 
 async function evaluationFor(parts: IndexParts, sight: Sight, now: number): Promise<Evaluation> {
   const { Evaluation } = await import('./evaluation.ts');
@@ -100,7 +103,8 @@ export async function select(parts: IndexParts, sight: Sight, asked: Selection):
   const evaluation = hasExpression ? await evaluationFor(parts, sight, asked.now) : undefined;
   const where = asked.where && evaluation?.compile(asked.where);
   const groupBy = asked.groupBy && evaluation?.compile(asked.groupBy);
-  const sort = asked.sort?.flatMap((source) => evaluation?.compileSort(source) ?? []) ?? [];
+  const sort =
+    asked.sort?.flatMap((source) => evaluation?.compileSort(source.replace(ONLY_DATE, ANY_DATE)) ?? []) ?? [];
   const fields: Fields = evaluation
     ? (asked.fields ?? []).map((each) => [each, evaluation.compile(each)])
     : [];

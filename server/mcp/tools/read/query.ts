@@ -106,7 +106,7 @@ function adviceFor(hasWords: boolean, where: string | undefined): string {
   if (hasWords)
     return 'No page matches. Try other words or fewer filters; get_overview shows the languages in use.';
   if (where)
-    return 'No page passes. == minds letter case. group_by shows the values of a property, and get_overview the tags and types.';
+    return 'No page passes. == minds letter case, and contains on a list takes a whole item. group_by shows the values of a property, and get_overview the tags and types.';
   return 'No page passes. get_overview shows the folders, types and tags in use.';
 }
 
@@ -117,7 +117,7 @@ export const query = defineTool({
     'Answers a question about many pages in one call: filter, sort, count or tabulate them by property, tag, link ' +
     'or date, with or without search words. include_content adds their text. where, fields, sort and group_by take ' +
     'Obsidian Bases expressions over frontmatter and key:: value fields: rating >= 7 && file.hasTag("book"); ' +
-    'note["due date"] < today() + "7d"; author.contains("Le Guin"); file.hasLink("Page"); ' +
+    'note["due date"] < today() + "7d"; author.toString().contains("Le Guin"); file.hasLink("Page"); ' +
     'file.backlinks.isEmpty() for orphans; file.unresolved for broken links. Also file.name, folder, tags, links, ' +
     'mtime, ctime and properties (all of them).',
   scope: 'read',

@@ -6,9 +6,6 @@ import { makeDisk, scratchFolder } from '../../support/disk.ts';
 
 const PATHS = Array.from({ length: 2200 }, (_, at) => `${at}.bin`);
 
-/** Holds this thread, so that it hears nothing meanwhile. */
-const block = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
-
 // Other systems report saves in batches of their own.
 test.runIf(process.platform === 'linux').each([
   { saves: 'saves by others', expected: [], atOnce: 100, rescans: true },
@@ -38,12 +35,15 @@ test.runIf(process.platform === 'linux').each([
     await scanner.catchUp();
     const wholeScanEnded = vi.spyOn(index.parts.folders, 'metAllOf');
 
+    // With a real clock, a stall of this process would pass for a pause between the saves.
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
     scanner.expectSaves(expected);
     for (let at = 0; at < PATHS.length; at += atOnce) {
       for (const path of PATHS.slice(at, at + atOnce)) writeFileSync(disk.path(path), '');
-      block(5);
       await nextTurn();
+      vi.advanceTimersByTime(5);
     }
+    vi.useRealTimers();
     await scanner.catchUp();
     expect(wholeScanEnded.mock.calls.length > 0).toBe(rescans);
   },

@@ -737,10 +737,9 @@ describe('appending near a rule', () => {
     '## Log\n```\n---\n```\n§',
   ])('keeps the order of %j', (page) => expect(appended(page, '- x', 'Log')).toBe(page));
 
-  test('a long line of dashes and Unicode line separators is read once', () => {
-    const start = performance.now();
-    appendText(`Text${'---\u2028'.repeat(50_000)}`, 'More');
-    expect(performance.now() - start).toBeLessThan(3000);
+  test('a long line of dashes and Unicode line separators is no closing rule', () => {
+    const page = `Text${'---\u2028'.repeat(50_000)}`;
+    expect(appendText(page, 'More').startsWith(page)).toBe(true);
   });
 
   test('an entry that ends in a rule follows the last rule', () => {

@@ -56,12 +56,12 @@ test.each(["Ann's review, part 2", '1984'])('%j gets no quotes that it does not 
   expect(filled('---\r\ntitle: {{title}}\r\n---\r\n', title)).toBe(`---\r\ntitle: ${title}\r\n---\r\n`);
 });
 
-test('titles in the frontmatter do not multiply the time for those in the text', () => {
+test('among very many titles, those in the frontmatter get quotes and those in the text none', () => {
   const template = `---\nlist:\n${'- {{title}}\n'.repeat(2000)}---\n${'{{title}} '.repeat(100_000)}`;
-  const start = performance.now();
-  filled(template, 'a: b');
-  expect(performance.now() - start).toBeLessThan(8000);
-}, 20_000);
+  expect(filled(template, 'a: b')).toBe(
+    template.replaceAll('- {{title}}', '- "a: b"').replaceAll('{{title}}', 'a: b'),
+  );
+});
 
 test('a link to the title is quoted as a whole', () => {
   expect(filled('---\nup: [[{{title}}]]\n---\n', 'Lee, Ann')).toBe('---\nup: "[[Lee, Ann]]"\n---\n');

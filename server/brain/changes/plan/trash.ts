@@ -52,8 +52,8 @@ export async function restore(job: Job, { slug, source: named }: Target): Promis
   if (!found) {
     throw new AppError(
       'page_not_found',
-      'There is no deleted page with this slug.',
-      'Pass the slug exactly as delete_page gave it.',
+      'There is no deleted page with this slug that can be restored.',
+      'Pass the slug exactly as delete_page gave it. If the trash was emptied or its folder is gone, ask the owner to undo the delete.',
     );
   }
   const { settings: source, step } = found;

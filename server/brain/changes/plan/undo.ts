@@ -18,12 +18,11 @@ import { linksToFollow } from './written-links.ts';
 import { relinked, workOn } from './rewrite-page.ts';
 import type { FileText } from './uncovered.ts';
 
-function conflict(why: string): AppError {
-  return new AppError(
-    'undo_conflict',
-    `${why} Nothing was changed.`,
-    "Undo the later change first, or take the old text from this change's diff.",
-  );
+function conflict(
+  why: string,
+  remedy = "If a later change did that, undo it first. Otherwise take the old text from this change's diff.",
+): AppError {
+  return new AppError('undo_conflict', `${why} Nothing was changed.`, remedy);
 }
 
 const alreadyUndone = (): AppError =>
@@ -98,9 +97,8 @@ function assertHasFolder(
 ): void {
   if (to === null || to === from || isInTrash(to) || isFolder(folder, folderOf(to))) return;
   if (!parts.sources.get(source)?.hidden.length || history.folders.accountsFor({ id, folder }, to)) return;
-  throw new AppError(
-    'undo_conflict',
-    `The folder "${folderOf(to)}" is gone, and may be hidden under another name. Nothing was changed.`,
+  throw conflict(
+    `The folder "${folderOf(to)}" is gone, and may be hidden under another name.`,
     'Make the folder again, hide it if it should be hidden, and retry.',
   );
 }
@@ -163,7 +161,7 @@ export async function planUndo(
   sources: readonly StoredSource[],
   id: string,
 ): Promise<Plan> {
-  const { log } = workspace.history;
+  const { log, refs } = workspace.history;
   const entry = log.get(id);
   if (log.wasTakenOut(entry.id)) throw alreadyUndone();
   const pause = takingTurns();
@@ -191,7 +189,13 @@ export async function planUndo(
   }
   // A change that an undo did not find may have come back since, as from a git stash.
   if (entry.undoneAt !== null && steps.length === 0) throw alreadyUndone();
-  if (deleted === pages.size) throw conflict(`"${slugOf(entry.to ?? '')}" was deleted since.`);
+  if (deleted === pages.size) {
+    const path = refs.locate(made[0]?.ref ?? '')?.path ?? entry.to ?? '';
+    throw conflict(
+      `"${slugOf(path)}" was deleted since, or moved out of the source "${entry.source}".`,
+      `Put it back at "${path}" and retry, or take the old text from this change's diff.`,
+    );
+  }
   return {
     kind: 'undo',
     steps,

@@ -14,7 +14,7 @@ import { groupBy, type Plan, type Step } from '../step.ts';
 import type { Workspace } from './job.ts';
 import { exactTarget, isByName } from './link-targets.ts';
 import { type PagePast, pastOf, type Present, presentOf, textWithoutChange } from './page-past.ts';
-import { linksToFollow } from './written-links.ts';
+import { linksInto, linksToFollow } from './written-links.ts';
 import { relinked, workOn } from './rewrite-page.ts';
 import type { FileText } from './uncovered.ts';
 
@@ -104,14 +104,13 @@ function assertHasFolder(
 }
 
 /** Takes back the move of a file whose contents were never read. */
-function moveBack(workspace: Workspace, entry: Entry, step: KeptStep): Step | 'deleted' | 'done' {
+function moveBack(workspace: Workspace, entry: Entry, step: KeptStep): Step | 'deleted' {
   const path = workspace.history.refs.locate(step.ref)?.path;
   if (path === undefined || !entryAt(step.folder, path)) return 'deleted';
-  const to = wayBack(entry, step, pastOf(workspace, step), path);
-  return to === path ? 'done' : { ...step, from: path, to };
+  return { ...step, from: path, to: wayBack(entry, step, pastOf(workspace, step), path) };
 }
 
-/** The step that takes one page back, or why there is none. */
+/** The step that takes one page back, which may have nothing left to do, or why there is none. */
 async function reverse(
   workspace: Workspace,
   entry: Entry,
@@ -148,11 +147,30 @@ async function reverse(
   const isAsLeft = past.steps[0]?.id === entry.id && before === first.after;
   const known = isAsLeft ? first.before : await textWithoutChange(past, entry.id, before);
   const after = await textWithout(workspace, done, past, present, known);
-  if (after === before && to === path) return 'done';
+  if (after === before && to === path) return { ref, source, folder, from: path, to, before, after };
   const isEditedSince = before !== done.at(-1)?.after && known === undefined;
   if (isEditedSince && after !== null && to !== null && isEditable(to) && !isInTrash(to))
     await assertStaysHidden(workspace, done, present, { path: to, text: after });
   return { ...seen, ref, source, folder, from: path, to: after === null ? null : to, before, after };
+}
+
+/** A file that the owner has moved on stays there, so links to it and in it must not be written for its old place. */
+async function assertLinksHold(
+  { parts }: Workspace,
+  moved: Map<KeptStep, Step>,
+  steps: Step[],
+): Promise<void> {
+  const rewritten = new Set(steps.filter(({ before, after }) => before !== after).map(({ from }) => from));
+  for (const [made, { source, to: path }] of moved) {
+    if (path === null || path === made.from) continue;
+    const breaksItsOwn = rewritten.has(path) && folderOf(path) !== folderOf(made.from ?? '');
+    const links = await linksInto(parts, source, [path]);
+    if (!breaksItsOwn && !links.some((link) => rewritten.has(link.path))) continue;
+    throw conflict(
+      `"${slugOf(made.to ?? '')}" was moved to "${slugOf(path)}" since, and the undo would break links that work now.`,
+      `Move it back to "${made.to}" and retry, or leave it as it is.`,
+    );
+  }
 }
 
 /** Takes a change back, whole or not at all. Later edits are merged in, and never discarded. */
@@ -176,12 +194,15 @@ export async function planUndo(
 
   const pages = groupBy(made, ({ ref }) => ref);
   const steps: Step[] = [];
+  const moved = new Map<KeptStep, Step>();
   let deleted = 0;
   for (const done of pages.values()) {
     await pause();
     const step = await reverse(workspace, entry, done, pages.size === 1);
     if (step === 'deleted') deleted++;
     if (typeof step === 'string') continue;
+    if (entry.kind === 'move' && done[0].from !== done[0].to) moved.set(done[0], step);
+    if (step.from === step.to && step.before === step.after) continue;
     if (isBlocked(step.folder, step))
       throw conflict(`Another page now has the slug "${slugOf(step.to ?? '')}".`);
     assertHasFolder(workspace, entry, step);
@@ -196,6 +217,7 @@ export async function planUndo(
       `Put it back at "${path}" and retry, or take the old text from this change's diff.`,
     );
   }
+  await assertLinksHold(workspace, moved, steps);
   return {
     kind: 'undo',
     steps,

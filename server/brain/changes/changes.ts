@@ -2,7 +2,7 @@ import type { Change, FileDiff, UndoReport } from '../../contract/calls/changes.
 import { AppError } from '../../contract/errors.ts';
 import { slugOf } from '../formats/slug.ts';
 import type { ChangeLog, Entry } from './history/change-log.ts';
-import { type ChangeDeps, OUTDATED } from './pipeline.ts';
+import type { ChangeDeps } from './pipeline.ts';
 import { headlineOf } from './step.ts';
 
 /** What the owner can do with the changes that clients made. */
@@ -36,7 +36,6 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
       () => planner.ask((worker) => worker[how](store.state.sources, id)),
       async (plan) => {
         const { id: parent, connectionId, clientName, tool } = log.get(id);
-        if (plan.kind === 'undo' && log.wasTakenOut(parent)) return OUTDATED;
         if (plan.steps.length > 0)
           return pipeline.commit({ ...plan, parent, at: now(), connectionId, clientName, tool });
         if (plan.kind === 'undo') log.setUndone(parent, now());
@@ -54,13 +53,14 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
     undo: (id) => amend(id, 'planUndo'),
     async undoSince(first) {
       const report: UndoReport = { undone: [], refused: [] };
+      // Those that are undone too, since git may have brought them back.
       for (const { id, slug } of log.since(log.get(first)).map(describe)) {
         try {
           await amend(id, 'planUndo');
           report.undone.push(id);
         } catch (error) {
           if (!(error instanceof AppError)) throw error;
-          report.refused.push({ id, slug, message: error.message });
+          if (error.code !== 'already_undone') report.refused.push({ id, slug, message: error.message });
         }
       }
       return report;

@@ -81,11 +81,9 @@ export interface ChangeLog {
   /** Throws `change_not_found`. */
   get(id: string): Entry;
   list(query: { connectionId?: string | undefined; before?: string | undefined; limit: number }): Entry[];
-  /** The connection's changes from this one on that are not undone, newest first. */
+  /** The connection's changes from this one on, newest first. */
   since(entry: Entry): Entry[];
   fixesOf(id: number): Entry[];
-  /** False too for a change that counts as undone because nothing of it was left. */
-  wasTakenOut(id: number): boolean;
   pending(): Entry[];
   /** Deletes of a page at this path that were not undone, newest first. */
   deletesOf(source: string, paths: string[]): Entry[];
@@ -226,13 +224,8 @@ export function changeLog(db: Database): ChangeLog {
         limit,
       ),
     since: ({ id, connectionId }) =>
-      entries(
-        `${LISTED} AND id >= ? AND connection_id = ? AND undone_at IS NULL ORDER BY id DESC`,
-        id,
-        connectionId,
-      ),
+      entries(`${LISTED} AND id >= ? AND connection_id = ? ORDER BY id DESC`, id, connectionId),
     fixesOf: (id) => entries("parent = ? AND kind = 'fix' ORDER BY id", id),
-    wasTakenOut: (id) => entries("parent = ? AND kind = 'undo' AND pending = 0", id).length > 0,
     pending: () => entries('pending = 1'),
     deletesOf: (source, paths) =>
       entries(

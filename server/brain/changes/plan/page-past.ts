@@ -1,8 +1,10 @@
 import { AppError } from '../../../contract/errors.ts';
+import type { Place } from '../../catalog/config.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { digestOf, identityOf, isInCloud, madeAt } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { KeptStep, PastStep } from '../history/change-log.ts';
+import type { History } from '../history/history.ts';
 import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
 import type { Workspace } from './job.ts';
 import type { SavedFile } from './saves.ts';
@@ -91,6 +93,12 @@ export function isStillInTrash(folder: string, path: string, { steps, lastText }
   );
 }
 
+/** Whether changes were made to the page at this place, and it is not the one that `ref` names. */
+export function hasOtherPast({ log, refs }: History, place: Place, ref?: string): boolean {
+  const kept = refs.keptRefOf(place);
+  return kept !== undefined && kept !== ref && log.pastOf(kept).length > 0;
+}
+
 /** A save by rename makes a new file too, but the catalog keeps the time of the first one. A copy may keep its old date. */
 function isNewSince(folder: string, { path, createdAt }: Arrival, since: number): boolean {
   const stats = entryAt(folder, path);
@@ -116,7 +124,7 @@ async function copiesOf(
       )
       .filter((file) => isNewSince(folder, file, since - CLOCK_LAG_MS))
       .map(({ path }) => path)
-      .filter((path) => history.log.pastOf(history.refs.keptRefOf({ source, path }) ?? '').length === 0);
+      .filter((path) => !hasOtherPast(history, { source, path }));
   if (text.trim() === '') return [];
   const same = arrived('AND digest = ?', digestOf(Buffer.from(text, encodingOf(to ?? ''))));
   if (same.length > 0) return same;

@@ -8,12 +8,19 @@ import { isEditable } from '../../formats/table.ts';
 import { folderOf } from '../../paths.ts';
 import { isPluggedIn } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import type { Entry, KeptStep } from '../history/change-log.ts';
+import type { Entry, KeptStep, PastStep } from '../history/change-log.ts';
 import { entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
 import { groupBy, type Plan, type Step } from '../step.ts';
 import type { Workspace } from './job.ts';
 import { exactTarget, isByName } from './link-targets.ts';
-import { type PagePast, pastOf, type Present, presentOf, textWithoutChange } from './page-past.ts';
+import {
+  hasOtherPast,
+  type PagePast,
+  pastOf,
+  type Present,
+  presentOf,
+  textWithoutChange,
+} from './page-past.ts';
 import { linksInto, linksToFollow } from './written-links.ts';
 import { relinked, workOn } from './rewrite-page.ts';
 import type { FileText } from './uncovered.ts';
@@ -104,10 +111,37 @@ function assertHasFolder(
 }
 
 /** Takes back the move of a file whose contents were never read. */
-function moveBack(workspace: Workspace, entry: Entry, step: KeptStep): Step | 'deleted' {
+function moveBack(workspace: Workspace, entry: Entry, step: KeptStep, past: PagePast): Step | 'deleted' {
   const path = workspace.history.refs.locate(step.ref)?.path;
   if (path === undefined || !entryAt(step.folder, path)) return 'deleted';
-  return { ...step, from: path, to: wayBack(entry, step, pastOf(workspace, step), path) };
+  return { ...step, from: path, to: wayBack(entry, step, past, path) };
+}
+
+/**
+ * Git can put a page back as an undo found it. Only then is that undo repeated: in any other text, lines like
+ * the change's may be the owner's own.
+ */
+function repeat(
+  { history, saves }: Workspace,
+  step: KeptStep,
+  undo: PastStep,
+  past: PagePast,
+): Step | 'done' {
+  const { ref, source, folder } = step;
+  const isEdit = undo.from === undo.to;
+  const from = (isEdit && history.refs.locate(ref)?.path) || undo.from;
+  if (from === null || !entryAt(folder, from) || hasOtherPast(history, { source, path: from }, ref))
+    return 'done';
+  const { before, after } = undo.texts();
+  const { text = null, ...seen } = (before !== null && saves.read(folder, from)) || {};
+  if (text !== before) return 'done';
+  const later = past.steps.filter(
+    ({ id, parent, undoneAt }) => id > undo.id && parent === null && undoneAt === null,
+  );
+  const isMadeAgain = later.some((each) => each.to === from && each.texts().after === before);
+  return isMadeAgain
+    ? 'done'
+    : { ...seen, ref, source, folder, from, to: isEdit ? from : undo.to, before, after };
 }
 
 /** The step that takes one page back, which may have nothing left to do, or why there is none. */
@@ -119,8 +153,10 @@ async function reverse(
 ): Promise<Step | 'deleted' | 'done'> {
   const [first] = done;
   const { ref, source, folder, from: origin, to: left } = first;
-  if (first.after === null) return moveBack(workspace, entry, first);
   const past = pastOf(workspace, first);
+  const undo = past.steps.find(({ kind, parent }) => kind === 'undo' && parent === entry.id);
+  if (undo) return repeat(workspace, first, undo, past);
+  if (first.after === null) return moveBack(workspace, entry, first, past);
   const present = await presentOf(workspace, first, past, entry.at);
   const wasDelete = left !== null && isInTrash(left);
   const wasMove = origin !== null && origin !== left;
@@ -181,7 +217,6 @@ export async function planUndo(
 ): Promise<Plan> {
   const { log, refs } = workspace.history;
   const entry = log.get(id);
-  if (log.wasTakenOut(entry.id)) throw alreadyUndone();
   const pause = takingTurns();
   const made: KeptStep[] = [];
   for (const each of [entry, ...log.fixesOf(entry.id)]) {
@@ -208,7 +243,6 @@ export async function planUndo(
     assertHasFolder(workspace, entry, step);
     steps.push(step);
   }
-  // A change that an undo did not find may have come back since, as from a git stash.
   if (entry.undoneAt !== null && steps.length === 0) throw alreadyUndone();
   if (deleted === pages.size) {
     const path = refs.locate(made[0]?.ref ?? '')?.path ?? entry.to ?? '';

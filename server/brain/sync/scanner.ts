@@ -84,6 +84,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
     if (signal.aborted) return;
     const isWhole = paths.includes('');
     const progress = { done: 0, total: 0 };
+    if (underway.size === 0) updater.turnover.forgetOld(source.id);
     underway.add(progress);
     try {
       if (!updater.isAvailable(source)) {
@@ -93,6 +94,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
       }
       if (isWhole) watcher.failure = null;
       const obstacles = await runScan({ source, paths, watcher, unread, progress, signal }, deps);
+      await updater.turnover.report(source);
       const found = [...obstacles, ...updater.takeProblems()];
       if (found.length > 0) host.problemsFound(found);
       deps.screening.announce();

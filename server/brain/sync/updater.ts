@@ -11,6 +11,7 @@ import { createParsePool, PARSERS } from './parse-pool.ts';
 import type { FileMove, IndexHost, Screening, SyncParts, Update } from './parts.ts';
 import { foldersAbove } from '../paths.ts';
 import type { SearchEngine } from '../search/engine.ts';
+import { type TurnoverLog, turnoverLog } from './turnover.ts';
 import { takingTurns } from './walk.ts';
 
 /** A batch is one transaction, and no call is answered during it. */
@@ -34,6 +35,7 @@ export interface Updater {
   isAvailable(source: IndexedSource): boolean;
   /** The files that have become problems since this was last asked. */
   takeProblems(): Problem[];
+  turnover: TurnoverLog;
   close(): Promise<void>;
 }
 
@@ -88,6 +90,7 @@ export function createUpdater(deps: Deps): Updater {
   const { sources, sql, catalog, folders, scanners, engine, write, screening, host, closing } = deps;
   const pool = createParsePool();
   const problems: Problem[] = [];
+  const turnover = turnoverLog();
   const isAvailable = ({ id, folder }: IndexedSource): boolean =>
     isPluggedIn(folder, folders.rootIdentity(id));
 
@@ -152,6 +155,7 @@ export function createUpdater(deps: Deps): Updater {
     const moves = movesAmong(source, updates);
     write(updates, screening.before(source.id, updates, moves));
     problems.push(...updates.flatMap(newProblemOf));
+    turnover.note(source.id, updates, moves);
     if (moves.length > 0) host.filesMoved(moves);
     if (updates.some(({ loaded }) => loaded.outcome !== 'same')) host.statusChanged();
   }
@@ -235,6 +239,7 @@ export function createUpdater(deps: Deps): Updater {
     },
     isAvailable,
     takeProblems: () => problems.splice(0),
+    turnover,
     close: pool.close,
   };
 }

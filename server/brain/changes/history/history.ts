@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { readOrMakeKey } from '../../../platform/files.ts';
 import type { Database } from '../../../platform/sqlite.ts';
 import { openActivityDb } from '../../../state/activity-db.ts';
+import type { Place } from '../../catalog/config.ts';
 import { type ChangeLog, changeLog } from './change-log.ts';
 import { type HeldPlans, heldPlans } from './held-plans.ts';
 import { type MadeFolders, madeFolders } from './made-folders.ts';
@@ -21,6 +22,12 @@ export interface History {
   folders: MadeFolders;
   limit: WriteLimit;
   held: HeldPlans;
+}
+
+/** Whether changes were made to the page at this place, and it is not the one that `ref` names. */
+export function hasOtherPast({ log, refs }: History, place: Place, ref?: string): boolean {
+  const kept = refs.keptRefOf(place);
+  return kept !== undefined && kept !== ref && log.pastOf(kept).length > 0;
 }
 
 export async function historyPlace(home: string): Promise<HistoryPlace> {

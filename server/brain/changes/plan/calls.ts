@@ -8,6 +8,7 @@ import type { IndexParts } from '../../queries/parts.ts';
 import { stampOf, statOf } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { explainDiskError } from '../disk-errors.ts';
+import { followPages } from '../history/follow-pages.ts';
 import { type History, historyPlace, openHistory } from '../history/history.ts';
 import type { ClientPlan } from '../policy.ts';
 import { type Committed, groupBy, MANY_FILES, pathsOf, type Plan, type WrittenLink } from '../step.ts';
@@ -63,17 +64,26 @@ export function openPlanner(
   let planners: typeof Planners | undefined;
   let history: History | undefined;
 
+  async function openedHistory(): Promise<History> {
+    if (history) return history;
+    const place = await historyPlace(home);
+    // Another call may have opened it meanwhile.
+    return (history ??= openHistory(place));
+  }
+
+  // A history that cannot be opened or written must not stop indexing. The next write reports it.
+  parts.updater.turnover.onReport((source, turnover) =>
+    openedHistory()
+      .then((opened) => followPages(parts, opened, source, turnover))
+      .catch(() => {}),
+  );
+
   async function using<Result>(
     work: (planners: typeof Planners, workspace: Workspace) => Promise<Result>,
   ): Promise<Result> {
     planners ??= await import('./planners.ts');
     try {
-      if (!history) {
-        const place = await historyPlace(home);
-        // Another call may have opened it meanwhile.
-        history ??= openHistory(place);
-      }
-      return await work(planners, { parts, saves, longText, history });
+      return await work(planners, { parts, saves, longText, history: await openedHistory() });
     } catch (error) {
       throw explainDiskError(error);
     }

@@ -1,10 +1,9 @@
 import { AppError } from '../../../contract/errors.ts';
-import type { Place } from '../../catalog/config.ts';
 import { slugOf } from '../../formats/slug.ts';
 import { digestOf, identityOf, isInCloud, madeAt } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { KeptStep, PastStep } from '../history/change-log.ts';
-import type { History } from '../history/history.ts';
+import { hasOtherPast } from '../history/history.ts';
 import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
 import type { Workspace } from './job.ts';
 import type { SavedFile } from './saves.ts';
@@ -40,6 +39,11 @@ interface Arrival {
 export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PagePast {
   const steps = history.log.pastOf(ref).filter((step) => step.folder === folder);
   const made = steps.find(({ kind }) => kind === 'create');
+  /** Whether a delete was taken back by hand, so that the page was next met outside the trash. */
+  function wasBroughtBack(at: number): boolean {
+    const next = at === 0 ? history.refs.locate(ref)?.path : steps[at - 1]?.from;
+    return steps[at]?.kind === 'delete' && !!next && !isInTrash(next);
+  }
   return {
     steps,
     lastPath: steps[0]?.to ?? null,
@@ -50,7 +54,12 @@ export function pastOf({ history }: Workspace, { ref, folder }: KeptStep): PageP
     isUnmade: made !== undefined && made.undoneAt !== null,
     wasMovedAfter: (id) =>
       steps.some(
-        (step) => step.id > id && step.parent === null && step.undoneAt === null && step.from !== step.to,
+        (step, at) =>
+          step.id > id &&
+          step.parent === null &&
+          step.undoneAt === null &&
+          step.from !== step.to &&
+          !wasBroughtBack(at),
       ),
   };
 }
@@ -91,12 +100,6 @@ export function isStillInTrash(folder: string, path: string, { steps, lastText }
     file?.isFile() === true &&
     (identityOf(file) === steps[0]?.identity || readText(folder, path) === lastText)
   );
-}
-
-/** Whether changes were made to the page at this place, and it is not the one that `ref` names. */
-export function hasOtherPast({ log, refs }: History, place: Place, ref?: string): boolean {
-  const kept = refs.keptRefOf(place);
-  return kept !== undefined && kept !== ref && log.pastOf(kept).length > 0;
 }
 
 /** A save by rename makes a new file too, but the catalog keeps the time of the first one. A copy may keep its old date. */
@@ -165,6 +168,9 @@ export async function presentOf(
   if (isInCloud(folder, path)) throw inCloud(path);
   const inPlace = at(path);
   if (inPlace) return inPlace;
+  // Git may have brought a deleted page back only for a while.
+  const { lastPath } = past;
+  if (lastPath !== null && isInTrash(lastPath) && isStillInTrash(folder, lastPath, past)) return at(lastPath);
   const copies = await copiesOf(workspace, step, past.lastText ?? '', since);
   return copies.length === 1 ? at(copies[0]) : null;
 }

@@ -2,6 +2,7 @@ import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { atMostOne } from '../../queries/refusals.ts';
 import { pathsOf } from '../../formats/slug.ts';
+import type { KeptStep } from '../history/change-log.ts';
 import type { Job, Planned, Target } from './job.ts';
 import { assertWritable, freePlaceFor, openPage, stepFor, wasReadable } from './open-page.ts';
 import { assertRevision, workOn, written } from './rewrite-page.ts';
@@ -22,17 +23,28 @@ export async function trash(job: Job, input: Revised): Promise<Planned> {
 
 type Restoring = Step & { to: string; after: string };
 
+/** Git may bring a deleted page back for a while. If the owner marked it meanwhile, it is no longer the client's to restore. */
+function isStillDeleted(
+  { parts, history }: Job,
+  { ref, source, folder, to }: KeptStep,
+  path: string,
+): boolean {
+  const place = history.refs.locate(ref)?.path;
+  if (place === to) return true;
+  const wasMarked = parts.originals.at({ source, path }).some(({ hidden }) => hidden.mark !== null);
+  return place === path && !entryAt(folder, path) && !wasMarked;
+}
+
 /** The last page that a client deleted at this slug, if the caller could read it were it back. */
 async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Restoring | undefined> {
-  const { log, refs } = job.history;
-  for (const entry of log.deletesOf(source.id, pathsOf(slug))) {
+  for (const entry of job.history.log.deletesOf(source.id, pathsOf(slug))) {
     const { id, folder, from: path, to: trashed } = entry;
     const [step] = log.stepsOf(id);
-    if (!step || !path || !trashed || folder !== source.folder || refs.locate(step.ref)?.path !== trashed)
-      continue;
+    if (!step || !path || !trashed || folder !== source.folder) continue;
+    const past = pastOf(job, step);
+    if (past.steps[0]?.id !== id || !isStillDeleted(job, step, path)) continue;
     // A symbolic link would lead somewhere else from the trash than from its own folder.
     if (!entryAt(folder, trashed)?.isFile() || !(await wasReadable(job, entry, path))) continue;
-    const past = pastOf(job, step);
     // Another file that has taken the name stays in the trash, and the page comes back from the history.
     const from = isStillInTrash(folder, trashed, past) ? trashed : null;
     const text = from === null ? past.lastText : readText(folder, from);

@@ -9,18 +9,12 @@ import { folderOf } from '../../paths.ts';
 import { isPluggedIn } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { Entry, KeptStep, PastStep } from '../history/change-log.ts';
+import { hasOtherPast } from '../history/history.ts';
 import { entryAt, isBlocked, isFolder, isInTrash } from '../source-folder.ts';
 import { groupBy, type Plan, type Step } from '../step.ts';
 import type { Workspace } from './job.ts';
 import { exactTarget, isByName } from './link-targets.ts';
-import {
-  hasOtherPast,
-  type PagePast,
-  pastOf,
-  type Present,
-  presentOf,
-  textWithoutChange,
-} from './page-past.ts';
+import { type PagePast, pastOf, type Present, presentOf, textWithoutChange } from './page-past.ts';
 import { linksInto, linksToFollow } from './written-links.ts';
 import { relinked, workOn } from './rewrite-page.ts';
 import type { FileText } from './uncovered.ts';

@@ -1,3 +1,4 @@
+import { bodyStartOf } from '../../../markdown/frontmatter-place.ts';
 import type { Step } from '../step.ts';
 import { filledLines } from './merge.ts';
 
@@ -16,6 +17,7 @@ export function descendantsAmong(
     const lines = new Set(filledLines(text));
     if (added.length === 0 || !added.every((line) => lines.has(line))) return [];
     const kept = known.filter((line) => lines.has(line));
-    return kept.length >= Math.max(known.length * LEAST_KEPT, lines.size / 2) ? path : [];
+    const body = new Set(filledLines(text.slice(bodyStartOf(text))));
+    return kept.length >= Math.max(known.length * LEAST_KEPT, body.size / 2) ? path : [];
   });
 }

@@ -4,7 +4,7 @@ import { digestOf, identityOf, isInCloud, madeAt } from '../../sync/disk.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import type { KeptStep, PastStep } from '../history/change-log.ts';
 import { hasOtherPast } from '../history/history.ts';
-import { encodingOf, entryAt, isInTrash, readText } from '../source-folder.ts';
+import { encodingOf, entryAt, isInTrash, readText, textIfReadable } from '../source-folder.ts';
 import type { Workspace } from './job.ts';
 import type { SavedFile } from './saves.ts';
 import { isEditable } from '../../formats/table.ts';
@@ -110,7 +110,7 @@ function isNewSince(folder: string, { path, createdAt }: Arrival, since: number)
 }
 
 /** A sync program renames by copying and deleting, so only its text tells where a page went. */
-async function copiesOf(
+export async function copiesOf(
   workspace: Workspace,
   step: KeptStep,
   text: string,
@@ -136,7 +136,7 @@ async function copiesOf(
   const pause = takingTurns();
   for (const path of newest.filter(isEditable)) {
     await pause();
-    texts.set(path, readText(folder, path) ?? '');
+    texts.set(path, textIfReadable(folder, path) ?? '');
   }
   const chars = [...texts.values()].reduce((sum, { length }) => sum + length, text.length);
   return workOn(workspace, chars, 'descendantsAmong', texts, step, text);

@@ -2,14 +2,16 @@ import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { atMostOne } from '../../queries/refusals.ts';
 import { pathsOf } from '../../formats/slug.ts';
+import { digestOf } from '../../sync/disk.ts';
 import type { KeptStep } from '../history/change-log.ts';
+import { filesWith } from '../history/follow-pages.ts';
 import type { Job, Planned, Target } from './job.ts';
 import { assertWritable, freePlaceFor, openPage, stepFor, wasReadable } from './open-page.ts';
 import { assertRevision, workOn, written } from './rewrite-page.ts';
-import { entryAt, readText, trashPath } from '../source-folder.ts';
+import { encodingOf, entryAt, readText, trashPath } from '../source-folder.ts';
 import type { Step } from '../step.ts';
 import type { Revised } from './text-writes.ts';
-import { isStillInTrash, pastOf } from './page-past.ts';
+import { copiesOf, isStillInTrash, type PagePast, pastOf } from './page-past.ts';
 
 /** A symbolic link goes to the trash by itself, and the page behind it stays. */
 export async function trash(job: Job, input: Revised): Promise<Planned> {
@@ -35,6 +37,23 @@ function isStillDeleted(
   return place === path && !entryAt(folder, path) && !wasMarked;
 }
 
+/**
+ * Whether the owner has brought the page back and hidden it before any scan saw it. Only the owner's own text is
+ * looked for, and not a template's, or a client could try texts against hidden pages.
+ */
+async function livesOnHidden(job: Job, step: KeptStep, past: PagePast, since: number): Promise<boolean> {
+  const { parts, sight } = job;
+  const source = parts.sources.get(step.source);
+  const text = past.steps.at(-1)?.texts().before;
+  if (!source || !text) return false;
+  const copies = await copiesOf(job, { ...step, before: null, after: text }, text, since);
+  const files = [...parts.catalog.atEach(source.id, copies).values()];
+  if (files.every(sight.shows)) return false;
+  const digest = digestOf(Buffer.from(text, encodingOf(step.from ?? '')));
+  const twins = filesWith(parts, source, [digest]).get(digest) ?? [];
+  return twins.every(({ path }) => copies.includes(path));
+}
+
 /** The last page that a client deleted at this slug, if the caller could read it were it back. */
 async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Restoring | undefined> {
   for (const entry of job.history.log.deletesOf(source.id, pathsOf(slug))) {
@@ -45,6 +64,7 @@ async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Re
     if (past.steps[0]?.id !== id || !isStillDeleted(job, step, path)) continue;
     // A symbolic link would lead somewhere else from the trash than from its own folder.
     if (!entryAt(folder, trashed)?.isFile() || !(await wasReadable(job, entry, path))) continue;
+    if (await livesOnHidden(job, step, past, entry.at)) continue;
     // Another file that has taken the name stays in the trash, and the page comes back from the history.
     const from = isStillInTrash(folder, trashed, past) ? trashed : null;
     const text = from === null ? past.lastText : readText(folder, from);

@@ -40,6 +40,25 @@ async function relayedOffer(relay: Relay, agent: string): Promise<Offer> {
   };
 }
 
+/** An agent keeps the sources that it began with, as any connection does. */
+async function tellOfUngranted(
+  relay: Relay,
+  { agent, home }: Common & { agent: string },
+  sources: string[],
+): Promise<void> {
+  const connections = await relay.ask((owner) => owner.call('connections.list'));
+  const own = connections.find(
+    ({ approvedBy, clientName }) => approvedBy === 'local' && clientName === agent,
+  );
+  const lacking = sources.filter((id) => !own?.grant.sources.includes(id));
+  if (!own || lacking.length === 0) return;
+  const flags = [...own.grant.sources, ...lacking].map((id) => `--source ${id}`);
+  if (home) flags.push(`--home "${home}"`);
+  tell(
+    `${agent} cannot see ${lacking.join(', ')}. To allow it, run: brainstem mcp admin rescope ${own.id} ${flags.join(' ')}`,
+  );
+}
+
 /** Serves a local agent through the running instance, or through one of its own while there is none. */
 export async function serveStdio(
   options: Common & { agent: string; sources: { id: string | undefined; folder: string }[] },
@@ -47,8 +66,13 @@ export async function serveStdio(
   const relay = relayTo(dataFolder(options.home));
   const input = standardInput();
   try {
-    for (const source of options.sources) await relay.ask((owner) => owner.call('sources.add', source));
+    const added: string[] = [];
+    for (const source of options.sources) {
+      const { id } = await relay.ask((owner) => owner.call('sources.add', source));
+      added.push(id);
+    }
     const offer = await relayedOffer(relay, options.agent);
+    if (added.length > 0) await tellOfUngranted(relay, options, added);
     // The SDK drops the answers that it still owes when its input ends, so it is not shown the end.
     const transport = new Wire(input.pipe(new PassThrough(), { end: false }));
     const ended = new Promise<void>((resolve) => input.once('end', (transport.onEnd = resolve)));

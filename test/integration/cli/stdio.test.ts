@@ -41,6 +41,16 @@ test('a local agent has a grant like any client: private pages stay hidden, call
   expect(await agent.refusal('capture', { content: 'x' })).toMatchObject({ error: 'insufficient_scope' });
 });
 
+test('a source that an earlier agent cannot see is named, with the command that grants it', async () => {
+  const [{ home }, other] = [await startApp({ 'a.md': 'Hello\n' }), await makeDisk({ 'b.md': 'Other\n' })];
+  const agent = await localAgent(home);
+  const serve = () => runCli(home, ['serve', '--source', `other=${other.folder}`]);
+  const [, command] = (await serve()).stderr.match(/cannot see other\..* brainstem (.*) --home/);
+  await runCli(home, command.split(' '));
+  for (const slug of ['a', 'b']) await agent.call('get_page', { slug });
+  expect((await serve()).stderr).toBe('');
+});
+
 test('with nothing running it serves alone, gives way to the app, and takes over when the app quits', async () => {
   const [home, disk] = [scratchFolder(), await makeDisk({ 'a.md': 'Hello\n' })];
   const agent = await localAgent(home, '--source', disk.folder);

@@ -94,7 +94,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
       }
       if (isWhole) watcher.failure = null;
       const obstacles = await runScan({ source, paths, watcher, unread, progress, signal }, deps);
-      await updater.turnover.report(source);
+      await updater.turnover.report(source.id);
       const found = [...obstacles, ...updater.takeProblems()];
       if (found.length > 0) host.problemsFound(found);
       deps.screening.announce();

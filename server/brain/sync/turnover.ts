@@ -1,5 +1,4 @@
 import { SECOND_MS } from '../../contract/limits.ts';
-import type { IndexedSource } from '../catalog/config.ts';
 import type { FileMove, Update } from './parts.ts';
 
 /** A program that renames by copying and deleting may do the two in different scans. */
@@ -14,7 +13,7 @@ export interface SeenFile {
 export interface Turnover {
   /** `isRenamed` when the file is known by its identity, and has been followed by that. */
   arrived: (SeenFile & { isRenamed: boolean })[];
-  departed: SeenFile[];
+  departed: (SeenFile & { updatedAt: number })[];
 }
 
 /** The files that lately entered or left the catalog. */
@@ -23,8 +22,8 @@ export interface TurnoverLog {
   /** Before a scan, unless another is under way. */
   forgetOld(source: string): void;
   /** After a scan. */
-  report(source: IndexedSource): Promise<void>;
-  onReport(listener: (source: IndexedSource, turnover: Turnover) => Promise<void>): void;
+  report(source: string): Promise<void>;
+  onReport(listener: (source: string, turnover: Turnover) => Promise<void>): void;
 }
 
 export function turnoverLog(): TurnoverLog {
@@ -37,7 +36,7 @@ export function turnoverLog(): TurnoverLog {
       const at = performance.now();
       for (const { path, known, loaded } of updates) {
         if (known?.digest && loaded.outcome === 'gone')
-          turnover.departed.push({ path, digest: known.digest, at });
+          turnover.departed.push({ path, digest: known.digest, at, updatedAt: known.updatedAt });
         else if (!known && loaded.outcome === 'parsed' && loaded.file.digest)
           turnover.arrived.push({
             path,
@@ -56,7 +55,7 @@ export function turnoverLog(): TurnoverLog {
       turnover.departed = turnover.departed.filter(isRecent);
     },
     async report(source) {
-      const turnover = bySource.get(source.id);
+      const turnover = bySource.get(source);
       if (turnover?.arrived.length) await listener?.(source, turnover);
     },
     onReport: (next) => void (listener = next),

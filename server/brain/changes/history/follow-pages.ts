@@ -1,13 +1,14 @@
 import { liesIn } from '../../../access/fence.ts';
 import type { IndexedSource } from '../../catalog/config.ts';
 import type { CatalogParts } from '../../catalog/parts.ts';
-import { digestOf } from '../../sync/disk.ts';
+import { digestOf, madeAt } from '../../sync/disk.ts';
 import type { SeenFile, Turnover } from '../../sync/turnover.ts';
 import { takingTurns } from '../../sync/walk.ts';
 import { encodingOf, entryAt, textIfReadable } from '../source-folder.ts';
 import { groupBy } from '../step.ts';
 import { hasOtherPast, type History } from './history.ts';
 
+/** A larger file is not read to see whether it is blank. */
 const BLANK_BYTES = 64;
 
 /** A file that is taken for the page which `ref` names. */
@@ -41,16 +42,19 @@ function isBlank(folder: string, path: string): boolean {
   return (entryAt(folder, path)?.size ?? 0) < BLANK_BYTES && !textIfReadable(folder, path)?.trim();
 }
 
-/** Arrivals with the bytes of exactly one file that has left. */
+/** New files with the bytes of exactly one file that has left. */
 function renamed({ refs }: History, source: IndexedSource, { arrived, departed }: Turnover): Match[] {
   const left = groupBy(
-    departed.filter(({ path }) => isOpen(source, path)),
+    departed.filter(({ path }) => isOpen(source, path) && !entryAt(source.folder, path)),
     ({ digest }) => digest,
   );
   return arrived.flatMap(({ path, digest, isRenamed }) => {
-    const [from, another] = new Set(left.get(digest)?.map((file) => file.path));
-    if (from === undefined || another !== undefined || isRenamed || entryAt(source.folder, from)) return [];
-    const ref = refs.keptRefOf({ source: source.id, path: from });
+    const [from, ...others] = left.get(digest) ?? [];
+    if (isRenamed || !from || others.some((other) => other.path !== from.path)) return [];
+    // A file that was there first is the original, and the one that has left was its copy.
+    const stats = entryAt(source.folder, path);
+    if (!stats || madeAt(stats) < from.updatedAt) return [];
+    const ref = refs.keptRefOf({ source: source.id, path: from.path });
     return ref ? { ref, path, digest } : [];
   });
 }
@@ -73,9 +77,11 @@ function broughtBack({ log, refs }: History, source: IndexedSource, { arrived }:
 export async function followPages(
   parts: CatalogParts,
   history: History,
-  source: IndexedSource,
+  id: string,
   turnover: Turnover,
 ): Promise<void> {
+  const source = parts.sources.get(id);
+  if (!source) return;
   const { log, refs } = history;
   const matches = [...renamed(history, source, turnover), ...broughtBack(history, source, turnover)];
   if (matches.length === 0) return;

@@ -56,7 +56,8 @@ async function livesOnHidden(job: Job, step: KeptStep, past: PagePast, since: nu
 
 /** The last page that a client deleted at this slug, if the caller could read it were it back. */
 async function inTrash(job: Job, source: StoredSource, slug: string): Promise<Restoring | undefined> {
-  for (const entry of job.history.log.deletesOf(source.id, pathsOf(slug))) {
+  const { log } = job.history;
+  for (const entry of log.deletesOf(source.id, pathsOf(slug))) {
     const { id, folder, from: path, to: trashed } = entry;
     const [step] = log.stepsOf(id);
     if (!step || !path || !trashed || folder !== source.folder) continue;

@@ -111,7 +111,6 @@ test('a change that was undone while git stash hid it can be undone when it is b
   await disk.wrote('Plan.md', edited);
   await undo();
   expect(await disk.read('Plan.md')).toBe(PLAN);
-  await disk.wrote('Plan.md', edited);
   await expect(undo()).rejects.toMatchObject({ code: 'already_undone' });
 });
 

@@ -46,12 +46,12 @@ const TAGS = sticky(`(?:${TAG}${SPACE}{0,40}){1,12}`);
 
 const OPENER_BEFORE = /(?<=([([{]|(?<!\w)["'`])[^()[\]{}"'`\r\n]{0,300})/y;
 const CLOSER_OF: Record<string, string> = { '(': ')', '[': ']', '{': '}', '"': '"', "'": "'", '`': '`' };
-const NEXT_CELL = sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}${SPACE}{0,80}\\|${SPACE}{0,80}`);
+const NEXT_CELL = sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}${SPACE}{0,80}(?:\\|${SPACE}{0,80}){1,9}`);
 const REST_OF_HEADER = /[^\r\n]{0,300}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2000}(?:[\r\n]|$))/y;
 const OPENING_BAR = /^[\s>]*\|/;
 /** Around a label that has a cell to itself, and not its row's first. The cells may be divided by tabs. */
 const BEFORE_OWN_CELL = /[^\s|>] *([|\t])[ *]*(?:\w{1,20}[ _])?$/;
-const AFTER_OWN_CELL = /[ *]{0,80}(?:[|\t][^\r\n]{0,300})?(?:\r\n?|\n)/y;
+const AFTER_OWN_CELL = /[ *]{0,80}(?:[|\t][^\r\n]{0,300})?(?:\r\n?|\n)(?=[^\r\n|\t]{0,300}[|\t])/y;
 /** The header row of an HTML table, up to a label in it, and from there to its end. */
 const HTML_HEADER_SO_FAR = /(?<=<tr[ >]((?:(?!<tr[ >])[^]){0,2000}))/iy;
 const REST_OF_HTML_HEADER = /[^<]{0,40}(?:<\/\w{1,6}>){0,3}<\/th>(?!\s{0,80}<td)/iy;
@@ -75,12 +75,22 @@ function cellStartsIn(row: string, divider: string): number[] {
   return starts;
 }
 
-function endsInLabel(cell: string): boolean {
-  const words = cell.replace(/(?<![\s*|])[\s*|]+$/, '');
-  return labelsIn(words).some(({ end }) => end === words.length);
+/** Where a label heads a column though no Markdown rule says so: in Org, below a title row, or between tabs. */
+function plainHeaderAt(
+  text: string,
+  label: Label,
+): { closer: string; rowSoFar: string; end: number } | undefined {
+  const rest = !label.isVague && !label.option && matchAt(AFTER_OWN_CELL, text, label.end)?.[0];
+  if (!rest) return undefined;
+  const rowSoFar = matchAt(LINE_SO_FAR, text, label.start)?.[1] ?? '';
+  const closer = BEFORE_OWN_CELL.exec(rowSoFar)?.[1];
+  return closer ? { closer, rowSoFar, end: label.end + rest.length } : undefined;
 }
 
-/** The cells below a label, whose row ends at `from`. Their `closer` divides them. */
+/**
+ * The cells below a label, whose row ends at `from`. Their `closer` divides them. Another header with a label ends
+ * them, so that no cell is read for more than one.
+ */
 function* columnBelow(
   text: string,
   column: Omit<Slot, 'at'> & { closer: string },
@@ -90,24 +100,18 @@ function* columnBelow(
   const { tie, closer } = column;
   const place = cellStartsIn(rowSoFar, closer).length - 1;
   for (const row of linesOf(text, from)) {
-    if (CONFLICT_LINE.test(row.text) || /^[ >|:]*-[ |:+-]*$/.test(row.text)) continue;
-    // Another header ends the table too, so that no row is read for more than one.
-    if (!row.text.includes(closer) || matchAt(REST_OF_HEADER, text, row.start)) return;
+    if (CONFLICT_LINE.test(row.text) || /^[\s>|:]*-[\s|:+-]*$/.test(row.text)) continue;
+    if (!row.text.includes(closer)) return;
+    if (matchAt(REST_OF_HEADER, text, row.start) && labelsIn(row.text).length > 0) return;
     const [start, end] = cellStartsIn(row.text, closer).slice(place, place + 2);
     const cell = row.text.slice(start, end);
     if (start === undefined || cell.trim() === '') continue;
-    if (tie === 'nearby' && endsInLabel(cell)) return;
-    yield { ...column, at: row.start + start + cell.search(/[^\s>]|$/) };
+    const offset = row.start + start;
+    yield { ...column, at: offset + cell.search(/[^\s>]|$/) };
+    const isHeader = (own: Label): unknown =>
+      plainHeaderAt(text, { ...own, start: offset + own.start, end: offset + own.end });
+    if (tie === 'nearby' && labelsIn(cell).some(isHeader)) return;
   }
-}
-
-/** A header that no Markdown rule marks as one: it is Org's, stands below a title row, or was pasted from a spreadsheet. */
-function* columnBelowPlainRow(text: string, label: Label): Generator<Slot> {
-  const rest = !label.isVague && matchAt(AFTER_OWN_CELL, text, label.end)?.[0];
-  if (!rest) return;
-  const rowSoFar = matchAt(LINE_SO_FAR, text, label.start)?.[1] ?? '';
-  const closer = BEFORE_OWN_CELL.exec(rowSoFar)?.[1];
-  if (closer) yield* columnBelow(text, { label, tie: 'nearby', closer }, rowSoFar, label.end + rest.length);
 }
 
 function* htmlColumnBelow(text: string, label: Label): Generator<Slot> {
@@ -175,9 +179,11 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
   if (label.option) return;
 
   if (!label.isPair && matchAt(REST_OF_HTML_HEADER, text, label.end)) yield* htmlColumnBelow(text, label);
-  if (!matchAt(REST_OF_HEADER, text, label.end)) yield* columnBelowPlainRow(text, label);
+  const plain = !matchAt(REST_OF_HEADER, text, label.end) && plainHeaderAt(text, label);
+  if (plain)
+    yield* columnBelow(text, { label, tie: 'nearby', closer: plain.closer }, plain.rowSoFar, plain.end);
   const nextCell = matchAt(NEXT_CELL, text, label.end)?.[0];
-  const ending = matchAt(ENDS_LINE, text, label.end)?.[0];
+  const ending = plain ? undefined : matchAt(ENDS_LINE, text, label.end)?.[0];
   const lineSoFar = (nextCell ?? ending) && matchAt(LINE_SO_FAR, text, label.start)?.[1];
   if (lineSoFar === undefined) return;
   const isInRow = !label.isPair && (nextCell !== undefined || lineSoFar.includes('|'));

@@ -7,7 +7,7 @@ const MOST_CLAUSE_CHARS = 200;
 const LAST = String.raw`[ \t]?$|\s\p{Extended_Pictographic}|\s{1,2}\[[a-z]{1,20}::`;
 const PUNCTUATION = String.raw`[,;.](?!${LAST})\s|[，。；]|\s[-–—/#]\s|\s\(`;
 /** The next cell, a tag, or the end of text that is struck out, as a forgotten fact is. */
-const MARKUP = String.raw`\s\||\s#\p{L}|[,;.]?~~(?!\S)`;
+const MARKUP = String.raw`\s\||\t|\s#\p{L}|[,;.]?~~(?!\S)`;
 const CLAUSE = new RegExp(
   `(.{0,${MOST_CLAUSE_CHARS}}?)(?:${LAST}|(${PUNCTUATION}|${MARKUP}))|\\S{0,10000}`,
   'muy',

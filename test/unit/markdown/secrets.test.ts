@@ -37,6 +37,13 @@ describe('finding', () => {
       for (const secret of samplesOf(kind, 30)) expect(visibleText(writtenAs(way, secret))).toBe(masked(way));
   });
 
+  test('a password that ends like a label does not end its column, and its next cell can be edited', () => {
+    const table = 'Site\tPassword\tDay\nMail\t§\told\nBank\t§\t\nShop\t§\t\n';
+    const file = filled(table, ['Winter2024pass', '99-Secret!x', 'hunter33x']);
+    const edited = masked(table).replace('old', 'older');
+    expect(outcomeOf(file, edited)).toBe(edited);
+  });
+
   test('a labelled password or PIN is found however the file was saved', () => {
     const savings = [
       (text) => text,
@@ -71,6 +78,9 @@ describe('finding', () => {
     '| Site | <b>Password</b> |\n|---|---|\n| Mail | <code>§</code> |',
     '| Site | Password |\n|------+----------|\n| Mail | § |\n|------+----------|\n',
     '| Family logins | | |\n|---|---|---|\n| Site | Password | Day |\n| Shop24x | § | May2026 |',
+    '| Password |  | § |',
+    '- Logins\n\t| Site | Password |\n\t|---|---|\n\t| - | - |\n\t| Bank | § |\n\t| - | - |',
+    'Site\tPassword\nMail\tGoogle login\nShop\t§',
     'Site\tPassword\tDay\r\nBank\t\tMay2026\r\nShop24x\t§\tMay2026\r\n',
   ])('markup hides no label in %j', (way) => {
     expect(visibleText(writtenAs(way, 'Xk42!pqrsT'))).toBe(masked(way));

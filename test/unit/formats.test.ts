@@ -30,6 +30,7 @@ describe('a table', () => {
   test.each([
     [',amount\nrent,900\n', '|  | amount |\n| --- | --- |\n| rent | 900 |'],
     ['Betrag\r\n12,50\r\n1.007,20\r\n', '| Betrag |\n| --- |\n| 12,50 |\n| 1.007,20 |'],
+    [',Logins,\na,b,c\n', 'Logins\n\n| a | b | c |\n| --- | --- | --- |'],
     ['x,y\n12,50\n', '| x | y |\n| --- | --- |\n| 12 | 50 |'],
     ['a,b\n1,2,3\n', '| a | b |  |\n| --- | --- | --- |\n| 1 | 2 | 3 |'],
   ])('keeps each value of %j below its header', async (content, text) => {
@@ -59,6 +60,11 @@ test('a web page gives its headings, lists and tables, and none of its code', as
 test.each([
   ['10<sup>6</sup> on the 1<sup>st</sup><sup></sup> 2', '10^6 on the 1st 2'],
   ['<del>100 </del><ins>80</ins><s> </s>', '~~100~~ 80'],
+  ['10<sup>&minus;<i>6</i></sup> <s>a &amp; <b>b</b></s>', '10^−6 ~~a & b~~'],
+  [
+    '<table><thead><tr><th rowspan=2>a<th>b<tbody><tr><td>c<td>d</table>',
+    '| a | b |\n| --- | --- |\n| c | d |',
+  ],
   ['<ol start=5><li>five<li>six</ol>', '5. five\n6. six'],
   [
     '<table><tr><th colspan=2>a<th>b<tr><td rowspan=2>c<td>d<td>e<tr><td>f<td>g<tr><td>h</table>',
@@ -71,22 +77,27 @@ test('a PDF gives what was typed into its form and onto its page', async () => {
     '/Subtype /Widget /FT /Tx /T (f1) /TU (Name) /V (Ann Lee)',
     '/Subtype /Widget /FT /Tx /T (Empty)',
     '/Subtype /Widget /FT /Btn /T (Married) /V /Off',
+    '/Subtype /Widget /FT /Ch /T (form[0].Country[0]) /Opt [[(2) (Spain)]] /V (2)',
+    '/Subtype /Widget /FT /Tx /T (pin) /TU (Four digits) /V (4821)',
+    '/Subtype /Widget /FT /Tx /T (f2) /Ff 8192 /V (hunter22x)',
+    '/Subtype /Widget /FT /Tx /T (f3) /F 2 /V (unseen)',
     '/Subtype /FreeText /Contents (Paid in May)',
   ];
   expect(await textOf('a.pdf', pdfSaying('Form', { annotations }))).toBe(
-    'Form\n\nPaid in May\n\nName: Ann Lee',
+    'Form\n\nPaid in May\n\nName: Ann Lee\n\nCountry: Spain\n\npin: 4821\n\nPassword: hunter22x',
   );
 });
 
 const run = (text: string, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
 
 test('a Word document leaves out hidden text, and nothing else without a trace', async () => {
-  const style = '<w:style w:type="character" w:styleId="Hint"><w:rPr><w:vanish/></w:rPr></w:style>';
+  const style = `<w:style w:type="character" w:styleId="Lösung"><w:basedOn w:val="12"/></w:style>
+    <w:style w:type="character" w:styleId="12"><w:rPr><w:vanish/></w:rPr></w:style>`;
   const runs = [
     run('Due '),
     run('hidden', '<w:rStyle w:val="Strong"/><w:vanish/>'),
-    run('hint', '<w:rStyle w:val="Hint"/>'),
-    run('on ', '<w:vanish w:val="false"/>'),
+    run('hint', '<w:rStyle w:val="Lösung"/>'),
+    run('on ', '<w:rStyle w:val="12"/><w:vanish w:val="false"/>'),
     `<w:fldSimple w:instr="DATE">${run('1 May: ')}</w:fldSimple>`,
     '<m:oMath xmlns:m="m"><m:r><m:t>x</m:t></m:r></m:oMath>',
   ];
@@ -129,8 +140,8 @@ test('a Word document numbers its clauses as Word does', async () => {
     'word/numbering.xml': wordPart('numbering', numbering),
     'word/styles.xml': wordPart('styles', style),
   });
-  expect((await textOf('a.docx', docx)).split(/\n+ */).join('; ')).toBe(
-    '# Part I x; I.1 x; y; I.2 x; (a) x; (b) x; - x; # Part II x; II.1 x; Part XIV x; Part XV x',
+  expect(await textOf('a.docx', docx)).toBe(
+    '# Part I x\n\n  I.1 x\n\ny\n\n  I.2 x\n    (a) x\n    (b) x\n      - x\n\n# Part II x\n\n  II.1 x\nPart XIV x\nPart XV x',
   );
 });
 
@@ -215,6 +226,8 @@ test.each([
       'word/footer2.xml': '<w:t>Ann</w:t><w:tab/><w:t>#private</w:t><w:br/><w:t>1</w:t>',
     }),
   ],
+  ['a.docx', docxOf(paragraph('a'), { 'word/header1.xml': 'private::<w:tab/>true' })],
+  ['a.html', '<meta name="keywords" content="diary private">'],
   ['a.docx', docxOf(`<w:p>${run('#private', '<w:vanish/>')}</w:p>`)],
   ['a.canvas', canvasOf([{ text: '```' }, { text: '#private' }])],
   ['a.canvas', canvasOf([{ type: 'group', label: '#private' }])],

@@ -16,6 +16,9 @@ const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines
 
 const filledCells = (row: string[]): number => row.filter((cell) => cell.trim() !== '').length;
 
+/** Of two columns, the first may have no name, as in a pivot table. */
+const canBeHeader = (row: string[]): boolean => filledCells(row) > 1 || (row.length === 2 && row[0] === '');
+
 /** How many of the rows have the commonest number of cells, of two or more. */
 function agreementOf(rows: string[][]): number {
   const counts = new Map<number, number>();
@@ -43,10 +46,7 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const fileText = await anyText(bytes);
   const rows = rowsOf(fileText).filter((row) => filledCells(row) > 0);
   // Spreadsheets put a title above the header, in a row of its own.
-  const header = Math.max(
-    0,
-    rows.findIndex((row) => filledCells(row.slice(1)) > 0),
-  );
+  const header = Math.max(0, rows.findIndex(canBeHeader));
   const titles = rows.slice(0, header).map((row) => row.join(' ').trim());
   const text = [...titles, markdownTable(rows.slice(header))].join('\n\n');
   return { ...plainDocument(path, 'csv', text), ...marksIn(fileText, rows.flat().join('\n')) };

@@ -1,23 +1,11 @@
 // Word stores no paragraph's number, only the list and level that it counts in (ECMA-376 part 1, section 17.9).
-
-/** The XML of elements, by their ids. */
-type Elements = Map<string | undefined, string>;
+import { basedOn, elementsIn, paragraphsIn, settingsIn, type Styles, valueIn } from './docx-xml.ts';
 
 const MOST_LEVELS = 9;
 const MOST_SPELLED = 200;
 const MOST_LABEL_CHARS = 100;
 const ROMAN_UNITS = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix'];
 const ROMAN_TENS = ['', 'x', 'xx', 'xxx', 'xl', 'l', 'lx', 'lxx', 'lxxx', 'xc'];
-const IN_NO_LIST = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="0"/></w:numPr>';
-
-const valueIn = (xml: string | undefined, tag: string): string | undefined =>
-  new RegExp(`<w:${tag} w:val="([^"]*)"`).exec(xml ?? '')?.[1];
-
-export function elementsIn(xml: string | undefined, tag: string, idName: string): Elements {
-  const id = new RegExp(`w:${idName}="([^"]*)"`);
-  const elements = (xml ?? '').split(`<w:${tag} `).slice(1);
-  return new Map(elements.map((each) => [id.exec(each)?.[1], each.split(`</w:${tag}>`, 1).join('')]));
-}
 
 function spelled(count: number, format = ''): string {
   if (count < 1 || count >= MOST_SPELLED || !/Letter|Roman/.test(format)) return String(count);
@@ -43,8 +31,10 @@ interface List {
 }
 
 function listsIn(numbering: string | undefined): Map<string | undefined, List> {
-  const byLevel = <Item>(elements: Elements, read: (xml: string | undefined) => Item): Item[] =>
-    Array.from({ length: MOST_LEVELS }, (_, level) => read(elements.get(String(level))));
+  const byLevel = <Item>(
+    elements: ReturnType<typeof elementsIn>,
+    read: (xml: string | undefined) => Item,
+  ): Item[] => Array.from({ length: MOST_LEVELS }, (_, level) => read(elements.get(String(level))));
   const definitions = new Map<string | undefined, Omit<List, 'restarts'>>();
   for (const [id, xml] of elementsIn(numbering, 'abstractNum', 'abstractNumId')) {
     const levels = byLevel(elementsIn(xml, 'lvl', 'ilvl'), (level) => ({
@@ -80,30 +70,20 @@ function nextLabel({ levels, counts, restarts }: List, depth: number): string | 
 }
 
 /** The document, with each automatic number, such as `7.2` or `(b)`, written out before its paragraph's text. */
-export function withNumbers(document: string, numbering: string | undefined, styles: Elements): string {
+export function withNumbers(document: string, numbering: string | undefined, styles: Styles): string {
   const lists = listsIn(numbering);
-  const placeIn = (xml: string | undefined): (string | undefined)[] => [
-    valueIn(xml, 'numId'),
-    valueIn(xml, 'ilvl'),
-  ];
-  const placesOfStyles = new Map(Array.from(styles, ([id, xml]) => [id, placeIn(xml)]));
 
   function numbered(paragraph: string): string {
     const end = paragraph.lastIndexOf('</w:pPr>');
-    if (end === -1) return paragraph;
-    // A tracked change holds the former properties.
-    const properties = paragraph.slice(0, end).split('<w:pPrChange', 1).join('');
-    const [ownList, ownLevel] = placeIn(properties);
-    const [styleList, styleLevel] = placesOfStyles.get(valueIn(properties, 'pStyle')) ?? [];
-    const list = properties.includes('<w:del ') ? undefined : lists.get(ownList ?? styleList);
-    const label = list && nextLabel(list, Number(ownLevel ?? styleLevel ?? 0));
-    if (label === undefined) return paragraph;
-    const head = paragraph.slice(0, end).replace('<w:pPr>', `<w:pPr>${IN_NO_LIST}`);
-    return head + paragraph.slice(end).replace('</w:pPr>', (tag) => `${tag}<w:r><w:t>${label} </w:t></w:r>`);
+    const properties = paragraph.slice(0, Math.max(0, end));
+    const place = basedOn(settingsIn(properties), styles.get(valueIn(properties, 'pStyle')));
+    const list = place.list && !properties.includes('<w:del ') ? lists.get(place.list) : undefined;
+    const label = list && nextLabel(list, Number(place.level ?? 0));
+    if (!label) return paragraph;
+    return (
+      properties + paragraph.slice(end).replace('</w:pPr>', (tag) => `${tag}<w:r><w:t>${label} </w:t></w:r>`)
+    );
   }
 
-  return document
-    .split(/(?=<w:p[ >])/)
-    .map(numbered)
-    .join('');
+  return paragraphsIn(document).map(numbered).join('');
 }

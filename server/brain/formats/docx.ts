@@ -1,14 +1,14 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import mammoth from 'mammoth';
 import { LIMITS, MB } from '../../contract/limits.ts';
-import { elementsIn, withNumbers } from './docx-numbers.ts';
+import { withNumbers } from './docx-numbers.ts';
+import { stylesIn, withoutHiddenText } from './docx-xml.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { htmlText } from './html-text.ts';
 import { asTags, marksIn } from './private-marks.ts';
 
 const TOO_LARGE = `Its text unpacks to more than ${LIMITS.unpackedBytes / MB} MB, the limit for one document. Split it.`;
 
-const HIDDEN = /<w:vanish(?: w:val="(?:1|true|on)")? ?\/>/g;
 const WITH_WORDS = /^(?:word\/(?:document|header|footer|comments|footnotes|endnotes)|docProps\/core)[^/]*$/i;
 
 /** XML, by its path in the file. */
@@ -28,36 +28,30 @@ function xmlPartsOf(bytes: Buffer): Parts {
   return new Map(Object.entries(parts).map(([name, xml]) => [name, strFromU8(xml)]));
 }
 
-/** Mammoth would show hidden text, and drop equations and simple fields without a trace. */
-function forMammoth(xml: string): string {
-  return xml
-    .replaceAll(HIDDEN, '<w:highlight w:val="hidden"/>')
-    .replaceAll(/<m:oMath(?:Para)?[ >]/g, '<w:r><w:t>(equation)</w:t></w:r>$&')
-    .replaceAll(/<\/?w:fldSimple[^<>]*>/g, '');
+/** Mammoth would show hidden text, number each list from 1, and drop equations and simple fields without a trace. */
+function forMammoth(parts: Parts): Record<string, Uint8Array> {
+  const styles = stylesIn(parts.get('word/styles.xml'));
+  const files = Array.from(parts, ([name, xml]) => {
+    if (!/^word\/(?:document\d*|footnotes|endnotes)\.xml$/.test(name)) return [name, strToU8(xml)];
+    const shown = withoutHiddenText(withNumbers(xml, parts.get('word/numbering.xml'), styles), styles)
+      .replaceAll(/<m:oMath(?:Para)?[ >]/g, '<w:r><w:t>(equation)</w:t></w:r>$&')
+      .replaceAll(/<\/?w:fldSimple[^<>]*>/g, '');
+    return [name, strToU8(shown)];
+  });
+  return Object.fromEntries(files);
 }
 
 async function htmlOf(parts: Parts): Promise<string> {
-  const styles = elementsIn(parts.get('word/styles.xml'), 'style', 'styleId');
-  const hiddenStyles = [...styles].flatMap(([id, xml]) =>
-    xml.search(HIDDEN) === -1 ? [] : [`p.${id}`, `r.${id}`],
-  );
-  const hidden = ["highlight[color='hidden']", ...hiddenStyles].map((selector) => `${selector} => !`);
-  const files = Array.from(parts, ([name, xml]) => {
-    const isBody = /^word\/document\d*\.xml$/.test(name);
-    return [
-      name,
-      strToU8(forMammoth(isBody ? withNumbers(xml, parts.get('word/numbering.xml'), styles) : xml)),
-    ] as const;
-  });
   const { value } = await mammoth.convertToHtml(
-    { buffer: Buffer.from(zipSync(Object.fromEntries(files), { level: 0 })) },
+    { buffer: Buffer.from(zipSync(forMammoth(parts), { level: 0 })) },
     {
-      styleMap: [...hidden, "p[style-name='Title'] => h1:fresh"],
+      styleMap: ["p[style-name='Title'] => h1:fresh"],
       includeEmbeddedStyleMap: false,
       convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
     },
   );
-  return value;
+  // Only the list of footnotes, whose items have ids, still needs its numbers.
+  return value.replaceAll(/<ol>(?!<li id=)/g, '<ol type="none">');
 }
 
 /** All words, also those in headers, footers, comments, hidden text and the keywords. */
@@ -67,7 +61,8 @@ function wordsIn(parts: Parts): string[] {
     .map(([, xml]) =>
       xml
         .replace(/<cp:keywords>([^<]*)/, (_, keywords: string) => asTags(keywords))
-        .replaceAll(/<\/(?:w:p|cp:\w+|dc:\w+)>|<w:(?:p?tab|br|cr)\b[^<>]*>/g, '\n')
+        .replaceAll(/<\/(?:w:p|cp:\w+|dc:\w+)>|<w:[bc]r\b[^<>]*>/g, '\n')
+        .replaceAll(/<w:p?tab\b[^<>]*>/g, ' ')
         .replaceAll(/<[^<>]*>/g, ''),
     );
 }

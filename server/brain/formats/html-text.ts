@@ -19,6 +19,7 @@ const SKIPPED = /^(?:script|style|template|svg|noscript)$/;
 const BLOCK =
   /^(?:p|div|h[1-6]|li|[uod]l|d[td]|pre|blockquote|section|article|header|footer|nav|aside|main|figure|figcaption|hr|form|address|details|summary|caption|body)$/;
 const STRUCK = /^(?:s|del|strike)$/;
+const STYLING = /^(?:b|i|u|em|strong|span|font)$/;
 const MAX_COLUMNS = 100;
 const MAX_LIST_DEPTH = 10;
 /** The parser's time for each element grows with its depth. */
@@ -28,9 +29,9 @@ const TOO_DEEP = 'Its elements are nested more than 5,000 deep. Save it again fr
 /** One pass, with no tree. A table inside a table becomes the text of its cell. */
 export function htmlText(html: string): HtmlText {
   const page: HtmlText = { text: '', headings: [], title: '', unseen: '', addresses: [] };
-  const depth = { all: 0, skipped: 0, struck: 0, title: 0, pre: 0, table: 0 };
-  /** For each open list, the number of its last item, or null if it has bullets. */
-  const lists: (number | null)[] = [];
+  const depth = { all: 0, skipped: 0, struck: 0, sup: 0, title: 0, pre: 0, table: 0 };
+  /** For each open list, the number of its last item, or else what marks each item. */
+  const lists: (number | string)[] = [];
   let rows: string[][] = [];
   /** For each column, the last row that a merged cell covers. */
   let mergedUntil: number[] = [];
@@ -38,7 +39,8 @@ export function htmlText(html: string): HtmlText {
   let emptyCellsLeft = html.length;
   let [words, prefix, href] = ['', '', ''];
   let isInCell = false;
-  let isRaised = false;
+  /** The text that is struck or raised, and not yet among the words. */
+  let span = '';
   let wasItem = false;
 
   function write(block: string): void {
@@ -75,10 +77,10 @@ export function htmlText(html: string): HtmlText {
   }
 
   function itemMarker(): string {
-    const number = lists.at(-1) ?? null;
-    if (number !== null) lists[lists.length - 1] = number + 1;
+    const number = lists.at(-1) ?? '- ';
+    if (typeof number === 'number') lists[lists.length - 1] = number + 1;
     const indent = '  '.repeat(Math.min(Math.max(0, lists.length - 1), MAX_LIST_DEPTH));
-    return indent + (number === null ? '- ' : `${number + 1}. `);
+    return indent + (typeof number === 'number' ? `${number + 1}. ` : number);
   }
 
   /** Leaves empty the cells that merged ones cover, so that the next one stays in its column. */
@@ -103,6 +105,7 @@ export function htmlText(html: string): HtmlText {
   }
 
   function onopentag(name: string, attributes: Record<string, string>): void {
+    if (!STYLING.test(name)) endSpan();
     depth.all++;
     if (depth.all > MAX_DEPTH) throw new Unreadable(TOO_DEEP);
     if (SKIPPED.test(name)) depth.skipped++;
@@ -111,26 +114,26 @@ export function htmlText(html: string): HtmlText {
     if (address) page.addresses.push(address);
     if (BLOCK.test(name) || name === 'table') endBlock();
     if (STRUCK.test(name)) depth.struck++;
-    isRaised = name === 'sup';
 
-    if (name === 'title' || name === 'pre' || name === 'table') depth[name]++;
+    if (name === 'title' || name === 'pre' || name === 'table' || name === 'sup') depth[name]++;
     else if (name === 'meta') page.unseen += `${attributes.name}:: ${attributes.content}\n`;
     else if (name === 'br') words += '\n';
     else if (name === 'img' && attributes.alt) words += ` ${attributes.alt} `;
     else if (name === 'a') href = /^https?:/i.test(address ?? '') ? (address ?? '') : '';
-    else if (name === 'ul' || name === 'ol')
-      lists.push(name === 'ol' ? (Number(attributes.start) || 1) - 1 : null);
+    else if (name === 'ul') lists.push('- ');
+    else if (name === 'ol') lists.push(attributes.type === 'none' ? '' : (Number(attributes.start) || 1) - 1);
+    else if (name === 'tbody' && depth.table === 1) mergedUntil = [];
     else if (name === 'tr' || name === 'td' || name === 'th') openInTable(name, attributes);
     else if (name === 'li' && !isInCell) prefix = itemMarker();
     else if (/^h[1-6]$/.test(name) && !isInCell) prefix = `${'#'.repeat(Number(name[1]))} `;
   }
 
   function onclosetag(name: string): void {
+    if (!STYLING.test(name)) endSpan();
     depth.all--;
     if (SKIPPED.test(name)) depth.skipped--;
     if (depth.skipped > 0) return;
     if (STRUCK.test(name)) depth.struck--;
-    isRaised = false;
     if (BLOCK.test(name)) endBlock();
     if (/^(?:h[1-6]|li)$/.test(name)) prefix = '';
     if (name === 'ul' || name === 'ol') lists.pop();
@@ -140,19 +143,21 @@ export function htmlText(html: string): HtmlText {
       write(markdownTable(rows.filter((row) => row.some((cell) => cell.trim() !== ''))));
       [rows, mergedUntil] = [[], []];
     }
-    if (name === 'title' || name === 'pre' || name === 'table') depth[name]--;
+    if (name === 'title' || name === 'pre' || name === 'table' || name === 'sup') depth[name]--;
   }
 
   /** Without its marks, 10<sup>6</sup> would read as 106, and a struck price as the real one. */
-  function marked(text: string): string {
-    if (depth.struck > 0) return text.replace(/\S(?:.*\S)?/, '~~$&~~');
-    return isRaised && /^[-−]?\d/.test(text) ? `^${text}` : text;
+  function endSpan(): void {
+    words += depth.struck > 0 ? span.replace(/\S(?:.*\S)?/, '~~$&~~') : span.replace(/^[-−]?\d/, '^$&');
+    span = '';
   }
 
   function ontext(text: string): void {
     if (depth.skipped > 0) return;
     if (depth.title > 0) page.title += text;
-    else words += depth.pre > 0 ? text : marked(text.replaceAll('\n', ' '));
+    else if (depth.pre > 0) words += text;
+    else if (depth.struck + depth.sup > 0) span += text.replaceAll('\n', ' ');
+    else words += text.replaceAll('\n', ' ');
   }
 
   function oncomment(comment: string): void {

@@ -1,4 +1,5 @@
 import { extractText, getDocumentProxy } from 'unpdf';
+import { labelsIn } from '../../markdown/secrets/labels.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { asTags, marksIn } from './private-marks.ts';
 
@@ -8,20 +9,38 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
 interface Annotation {
   subtype: string;
+  annotationFlags: number;
   contentsObj?: { str: string };
   fieldName?: string;
   /** The field's tooltip. */
   alternativeText?: string;
+  password?: boolean;
   fieldValue?: string | string[] | null;
+  options?: { exportValue: string; displayValue: string }[];
+}
+
+/** The flags Hidden and NoView (ISO 32000-1, section 12.5.3). */
+const UNSEEN = 0b100010;
+
+/** A field's tooltip says more than a name such as `form[0].f1[0]`, unless that name announces a secret. */
+function labelOf({ fieldName = '', alternativeText, password }: Annotation): string {
+  if (password) return 'Password';
+  const name = fieldName.slice(fieldName.lastIndexOf('.') + 1).replace(/\[\d+\]$/, '');
+  return labelsIn(name).length > 0 ? name : alternativeText || name;
 }
 
 /** What was typed into a form's field, onto the page or into a note on it. */
-function typedIn({ subtype, contentsObj, fieldName, alternativeText, fieldValue }: Annotation): string {
-  if (subtype === 'Link' || subtype === 'Popup') return '';
+function typedIn(annotation: Annotation): string {
+  const { subtype, annotationFlags, contentsObj, fieldValue, options } = annotation;
+  if (subtype === 'Link' || subtype === 'Popup' || annotationFlags & UNSEEN) return '';
   if (subtype !== 'Widget') return contentsObj?.str ?? '';
-  const value = [fieldValue ?? []].flat().join(', ');
+  const shown = new Map(options?.map((option) => [option.exportValue, option.displayValue]));
+  const value = [fieldValue ?? []]
+    .flat()
+    .map((each) => shown.get(each) ?? each)
+    .join(', ');
   // `Off` is a box that is not ticked.
-  return value === '' || value === 'Off' ? '' : `${alternativeText || fieldName}: ${value}`;
+  return value === '' || value === 'Off' ? '' : `${labelOf(annotation)}: ${value}`;
 }
 
 async function contentOf(pdf: Pdf): Promise<{ text: string; keywords: string }> {

@@ -19,6 +19,6 @@ export function marksIn(...parts: string[]): Required<Pick<Document, 'private' |
 
 /** A document's keywords as a line of tags. `private equity` is one keyword, and so no mark. */
 export function asTags(keywords: string): string {
-  const tags = keywords.split(/[,;]/).map((keyword) => keyword.trim().replaceAll(' ', '-'));
+  const tags = keywords.split(/[,;]/).map((keyword) => keyword.trim().replaceAll(/(?<=private) /gi, '-'));
   return `\ntags:: ${tags.join(', ')}\n`;
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { isBlockProperty } from './blocks.ts';
 import { trailReader } from './heading-trails.ts';
+import { RULE } from './line-cursor.ts';
 import { bomLength, type Line, linesOf, oneLine } from './lines.ts';
 import type { Heading, Range } from './parsed-page.ts';
 import { splice } from './splice.ts';
@@ -73,7 +74,8 @@ const CLOSED: Record<string, TaskStatus> = {
 const TEXT_CHARS = 1000;
 const WRAPPED_CHARS = 4000;
 const KEY_CHARS = 8;
-const PARENT_CHARS = 80;
+/** Up to 80 characters, in whole words if there are any. */
+const PARENT_NAME = /^(?:.{1,80}(?!\S)|.{1,80})/u;
 const MOST_PARENTS = 3;
 
 interface Found extends Pick<Task, 'start' | 'end' | 'paragraphEnd' | 'line' | 'mark' | 'parent'> {
@@ -101,20 +103,25 @@ const detailsStart = ({ mark, end, paragraphEnd }: Found): number =>
 
 /** A list item that later lines may be nested in. */
 interface OpenItem {
-  indent: number;
+  margin: string;
   text: string;
 }
 
-/** Ends the items that a line is not nested in, and gives its indent. */
-function closeItems(open: OpenItem[], line: string): number {
-  const indent = marginOf(line).replaceAll('\t', '    ').length;
-  while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
-  return indent;
+const widthOf = (margin: string): number => margin.replaceAll('\t', '    ').length;
+
+/** Ends the items that a line is not nested in. */
+function closeItems(open: OpenItem[], line: string): void {
+  const margin = marginOf(line);
+  if (margin === line) return;
+  const holdsLine = (item: OpenItem): boolean =>
+    quoteDepthOf(item.margin) === quoteDepthOf(margin) &&
+    widthOf(margin) >= widthOf(item.margin) + '- '.length;
+  open.length = open.findLastIndex(holdsLine) + 1;
 }
 
 function parentIn(open: OpenItem[]): string | undefined {
-  const names = open.slice(-MOST_PARENTS).map(({ text }) => oneLine(text.slice(0, PARENT_CHARS)));
-  return names.filter(Boolean).join(' > ').toWellFormed() || undefined;
+  const names = open.slice(-MOST_PARENTS).map(({ text }) => oneLine(PARENT_NAME.exec(text)?.[0] ?? ''));
+  return names.filter(Boolean).join(' > ') || undefined;
 }
 
 function findTasks(text: string, uncommented: string): Found[] {
@@ -131,7 +138,7 @@ function findTasks(text: string, uncommented: string): Found[] {
     const prose = uncommented.slice(current.start, current.end);
     const [, bullets = '', mark] = TASK.exec(prose) ?? [];
     const last = found.at(-1);
-    const indent = /[^\s>\0]/.test(prose) ? closeItems(open, current.text) : 0;
+    closeItems(open, current.text);
     if (mark) {
       const start = current.start + bullets.length;
       const { end } = current;
@@ -160,7 +167,8 @@ function findTasks(text: string, uncommented: string): Found[] {
       }
     }
     const opening = ITEM.exec(prose)?.[0];
-    if (opening) open.push({ indent, text: current.text.slice(opening.length) });
+    if (opening && !RULE.test(prose.trim()))
+      open.push({ margin: marginOf(opening), text: current.text.slice(opening.length) });
     above = current;
   }
   return found;

@@ -85,7 +85,11 @@ test.each([
   ['- Meeting with [[Acme]]\n\tid:: 1\n\t- Next\n\n\t\t- TODO Pay', 'Meeting with [[Acme]] > Next'],
   ['1. Acme\r\n   - Notes\r\n     more\r\n   - [ ] Pay', 'Acme'],
   ['> - Acme\n>\n>   - [ ] Pay', 'Acme'],
-  ['- Acme\n- [ ] Pay', undefined],
+  ['- Acme\n - [ ] Pay', undefined],
+  ['- Acme\n\n> [!todo]\n> - [ ] Pay', undefined],
+  ['- Acme\n```\nls\n```\n  - [ ] Pay', undefined],
+  ['* * *\n  - [ ] Pay', undefined],
+  [`- ${'Acme '.repeat(15)}Corporation\n  - [ ] Pay`, 'Acme '.repeat(15).trim()],
   ['- Acme\n\nLater:\n  - [ ] Pay', undefined],
   ['```\n- Acme\n```\n  - [ ] Pay', undefined],
 ])('the task in %j is nested in %j', (text, parent) => {

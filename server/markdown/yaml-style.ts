@@ -86,7 +86,8 @@ function listLike(yaml: string, old: YAMLSeq<Node>, had: unknown[], values: unkn
   list.flow = old.flow || values.length === 0;
   list.items = oldPlaces(had, values).map((place, at) => {
     const item = old.items[place];
-    const isCopied = isScalar(item) && item.value !== null && !old.flow && had[place] === values[at];
+    const isCopied =
+      isScalar(item) && item.value !== null && !item.tag && !old.flow && had[place] === values[at];
     const node = isCopied
       ? copyOf(yaml, old, item.range?.[0], item)
       : inStyleOf(yaml, item, had[place], values[at]);

@@ -243,7 +243,7 @@ test('a date counts however a page gives it, and one without quotes is refused',
   const { client } = await startBrain({
     'a.md': '---\ndate: 2026-09-02\nlast: "[[2022-04-01]]"\n---\n',
     '2026-12-30.md': '---\nlast: 2026-09-01\n---\n',
-    'c.md': '---\ndate: 2026-01-05\nlast: "[[2027-01-01]]"\n---\n',
+    'c.md': '---\ndate: March 5, 2020\nlast: "[[2027-01-01]]"\n---\n',
   });
   const found = async (input) => (await client.call('query', input)).results.map(({ slug }) => slug);
   expect(await found({ sort: ['-date'] })).toEqual(['2026-12-30', 'a', 'c']);

@@ -57,7 +57,7 @@ const LEAST_CONTENT_BYTES = 2000;
 const ROW_FRAME_BYTES = 200;
 /** A row's `date` may come from its page's name, as a daily note's does, so a sort by `date` takes that too. */
 const ONLY_DATE = /(?<=^\s*-?\s*)date(?=(?: asc| desc)?$)/i;
-const ANY_DATE = 'if(date, date, file.date)';
+const ANY_DATE = 'if(date.isType("date") || !file.date, date, file.date)';
 
 async function evaluationFor(parts: IndexParts, sight: Sight, now: number): Promise<Evaluation> {
   const { Evaluation } = await import('./evaluation.ts');

@@ -11,9 +11,13 @@ const DAY = new RegExp(
 /** A colon, or a short remark such as `(Berlin)` or `22:15`. Other text makes the day part of a sentence or a message. */
 const AFTER_AN_ENTRYS_DAY = /^(?::|(?:[^.:!?]|:\d){0,30}$)/;
 
-/** A short line that is no sentence, and opens with a weekday or with figures: `Tuesday 3rd`, `3.3.`, `3 mars 2026`. */
-const MAY_BE_A_DAY =
-  /^[[*_ ]*(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|\d\d?[./-] ?\d|\d\d?\.? \p{L}+\.? \d{4}).{0,30}$(?<!\p{L}[.!?])/iu;
+const DAY_NAME = String.raw`(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]? ?`;
+const FIGURES = String.raw`\d\d?(?:[a-z]{2}|[./]\d\d?[./]?\d{0,4}|\.? \p{L}+\.? \d{4})`;
+/** A line that is only a day, in a form that does not say which: `Tuesday 3rd`, `3.3.`, `3 mars 2026`. */
+const MAY_BE_A_DAY = new RegExp(
+  String.raw`^[[*_ ]*(?:${DAY_NAME}(?:${FIGURES}|\d\d?)?|${FIGURES})[\]*_:]*$`,
+  'iu',
+);
 
 /** Whether any line of the text starts with a day. */
 export const hasDayLine = (text: string): boolean => DAY.test(text);

@@ -16,6 +16,9 @@ export interface Changes {
   allowMore(connectionId: string): void;
 }
 
+const isBackMessage = (id: string): string =>
+  `It was undone, and is back. Unless you did that, run \`brainstem mcp admin undo ${id}\`.`;
+
 export function ownerChanges({ context, history, planner, pipeline, caughtUp }: ChangeDeps): Changes {
   const { store, now, emit } = context;
   const { log, refs, limit } = history;
@@ -47,14 +50,29 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
     return describe(log.get(id));
   }
 
+  /** Whether an undone change is in its pages again. Git may have brought it back, or the owner may have typed it. */
+  async function isBack(id: string): Promise<boolean> {
+    await caughtUp();
+    try {
+      await planner.ask((worker) => worker.planUndo(store.state.sources, id));
+      return true;
+    } catch (error) {
+      if (error instanceof AppError) return false;
+      throw error;
+    }
+  }
+
   return {
     list: (query) => log.list(query).map(describe),
     diff: (id) => pipeline.writer.use((calls) => calls.diff(id)),
     undo: (id) => amend(id, 'planUndo'),
     async undoSince(first) {
       const report: UndoReport = { undone: [], refused: [] };
-      // Those that are undone too, since git may have brought them back.
-      for (const { id, slug } of log.since(log.get(first)).map(describe)) {
+      for (const { id, slug, undoneAt } of log.since(log.get(first)).map(describe)) {
+        if (undoneAt !== null) {
+          if (await isBack(id)) report.refused.push({ id, slug, message: isBackMessage(id) });
+          continue;
+        }
         try {
           await amend(id, 'planUndo');
           report.undone.push(id);

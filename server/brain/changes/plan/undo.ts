@@ -133,9 +133,11 @@ function repeat(
     ({ id, parent, undoneAt }) => id > undo.id && parent === null && undoneAt === null,
   );
   const isMadeAgain = later.some((each) => each.to === from && each.texts().after === before);
-  return isMadeAgain
-    ? 'done'
-    : { ...seen, ref, source, folder, from, to: isEdit ? from : undo.to, before, after };
+  if (isMadeAgain) return 'done';
+  // An attachment was never read, so it is known only by its ref.
+  if (before === null && history.refs.locate(ref)?.path !== from)
+    throw conflict(`"${from}" may be another file now.`, `If it is not, move it to "${undo.to}" and retry.`);
+  return { ...seen, ref, source, folder, from, to: isEdit ? from : undo.to, before, after };
 }
 
 /** The step that takes one page back, which may have nothing left to do, or why there is none. */

@@ -37,8 +37,7 @@ async function* versionsOf(job: Job, page: OpenPage): AsyncGenerator<Version> {
     if (step.folder !== source.folder || step.from === null) return;
     const texts = step.texts();
     const [before, after] = [await visible(texts.before), await visible(texts.after)];
-    // Git may have brought back a change that was undone.
-    if (before === after || (step.undoneAt !== null && after !== text)) continue;
+    if (before === after || step.undoneAt !== null) continue;
     const earlier = await workOn(job, text.length, 'merge', after, before, text, {
       already: 'in section',
       mostEdits: MOST_EDITS,

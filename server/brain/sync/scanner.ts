@@ -84,7 +84,6 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
     if (signal.aborted) return;
     const isWhole = paths.includes('');
     const progress = { done: 0, total: 0 };
-    if (underway.size === 0) updater.turnover.forgetOld(source.id);
     underway.add(progress);
     try {
       if (!updater.isAvailable(source)) {
@@ -95,6 +94,8 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
       if (isWhole) watcher.failure = null;
       const obstacles = await runScan({ source, paths, watcher, unread, progress, signal }, deps);
       await updater.turnover.report(source.id);
+      // What the first scan meets may have been there for long, so no later scan takes it for a new name.
+      if (isWhole && !caughtUp) updater.turnover.forget(source.id);
       const found = [...obstacles, ...updater.takeProblems()];
       if (found.length > 0) host.problemsFound(found);
       deps.screening.announce();

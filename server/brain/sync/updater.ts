@@ -90,7 +90,7 @@ export function createUpdater(deps: Deps): Updater {
   const { sources, sql, catalog, folders, scanners, engine, write, screening, host, closing } = deps;
   const pool = createParsePool();
   const problems: Problem[] = [];
-  const turnover = turnoverLog();
+  const turnover = turnoverLog((source) => scanners.get(source)?.isBusy() ?? false);
   const isAvailable = ({ id, folder }: IndexedSource): boolean =>
     isPluggedIn(folder, folders.rootIdentity(id));
 

@@ -1,73 +1,57 @@
-import { liesIn } from '../../../access/fence.ts';
 import type { IndexedSource } from '../../catalog/config.ts';
 import type { CatalogParts } from '../../catalog/parts.ts';
+import { isInHiddenFolder } from '../../gate/verdict.ts';
+import { folderOf } from '../../paths.ts';
 import { digestOf, madeAt } from '../../sync/disk.ts';
-import type { SeenFile, Turnover } from '../../sync/turnover.ts';
+import type { SeenFile } from '../../sync/turnover.ts';
 import { takingTurns } from '../../sync/walk.ts';
-import { encodingOf, entryAt, textIfReadable } from '../source-folder.ts';
+import { encodingOf, entryAt } from '../source-folder.ts';
 import { groupBy } from '../step.ts';
 import { hasOtherPast, type History } from './history.ts';
 
-/** A larger file is not read to see whether it is blank. */
-const BLANK_BYTES = 64;
+/** Pages that hold at most a line ending are all alike, so their bytes tell nothing. */
+const BLANK_BYTES = 2;
 
-/** A file that is taken for the page which `ref` names. */
-interface Match extends Pick<SeenFile, 'path' | 'digest'> {
+/** A new file that is taken for the page which `ref` names. */
+interface Match extends SeenFile {
   ref: string;
 }
 
-/** Hidden files have no say in which page is which, or a page's id would tell of them. */
-function isOpen({ hidden, templateFolder }: IndexedSource, path: string): boolean {
-  return !hidden.some((folder) => liesIn(folder, path)) || (!!templateFolder && liesIn(templateFolder, path));
-}
-
-/** The open files that have each of these digests. */
-export function filesWith(
-  { sql }: CatalogParts,
-  source: IndexedSource,
-  digests: string[],
-): Map<string, Pick<SeenFile, 'path'>[]> {
-  const files = sql.all<Pick<SeenFile, 'path' | 'digest'>>(
-    'SELECT path, digest FROM files WHERE source = ? AND digest IN (SELECT value FROM json_each(?))',
-    source.id,
-    JSON.stringify(digests),
-  );
-  return groupBy(
-    files.filter(({ path }) => isOpen(source, path)),
-    ({ digest }) => digest,
-  );
-}
-
-function isBlank(folder: string, path: string): boolean {
-  return (entryAt(folder, path)?.size ?? 0) < BLANK_BYTES && !textIfReadable(folder, path)?.trim();
-}
-
-/** New files with the bytes of exactly one file that has left. */
-function renamed({ refs }: History, source: IndexedSource, { arrived, departed }: Turnover): Match[] {
-  const left = groupBy(
-    departed.filter(({ path }) => isOpen(source, path) && !entryAt(source.folder, path)),
-    ({ digest }) => digest,
-  );
-  return arrived.flatMap(({ path, digest, isRenamed }) => {
-    const [from, ...others] = left.get(digest) ?? [];
-    if (isRenamed || !from || others.some((other) => other.path !== from.path)) return [];
+/** Among files with the same bytes, the one that arrived in place of one that left. */
+function renamed({ refs }: History, { id, folder }: IndexedSource, files: SeenFile[]): Match[] {
+  const refAt = (path: string): string | undefined => refs.keptRefOf({ source: id, path });
+  const twins = files.filter(({ event, path }) => event === 'arrived' || (event === 'left' && refAt(path)));
+  // Among more than two, each folder decides for itself, since a client may be kept from every other.
+  const groups = twins.length > 2 ? [...groupBy(twins, ({ path }) => folderOf(path)).values()] : [twins];
+  return groups.flatMap((group) => {
+    const from = group.find(({ event }) => event === 'left');
+    const to = group.find(({ event }) => event === 'arrived');
+    if (!from || !to || group.length > 2 || entryAt(folder, from.path)) return [];
+    const [ref, stats] = [refAt(from.path), entryAt(folder, to.path)];
     // A file that was there first is the original, and the one that has left was its copy.
-    const stats = entryAt(source.folder, path);
-    if (!stats || madeAt(stats) < from.updatedAt) return [];
-    const ref = refs.keptRefOf({ source: source.id, path: from.path });
-    return ref ? { ref, path, digest } : [];
+    return ref && stats && madeAt(stats) >= (from.updatedAt ?? 0) ? { ...to, ref } : [];
   });
 }
 
 /** Arrivals with the path and the bytes of a page that a client deleted. */
-function broughtBack({ log, refs }: History, source: IndexedSource, { arrived }: Turnover): Match[] {
-  const digests = new Map(arrived.map(({ path, digest }) => [path, digest]));
-  return log.deletesOf(source.id, [...digests.keys()]).flatMap(({ id, folder, from: path, to: trashed }) => {
+function broughtBack({ log, refs }: History, source: IndexedSource, files: SeenFile[]): Match[] {
+  const arrived = new Map(files.filter(({ event }) => event === 'arrived').map((file) => [file.path, file]));
+  return log.deletesOf(source.id, [...arrived.keys()]).flatMap(({ id, folder, from, to: trashed }) => {
     const [step] = log.stepsOf(id);
-    if (!step || !path || folder !== source.folder || refs.locate(step.ref)?.path !== trashed) return [];
-    const digest = digestOf(Buffer.from(step.after ?? '', encodingOf(path)));
-    return digest === digests.get(path) ? { ref: step.ref, path, digest } : [];
+    const file = arrived.get(from ?? '');
+    if (!step || !file || folder !== source.folder || refs.locate(step.ref)?.path !== trashed) return [];
+    const digest = digestOf(Buffer.from(step.after ?? '', encodingOf(file.path)));
+    return digest === file.digest ? { ...file, ref: step.ref } : [];
   });
+}
+
+function follow({ catalog }: CatalogParts, history: History, source: IndexedSource, match: Match): void {
+  const { ref, path, digest } = match;
+  const file = catalog.at(source.id, path);
+  if (file?.digest !== digest || (entryAt(source.folder, path)?.size ?? 0) <= BLANK_BYTES) return;
+  // A page that a client makes is a new one, whatever its text.
+  if (history.log.pending().some(({ to }) => to === path)) return;
+  if (!hasOtherPast(history, file)) history.refs.place(ref, source.id, path);
 }
 
 /**
@@ -78,25 +62,19 @@ export async function followPages(
   parts: CatalogParts,
   history: History,
   id: string,
-  turnover: Turnover,
+  seen: SeenFile[],
 ): Promise<void> {
   const source = parts.sources.get(id);
   if (!source) return;
-  const { log, refs } = history;
-  const matches = [...renamed(history, source, turnover), ...broughtBack(history, source, turnover)];
-  if (matches.length === 0) return;
-  const holders = filesWith(
-    parts,
-    source,
-    matches.map(({ digest }) => digest),
-  );
   const pause = takingTurns();
-  for (const { ref, path, digest } of matches) {
+  // Hidden files have no say in which page is which, or a page's id would tell of them.
+  const files = seen.filter(({ path }) => !isInHiddenFolder(parts, { source: id, path }));
+  for (const twins of groupBy(files, ({ digest }) => digest).values()) {
     await pause();
-    const [holder, twin] = holders.get(digest) ?? [];
-    if (holder?.path !== path || twin || isBlank(source.folder, path)) continue;
-    // A page that a client makes is a new one, whatever its text.
-    if (log.pending().some(({ to }) => to === path)) continue;
-    if (!hasOtherPast(history, { source: source.id, path })) refs.place(ref, source.id, path);
+    for (const match of renamed(history, source, twins)) follow(parts, history, source, match);
+  }
+  for (const match of broughtBack(history, source, files)) {
+    await pause();
+    follow(parts, history, source, match);
   }
 }

@@ -72,9 +72,9 @@ export function openPlanner(
   }
 
   // A history that cannot be opened or written must not stop indexing. The next write reports it.
-  parts.updater.turnover.onReport((source, turnover) =>
+  parts.updater.turnover.onReport((source, files) =>
     openedHistory()
-      .then((opened) => followPages(parts, opened, source, turnover))
+      .then((opened) => followPages(parts, opened, source, files))
       .catch(() => {}),
   );
 

@@ -2,9 +2,9 @@ import { AppError } from '../../../contract/errors.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import { atMostOne } from '../../queries/refusals.ts';
 import { pathsOf } from '../../formats/slug.ts';
+import { isOpen } from '../../gate/verdict.ts';
 import { digestOf } from '../../sync/disk.ts';
 import type { KeptStep } from '../history/change-log.ts';
-import { filesWith } from '../history/follow-pages.ts';
 import type { Job, Planned, Target } from './job.ts';
 import { assertWritable, freePlaceFor, openPage, stepFor, wasReadable } from './open-page.ts';
 import { assertRevision, workOn, written } from './rewrite-page.ts';
@@ -39,19 +39,25 @@ function isStillDeleted(
 
 /**
  * Whether the owner has brought the page back and hidden it before any scan saw it. Only the owner's own text is
- * looked for, and not a template's, or a client could try texts against hidden pages.
+ * looked for, and not one that a page in sight has too, such as a template. Otherwise a client could try texts
+ * against hidden pages.
  */
 async function livesOnHidden(job: Job, step: KeptStep, past: PagePast, since: number): Promise<boolean> {
   const { parts, sight } = job;
-  const source = parts.sources.get(step.source);
   const text = past.steps.at(-1)?.texts().before;
-  if (!source || !text) return false;
+  if (!text) return false;
   const copies = await copiesOf(job, { ...step, before: null, after: text }, text, since);
-  const files = [...parts.catalog.atEach(source.id, copies).values()];
-  if (files.every(sight.shows)) return false;
+  // A file that is merely outside the caller's folders was not hidden.
+  const unfenced = sight.fence.map((each) => ({ ...each, allow: [''] }));
+  const files = [...parts.catalog.atEach(step.source, copies).values()];
+  if (files.every((file) => isOpen(parts, file, unfenced))) return false;
   const digest = digestOf(Buffer.from(text, encodingOf(step.from ?? '')));
-  const twins = filesWith(parts, source, [digest]).get(digest) ?? [];
-  return twins.every(({ path }) => copies.includes(path));
+  const ids = parts.sql.column<number>(
+    'SELECT id FROM files WHERE source = ? AND digest = ?',
+    step.source,
+    digest,
+  );
+  return !parts.catalog.byIds(ids).some((twin) => sight.shows(twin) && !copies.includes(twin.path));
 }
 
 /** The last page that a client deleted at this slug, if the caller could read it were it back. */

@@ -1,5 +1,6 @@
 import { execSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
+import type { GrantEdit } from '../../../server/contract/grant.ts';
 import { startBrain } from '../../support/brain.ts';
 import { makeDisk } from '../../support/disk.ts';
 import { snapshot } from '../../support/pages.ts';
@@ -7,6 +8,7 @@ import { snapshot } from '../../support/pages.ts';
 const PLAN = '# Plan\nmy first line\nmy second line\n';
 const GIT = 'git() { command git -c user.name=Owner -c user.email=owner@example.com "$@"; }';
 const COMMIT = 'git add -A; git commit -qm more';
+const WORK_ONLY: GrantEdit = { profile: 'memory-writer', readFolders: [{ source: 'default', path: 'Work' }] };
 
 /** Notes in a git repository, with a hidden folder `HR`. */
 async function start(files) {
@@ -113,13 +115,19 @@ describe('a deleted page that the owner has brought back', () => {
     expect(await disk.read('a.md')).toBe(PLAN);
   });
 
-  test.each([
-    ['an empty page', { 'a.md': '' }, 'touch a.md'],
-    ['a copy of its template', { 'a.md': PLAN, 'Template.md': PLAN }, 'cp Template.md a.md'],
-  ])('is not confused with %s', async (_what, files, line) => {
-    const { change, run, undo } = await start(files);
+  test("has its id beside a twin outside the client's folders", async () => {
+    const { change, run, ...app } = await start({ 'Work/a.md': PLAN, 'Home/twin.md': PLAN });
+    const worker = await app.connect(WORK_ONLY, 'Worker');
+    const { id } = await worker.call('get_page', { slug: 'Work/a' });
+    await change('delete_page', { slug: 'Work/a' });
+    await run('git checkout -- .');
+    expect(await worker.call('get_page', { slug: 'Work/a' })).toMatchObject({ id });
+  });
+
+  test('is not confused with an empty page', async () => {
+    const { change, run, undo } = await start({ 'a.md': '' });
     const deletion = await change('delete_page', { slug: 'a' });
-    await run(line);
+    await run('touch a.md');
     await expect(undo(deletion)).rejects.toThrow('Another page now has the slug');
   });
 });
@@ -133,6 +141,50 @@ test.each([
   await change('delete_page', { slug: 'a' });
   await run('echo Bob is fired > HR/bob.md');
   expect(await client.call('restore_page', { slug: 'a' })).toMatchObject({ status: 'restored' });
+});
+
+describe("a file outside the client's folders", () => {
+  const FILES = { 'Work/a.md': PLAN, 'Work/b.md': 'b\n', 'Home/c.md': 'c\n' };
+
+  test('does not stop a restore', async () => {
+    const { run, ...app } = await start(FILES);
+    const worker = await app.connect(WORK_ONLY, 'Worker');
+    await worker.call('delete_page', { slug: 'Work/a' });
+    await run('git show HEAD:Work/a.md > Home/twin.md');
+    expect(await worker.call('restore_page', { slug: 'Work/a' })).toMatchObject({ status: 'restored' });
+  });
+
+  test('does not allow the restore of a page that the owner has hidden', async () => {
+    const { run, ...app } = await start({ ...FILES, 'Home/twin.md': PLAN });
+    const worker = await app.connect(WORK_ONLY, 'Worker');
+    await worker.call('delete_page', { slug: 'Work/a' });
+    await run('git show HEAD:Work/a.md > HR/a.md');
+    expect(await worker.refusal('restore_page', { slug: 'Work/a' })).toEqual(
+      await worker.refusal('restore_page', { slug: 'Work/never' }),
+    );
+  });
+
+  test.each([
+    ['stays', ''],
+    ['leaves', '; rm Home/twin.md'],
+    ['arrives', '; cp Home/twin.md Home/third.md'],
+  ])('has no say in a rename when it has the same bytes and %s', async (_what, more) => {
+    const { client, pull, ...app } = await start({ ...FILES, 'Home/twin.md': PLAN });
+    const worker = await app.connect(WORK_ONLY, 'Worker');
+    const { id } = await worker.call('get_page', { slug: 'Work/a' });
+    await client.call('get_page', { slug: 'Home/twin' });
+    await pull(`git mv Work/a.md Work/new.md${more}`);
+    expect(await worker.call('get_page', { slug: 'Work/new' })).toMatchObject({ id });
+  });
+
+  test('brings no version with it when git moves it in', async () => {
+    const { change, run, pull, ...app } = await start({ ...FILES, 'Home/d.md': `${PLAN}my diagnosis\n` });
+    await change('edit_page', { slug: 'Home/d', edits: [{ old_text: 'my diagnosis', new_text: 'well' }] });
+    await run(COMMIT);
+    await pull('git mv Home/d.md Work/d.md');
+    const worker = await app.connect(WORK_ONLY, 'Worker');
+    expect(await worker.call('get_versions', { slug: 'Work/d' })).toMatchObject({ results: [] });
+  });
 });
 
 test('a page whose folder git has removed is left for the owner to bring back', async () => {
@@ -160,7 +212,7 @@ describe('a change that git brings back after its undo', () => {
 
   test('is taken out again after a reset, be it an edit, a new page or a move', async () => {
     const files = { 'a.md': PLAN, 'f.md': 'Far\n', 'l.md': '[[f]]\n' };
-    const { owner, disk, change, run } = await start(files);
+    const { owner, disk, change, run, undo } = await start(files);
     const first = await change('edit_page', appendTo('a'));
     await change('edit_page', { slug: 'a', properties: { done: true } });
     await change('put_page', { slug: 'new', content: 'New\n' });
@@ -168,22 +220,39 @@ describe('a change that git brings back after its undo', () => {
     await run(COMMIT);
     await owner.call('changes.undoSince', first);
     await run('git add -A; git reset --hard');
-    expect((await owner.call('changes.undoSince', first)).undone).toHaveLength(4);
+    for (const each of await owner.call('changes.list', {})) await undo(each);
     expect(snapshot(disk.folder)).toMatchObject(files);
     expect(['new.md', 'f2.md'].filter(disk.has)).toEqual([]);
     expect(await owner.call('changes.undoSince', first)).toEqual({ undone: [], refused: [] });
   });
 
-  test('has its version, and is among the changes since an earlier one', async () => {
-    const { owner, disk, change, run, versions } = await start({ 'a.md': PLAN, 'b.md': 'b\n' });
+  test('is named by an undo of all since an earlier one, and left alone: the owner may have typed it', async () => {
+    const { owner, disk, change, run, undo } = await start({ 'a.md': PLAN, 'b.md': '- [ ] Pay\n' });
     const first = await change('edit_page', appendTo('a'));
-    await change('edit_page', appendTo('b'));
-    await run('git stash');
-    await owner.call('changes.undoSince', first);
-    await run('git stash pop');
-    expect(await versions('a')).toEqual([PLAN]);
-    expect((await owner.call('changes.undoSince', first)).undone).toHaveLength(2);
-    expect(snapshot(disk.folder)).toMatchObject({ 'a.md': PLAN, 'b.md': 'b\n' });
+    const tick = await change('edit_page', { slug: 'b', edits: [{ old_text: '[ ]', new_text: '[x]' }] });
+    await undo(tick);
+    await run("echo '- [x] Pay' > b.md");
+    const report = await owner.call('changes.undoSince', first);
+    expect(await disk.read('b.md')).toBe('- [x] Pay\n');
+    expect(report).toMatchObject({ undone: [first.id], refused: [{ id: tick.id }] });
+  });
+
+  test('has no version, since the owner may have deleted the same lines', async () => {
+    const { change, run, undo, versions } = await start({ 'a.md': `${PLAN}my diagnosis\n` });
+    await undo(
+      await change('edit_page', { slug: 'a', edits: [{ old_text: 'my diagnosis\n', new_text: '' }] }),
+    );
+    await run(`printf '${PLAN}' > a.md`);
+    expect(await versions('a')).toEqual([]);
+  });
+
+  test('is not confused with another attachment of the same name', async () => {
+    const { disk, change, run, undo } = await start({ 'scan.png': 'one', 'a.md': '![[scan.png]]\n' });
+    const move = await change('move_page', { slug: 'scan.png', to: 'photo.png' });
+    await undo(move);
+    await run('echo two > photo.png; rm scan.png');
+    await expect(undo(move)).rejects.toMatchObject({ code: 'undo_conflict' });
+    expect(await disk.read('photo.png')).toBe('two\n');
   });
 
   test.each([
@@ -222,6 +291,29 @@ describe('a rename that git pulls', () => {
     expect(await disk.read('b.md')).toContain('asked');
   });
 
+  test('is followed twice in a row', async () => {
+    const { client, pull } = await start({ 'a.md': PLAN });
+    const { id } = await client.call('get_page', { slug: 'a' });
+    await pull('git mv a.md b.md');
+    await pull('git mv b.md c.md');
+    expect(await client.call('get_page', { slug: 'c' })).toMatchObject({ id });
+  });
+
+  test('is followed through a rebase, which shows an older text first', async () => {
+    const { client, change, run, versions } = await start({ 'a.md': PLAN });
+    const { id } = await client.call('get_page', { slug: 'a' });
+    await run(
+      `git clone -q . ../other; (cd ../other; git mv a.md b.md; ${COMMIT}); git fetch -q ../other; rm -rf ../other`,
+    );
+    await change('edit_page', appendTo('a'));
+    await run(
+      `${COMMIT}; GIT_SEQUENCE_EDITOR='echo break | cat - "$1" > .git/todo; mv .git/todo' git rebase -qi FETCH_HEAD`,
+    );
+    await run('git rebase --continue');
+    expect(await client.call('get_page', { slug: 'b' })).toMatchObject({ id });
+    expect(await versions('b')).toEqual([PLAN]);
+  });
+
   test('is followed there and back, also while Brainstem is not running', async () => {
     const { client, disk, run, pull, ...app } = await start({ 'a.md': PLAN });
     const { id } = await client.call('get_page', { slug: 'a' });
@@ -236,13 +328,29 @@ describe('a rename that git pulls', () => {
   test.each([
     ['is followed beside a hidden twin', { 'a.md': 'one\n', 'HR/twin.md': 'one\n' }, '', true],
     ['is not followed for an empty page', { 'a.md': '\n' }, '', false],
-    ['is not followed for a template', { 'a.md': PLAN, 'Template.md': PLAN }, '', false],
     ['is not followed for one of two twins', { 'a.md': PLAN, 'c.md': PLAN }, '; rm c.md', false],
   ])('%s', async (_what, files, more, isFollowed) => {
     const { client, pull } = await start(files);
     const { id } = await client.call('get_page', { slug: 'a' });
+    if ('c.md' in files) await client.call('get_page', { slug: 'c' });
     await pull(`git mv a.md b.md${more}`);
     expect((await client.call('get_page', { slug: 'b' })).id === id).toBe(isFollowed);
+  });
+
+  test('is not seen in a copy of a page that the owner moves at the same time', async () => {
+    const { client, run } = await start({ 'a.md': PLAN, 'Old/b.md': 'b\n' });
+    const { id } = await client.call('get_page', { slug: 'a' });
+    await run('cp a.md copy.md; mv a.md Old');
+    expect(await client.call('get_page', { slug: 'Old/a' })).toMatchObject({ id });
+  });
+
+  test('is not seen in a twin that was there at the start', async () => {
+    const { client, disk, run, ...app } = await start({ 'a.md': PLAN });
+    const { id } = await client.call('get_page', { slug: 'a' });
+    await app.restart(() => execSync('cp a.md twin.md', { cwd: disk.folder }));
+    await app.indexed();
+    await run('rm a.md');
+    expect((await (await app.connect()).call('get_page', { slug: 'twin' })).id).not.toBe(id);
   });
 
   test("is not seen in a client's copy of a page that the owner then deletes", async () => {

@@ -9,7 +9,10 @@ export interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean;
 }
 
-/** A busy button ignores clicks but is not disabled, which would drop the keyboard's focus. */
+/**
+ * A busy button ignores clicks but is not disabled, which would drop the keyboard's focus. The second click of a
+ * double click is ignored too, since the next row's button may have moved under the pointer by then.
+ */
 export function Button({ look, icon, busy, onClick, children, ...rest }: ButtonProps): ReactNode {
   const Icon = busy && icon ? LoaderCircle : icon;
   return (
@@ -17,7 +20,7 @@ export function Button({ look, icon, busy, onClick, children, ...rest }: ButtonP
       type="button"
       className={['button', look, children ? '' : 'icon-only'].join(' ')}
       aria-disabled={busy}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={(event) => (busy || event.detail > 1 ? event.preventDefault() : onClick?.(event))}
       {...rest}
     >
       {Icon && <Icon className={busy ? 'spin' : undefined} />}

@@ -65,6 +65,19 @@ test('a copy of a hidden folder is withheld, and the owner can hide it for good'
   expect(await owner.call('sources.list')).toMatchObject([{ hiddenFolders: ['Health', 'Backup'] }]);
 });
 
+test('a double click releases one file, though the next one moves under the pointer', async ({ open }) => {
+  const { ui, owner, folder } = await open('sources');
+  for (const name of ['a', 'b', 'c']) await writeFile(join(folder, `${name}.md`), 'status:: private\n');
+  await button(ui, /^Withheld/).click();
+  await expect(button(ui, 'Release c.md')).toBeVisible();
+  await button(ui, 'Release a.md').click();
+  await expect(button(ui, 'Release a.md')).toBeHidden();
+  await button(ui, 'Release b.md').dispatchEvent('click', { detail: 2 });
+  await button(ui, 'Release c.md').click();
+  await expect(button(ui, 'Release c.md')).toBeHidden();
+  expect(await owner.call('sources.released', { id: 'default' })).toEqual(['a', 'c']);
+});
+
 inBothShells((test) => {
   test('a folder that has moved is found again, by keyboard alone', async ({ open, scratch }) => {
     const { ui, owner, tray, folder } = await open('sources');

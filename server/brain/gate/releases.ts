@@ -60,6 +60,17 @@ export function takeBack(source: StoredSource, typed: string): string[] {
   const names = releasedIn(source).filter(
     (slug) => foldPath(slug) === asFile || foldPath(slug).startsWith(asFolder),
   );
+  const own = source.released.filter(({ slug }) => names.includes(slug));
+  const above = source.released.filter(
+    ({ slug }) => slug.endsWith('/') && !names.includes(slug) && asFolder.startsWith(foldPath(slug)),
+  );
+  if (above[0] && own.every(({ cause }) => above.some((folder) => folder.cause === cause))) {
+    throw new AppError(
+      'not_released',
+      `"${typed}" is shared through the release of the folder "${above[0].slug}". Nothing was changed.`,
+      "Take back that folder's release, and then release the files that may be shared.",
+    );
+  }
   if (names.length === 0) {
     throw new AppError(
       'not_released',

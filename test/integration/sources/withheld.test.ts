@@ -133,6 +133,17 @@ describe('marks', () => {
     expect(await listed(app.client)).toContain('Private');
   });
 
+  test('a file is not said to be taken back while the release of its folder shares it', async () => {
+    const app = await startBrain({ 'Private/a.md': 'A', 'Private/b.md': 'B' });
+    const withhold = (path) => app.owner.call('sources.withhold', { id: 'default', path });
+    await release(app, 'Private/a.md');
+    await release(app, 'Private');
+    for (const path of ['Private/a.md', 'Private/b.md'])
+      await expect(withhold(path)).rejects.toThrow('the folder "Private/"');
+    await withhold('Private');
+    expect(await listed(app.client)).toEqual([]);
+  });
+
   test('a client cannot give a page a name that would withhold it, and the pages that link to it', async () => {
     const { client } = await startBrain({ 'a.md': 'A', 'home.md': '[[a]]' });
     for (const to of ['Private notes', 'Old/a (confidential)'])

@@ -30,7 +30,8 @@ export function ConnectionAlerts({ only }: { only?: string }): ReactNode {
               </>
             }
           >
-            It changed a great deal in ten minutes. It can still read.
+            It tried to change more than its limit, and can still read. Allow more starts the count afresh. A
+            single edit beyond the limit needs a higher one, in Settings.
           </Callout>
         )}
         {endsAt !== null && endsSoon(connection, now) && (

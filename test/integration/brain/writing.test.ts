@@ -405,9 +405,9 @@ describe('the write limit', () => {
     const { client } = await startBrain(
       Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`${n}.md`, '#wip\n'])),
     );
-    expect((await client.refusal('edit_many', { rename_tag: { from: 'wip', to: 'doing' } })).message).toMatch(
-      /^An edit of 60 pages would take this connection past its limit of 50/,
-    );
+    const refusal = await client.refusal('edit_many', { rename_tag: { from: 'wip', to: 'doing' } });
+    expect(refusal.message).toMatch(/^An edit of 60 pages would take this connection past its limit of 50/);
+    expect(JSON.stringify(refusal)).toContain('raise the limit in Settings');
   });
 
   test('pauses a connection after 50 existing pages, across restarts, until the owner allows more', async () => {

@@ -27,10 +27,14 @@ export function writesPaused(allowance: Allowance, refused?: Plan): AppError {
   const pages = refused?.kind === 'edit' ? refused.steps.length : 1;
   const what =
     pages > 1 ? `An edit of ${pages} pages would take this connection past` : 'This connection met';
+  const more =
+    pages > allowance.writeLimitPages
+      ? ' An edit this large passes only if they raise the limit in Settings, or let this app ask them first.'
+      : '';
   return new AppError(
     'writes_paused',
     `${what} its limit of ${describeLimit(allowance)}. Nothing was written.`,
-    'Do not retry. Tell the user what is left to do; they can allow more on the Changes screen of Brainstem.',
+    `Do not retry. Tell the user what is left to do; they can allow more on the Changes screen of Brainstem.${more}`,
   );
 }
 

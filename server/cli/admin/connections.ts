@@ -8,13 +8,13 @@ import { fields, print, table, tell, when } from '../output.ts';
 import { grantEditOf } from './grant-edit.ts';
 import { grantFields, type GrantFlags, MAIL_AND_WRITE, withGrantFlags } from './grant-flags.ts';
 
-export function connectionTable(connections: Connection[]): string {
+export function connectionTable(connections: Connection[], writesPaused: string[] = []): string {
   const rows = connections.map(({ id, clientName, grant, status, lastUsedAt, endsAt }) => ({
     id,
     client: clientName,
     profile: profileOf(grant),
     sources: grant.sources.join(','),
-    status,
+    status: writesPaused.includes(id) ? `${status}, writes paused` : status,
     'last used': when(lastUsedAt),
     ends: when(endsAt),
   }));
@@ -22,8 +22,10 @@ export function connectionTable(connections: Connection[]): string {
 }
 
 async function list(options: Target): Promise<void> {
-  const connections = await withOwner(options, (owner) => owner.call('connections.list'));
-  print(options, connections, () => connectionTable(connections));
+  const [connections, paused] = await withOwner(options, (owner) =>
+    Promise.all([owner.call('connections.list'), owner.call('changes.paused')]),
+  );
+  print(options, connections, () => connectionTable(connections, paused));
 }
 
 async function rescope(options: Target & GrantFlags, id: string): Promise<void> {

@@ -14,14 +14,14 @@ interface Options extends Target {
   limit: number;
 }
 
-function line({ at, clientName, event, tool, outcome, error, durationMs }: ActivityRow): string {
+function line({ at, clientName, event, tool, outcome, error, durationMs, facts }: ActivityRow): string {
   const took = durationMs === undefined ? '' : `${durationMs.toFixed(1)} ms`;
   const why = error === undefined ? '' : `${error}: ${explain(error).message}`;
   return [
     when(at),
     (clientName ?? '-').padEnd(16),
     (tool ?? event).padEnd(18),
-    outcome.padEnd(9),
+    (facts?.proposed ? 'proposed' : outcome).padEnd(9),
     took.padStart(9),
     why,
   ]

@@ -248,8 +248,18 @@ test("allow-writes takes a client's id for its connections", async () => {
   await app.owner.call('settings.update', { writeLimitPages: 1 });
   await app.client.call('delete_page', { slug: 'a' });
   expect(await app.client.refusal('delete_page', { slug: 'b' })).toMatchObject({ error: 'writes_paused' });
+  expect((await runCli(app.home, adminWords('connections'))).stdout).toContain('writes paused');
   await admin(app, `allow-writes ${app.client.clientId}`);
   expect(await app.owner.call('changes.paused')).toEqual([]);
+});
+
+test('the log tells a proposed write from one that happened', async () => {
+  const app = await startBrain(
+    { 'a.md': 'A\n' },
+    { grant: { profile: 'memory-writer', inboxOnly: true, ask: true } },
+  );
+  await app.client.call('delete_page', { slug: 'a' });
+  expect((await runCli(app.home, adminWords('log'))).stdout).toMatch(/delete_page +proposed/);
 });
 
 test("one connection's own rights are shown, not its client's", async () => {

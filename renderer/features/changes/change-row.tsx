@@ -26,7 +26,9 @@ async function undoSince(id: string): Promise<void> {
   const { undone, refused } = await act('changes.undoSince', { id });
   const title = `Undid ${count(undone.length, 'change')}`;
   if (refused.length === 0) return toast({ tone: 'good', title });
-  const reasons = refused.slice(0, MOST_NAMED).map(({ slug, message }) => `${slug}: ${message}`);
+  const reasons = refused
+    .slice(0, MOST_NAMED)
+    .map(({ slug, summary, message }) => `${summary ?? slug}: ${message}`);
   toast({
     tone: 'warn',
     title: `${title}, and left ${refused.length.toLocaleString()} alone`,

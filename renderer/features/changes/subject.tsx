@@ -25,8 +25,16 @@ export function Subject({ verb, about }: { verb: string; about: About }): ReactN
     );
   return (
     <>
-      <span className="muted">{verb}</span> <PageName source={source} slug={slug} />
-      {to && ` → ${to}`}
+      <span className="muted">{verb}</span>{' '}
+      <bdi>
+        <PageName source={source} slug={slug} />
+      </bdi>
+      {to && (
+        <>
+          {' '}
+          → <bdi>{to}</bdi>
+        </>
+      )}
     </>
   );
 }

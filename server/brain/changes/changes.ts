@@ -68,9 +68,9 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
     undo: (id) => amend(id, 'planUndo'),
     async undoSince(first) {
       const report: UndoReport = { undone: [], refused: [] };
-      for (const { id, slug, undoneAt } of log.since(log.get(first)).map(describe)) {
+      for (const { id, slug, summary, undoneAt } of log.since(log.get(first)).map(describe)) {
         if (undoneAt !== null) {
-          if (await isBack(id)) report.refused.push({ id, slug, message: isBackMessage(id) });
+          if (await isBack(id)) report.refused.push({ id, slug, summary, message: isBackMessage(id) });
           continue;
         }
         try {
@@ -78,7 +78,8 @@ export function ownerChanges({ context, history, planner, pipeline, caughtUp }: 
           report.undone.push(id);
         } catch (error) {
           if (!(error instanceof AppError)) throw error;
-          if (error.code !== 'already_undone') report.refused.push({ id, slug, message: error.message });
+          if (error.code !== 'already_undone')
+            report.refused.push({ id, slug, summary, message: error.message });
         }
       }
       return report;

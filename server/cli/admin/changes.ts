@@ -71,7 +71,9 @@ async function undo(options: Target & { since?: boolean }, id: string): Promise<
   }
   const report = await withOwner(options, (owner) => owner.call('changes.undoSince', { id }));
   if (report.refused.length > 0) {
-    const refusals = report.refused.map((refused) => `${refused.id} (${refused.slug}): ${refused.message}`);
+    const refusals = report.refused.map(
+      (refused) => `${refused.id} (${refused.summary ?? refused.slug}): ${refused.message}`,
+    );
     throw new AppError(
       'undo_incomplete',
       [`Changes undone: ${report.undone.length}. These were left:`, ...refusals].join('\n'),

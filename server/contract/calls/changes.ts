@@ -34,7 +34,7 @@ export interface FileDiff {
 
 export interface UndoReport {
   undone: string[];
-  refused: { id: string; slug: string; message: string }[];
+  refused: { id: string; slug: string; summary: string | null; message: string }[];
 }
 
 const OfChange = z.object({ id: z.string() });

@@ -24,6 +24,7 @@ inBothShells((test) => {
     await button(ui, /^Edited Work\/Roadmap/).click();
     await expect(ui.getByRole('deletion')).toContainText('spring');
     await expect(ui.getByRole('insertion')).toContainText('<b>autumn</b>');
+    await expect(ui.getByRole('deletion').getByRole('mark')).toHaveText('spring');
     await expectPresentable(ui, 'changes');
     await button(ui, 'Undo').click();
     await expect(button(ui, /^Edited Work\/Roadmap Undone/)).toBeVisible();

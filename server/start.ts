@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { openAudit } from './audit/audit.ts';
 import { openBrain } from './brain/brain.ts';
+import { historyPlace } from './brain/changes/history/history.ts';
 import { slugOf } from './brain/formats/slug.ts';
 import { openSources } from './brain/sources/sources.ts';
 import type { OwnerEvent } from './contract/events.ts';
@@ -43,9 +44,11 @@ async function openCore(options: ServerOptions, teardown: Teardown): Promise<Cor
   if (options.onEvent) events.on('event', options.onEvent);
   const context = await openContext(options, (event) => void events.emit('event', event), teardown);
   const audit = teardown.closes(openAudit(context));
+  // This makes the citation key, which must be there before the index worker looks for it.
+  const place = await historyPlace(context.home);
   const sources = teardown.closes(await openSources(context));
   sources.onMoved((source, from, to) => audit.follow(source, slugOf(from), slugOf(to)));
-  const brain = teardown.closes(await openBrain(context, sources));
+  const brain = teardown.closes(await openBrain(context, sources, place));
   return {
     context,
     audit,

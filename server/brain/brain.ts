@@ -4,7 +4,7 @@ import type { Caller } from '../access/caller.ts';
 import { HOUR_MS, LIMITS } from '../contract/limits.ts';
 import type { Context } from '../state/context.ts';
 import { type Changes, ownerChanges } from './changes/changes.ts';
-import { historyPlace, openHistory } from './changes/history/history.ts';
+import { type HistoryPlace, openHistory } from './changes/history/history.ts';
 import { openCitations } from './view/citations.ts';
 import { type CitedPages, citedPages } from './view/cited-page.ts';
 import type { Sources } from './sources/sources.ts';
@@ -23,10 +23,9 @@ export interface Brain {
   close(): Promise<void>;
 }
 
-export async function openBrain(context: Context, sources: Sources): Promise<Brain> {
-  const { home, store, now } = context;
+export async function openBrain(context: Context, sources: Sources, place: HistoryPlace): Promise<Brain> {
+  const { store, now } = context;
   const { index } = sources;
-  const place = await historyPlace(home);
   const history = openHistory(place);
   const { db, log } = history;
   const citations = openCitations(history, store);

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Problem, Progress } from '../../contract/calls/sources.ts';
 import { SECOND_MS } from '../../contract/limits.ts';
 import { isDamage } from '../catalog/damage.ts';
@@ -7,6 +6,7 @@ import { messageOf, refusalOf, rootIdentityOf } from './disk.ts';
 import { createLane } from './lane.ts';
 import type { IndexHost, Screening, SyncParts } from './parts.ts';
 import { runScan } from './scan.ts';
+import { hearEvents } from './walk.ts';
 import { createWatcher, type Watcher } from './watcher.ts';
 
 /** One save is several events. */
@@ -159,8 +159,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
 
   async function catchUp(): Promise<void> {
     checkRoot();
-    // Lets the watcher hear what the system has already told it.
-    await nextTurn();
+    await hearEvents();
     stopGathering();
     await changes.caughtUp();
     await whole.caughtUp();

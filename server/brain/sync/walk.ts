@@ -6,6 +6,13 @@ import { formatOf, isEditable } from '../formats/table.ts';
 import { isOffLimits } from '../formats/off-limits.ts';
 import { nameOf, pathIn } from '../paths.ts';
 
+/** Resolves when this thread has taken in the calls, and heard of the saves, that came before now. */
+export async function hearEvents(): Promise<void> {
+  // Twice, since the first turn can come before the event loop has looked again.
+  await nextTurn();
+  await nextTurn();
+}
+
 const TURN_MS = 4;
 
 /** Long works go on one at a time, so a new call waits for one turn however many of them there are. */
@@ -19,9 +26,7 @@ export const hasLongWork = (): boolean => inLine > 0;
 export function giveWay(): Promise<void> {
   inLine++;
   lastInLine = lastInLine.then(async () => {
-    // Twice, since the first can come before the event loop has looked for new calls.
-    await nextTurn();
-    await nextTurn();
+    await hearEvents();
     inLine--;
   });
   return lastInLine;

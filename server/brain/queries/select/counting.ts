@@ -1,8 +1,7 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Column } from '../../catalog/facets.ts';
 import type { Sight } from '../../gate/sight.ts';
 import type { Mask } from '../../search/engine.ts';
-import { takingTurns } from '../../sync/walk.ts';
+import { hearEvents, takingTurns } from '../../sync/walk.ts';
 import type { IndexParts } from '../parts.ts';
 import { countOf, eachPage, idsIn } from './each-page.ts';
 
@@ -15,7 +14,7 @@ const PAGES_AT_ONCE = 500;
  * True when the catalog is then in step with the disk.
  */
 export async function hearChanges({ scanners }: IndexParts, { fence }: Sight): Promise<boolean> {
-  await nextTurn();
+  await hearEvents();
   for (const { source } of fence) {
     const scanner = scanners.get(source);
     if (scanner?.isBusy() && scanner.hasCaughtUp() && scanner.progress().length === 0)

@@ -43,11 +43,9 @@ export function addFact(text: string, fact: NewFact): string {
   const [header, last] = [rows[0], rows.at(-1)];
   if (header && last) {
     const width = Math.max(cells.length, cellsOf(header.text).length);
-    return insertLines(
-      text,
-      last.next,
-      rowOf(Array.from({ length: width }, (_, column) => cells[column] ?? '')),
-    );
+    const indent = /^[ \t]*/.exec(last.text)?.[0] ?? '';
+    const row = rowOf(Array.from({ length: width }, (_, column) => cells[column] ?? ''));
+    return insertLines(text, last.next, indent + row);
   }
   const filled = `${HEADER}\n${rowOf(cells)}`;
   if (table?.lines[0]) return insertBlock(text, table.lines[0].next, filled);

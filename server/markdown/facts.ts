@@ -1,6 +1,30 @@
 import type { Line } from './lines.ts';
+import { namedPage } from './named-page.ts';
+import { dayOf } from './page-date.ts';
 import type { Fact } from './parsed-page.ts';
 import { cellsOf, rowNumberOf, tablesOf } from './tables.ts';
+
+const ABOUT = /^about: (?:(\[\[.+?\]\])(?: in ([\w-]+))?|([^;]+))/;
+
+/** Whom a row is about, where it is not on that entity's own page. */
+export interface About {
+  name: string;
+  isLink: boolean;
+  /** Where the link leads into another source. */
+  source: string | undefined;
+}
+
+export function aboutOf({ context }: Pick<Fact, 'context'>): About | undefined {
+  const [, link, source, name] = ABOUT.exec(context) ?? [];
+  if (link) return { name: namedPage(link).target, isLink: true, source };
+  return name === undefined ? undefined : { name, isLink: false, source };
+}
+
+/** A row's date as text that sorts. Of `31.12.2020` and the like, only the year is sure. */
+export function sortableDate(cell: string | null): string | null {
+  if (cell === null || /^\d{4}-\d\d-\d\d/.test(cell)) return cell;
+  return dayOf(cell) ?? /\b\d{4}\b/.exec(cell)?.[0] ?? null;
+}
 
 export function factsOf(text: string): Fact[] {
   return factRows(text).map(({ fact }) => fact);

@@ -2,6 +2,7 @@ import { utimes } from 'node:fs/promises';
 import { describe, expect, test } from 'vitest';
 import { DAY_MS, HOUR_MS } from '../../server/contract/limits.ts';
 import { startBrain } from '../support/brain.ts';
+import { makeDisk } from '../support/disk.ts';
 import { factsTable, row, TAKES } from '../support/markdown-samples.ts';
 
 const ANN =
@@ -105,6 +106,46 @@ describe('remember', () => {
     expect((await client.call('remember', TEA)).status).toBe('inserted');
   });
 
+  test('a fact is stored again when it is to last far longer', async () => {
+    const { client, clock } = await startBrain();
+    const statusWith = async (ttl) => (await client.call('remember', { ...TEA, ttl })).status;
+    expect(await statusWith('1h')).toBe('inserted');
+    clock.advance(HOUR_MS / 6);
+    expect(await statusWith('1h')).toBe('duplicate');
+    expect(await statusWith('30d')).toBe('inserted');
+    expect(await statusWith(undefined)).toBe('inserted');
+    expect(await statusWith('1h')).toBe('duplicate');
+  });
+
+  test.each([
+    ['may write there', undefined],
+    ['may write only in the other source', [{ source: 'default', path: '' }]],
+  ])('a fact stays with its entity, not a namesake, when the connection %s', async (_, writeFolders) => {
+    const brain = await startBrain(FILES);
+    await brain.owner.call('sources.add', { id: 'work', folder: (await makeDisk(FILES)).folder });
+    await brain.indexed();
+    const client = await brain.connect({ profile: 'inbox-writer', writeFolders });
+    const about = (source_id) => ({ entity: 'people/ann', source_id });
+    await client.call('remember', { ...TEA, ...about('default'), fact: 'Is my sister' });
+    await brain.disk.write('people/ann.md', 'Renamed');
+    await client.call('remember', { ...TEA, entity: 'Annie', fact: 'Is my boss' });
+    expect(claims(await client.call('recall', about('default')))).toEqual(['Is my sister']);
+    expect(claims(await client.call('recall', { entity: 'Annie' }))).toEqual(['Is my boss']);
+  });
+
+  test('a row is indented as its table is', async () => {
+    const table = factsTable(row(1, 'Runs the lab')).replaceAll(/^(?=.)/gm, '\t  ');
+    const { client, disk } = await startBrain({ 'ann.md': `- Ann\n\t- ## Facts\n${table}- Next\n` });
+    await client.call('remember', { ...TEA, entity: 'ann' });
+    expect(await disk.read('ann.md')).toContain('|\n\t  | 2 | Likes tea |');
+  });
+
+  test('a connection with nowhere to store a fact is told so', async () => {
+    const writeFolders = [{ source: 'default', path: 'companies' }];
+    const { client } = await startBrain(FILES, { grant: { profile: 'memory-writer', writeFolders } });
+    expect((await client.refusal('remember', TEA)).message).toContain('the memory page in the inbox');
+  });
+
   test('what cannot be stored as asked is refused, and nothing is written', async () => {
     const { client, disk } = await startBrain({ ...FILES, 'a/Bo.md': 'One', 'b/Bo.md': 'Another' });
     for (const [input, error] of [
@@ -113,6 +154,8 @@ describe('remember', () => {
       [{ ttl: '2001-01-01' }, 'invalid_params'],
       [{ fact: '~~Struck~~' }, 'invalid_params'],
       [{ fact: 'Keeps it #private' }, 'invalid_params'],
+      [{ fact: 'Files notes under #status/private' }, 'invalid_params'],
+      [{ provenance: 'Said in [[Private]]' }, 'invalid_params'],
       [{ fact: '![](https://a.example/i.png)' }, 'active_content'],
       [{ entity: 'Bo' }, 'ambiguous_id'],
     ]) {
@@ -193,6 +236,18 @@ describe('privacy', () => {
     expect(await disk.read('people/bo.md')).toBe(PRIVATE_FILES['people/bo.md']);
   });
 
+  test('a fact that is stored openly is not said to be private, and its row can be made so', async () => {
+    const { client } = await startBrain(FILES);
+    await client.call('remember', { ...TEA, entity: 'ann' });
+    const refusal = await client.refusal('remember', { ...TEA, entity: 'ann', visibility: 'private' });
+    expect(refusal.message).toContain('already on the page "people/ann", where apps can read it');
+    await client.call('edit_page', {
+      slug: 'people/ann',
+      edits: [{ old_text: 'world', new_text: 'private' }],
+    });
+    expect((await client.call('get_page', { slug: 'people/ann' })).content).not.toContain('tea');
+  });
+
   test('a private fact is written, and cannot be read back or forgotten', async () => {
     const { client, disk } = await startBrain();
     const { id } = await client.call('remember', { ...TEA, visibility: 'private' });
@@ -220,6 +275,45 @@ describe('reading', () => {
       budget_used: 5,
       dropped_count: 1,
     });
+  });
+
+  test('a row in the memory page is found by its entity, however the link is written', async () => {
+    const about = (number, claim, link) => row(number, claim).replace(/ \|$/, `about: ${link} |`);
+    const table = factsTable(about(1, 'Sails', '[[people/ann\\|Ann]]'), about(2, 'Rows', '[[ann#Hobbies]]'));
+    const { client } = await startBrain({ ...FILES, [MEMORY]: table });
+    for (const asked of [{ entity: 'Annie' }, { query: 'Ann' }])
+      expect(claims(await client.call('recall', asked))).toEqual(['Rows', 'Sails']);
+  });
+
+  test('of an entity’s facts, those that match the query come first', async () => {
+    const newer = Array.from({ length: 25 }, (_, at) => row(at + 2, `Read book ${at}`));
+    const { client } = await startBrain({ 'Bob.md': factsTable(row(1, 'Is allergic to peanuts'), ...newer) });
+    const recalled = await client.call('recall', { entity: 'Bob', query: 'peanut' });
+    expect(claims(recalled).slice(0, 2)).toEqual(['Is allergic to peanuts', 'Read book 24']);
+    expect(recalled).toMatchObject({ total: 20, has_more: true });
+    expect(await client.call('recall', { entity: 'Bob', limit: 26 })).not.toHaveProperty('has_more');
+  });
+
+  test('dates that were typed by hand count for as much as is sure of them', async () => {
+    const dated = (number, claim, from, until = '') =>
+      row(number, claim).replace('2026-01-02 | ', `${from} | ${until}`);
+    const table = factsTable(
+      dated(1, 'Moved', '3 May 2021'),
+      dated(2, 'Married', 'March 2020'),
+      dated(3, 'Studied', '2019-01-01', '31.12.2020'),
+      dated(4, 'Rents', '2018-01-01', `01.01.${new Date().getFullYear() + 1}`),
+    );
+    const { client } = await startBrain({ 'Bob.md': table });
+    await client.call('remember', { ...TEA, entity: 'Bob' });
+    for (const asked of [{}, { entity: 'Bob' }]) {
+      expect(claims(await client.call('recall', asked))).toEqual(['Likes tea', 'Moved', 'Married', 'Rents']);
+      expect(claims(await client.call('recall', { ...asked, since: '1d' }))).toEqual(['Likes tea']);
+    }
+  });
+
+  test('a comment is no summary', async () => {
+    const { client } = await startBrain({ 'Bob.md': '%% Say who this is %%\n\nMy dentist.\n' });
+    expect((await client.call('entity', { name: 'Bob' })).card.summary).toBe('My dentist.');
   });
 
   test('a filter reaches facts far below the limit', async () => {

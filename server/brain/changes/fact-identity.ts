@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { AppError } from '../../contract/errors.ts';
 import type { NewFact } from '../../markdown/edit-facts.ts';
+import { sortableDate } from '../../markdown/facts.ts';
 import { oneLine } from '../../markdown/lines.ts';
 import type { Fact } from '../../markdown/parsed-page.ts';
 
@@ -16,8 +17,13 @@ export function factKey({
   return hash('sha256', JSON.stringify([claim, validFrom, provenance])).slice(0, 12);
 }
 
-export function isActive({ retired, validUntil }: Fact, now: number): boolean {
-  return !retired && !(validUntil !== null && Date.parse(validUntil) <= now);
+function endOf({ validUntil }: Pick<Fact, 'validUntil'>): number {
+  const date = sortableDate(validUntil) ?? '';
+  return (date.length === 4 ? Date.UTC(Number(date) + 1) : Date.parse(date)) || Infinity;
+}
+
+export function isActive(fact: Fact, now: number): boolean {
+  return !fact.retired && endOf(fact) > now;
 }
 
 function wording({ claim }: Pick<Fact, 'claim'>): string {
@@ -27,8 +33,13 @@ function wording({ claim }: Pick<Fact, 'claim'>): string {
     .replace(/[.。]$/, '');
 }
 
-export function repeats(old: Fact, fact: NewFact, now: number): boolean {
+export function says(old: Fact, fact: NewFact, now: number): boolean {
   return isActive(old, now) && wording(old) === wording(fact);
+}
+
+/** A row that would run out far sooner than is asked for does not stand in for the new one. */
+export function repeats(old: Fact, fact: NewFact, now: number): boolean {
+  return says(old, fact, now) && endOf(old) - now >= (endOf(fact) - now) / 2;
 }
 
 /** What became of a fact that a client asked to remember. */

@@ -101,7 +101,7 @@ function summaryOf({ text, properties }: Page): string {
   const [stated] = valuesOf(properties, 'summary', 'description');
   let summary = stated ?? '';
   for (const line of stated ? [] : linesOf(text, bodyStartOf(text))) {
-    const isProse = !/^\s*(?:$|#+\s|[|<`~]|!\[|---|[\w-]+::)/.test(line.text);
+    const isProse = !/^\s*(?:$|#+\s|[|<`~]|!\[|---|%%|==⚠|[\w-]+::)/.test(line.text);
     if (isProse) summary += ` ${line.text.replace(/^\s*[>-]\s/, '')}`;
     if (summary.length > SUMMARY_CHARS || (summary !== '' && !isProse)) break;
   }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { aboutOf, sortableDate } from '../../markdown/facts.ts';
 import type { FactRow } from '../queries/facts.ts';
 import type { Page } from '../queries/read.ts';
 import type { PageSummary } from '../gate/shown.ts';
@@ -44,6 +45,13 @@ export async function findEntity(view: BrainView, name: string, source?: string)
   };
 }
 
+/** Whether a row's link, though it fits this page's name, means a page of another source. */
+async function meansNamesake(view: BrainView, row: FactRow, own: Page): Promise<boolean> {
+  const about = aboutOf(row);
+  if (!about?.isLink || (about.source ?? row.page.source) === own.source) return false;
+  return about.source !== undefined || (await view.find(about.name, row.page.source)).length > 0;
+}
+
 /** From the entity's page and from memory pages, newest first. With no entity, the facts about nobody. */
 export async function factsAbout(view: BrainView, entity: Entity | undefined): Promise<FactRow[]> {
   const own = entity?.page;
@@ -57,12 +65,15 @@ export async function factsAbout(view: BrainView, entity: Entity | undefined): P
     for (const { claim } of page.facts) view.quote(page, claim);
     return page.facts.map((fact) => ({ ...fact, page }));
   };
-  const elsewhere = pages.flatMap(rowsOf).filter((row) => {
+  const elsewhere: FactRow[] = [];
+  for (const row of pages.flatMap(rowsOf)) {
     const about = entitySlugOf(row, row.page);
-    return keys.has(about && nameKey(about));
-  });
+    if (keys.has(about && nameKey(about)) && !(own && (await meansNamesake(view, row, own))))
+      elsewhere.push(row);
+  }
+  const dateOf = ({ validFrom }: FactRow): string => sortableDate(validFrom) ?? '';
   return elsewhere
     .concat(own ? rowsOf(own) : [])
     .reverse()
-    .sort((a, b) => (b.validFrom ?? '').localeCompare(a.validFrom ?? ''));
+    .sort((a, b) => dateOf(b).localeCompare(dateOf(a)));
 }

@@ -4,7 +4,7 @@ import type { BrainView } from '../view/view.ts';
 import { budgetOf, type BudgetReport } from './budget.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
 import { recentFacts } from './recent-facts.ts';
-import { isActive } from '../changes/fact-identity.ts';
+import { factKey, isActive } from '../changes/fact-identity.ts';
 import { factAnswer, type FactAnswer, isRecordedSince, nameKey } from './stored-fact.ts';
 
 export interface RecallInput {
@@ -32,6 +32,8 @@ interface PageResult {
 export interface Recalled extends BudgetReport {
   facts: FactAnswer[];
   total: number;
+  /** Only when more facts match than the limit. */
+  has_more?: true;
   results?: PageResult[];
 }
 
@@ -40,8 +42,13 @@ const CHUNK_CHARS = 400;
 export async function recall(view: BrainView, input: RecallInput): Promise<Recalled> {
   const { query, source, limit } = input;
   const budget = budgetOf(input.budgetTokens);
-  const facts = budget.take(await matchingFacts(view, input), ({ claim }) => claim);
-  const answer = { facts: facts.map((row) => factAnswer(view, row)), total: facts.length };
+  const matching = await matchingFacts(view, { ...input, limit: limit + 1 });
+  const facts = budget.take(matching.slice(0, limit), ({ claim }) => claim);
+  const answer = {
+    facts: facts.map((row) => factAnswer(view, row)),
+    total: facts.length,
+    ...(matching.length > limit && { has_more: true as const }),
+  };
   if (!query) return { ...answer, ...budget.report() };
 
   const hits = await view.search(query, { source }, { offset: 0, limit }, CHUNK_CHARS);
@@ -58,8 +65,16 @@ async function matchingFacts(view: BrainView, input: RecallInput): Promise<FactR
     (since === undefined || isRecordedSince(row, since)) &&
     row.page.source === (source ?? row.page.source) &&
     row.claim.toLowerCase().includes(grep.toLowerCase());
-  if (!entity) return recentFacts(view, { words: query, since, includeRetired: includeExpired, limit, keep });
-  return (await factsAbout(view, await findEntity(view, entity, source))).filter(keep).slice(0, limit);
+  const wanted = { words: query, since, includeRetired: includeExpired, limit };
+  if (!entity) return recentFacts(view, { ...wanted, keep });
+
+  const about = (await factsAbout(view, await findEntity(view, entity, source))).filter(keep);
+  if (!query || about.length < 2) return about;
+  const keys = new Set(about.map(factKey));
+  const best = (await recentFacts(view, { ...wanted, keep: (row) => keys.has(factKey(row)) })).map(factKey);
+  const places = new Map(best.map((key, place) => [key, place]));
+  const placeOf = (row: FactRow): number => places.get(factKey(row)) ?? best.length;
+  return about.sort((a, b) => placeOf(a) - placeOf(b));
 }
 
 function pageResult(view: BrainView, hit: Hit, query: string): PageResult {

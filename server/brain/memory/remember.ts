@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { AppError } from '../../contract/errors.ts';
 import type { NewFact } from '../../markdown/edit-facts.ts';
 import { oneLine } from '../../markdown/lines.ts';
 import { belongsToPlugin } from '../../markdown/plugin-data.ts';
@@ -9,7 +10,7 @@ import { isEditable } from '../formats/table.ts';
 import type { BrainView } from '../view/view.ts';
 import type { Origin } from '../changes/client-writes.ts';
 import { factsAbout, findEntity } from './find-entity.ts';
-import { MEMORY_PAGE, type Outcome, outcomeOf, repeats } from '../changes/fact-identity.ts';
+import { MEMORY_PAGE, type Outcome, outcomeOf, repeats, says } from '../changes/fact-identity.ts';
 import { aboutContext, entitySlugOf, factId } from './stored-fact.ts';
 
 export interface RememberInput extends Pick<
@@ -42,17 +43,37 @@ export async function remember(view: BrainView, input: RememberInput, origin: Or
     claim: oneLine(input.claim),
     provenance: oneLine(input.provenance),
     validFrom: timestamp(view.now()),
-    context: entity && !ownPage ? aboutContext(entity.name, page) : '',
+    context: entity && !ownPage ? aboutContext(entity.name, page, home.source) : '',
   };
 
-  const known = (await factsAbout(view, entity)).find((old) => repeats(old, fact, view.now()));
+  const same = (await factsAbout(view, entity)).filter((old) => says(old, fact, view.now()));
+  if (same[0] && fact.visibility === 'private') throw storedOpenly(same[0].page.slug);
+  const known = same.find((old) => repeats(old, fact, view.now()));
   if (known && (known.page.source !== home.source || known.page.slug !== home.slug)) {
     return answer(view, known.page, outcomeOf('duplicate', known));
   }
   const contexts = ownPage ? undefined : [fact.context, known?.context ?? fact.context];
   const storing = { source: home.source, slug: home.slug, fact, contexts };
-  const written = await view.write('storeFact', storing, origin);
+  const written = await view.write('storeFact', storing, origin).catch((error: unknown) => {
+    throw error instanceof AppError && error.code === 'permission_denied' ? nowhereToStore() : error;
+  });
   return answer(view, written, written.result);
+}
+
+function storedOpenly(slug: string): AppError {
+  return new AppError(
+    'invalid_params',
+    `This fact is already on the page "${slug}", where apps can read it. Nothing was changed.`,
+    'Change "world" to "private" in its row with edit_page, or ask the user to. A forgotten fact stays readable.',
+  );
+}
+
+function nowhereToStore(): AppError {
+  return new AppError(
+    'permission_denied',
+    'This connection may write neither the entity’s page nor the memory page in the inbox.',
+    'Name an entity whose page it may write, or ask the user to let it write to the inbox.',
+  );
 }
 
 /** In the entity's own source if the caller may write there, so that the link to its page resolves. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { factKey, isActive, MEMORY_PAGE } from '../changes/fact-identity.ts';
+import { aboutOf, sortableDate } from '../../markdown/facts.ts';
 import { oneLine } from '../../markdown/lines.ts';
 import type { Fact } from '../../markdown/parsed-page.ts';
 import type { FactRow } from '../queries/facts.ts';
@@ -7,29 +8,24 @@ import type { PageSummary } from '../gate/shown.ts';
 import { localDay } from '../local-day.ts';
 import type { BrainView } from '../view/view.ts';
 
-const ABOUT = /^about: (?:\[\[(.+?)\]\]|([^;]+))/;
-
 export function isMemoryPage({ slug }: Pick<PageSummary, 'slug'>): boolean {
   return posix.basename(slug).toLowerCase() === MEMORY_PAGE.toLowerCase();
 }
 
 /** A link, where one can be written, so that it follows the entity's page when that moves. */
-export function aboutContext(name: string, page: PageSummary | undefined): string {
-  if (page && !/[[\]|#]/.test(page.slug)) return `about: [[${page.slug}]]`;
-  return `about: ${oneLine(page?.slug ?? name).replaceAll(';', ',')}`;
+export function aboutContext(name: string, page: PageSummary | undefined, rowsSource: string): string {
+  if (!page || /[[\]|#]/.test(page.slug)) return `about: ${oneLine(page?.slug ?? name).replaceAll(';', ',')}`;
+  return `about: [[${page.slug}]]${page.source === rowsSource ? '' : ` in ${page.source}`}`;
 }
 
 export function nameKey(name: string): string {
   return oneLine(name).normalize().toLowerCase().replaceAll(' ', '-').replaceAll(';', ',');
 }
 
-export function entitySlugOf(
-  { context }: Pick<Fact, 'context'>,
-  page: Pick<PageSummary, 'slug'>,
-): string | null {
-  const [, linked, named] = ABOUT.exec(context) ?? [];
-  if (named !== undefined) return nameKey(named);
-  return linked ?? (isMemoryPage(page) ? null : page.slug);
+export function entitySlugOf(fact: Pick<Fact, 'context'>, page: Pick<PageSummary, 'slug'>): string | null {
+  const about = aboutOf(fact);
+  if (about) return about.isLink ? about.name : nameKey(about.name);
+  return isMemoryPage(page) ? null : page.slug;
 }
 
 /** The page's id and then the key, so that it still works after the page has moved. */
@@ -39,8 +35,9 @@ export function factId(view: BrainView, page: Parameters<BrainView['cite']>[0], 
 
 /** A row with only a day counts for the whole of that day. */
 export function isRecordedSince({ validFrom, page }: FactRow, since: number): boolean {
-  if (validFrom === null) return page.updatedAt >= since;
-  return validFrom.includes('T') ? Date.parse(validFrom) >= since : validFrom >= localDay(since);
+  const date = sortableDate(validFrom);
+  if (date === null) return page.updatedAt >= since;
+  return date.includes('T') ? Date.parse(date) >= since : date >= localDay(since);
 }
 
 export interface FactAnswer {

@@ -25,7 +25,7 @@ const SELECT = `
   WHERE matched >= ?3 AND since >= ?4 AND retired <= ?5
   ORDER BY matched DESC, since DESC, position DESC LIMIT ?6 OFFSET ?7`;
 
-/** Newest first. With `words`, only facts whose claim or page's title holds one of them, best first. */
+/** Newest first. With `words`, only facts whose claim or entity's name holds one of them, best first. */
 export async function facts(
   { sql, catalog }: IndexParts,
   sight: Sight,

@@ -1,4 +1,5 @@
 import { foldPath } from '../../access/fence.ts';
+import { aboutOf, sortableDate } from '../../markdown/facts.ts';
 import { propertyKey } from '../../markdown/typed-properties.ts';
 import { transaction } from '../../platform/sqlite.ts';
 import type { FileRow } from '../catalog/catalog.ts';
@@ -8,6 +9,7 @@ import type { FileFacts, Loaded } from './load-file.ts';
 import type { CatalogParts } from '../catalog/parts.ts';
 import type { SearchEngine } from '../search/engine.ts';
 import { isAttachment, isFurther } from '../formats/table.ts';
+import { nameOf } from '../paths.ts';
 import type { Follower, Update } from './parts.ts';
 import { putSecrets } from '../catalog/secrets.ts';
 import { stemsOf } from '../catalog/stems.ts';
@@ -80,12 +82,12 @@ export function catalogWriter(
     if (content.tasksJson) sql.run(PUT_TASKS, id, content.tasksJson);
     if (content.signature) sql.run('INSERT INTO signatures VALUES (?, ?)', id, content.signature);
     for (const fact of content.facts) {
-      const words = ` ${stemsOf(`${content.title} ${fact.claim}`).join(' ')} `;
+      const words = ` ${stemsOf(`${nameOf(aboutOf(fact)?.name ?? '') || content.title} ${fact.claim}`).join(' ')} `;
       sql.run(
         'INSERT INTO facts VALUES (?, ?, ?, ?, ?)',
         id,
         words,
-        fact.validFrom,
+        sortableDate(fact.validFrom),
         Number(fact.retired),
         JSON.stringify(fact),
       );

@@ -1,6 +1,7 @@
 import { AppError } from '../../../contract/errors.ts';
 import type { NewFact } from '../../../markdown/edit-facts.ts';
-import { parsePage } from '../../../markdown/parse-page.ts';
+import { nearMissIn } from '../../../markdown/near-misses.ts';
+import { marksOf } from '../../../markdown/parse-page.ts';
 import type { Fact } from '../../../markdown/parsed-page.ts';
 import type { Job, Planned, Target, Written } from './job.ts';
 import { findPage, openOrPlace } from './open-page.ts';
@@ -8,9 +9,10 @@ import { rewritePage, rewriteText, workOn } from './rewrite-page.ts';
 import { MEMORY_PAGE, factKey, factNotFound, type Outcome, outcomeOf, repeats } from '../fact-identity.ts';
 import { NO_RELEASES } from '../../catalog/secrets.ts';
 
-/** A row is Markdown like any other: `#private` in one of its cells would hide the whole page. */
+/** A row is Markdown like any other: `#private` or `[[Private]]` in one of its cells would hide the whole page. */
 function assertStaysOpen(cells: string[]): void {
-  if (!parsePage(`| ${cells.join(' | ').replaceAll(/\s+/g, ' ')} |`, '').private) return;
+  const marks = marksOf(`| ${cells.join(' | ').replaceAll(/\s+/g, ' ')} |`);
+  if (!marks.private && !nearMissIn(marks)) return;
   throw new AppError(
     'invalid_params',
     'This text would mark the whole page private.',

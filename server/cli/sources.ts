@@ -109,7 +109,7 @@ async function withhold(options: Common, id: string, typed: string): Promise<voi
   const paths = await withOwner(options, async (owner) =>
     owner.call('sources.withhold', { id, path: await pathIn(owner, id, typed) }),
   );
-  const rows = paths.map((path) => ({ withheld: path }));
+  const rows = paths.map((path) => ({ 'release taken back': path }));
   print(options, { withheld: paths }, () => table(rows, ''));
 }
 

@@ -17,7 +17,7 @@ export interface Changes {
 }
 
 const isBackMessage = (id: string): string =>
-  `It was undone, and is back. Unless you did that, run \`brainstem mcp admin undo ${id}\`.`;
+  `It was undone, and is back. Unless you did that, run \`brainstem mcp admin undo ${id}\`, and then this undo again.`;
 
 export function ownerChanges({ context, history, planner, pipeline, caughtUp }: ChangeDeps): Changes {
   const { store, now, emit } = context;

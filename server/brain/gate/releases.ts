@@ -67,7 +67,7 @@ export function takeBack(source: StoredSource, typed: string): string[] {
   if (above[0] && own.every(({ cause }) => above.some((folder) => folder.cause === cause))) {
     throw new AppError(
       'not_released',
-      `"${typed}" is shared through the release of the folder "${above[0].slug}". Nothing was changed.`,
+      `"${typed}" lies under the release of the folder "${above[0].slug}". Nothing was changed.`,
       "Take back that folder's release, and then release the files that may be shared.",
     );
   }

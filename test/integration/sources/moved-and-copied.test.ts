@@ -399,7 +399,10 @@ test.each([
 
 test('what a drawing embeds opens with its page, though the drawing was edited meanwhile', async () => {
   const app = await start({ ...NESTED, 'p.md': MARK + EMBED });
-  await app.add({ 'Art/b.excalidraw.md': drawing('[[c.png]] and more') });
+  // Saved in place, the drawing may be read while it is empty, and so seem to have dropped its link.
+  await app.disk.write('.saving', drawing('[[c.png]] and more'));
+  app.move('.saving', 'Art/b.excalidraw.md');
+  await settled(app);
   await app.add({ 'p.md': EMBED });
   await expect.poll(() => reachable(app.client, 'Art/c.png')).toBe(true);
   await app.add({ 'Art/c (conflicted copy).png': 'c' });

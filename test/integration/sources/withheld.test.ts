@@ -202,7 +202,7 @@ describe('marks', () => {
     begin(app.disk.path('diary.md'));
     await delay(100);
     const file = await open(app.disk.path('diary.md'), 'w');
-    for (const part of [EDITED, '#private\n']) await delay(500).then(() => file.write(part));
+    for (const part of [EDITED, '#private\n']) await delay(200).then(() => file.write(part));
     await file.close();
     await settled(app);
     isSaving = false;

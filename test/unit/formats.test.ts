@@ -105,6 +105,62 @@ test('a Word document leaves out hidden text, and nothing else without a trace',
   expect(await textOf('a.docx', docx)).toBe('Due on 1 May: (equation)');
 });
 
+describe('hidden text in a Word document', () => {
+  const hidden = (content: string) => `<w:r><w:rPr><w:vanish/></w:rPr>${content}</w:r>`;
+  const plain = (content: string) => `<w:p>${content}</w:p>`;
+  const styled = (content: string) => `<w:p><w:pPr><w:pStyle w:val="Key"/></w:pPr>${content}</w:p>`;
+  const box = (content: string) => `<w:pict><w:txbxContent>${content}</w:txbxContent></w:pict>`;
+  const control = (content: string) =>
+    `<w:sdt><w:sdtPr><w:rPr><w:vanish/></w:rPr></w:sdtPr><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
+  const field = (type: string) => `<w:fldChar w:fldCharType="${type}"/>`;
+  const link = `<w:r>${field('begin')}<w:instrText>HYPERLINK "https://a.example"</w:instrText>${field('separate')}</w:r>`;
+  const note = '<w:footnoteReference w:id="2"/>';
+  const picture = `<w:pict xmlns:v="urn:schemas-microsoft-com:vml" xmlns:o="urn:schemas-microsoft-com:office:office"
+    xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
+    <v:imagedata r:id="r1" o:title="Salaries"/></w:pict>`;
+  const parts = {
+    'word/styles.xml': wordPart(
+      'styles',
+      '<w:style w:type="paragraph" w:styleId="Key"><w:basedOn w:val="Key"/><w:rPr><w:vanish/></w:rPr></w:style>',
+    ),
+    'word/footnotes.xml': wordPart('footnotes', `<w:footnote w:id="2">${paragraph('40k')}</w:footnote>`),
+    'word/_rels/document.xml.rels': `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
+      <Relationship Id="r1" Type="image" Target="a.png"/></Relationships>`,
+  };
+
+  test.each([
+    ['a footnote', plain(hidden(note)) + styled(`<w:r>${note}</w:r>`)],
+    ['a picture', plain(hidden(picture))],
+    ['a text box', plain(hidden(box(paragraph('x') + paragraph('y'))))],
+    [
+      'what follows a text box',
+      styled(`<w:r>${box(`<w:p w:rsidR="1"/>${paragraph('x')}`)}</w:r>${run('y')}`),
+    ],
+    ['an equation', styled('<m:oMath xmlns:m="m"></m:oMath>')],
+  ])('includes %s', async (_, body) => {
+    expect(await textOf('a.docx', docxOf(body + paragraph('Shown'), parts))).toBe('Shown');
+  });
+
+  test.each([
+    ['a hidden content control', plain(run('a') + control(run('x', '<w:vanish/>')) + run('b')), 'ab'],
+    ['a text box with one', plain(`<w:r><w:t>a</w:t>${box(control(paragraph('b')))}</w:r>`), 'a\n\nb'],
+    ['a hidden paragraph in a text box', plain(`<w:r>${box(styled(run('x')))}</w:r>${run('a')}`), 'a'],
+    ['a hidden paragraph mark', plain(`<w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>${run('a')}`), 'a'],
+    [
+      'a hidden style that it no longer has',
+      plain(`<w:pPr><w:pPrChange><w:pPr><w:pStyle w:val="Key"/></w:pPr></w:pPrChange></w:pPr>${run('a')}`),
+      'a',
+    ],
+    [
+      'the hidden end of a link',
+      plain(link + run('a') + hidden(field('end')) + run(' b')),
+      'a (https://a.example) b',
+    ],
+  ])('does not include the text beside %s', async (_, body, text) => {
+    expect(await textOf('a.docx', docxOf(body, parts))).toBe(text);
+  });
+});
+
 test('a Word document numbers its clauses as Word does', async () => {
   const level = ([format, pattern], at) =>
     `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${pattern}"/></w:lvl>`;

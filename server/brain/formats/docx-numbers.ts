@@ -1,5 +1,5 @@
 // Word stores no paragraph's number, only the list and level that it counts in (ECMA-376 part 1, section 17.9).
-import { basedOn, elementsIn, paragraphsIn, settingsIn, type Styles, valueIn } from './docx-xml.ts';
+import { type Elements, elementsIn, inherited, settingsIn, type Styles, valueIn } from './docx-xml.ts';
 
 const MOST_LEVELS = 9;
 const MOST_SPELLED = 200;
@@ -31,10 +31,8 @@ interface List {
 }
 
 function listsIn(numbering: string | undefined): Map<string | undefined, List> {
-  const byLevel = <Item>(
-    elements: ReturnType<typeof elementsIn>,
-    read: (xml: string | undefined) => Item,
-  ): Item[] => Array.from({ length: MOST_LEVELS }, (_, level) => read(elements.get(String(level))));
+  const byLevel = <Item>(elements: Elements, read: (xml: string | undefined) => Item): Item[] =>
+    Array.from({ length: MOST_LEVELS }, (_, level) => read(elements.get(String(level))));
   const definitions = new Map<string | undefined, Omit<List, 'restarts'>>();
   for (const [id, xml] of elementsIn(numbering, 'abstractNum', 'abstractNumId')) {
     const levels = byLevel(elementsIn(xml, 'lvl', 'ilvl'), (level) => ({
@@ -76,7 +74,7 @@ export function withNumbers(document: string, numbering: string | undefined, sty
   function numbered(paragraph: string): string {
     const end = paragraph.lastIndexOf('</w:pPr>');
     const properties = paragraph.slice(0, Math.max(0, end));
-    const place = basedOn(settingsIn(properties), styles.get(valueIn(properties, 'pStyle')));
+    const place = inherited(settingsIn(properties, 'pStyle'), styles);
     const list = place.list && !properties.includes('<w:del ') ? lists.get(place.list) : undefined;
     const label = list && nextLabel(list, Number(place.level ?? 0));
     if (!label) return paragraph;
@@ -85,5 +83,8 @@ export function withNumbers(document: string, numbering: string | undefined, sty
     );
   }
 
-  return paragraphsIn(document).map(numbered).join('');
+  return document
+    .split(/(?=<w:p[ >])/)
+    .map(numbered)
+    .join('');
 }

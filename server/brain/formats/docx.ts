@@ -2,7 +2,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import mammoth from 'mammoth';
 import { LIMITS, MB } from '../../contract/limits.ts';
 import { withNumbers } from './docx-numbers.ts';
-import { stylesIn, withoutHiddenText } from './docx-xml.ts';
+import { stylesIn, withoutHiddenRuns } from './docx-xml.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { htmlText } from './html-text.ts';
 import { asTags, marksIn } from './private-marks.ts';
@@ -32,11 +32,11 @@ function xmlPartsOf(bytes: Buffer): Parts {
 function forMammoth(parts: Parts): Record<string, Uint8Array> {
   const styles = stylesIn(parts.get('word/styles.xml'));
   const files = Array.from(parts, ([name, xml]) => {
-    if (!/^word\/(?:document\d*|footnotes|endnotes)\.xml$/.test(name)) return [name, strToU8(xml)];
-    const shown = withoutHiddenText(withNumbers(xml, parts.get('word/numbering.xml'), styles), styles)
+    const hasLists = /^word\/(?:document\d*|footnotes|endnotes)\.xml$/.test(name);
+    const written = (hasLists ? withNumbers(xml, parts.get('word/numbering.xml'), styles) : xml)
       .replaceAll(/<m:oMath(?:Para)?[ >]/g, '<w:r><w:t>(equation)</w:t></w:r>$&')
       .replaceAll(/<\/?w:fldSimple[^<>]*>/g, '');
-    return [name, strToU8(shown)];
+    return [name, strToU8(withoutHiddenRuns(written, styles))];
   });
   return Object.fromEntries(files);
 }

@@ -315,6 +315,18 @@ test.each([
 });
 
 test.each([
+  ['Ann Lee\tprivate: true', 'private: true'],
+  ['Ann Lee\tvisibility: private\tPage 1', 'visibility: private'],
+  ['Ann Lee\tStatus: \t\tConfidential\tPage 1', 'Status: Confidential'],
+  ['Author:\tStatus\t: Confidential', 'Status: Confidential'],
+  ['Visibility: public\tPage 1', ''],
+])('each field of the Word header %j counts by itself', async (header, nearMiss) => {
+  const runs = header.split('\t').map((text) => run(text));
+  const docx = docxOf(paragraph('a'), { 'word/header1.xml': runs.join('<w:r><w:tab/></w:r>') });
+  expect(await read('a.docx', docx)).toMatchObject({ private: false, nearMiss });
+});
+
+test.each([
   ['a.txt', 'A private matter, and #private-equity'],
   ['a.base', 'filters:\n  not:\n    - file.hasTag("#private")\n    - private == true'],
   ['a.csv', 'name,private\nrepo,true'],

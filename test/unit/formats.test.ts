@@ -36,6 +36,19 @@ describe('a table', () => {
   ])('keeps each value of %j below its header', async (content, text) => {
     expect(await textOf('a.csv', content)).toBe(text);
   });
+
+  test.each([
+    [',amount,\nrent,900,\n', '|  | amount |  |'],
+    [',Password,\nMail,Xk42!pqrsT,\n', '|  | Password |  |'],
+    [',Logins,\n,Password,\nMail,sunshine,old\n', '|  | Password |  |'],
+    [',Password,\nMail,Xk42!pqrsT,old password\n', '|  | Password |  |'],
+    [',Password,\nMail,my password,\n', '|  | Password |  |'],
+    [',Logins\nSite,Password\n', '| Site | Password |'],
+    [',Passwords,\nSite,User,Password\n', '| Site | User | Password |'],
+    [',Costs,\n,Item,EUR\n', '|  | Item | EUR |'],
+  ])('tells the header of %j from a title', async (content, header) => {
+    expect(await textOf('a.csv', content)).toContain(`${header}\n| ---`);
+  });
 });
 
 test('a web page gives its headings, lists and tables, and none of its code', async () => {

@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { KB } from '../../contract/limits.ts';
+import { labelsIn } from '../../markdown/secrets/labels.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { markdownTable } from './markdown-table.ts';
@@ -14,10 +15,30 @@ const DECIMAL_COMMAS = /^[^,\n]*(?:\n+-?[\d.]+(?:,\d*)?)+\n*$/;
 const SAMPLE_CHARS = 16 * KB;
 const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true };
 
-const filledCells = (row: string[]): number => row.filter((cell) => cell.trim() !== '').length;
+const isFilled = (cell = ''): boolean => cell.trim() !== '';
+const filledCells = (row: string[]): number => row.filter(isFilled).length;
+const namesSecret = (cell: string): boolean => labelsIn(cell).some(({ isPair }) => !isPair);
 
-/** Of two columns, the first may have no name, as in a pivot table. */
-const canBeHeader = (row: string[]): boolean => filledCells(row) > 1 || (row.length === 2 && row[0] === '');
+/**
+ * Spreadsheets put a title above the header, in a row of its own. But a header too has only one cell if its first
+ * column has no name, as in a pivot table. In doubt the header is the row that names secrets, so that they are masked.
+ */
+function headerIn(rows: string[][]): number {
+  const firstWide = rows.findIndex((row) => filledCells(row) > 1);
+  const [above, wide = []] = [firstWide === -1 ? rows : rows.slice(0, firstWide), rows[firstWide]];
+  const secretColumn = wide.findLastIndex(namesSecret);
+  const wideNamesSecrets = secretColumn > 0;
+  function namesSecretColumn(row: string[]): boolean {
+    const column = row.findIndex(namesSecret);
+    const isAboveValue = /\d/.test(wide[column] ?? '');
+    return column > 0 && (!wideNamesSecrets || column === secretColumn || isAboveValue);
+  }
+  const hasTwoColumns = isFilled(wide[0]) && filledCells(wide) === 2;
+  const namesSecondColumn = (row: string[]): boolean =>
+    !wideNamesSecrets && !isFilled(row[0]) && (row.length === 2 || hasTwoColumns);
+  const candidates = [above.findIndex(namesSecretColumn), above.findIndex(namesSecondColumn), firstWide];
+  return candidates.find((at) => at !== -1) ?? 0;
+}
 
 /** How many of the rows have the commonest number of cells, of two or more. */
 function agreementOf(rows: string[][]): number {
@@ -45,8 +66,7 @@ function rowsOf(text: string): string[][] {
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const fileText = await anyText(bytes);
   const rows = rowsOf(fileText).filter((row) => filledCells(row) > 0);
-  // Spreadsheets put a title above the header, in a row of its own.
-  const header = Math.max(0, rows.findIndex(canBeHeader));
+  const header = headerIn(rows);
   const titles = rows.slice(0, header).map((row) => row.join(' ').trim());
   const text = [...titles, markdownTable(rows.slice(header))].join('\n\n');
   return { ...plainDocument(path, 'csv', text), ...marksIn(fileText, rows.flat().join('\n')) };

@@ -62,7 +62,7 @@ function wordsIn(parts: Parts): string[] {
     .filter(([name]) => WITH_WORDS.test(name))
     .map(([, xml]) =>
       xml
-        .replace(/<cp:keywords>([^<]*)/, (_, keywords: string) => asTags(keywords))
+        .replace(/<cp:keywords>([^<]*)/, (_, keywords: string) => asTags(keywords.replaceAll('&amp;', '&')))
         .replaceAll(/<\/(?:w:p|cp:\w+|dc:\w+)>|<w:[bc]r\b[^<>]*>/g, '\n')
         .replaceAll(/<w:p?tab\b[^<>]*>/g, '\t')
         .replaceAll(/<[^<>]*>/g, '')

@@ -1,3 +1,4 @@
+import { oneLine } from '../../markdown/lines.ts';
 import { MAY_HOLD_WORD, nearMissIn } from '../../markdown/near-misses.ts';
 import { parseText } from '../../markdown/parse-page.ts';
 import type { Document } from './format.ts';
@@ -17,8 +18,15 @@ export function marksIn(...parts: string[]): Required<Pick<Document, 'private' |
   return { private: parts.some(hasPrivateMark), nearMiss: [...new Set(nearMisses)].join(' … ') };
 }
 
-/** A document's keywords as a line of tags. `private equity` is one keyword, and so no mark. */
+/**
+ * A document's keywords as properties. One of several words is no tag: `going private` may be meant as two keywords,
+ * so it is a near miss, whose parts slashes divide. `private equity` stays one part, and is none.
+ */
 export function asTags(keywords: string): string {
-  const tags = keywords.split(/[,;]/).map((keyword) => keyword.trim().replaceAll(/(?<=private) /gi, '-'));
-  return `\ntags:: ${tags.join(', ')}\n`;
+  const all = keywords.split(/[,;\n]/).map(oneLine);
+  const tags = all.filter((keyword) => !keyword.includes(' '));
+  const phrases = all
+    .filter((keyword) => keyword.includes(' '))
+    .map((phrase) => `keywords: ${phrase.replaceAll(/(?<!private) (?!#)/gi, '/')}\n`);
+  return `\ntags:: ${tags.join(', ')}\n${phrases.join('')}`;
 }

@@ -214,6 +214,25 @@ test('a Word document numbers its clauses as Word does', async () => {
   );
 });
 
+test('a Word document numbers a list by its list style, and its footnotes apart from it', async () => {
+  const numbering = `<w:abstractNum w:abstractNumId="1"><w:lvl w:ilvl="0">
+      <w:start w:val="1"/><w:numFmt w:val="lowerLetter"/><w:lvlText w:val="%1)"/></w:lvl></w:abstractNum>
+    <w:abstractNum w:abstractNumId="2"><w:numStyleLink w:val="Steps"/></w:abstractNum>
+    <w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>
+    <w:num w:numId="2"><w:abstractNumId w:val="2"/></w:num>`;
+  const inList = (id: number) =>
+    `<w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="${id}"/></w:numPr></w:pPr>`;
+  const docx = docxOf(`<w:p>${inList(2)}${run('x')}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>`, {
+    'word/numbering.xml': wordPart('numbering', numbering),
+    'word/styles.xml': wordPart(
+      'styles',
+      `<w:style w:type="numbering" w:styleId="Steps">${inList(1)}</w:style>`,
+    ),
+    'word/footnotes.xml': wordPart('footnotes', `<w:footnote w:id="2">${paragraph('y')}</w:footnote>`),
+  });
+  expect(await textOf('a.docx', docx)).toBe('a) x[1]\n\n1. y ↑');
+});
+
 test('a Word document gives its headings and tables', async () => {
   const row = (...cells: string[]) =>
     `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(cell)}</w:tc>`).join('')}</w:tr>`;

@@ -23,6 +23,8 @@ interface Level {
 }
 
 interface List {
+  /** The style whose list this one stands for. */
+  listStyle: string | undefined;
   levels: Level[];
   /** Lists of one definition count on together. */
   counts: (number | undefined)[];
@@ -30,7 +32,7 @@ interface List {
   restarts: (string | undefined)[];
 }
 
-function listsIn(numbering: string | undefined): Map<string | undefined, List> {
+function listsIn(numbering: string | undefined, styles: Styles): Map<string | undefined, List> {
   const byLevel = <Item>(elements: Elements, read: (xml: string | undefined) => Item): Item[] =>
     Array.from({ length: MOST_LEVELS }, (_, level) => read(elements.get(String(level))));
   const definitions = new Map<string | undefined, Omit<List, 'restarts'>>();
@@ -40,7 +42,7 @@ function listsIn(numbering: string | undefined): Map<string | undefined, List> {
       format: valueIn(level, 'numFmt'),
       pattern: valueIn(level, 'lvlText')?.slice(0, MOST_LABEL_CHARS) ?? '',
     }));
-    definitions.set(id, { levels, counts: [] });
+    definitions.set(id, { listStyle: valueIn(xml, 'numStyleLink'), levels, counts: [] });
   }
   const lists = new Map<string | undefined, List>();
   for (const [id, xml] of elementsIn(numbering, 'num', 'numId')) {
@@ -49,6 +51,10 @@ function listsIn(numbering: string | undefined): Map<string | undefined, List> {
       valueIn(each, 'startOverride'),
     );
     if (definition) lists.set(id, { ...definition, restarts });
+  }
+  for (const [id, { listStyle, restarts }] of lists) {
+    const linked = listStyle && lists.get(styles.get(listStyle)?.list);
+    if (linked) lists.set(id, { ...linked, restarts });
   }
   return lists;
 }
@@ -69,7 +75,7 @@ function nextLabel({ levels, counts, restarts }: List, depth: number): string | 
 
 /** The document, with each automatic number, such as `7.2` or `(b)`, written out before its paragraph's text. */
 export function withNumbers(document: string, numbering: string | undefined, styles: Styles): string {
-  const lists = listsIn(numbering);
+  const lists = listsIn(numbering, styles);
 
   function numbered(paragraph: string): string {
     const end = paragraph.lastIndexOf('</w:pPr>');

@@ -52,8 +52,7 @@ async function htmlOf(parts: Parts): Promise<string> {
       convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
     },
   );
-  // Only the list of footnotes, whose items have ids, still needs its numbers.
-  return value.replaceAll(/<ol>(?!<li id=)/g, '<ol type="none">');
+  return value;
 }
 
 /** All words, also those in headers, footers, comments, hidden text and the keywords. */
@@ -74,7 +73,8 @@ function wordsIn(parts: Parts): string[] {
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   try {
     const parts = xmlPartsOf(bytes);
-    const { text, headings } = htmlText(await htmlOf(parts));
+    // Only the footnotes, whose items have ids, still need their numbers.
+    const { text, headings } = htmlText(await htmlOf(parts), (item) => 'id' in item);
     return { ...plainDocument(path, 'docx', text), headings, ...marksIn(text, ...wordsIn(parts)) };
   } catch (cause) {
     if (cause instanceof Unreadable) throw cause;

@@ -26,12 +26,17 @@ const MAX_LIST_DEPTH = 10;
 const MAX_DEPTH = 5000;
 const TOO_DEEP = 'Its elements are nested more than 5,000 deep. Save it again from a browser.';
 
-/** One pass, with no tree. A table inside a table becomes the text of its cell. */
-export function htmlText(html: string): HtmlText {
+type Attributes = Record<string, string>;
+
+/**
+ * One pass, with no tree. A table inside a table becomes the text of its cell.
+ * `needsNumber` is false for an item of a numbered list whose text already starts with its number.
+ */
+export function htmlText(html: string, needsNumber: (item: Attributes) => boolean = () => true): HtmlText {
   const page: HtmlText = { text: '', headings: [], title: '', unseen: '', addresses: [] };
   const depth = { all: 0, skipped: 0, struck: 0, sup: 0, title: 0, pre: 0, table: 0 };
-  /** For each open list, the number of its last item, or else what marks each item. */
-  const lists: (number | string)[] = [];
+  /** For each open list, the number of its last item, or null if it has bullets. */
+  const lists: (number | null)[] = [];
   let rows: string[][] = [];
   /** For each column, the last row that a merged cell covers. */
   let mergedUntil: number[] = [];
@@ -76,15 +81,19 @@ export function htmlText(html: string): HtmlText {
     [words, isInCell] = ['', false];
   }
 
-  function itemMarker(): string {
-    const number = lists.at(-1) ?? '- ';
-    if (typeof number === 'number') lists[lists.length - 1] = number + 1;
+  function itemMarker(item: Attributes): string {
+    const number = lists.at(-1) ?? null;
     const indent = '  '.repeat(Math.min(Math.max(0, lists.length - 1), MAX_LIST_DEPTH));
-    return indent + (typeof number === 'number' ? `${number + 1}. ` : number);
+    if (number === null) return `${indent}- `;
+    lists[lists.length - 1] = number + 1;
+    if (!needsNumber(item)) return indent;
+    // A list that counts from 1 is no part of the list above it.
+    if (number === 0 && lists.length === 1) wasItem = false;
+    return `${indent}${number + 1}. `;
   }
 
   /** Leaves empty the cells that merged ones cover, so that the next one stays in its column. */
-  function placeCell(row: string[], { rowspan, colspan }: Record<string, string>): void {
+  function placeCell(row: string[], { rowspan, colspan }: Attributes): void {
     for (; emptyCellsLeft > 0 && (mergedUntil[row.length] ?? 0) >= rows.length; emptyCellsLeft--)
       row.push('');
     const end = Math.min(row.length + (Number(colspan) || 1), MAX_COLUMNS);
@@ -92,7 +101,7 @@ export function htmlText(html: string): HtmlText {
       mergedUntil[column] = rows.length + (Number(rowspan) || 1) - 1;
   }
 
-  function openInTable(name: string, attributes: Record<string, string>): void {
+  function openInTable(name: string, attributes: Attributes): void {
     if (depth.table !== 1) {
       words += ' ';
       return;
@@ -104,7 +113,7 @@ export function htmlText(html: string): HtmlText {
     if (isInCell) placeCell(rows.at(-1) ?? [], attributes);
   }
 
-  function onopentag(name: string, attributes: Record<string, string>): void {
+  function onopentag(name: string, attributes: Attributes): void {
     if (!STYLING.test(name)) endSpan();
     depth.all++;
     if (depth.all > MAX_DEPTH) throw new Unreadable(TOO_DEEP);
@@ -120,11 +129,11 @@ export function htmlText(html: string): HtmlText {
     else if (name === 'br') words += '\n';
     else if (name === 'img' && attributes.alt) words += ` ${attributes.alt} `;
     else if (name === 'a') href = /^https?:/i.test(address ?? '') ? (address ?? '') : '';
-    else if (name === 'ul') lists.push('- ');
-    else if (name === 'ol') lists.push(attributes.type === 'none' ? '' : (Number(attributes.start) || 1) - 1);
+    else if (name === 'ul') lists.push(null);
+    else if (name === 'ol') lists.push((Number(attributes.start) || 1) - 1);
     else if (name === 'tbody' && depth.table === 1) mergedUntil = [];
     else if (name === 'tr' || name === 'td' || name === 'th') openInTable(name, attributes);
-    else if (name === 'li' && !isInCell) prefix = itemMarker();
+    else if (name === 'li' && !isInCell) prefix = itemMarker(attributes);
     else if (/^h[1-6]$/.test(name) && !isInCell) prefix = `${'#'.repeat(Number(name[1]))} `;
   }
 

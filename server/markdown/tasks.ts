@@ -74,8 +74,8 @@ const CLOSED: Record<string, TaskStatus> = {
 const TEXT_CHARS = 1000;
 const WRAPPED_CHARS = 4000;
 const KEY_CHARS = 8;
-/** Up to 80 characters, in whole words if there are any. */
-const PARENT_NAME = /^(?:.{1,80}(?!\S)|.{1,80})/u;
+/** Up to 80 characters, in whole words if that leaves 50. */
+const PARENT_NAME = /^(?:.{50,80}(?!\S)|.{1,80})/u;
 const MOST_PARENTS = 3;
 
 interface Found extends Pick<Task, 'start' | 'end' | 'paragraphEnd' | 'line' | 'mark' | 'parent'> {
@@ -109,14 +109,19 @@ interface OpenItem {
 
 const widthOf = (margin: string): number => margin.replaceAll('\t', '    ').length;
 
-/** Ends the items that a line is not nested in. */
-function closeItems(open: OpenItem[], line: string): void {
+/** Whether a line is indented below an item, within the item's own quotes. It may open further quotes from there. */
+function holds(item: OpenItem, margin: string): boolean {
+  const quotes = quoteDepthOf(item.margin);
+  const indent = margin.split('>', quotes + 1).join('>');
+  return quoteDepthOf(indent) === quotes && widthOf(indent) >= widthOf(item.margin) + '- '.length;
+}
+
+/** Ends the items that a line is not nested in. A blank line, a comment and the inside of a block of code end none. */
+function closeItems(open: OpenItem[], line: string, prose: string): void {
   const margin = marginOf(line);
-  if (margin === line) return;
-  const holdsLine = (item: OpenItem): boolean =>
-    quoteDepthOf(item.margin) === quoteDepthOf(margin) &&
-    widthOf(margin) >= widthOf(item.margin) + '- '.length;
-  open.length = open.findLastIndex(holdsLine) + 1;
+  const opensCode = /^(?:`|~~~)/.test(line.slice(margin.length));
+  if (opensCode || /[^\s>\0]/.test(prose))
+    open.length = open.findLastIndex((item) => holds(item, margin)) + 1;
 }
 
 function parentIn(open: OpenItem[]): string | undefined {
@@ -138,7 +143,7 @@ function findTasks(text: string, uncommented: string): Found[] {
     const prose = uncommented.slice(current.start, current.end);
     const [, bullets = '', mark] = TASK.exec(prose) ?? [];
     const last = found.at(-1);
-    closeItems(open, current.text);
+    closeItems(open, current.text, prose);
     if (mark) {
       const start = current.start + bullets.length;
       const { end } = current;

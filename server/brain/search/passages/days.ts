@@ -11,13 +11,18 @@ const DAY = new RegExp(
 /** A colon, or a short remark such as `(Berlin)` or `22:15`. Other text makes the day part of a sentence or a message. */
 const AFTER_AN_ENTRYS_DAY = /^(?::|(?:[^.:!?]|:\d){0,30}$)/;
 
-const DAY_NAME = String.raw`(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]? ?`;
-const FIGURES = String.raw`\d\d?(?:[a-z]{2}|[./]\d\d?[./]?\d{0,4}|\.? \p{L}+\.? \d{4})`;
-/** A line that is only a day, in a form that does not say which: `Tuesday 3rd`, `3.3.`, `3 mars 2026`. */
+const DAY_NAME = String.raw`(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b`;
+/** `14-03`, `14. 3.`, `3 mars 2026` or `Dienstag 3.3.`. */
+const FIGURES = String.raw`\d{1,4}[./-]\d|\d\d?\. \d\d?\.|\d\d?\.? \p{L}+\.? \d{4}|\p{L}+,? \d\d?\. ?\d\d?\.(?!\d\b)`;
+const REMARK = String.raw`\.|.{0,30}(?<!\p{L}[.!?])`;
+/** A day in a form that does not say which, alone or with a remark that is no sentence: `Tuesday (Berlin)`, `3rd`. */
 const MAY_BE_A_DAY = new RegExp(
-  String.raw`^[[*_ ]*(?:${DAY_NAME}(?:${FIGURES}|\d\d?)?|${FIGURES})[\]*_:]*$`,
+  String.raw`^[[*_ ]*(?:(?:${DAY_NAME}|${FIGURES})(?:${REMARK})|\d\d?(?:st|nd|rd|th)[\]*_:]*)$`,
   'iu',
 );
+/** `Sun was out` and `2.5 kg flour` only start like a day. */
+const WORD_OR_AMOUNT =
+  /^(?:(?:Sun|Sat) (?!morning|afternoon|evening|night)[a-z]+ [a-z]|\d+[./-]\d+ ?(?:[kmc]?[glm]|h|hours?|miles?|cups?|tb?sp|lbs?|oz)(?!\S))/;
 
 /** Whether any line of the text starts with a day. */
 export const hasDayLine = (text: string): boolean => DAY.test(text);
@@ -25,6 +30,6 @@ export const hasDayLine = (text: string): boolean => DAY.test(text);
 /** The date with which a line opens a journal's entry or a chat's session. */
 export const dayIn: Opener = ({ start, text }) => {
   const day = DAY.exec(text)?.[0];
-  if (!day) return MAY_BE_A_DAY.test(text.trimEnd()) ? 'unclear' : undefined;
+  if (!day) return MAY_BE_A_DAY.test(text.trimEnd()) && !WORD_OR_AMOUNT.test(text) ? 'unclear' : undefined;
   return AFTER_AN_ENTRYS_DAY.test(text.slice(day.length)) ? { start, text: day } : 'unclear';
 };

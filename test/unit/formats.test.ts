@@ -128,9 +128,11 @@ describe('hidden text in a Word document', () => {
   const field = (type: string) => `<w:fldChar w:fldCharType="${type}"/>`;
   const link = `<w:r>${field('begin')}<w:instrText>HYPERLINK "https://a.example"</w:instrText>${field('separate')}</w:r>`;
   const note = '<w:footnoteReference w:id="2"/>';
-  const picture = `<w:pict xmlns:v="urn:schemas-microsoft-com:vml" xmlns:o="urn:schemas-microsoft-com:office:office"
-    xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
-    <v:imagedata r:id="r1" o:title="Salaries"/></w:pict>`;
+  const drawingml = 'http://schemas.openxmlformats.org/drawingml/2006';
+  const picture = `<w:drawing xmlns:wp="${drawingml}/wordprocessingDrawing" xmlns:a="${drawingml}/main"
+    xmlns:pic="${drawingml}/picture" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
+    <wp:inline><wp:docPr descr="Salaries"/><a:graphic><a:graphicData><pic:pic><pic:blipFill><a:blip r:embed="r1"/>
+    </pic:blipFill></pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing>`;
   const parts = {
     'word/styles.xml': wordPart(
       'styles',

@@ -10,8 +10,8 @@ import { asTags, marksIn } from './private-marks.ts';
 const TOO_LARGE = `Its text unpacks to more than ${LIMITS.unpackedBytes / MB} MB, the limit for one document. Split it.`;
 
 const WITH_WORDS = /^(?:word\/(?:document|header|footer|comments|footnotes|endnotes)|docProps\/core)[^/]*$/i;
-/** Tabs set a header's fields apart, as lines do. Those at a colon are part of one field, unless the next name follows. */
-const GAP_IN_FIELD = /(?<=:)[ \t]+(?![ \t]|\p{L}+\t*:)|\t{1,9}(?=:)/gu;
+/** Tabs set a header's fields apart, as lines do. Those at a colon or comma lie within a field, unless a name follows. */
+const GAP_IN_FIELD = /(?<=[:,])[ \t]+(?![ \t]|\p{L}+\t*:)|\t{1,9}(?=:)/gu;
 
 /** XML, by its path in the file. */
 type Parts = Map<string, string>;

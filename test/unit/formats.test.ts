@@ -41,10 +41,12 @@ describe('a table', () => {
     [',amount,\nrent,900,\n', '|  | amount |  |'],
     [',Password,\nMail,Xk42!pqrsT,\n', '|  | Password |  |'],
     [',Logins,\n,Password,\nMail,sunshine,old\n', '|  | Password |  |'],
-    [',Password,\nMail,Xk42!pqrsT,old password\n', '|  | Password |  |'],
-    [',Password,\nMail,my password,\n', '|  | Password |  |'],
+    [',Password,\nMail,Xk42!pqrsT,Old password\n', '|  | Password |  |'],
+    [',Password,\nMail,password,\n', '|  | Password |  |'],
     [',Logins\nSite,Password\n', '| Site | Password |'],
     [',Passwords,\nSite,User,Password\n', '| Site | User | Password |'],
+    [',Password,\nMail,sunshine,old password\n', '|  | Password |  |'],
+    [',amount\nrent,by token\n', '|  | amount |'],
     [',Costs,\n,Item,EUR\n', '|  | Item | EUR |'],
   ])('tells the header of %j from a title', async (content, header) => {
     expect(await textOf('a.csv', content)).toContain(`${header}\n| ---`);

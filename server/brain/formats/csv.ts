@@ -12,6 +12,8 @@ const DELIMITERS = ['\t', ';', ',', '|'];
 const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
 /** One column of numbers such as `12,50`, below its header. */
 const DECIMAL_COMMAS = /^[^,\n]*(?:\n+-?[\d.]+(?:,\d*)?)+\n*$/;
+/** Words that start in lower case, such as `old password`, are more likely a value than a column's name. */
+const REMARK = /^\p{Ll}+ /u;
 const SAMPLE_CHARS = 16 * KB;
 const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true };
 
@@ -26,7 +28,7 @@ const namesSecret = (cell: string): boolean => labelsIn(cell).some(({ isPair }) 
 function headerIn(rows: string[][]): number {
   const firstWide = rows.findIndex((row) => filledCells(row) > 1);
   const [above, wide = []] = [firstWide === -1 ? rows : rows.slice(0, firstWide), rows[firstWide]];
-  const secretColumn = wide.findLastIndex(namesSecret);
+  const secretColumn = wide.findLastIndex((cell) => namesSecret(cell) && !REMARK.test(cell));
   const wideNamesSecrets = secretColumn > 0;
   function namesSecretColumn(row: string[]): boolean {
     const column = row.findIndex(namesSecret);

@@ -6,7 +6,7 @@ import { findSecrets } from './find-secrets.ts';
 import type { Masked } from './mask.ts';
 import { MARKER, matchAt } from './secret.ts';
 import { slotsIn } from './slots.ts';
-import { clauseAt, mayRunOn, MOST_REACH_CHARS } from './values.ts';
+import { clauseAt, mayRunOn, MOST_REACH_CHARS, wrappedClauseOf } from './values.ts';
 
 interface Marker {
   /** All that has a say in whether its secret is masked. A marker can only take the place of one with the same. */
@@ -34,8 +34,11 @@ const firstWordOf = (words: string): string => words.split(' ', 1)[0] ?? '';
 function markersIn(written: string): Marker[] {
   const text = written.replaceAll(STRIKE_OF_CELL, '');
   const slots = new Map<number, string[]>();
-  for (const { at, tie, closer, label } of slotsIn(text))
-    slots.set(at, [...(slots.get(at) ?? []), [tie, closer, label.kind, label.isVague].join()]);
+  for (const slot of slotsIn(text)) {
+    const { at, tie, closer, label } = slot;
+    const clause = text.startsWith(MARKER, at) ? wrappedClauseOf(text, slot) : '';
+    slots.set(at, [...(slots.get(at) ?? []), [tie, closer, label.kind, label.isVague, clause].join()]);
+  }
 
   function settingAt(start: number): string {
     const labels: unknown[] = [];

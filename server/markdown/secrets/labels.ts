@@ -2,6 +2,7 @@
 import { charCodesOf } from '../../platform/char-codes.ts';
 import type { Range } from '../parsed-page.ts';
 import { matchAt, type SecretKind } from './secret.ts';
+import { unwrapped, WRAP } from './wraps.ts';
 
 export interface Label extends Range {
   kind: SecretKind;
@@ -15,7 +16,7 @@ export interface Label extends Range {
 
 interface Wording {
   kind: SecretKind;
-  /** With spaces between them. In one of them, `_` stands for a space, a hyphen, an underscore or nothing. */
+  /** With spaces between them. In one of them, `_` stands for a space, a wrap, a hyphen, an underscore or nothing. */
   words: string;
   isVague?: boolean;
   isPair?: boolean;
@@ -108,14 +109,17 @@ const CANDIDATES = new Map<number, (Wording & { pattern: RegExp })[]>();
 const IS_OPENING = new Uint8Array(0x8000);
 for (const wording of WORDINGS) {
   const spellings = spellingsOf(wording);
-  const pattern = new RegExp(`(?:${spellings.join('|').replaceAll('_', '[ _-]?')})(?![a-zà-ÿа-я])`, 'iy');
+  // A typesetter may split a word, as in `pass-` and `word`.
+  const words = spellings.join('|').replaceAll(/(?<=\p{L}{3})(?=\p{L}{2})/gu, '(?:-\\r?\\n)?');
+  const pattern = new RegExp(`(?:${words.replaceAll('_', `(?:[ _-]|-?${WRAP})?`)})(?![a-zà-ÿа-я])`, 'iy');
   for (const opening of new Set(spellings.flatMap(openingsOf))) {
     CANDIDATES.set(opening, [...(CANDIDATES.get(opening) ?? []), { ...wording, pattern }]);
     IS_OPENING[opening] = 1;
   }
 }
 
-const LOOK_BACK_CHARS = 12;
+/** A word, and the indentation after a wrap. */
+const LOOK_BACK_CHARS = 32;
 
 /** A capital starts a word too, as in `simPin`. */
 function startsWord(before: string, word: string): boolean {
@@ -128,7 +132,7 @@ function labelAt(text: string, start: number, opening: number): Label | undefine
     const word = matchAt(pattern, text, start)?.[0];
     if (word === undefined) continue;
     const before = text.slice(Math.max(0, start - LOOK_BACK_CHARS), start);
-    if ((endsCompounds || startsWord(before, word)) && (after?.test(before) ?? true))
+    if ((endsCompounds || startsWord(before, word)) && (after?.test(unwrapped(before)) ?? true))
       return { start, end: start + word.length, kind, isVague, isPair, option };
   }
   return undefined;

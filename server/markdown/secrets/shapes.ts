@@ -1,6 +1,7 @@
 // Secrets that need no label, because of how they look.
 import { matchAt, type Secret } from './secret.ts';
 import { isPlaceholder } from './values.ts';
+import { WRAP } from './wraps.ts';
 
 const KEY_BORDER = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
 const KEY_OPENING = /^[^]{0,200}?[A-Za-z\d+/]{20}/;
@@ -30,9 +31,12 @@ export function* passwordsInUrls(text: string): Generator<Secret> {
   }
 }
 
+const CARD_GAP = String.raw`(?:-?${WRAP}|[ \u00a0.-])`;
 /** As cards print them, or with no gaps. Not the digits of a fraction, an id or an address. */
-const CARD =
-  /(?<![\w/+-]|\d[.,])[2-6]\d{3}(?:\d{10,12}|([ \u00a0.-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![\w/-]|[.,]\d)/g;
+const CARD = new RegExp(
+  String.raw`(?<![\w/+-]|\d[.,])[2-6]\d{3}(?:\d{10,12}|(?:${CARD_GAP}\d{4}){3}|${CARD_GAP}\d{6}${CARD_GAP}\d{4,5})(?![\w/-]|[.,]\d)`,
+  'g',
+);
 /** Visa, Mastercard, American Express, Diners, JCB, Discover and UnionPay, each at its own length. */
 const ISSUED = /^(?:(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12})$/;
 
@@ -43,11 +47,18 @@ function passesLuhn(digits: string): boolean {
   return weighted.reduce((a, b) => a + b) % 10 === 0;
 }
 
+/** Its gaps are all alike, but for one wrap. With more, it is a column of numbers. */
+function isOneNumber(written: string): boolean {
+  const gaps = written.match(/\D+/g) ?? [];
+  const onLine = gaps.filter((gap) => !/[\r\n]/.test(gap));
+  return new Set(onLine).size <= 1 && gaps.length - onLine.length <= 1;
+}
+
 export function* cardNumbers(text: string): Generator<Secret> {
   // Matches may overlap, since a year can stand before a card's number.
   for (let match = matchAt(CARD, text, 0); match; match = matchAt(CARD, text, match.index + 1)) {
     const digits = match[0].replaceAll(/\D/g, '');
-    if (ISSUED.test(digits) && passesLuhn(digits))
+    if (ISSUED.test(digits) && isOneNumber(match[0]) && passesLuhn(digits))
       yield { start: match.index, end: match.index + match[0].length, kind: 'card number' };
   }
 }

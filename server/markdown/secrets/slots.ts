@@ -3,6 +3,7 @@
 import { CONFLICT_LINE, type Line, linesOf } from '../lines.ts';
 import { type Label, labelsIn } from './labels.ts';
 import { matchAt } from './secret.ts';
+import { WRAP, WRAP_IN_FIELD } from './wraps.ts';
 
 /** `field` is `password: x`, `sentence` is `the password is x`, `option` is `sshpass -p x`, and `nearby` is looser. */
 export type Tie = 'field' | 'sentence' | 'option' | 'nearby';
@@ -23,10 +24,17 @@ const TAG = `(?:</\\w{1,6}>|<(?:${TAG_NAMES})(?: [\\w-]{1,30}=[^<>\\r\\n]{1,500}
 const CLOSERS = '(?:[*_`"\'\\]]|==|~~|</\\w{1,6}>){0,4}';
 const SIGN = `${SPACE}{0,40}(?:::|:=(?!=)|=>|->|[:=：→])(?:(?:[*_]|==|~~){1,4}(?=[\\s<]))?${SPACE}{0,40}`;
 const VERBS = 'is|was|ist|lautet|est|es|é|è|är|er|to|это';
-const VERB = `(?:(?:'s|’s| (?:${VERBS}))(?: (?:now|still|just|jetzt))?:? |${SPACE}?(?:是|为|為|は|는)[:： ]{0,2})`;
+/** Between two words of a sentence. */
+const GAP = `(?:${WRAP}| )`;
+const GAP_IN_FIELD = `(?:${WRAP_IN_FIELD}| )`;
+const VERB = `(?:(?:'s|’s|${GAP}(?:${VERBS}))(?:${GAP}(?:now|still|just|jetzt))?:?${GAP}|${SPACE}?(?:是|为|為|は|는)[:： ]{0,2}(?:${WRAP})?)`;
+const WORD = `[\\p{L}\\p{M}\\d'’.@-]{1,30}`;
+const BRACKETS = `${GAP}?\\([^()\\r\\n]{1,40}\\)`;
 /** As in `password for the router` and `PIN (Visa)`. */
-const QUALIFIER = `(?:[_-]\\w{1,12}|\\d{1,2}| ?\\([^()\\r\\n]{1,40}\\)|(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,6}?)`;
-const OWNER = `(?:${CLOSERS} ?\\([^()\\r\\n]{1,40}\\)|${CLOSERS} (?:for|to|of|on|at|für|du|de|del|do|da|pour|para|voor|от|для)(?: [\\p{L}\\p{M}\\d'’.@-]{1,30}){1,4}?)`;
+const QUALIFIER = `(?:[_-]\\w{1,12}|\\d{1,2}|${BRACKETS}|(?:${GAP_IN_FIELD}${WORD}){1,6}?)`;
+const ownerWith = (gap: string): string =>
+  `(?:${CLOSERS}${BRACKETS}|${CLOSERS}${gap}(?:for|to|of|on|at|für|du|de|del|do|da|pour|para|voor|от|для)(?:${gap}${WORD}){1,4}?)`;
+const OWNER = ownerWith(GAP_IN_FIELD);
 
 const sticky = (source: string): RegExp => new RegExp(source, 'iuy');
 
@@ -38,9 +46,12 @@ const LEADS: [Tie, RegExp][] = [
   ['sentence', sticky(`${OWNER}?${CLOSERS}:?${CLOSERS}</(?:td|th|dt)>\\s{0,80}(?=<[td]d[ >])`)],
   ['nearby', sticky(`${QUALIFIER}${CLOSERS}(?:${SIGN}|${VERB}| [-–—] )`)],
   ['nearby', sticky(`${CLOSERS}${SPACE}{1,40}`)],
+  ['nearby', sticky(`${OWNER}?${CLOSERS}(?:${SIGN}| [-–—])?${WRAP_IN_FIELD}`)],
+  // `router: x` may end `password for the`, or be a field of its own.
+  ['nearby', sticky(`${ownerWith(GAP)}${CLOSERS}${SIGN}`)],
 ];
 /** Up to the second half of `login: ann / x`. */
-const PAIR_LEAD: [Tie, RegExp] = ['nearby', sticky(`${CLOSERS}${SIGN}[^/\\r\\n]{1,60} / `)];
+const PAIR_LEAD: [Tie, RegExp] = ['nearby', sticky(`${CLOSERS}${SIGN}[^/\\r\\n]{1,60}${GAP}/${GAP}`)];
 /** Between any lead and its value, as in `<b>PIN:</b> <code>1234</code>`. */
 const TAGS = sticky(`(?:${TAG}${SPACE}{0,40}){1,12}`);
 
@@ -59,6 +70,8 @@ const HTML_TABLE_PART = /<(tr|td|th|\/table)(?=[ >])/gi;
 const MOST_HTML_TABLE_CHARS = 100_000;
 const ENDS_LINE = sticky(`${OWNER}?${CLOSERS}(?:${SIGN}(?:[|>]-?)?)?${TAG}{0,4}${SPACE}{0,9}(?:\\r\\n?|\\n)`);
 const LINE_SO_FAR = /(?<=^\uFEFF?((?!\uFEFF).{0,300}))/my;
+/** A heading does not wrap. */
+const IN_HEADING = /(?<=^#{1,6} .{0,300})/my;
 const BULLET = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+(?:\[.\] )?)?/;
 /** As in `- Netflix: x` and `- Mail - ann / x`. */
 const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
@@ -173,6 +186,7 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
   for (const [tie, pattern] of leadsOf(label)) {
     const lead = matchAt(pattern, text, label.end)?.[0];
     if (!lead) continue;
+    if (tie !== 'option' && /[\r\n]/.test(lead) && matchAt(IN_HEADING, text, label.start)) continue;
     const opener = matchAt(OPENER_BEFORE, text, label.start)?.[1] ?? '';
     yield { label, tie, at: label.end + lead.length, closer: CLOSER_OF[opener] };
   }

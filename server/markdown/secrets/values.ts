@@ -1,6 +1,7 @@
 // Whether what stands in a slot is a secret, or a remark such as "see the safe".
 import { matchAt, type Secret } from './secret.ts';
 import type { Slot } from './slots.ts';
+import { joinedLines } from './wraps.ts';
 
 const MOST_CLAUSE_CHARS = 200;
 /** The end of the line, or the emoji or the `[due::` with which a task's fields begin. */
@@ -101,7 +102,7 @@ function isPassword(value: string, { tie, label }: Slot, isQuoted: boolean): boo
   if (tie === 'option' && NO_ARGUMENT.test(value)) return false;
   if (looksChosen(value)) return tie !== 'nearby' || !TERM.test(value);
   if (tie === 'nearby' || value.length < 4) return false;
-  if (/^\d+$/.test(value)) return true;
+  if (/^\d[\d ]*$/.test(value)) return true;
   const words = value.split(/\s+/);
   if (label.isVague || words.length > 8) return false;
   const remarks = words.filter((word) => isRemark(word) && !(words.length > 2 && WEAK_PASSWORDS.has(word)));
@@ -145,7 +146,7 @@ function reachOf(text: string, { at, tie, closer }: Slot): string {
 /** A plain word before one of these is all of the value, as in `the password is x for now`. */
 const AFTER_WORD = /^ (?:and|but|for|if|und|et|y) /;
 
-export function secretIn(text: string, slot: Slot): Secret | undefined {
+function secretOnLine(text: string, slot: Slot): Secret | undefined {
   const { kind } = slot.label;
   if (kind === 'PIN' || kind === 'card number' || kind === 'recovery phrase')
     return numberIn(text, slot, DIGITS[kind]);
@@ -161,4 +162,32 @@ export function secretIn(text: string, slot: Slot): Secret | undefined {
     return undefined;
   const start = slot.at + quote.length;
   return { start, end: start + value.length, kind };
+}
+
+const isProse = ({ tie, label }: Slot): boolean => tie === 'sentence' || label.kind === 'recovery phrase';
+
+/**
+ * A secret that is whole on its line ends there, since the next line of a note is often about something else. It
+ * goes on after a hyphen, inside quotes, and where its sentence does.
+ */
+export function secretIn(text: string, slot: Slot): Secret | undefined {
+  let secret = secretOnLine(text, slot);
+  for (const { line, splitsWord, startsSmall, placeOf } of joinedLines(text, slot.at)) {
+    const closesQuotes = matchAt(QUOTED, line, 0) && !matchAt(QUOTED, text, slot.at);
+    if (secret && !splitsWord && !closesQuotes && !(isProse(slot) && startsSmall)) break;
+    const found = secretOnLine(line, { ...slot, at: 0 });
+    if (found) secret = { ...found, start: placeOf(found.start), end: placeOf(found.end - 1) + 1 };
+  }
+  return secret;
+}
+
+/** The clause of a secret in prose, with the lines that it goes on into. They too have a say in where it ends. */
+export function wrappedClauseOf(text: string, slot: Slot): string {
+  if (!isProse(slot)) return '';
+  let { clause } = clauseAt(text, slot.at);
+  for (const { line, startsSmall } of joinedLines(text, slot.at)) {
+    if (!startsSmall) break;
+    clause = clauseAt(line, 0).clause;
+  }
+  return clause.replace(/[.,;]$/, '');
 }

@@ -136,6 +136,76 @@ describe('finding', () => {
   });
 });
 
+describe('a sentence that wraps', () => {
+  const LAYOUTS = [
+    (text) => text,
+    (text) => text.replaceAll('\n', ' \r\n'),
+    (text) => `- ${text.replaceAll('\n', '\n  ')}`,
+    (text) => `> > ${text.replaceAll('\n', '\n> > ')}`,
+  ];
+
+  test.each([
+    ['For all our guests the wifi password is § and that is all.', 'Xk29fjq2z'],
+    ['As of today the password for the guest network is now §. Note: it is long', 'Xk29fjq2z'],
+    ['Please use this password for the router: § from now on', 'Xk29fjq2z'],
+    ['We think that the password Sam gave us is §', 'Xk29fjq2z'],
+    ['Use the guest network with password § at night', 'Xk29fjq2z'],
+    ['We were told that the password is §.', 'otter walnut comet violet'],
+    ['We were told that the password is "§".', 'Otter Walnut Comet'],
+    ['Le nouveau mot de passe est §', 'Xk29fjq2z'],
+    ['At the back the door code is §.', '88231'],
+    ['For the weather the API key is § today', 'a1b2c3d4e5'],
+    ['The card number is § for rent.', '4111 1111 1111 1112'],
+    ['Pay with § for rent.', '4111 1111 1111 1111'],
+    ['Mnemonic: §.', 'abeja bosque cabra dedo enero fuego gato hielo isla jarra lago mesa nube oveja piedra'],
+  ])('%j is masked wherever it breaks, and the page can be edited', (way, secret) => {
+    const line = writtenAs(way, `§${secret}§`);
+    for (const { index } of line.matchAll(/ /g)) {
+      const broken = `${line.slice(0, index)}\n${line.slice(index + 1)}`;
+      for (const laidOut of LAYOUTS) {
+        const file = `${laidOut(broken).replaceAll('§', '')}\n\nOld`;
+        const visible = `${laidOut(broken).replace(/§.*§/s, MARKER)}\n\nOld`;
+        expect.soft(visibleText(file)).toBe(visible);
+        expect(withHiddenKept(file, visible.replace('Old', 'New'))).toBe(file.replace('Old', 'New'));
+      }
+    }
+  });
+
+  test.each([
+    ['Router password: §', 'Tiger-Lemon-\nBasket-8812'],
+    ['Router password: § for now', 'Tiger-\nLemon-\nBasket-8812'],
+    ['Router password: "§"', 'otter walnut\ncomet violet'],
+    ['The wifi pass-\nword is §.', 'Xk29fjq2z'],
+    ['Pay with § today', '4111-1111-\n1111-1111'],
+    ['Password: §\nuser: ann', 'Tulip4471-'],
+    ['Password: §\nupstairs router', 'sunshine'],
+    ['The password is §\nBuy fresh milk today', 'sunshine'],
+    ['PIN: §\n2026 was the year', '4471'],
+  ])('in %j, %j is the secret', (way, secret) => {
+    expect(visibleText(writtenAs(way, secret))).toBe(masked(way));
+  });
+
+  test.each([
+    'I forgot what the door code is\n- 1200 for rent',
+    'I forgot what the door code is\n12. Rent',
+    'I forgot what the door code is\n\n1200 for rent',
+    'I forgot what the password is\n## Trip2027',
+    '## What we know of the door code is\n1200 for rent',
+    'Ask for the password for the bank\nuser: annabel',
+    'I forgot my password\ntitle: Trip2027',
+    '4111\n1111\n1111\n1111',
+  ])('%j does not go on', (text) => expect(visibleText(text)).toBe(text));
+
+  test.each([
+    ['The wifi password is\n§', 'The wifi hint is\n§'],
+    ['The wifi password is\n§', 'The wifi password is\n\n§'],
+    ['The wifi password is §', 'The wifi password is §\nbuy fresh milk today'],
+  ])('%j cannot become %j, whatever the secret', (way, edited) => {
+    for (const secret of ['Xk29fjq2z', 'sunshine', 'otter walnut\ncomet violet'])
+      expect(outcomeOf(writtenAs(way, secret), masked(edited))).toMatch('could unmask');
+  });
+});
+
 describe('writing', () => {
   const PAGE =
     '# Home\n\n## Mail\nuser: ann\npassword: §\n\n## Bank\npassword: §\n\n- [ ] tell Sam the pw: §\n';
@@ -203,7 +273,7 @@ describe('writing', () => {
     let accepted = 0;
     fc.assert(
       fc.property(
-        fc.constantFrom(...WAYS.password),
+        fc.constantFrom(...WAYS.password, 'Our wifi password\nis\n§ and\nthat is all.'),
         fc.nat(),
         fc.nat(4),
         fc.constantFrom(...inserts),

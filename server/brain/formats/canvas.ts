@@ -1,10 +1,11 @@
 // JSON Canvas 1.0: https://jsoncanvas.org/spec/1.0/
 import { bomLength } from '../../markdown/lines.ts';
+import { nearMissIn } from '../../markdown/near-misses.ts';
 import { canvasDocument, type CanvasEdge, type CanvasNode } from './canvas-text.ts';
 import { linksIn, stringsIn } from './canvas-links.ts';
 import { likelyReadings, utf8Text } from './decode.ts';
 import { type Document, type Origin, Unreadable } from './format.ts';
-import { hasPrivateMark } from './private-marks.ts';
+import { marksIn } from './private-marks.ts';
 
 const MAX_CARDS = 10_000;
 
@@ -53,8 +54,9 @@ export function read(bytes: Buffer, origin: Origin): Document {
   const document = canvasDocument(nodes, edges, origin);
   // The Advanced Canvas plugin gives a canvas frontmatter.
   const properties = { ...rest, ...Object(Object(metadata).frontmatter) };
-  const marks = [`---\n${JSON.stringify(properties)}\n---\n`, ...edges.map(({ label }) => label)];
-  return { ...document, private: document.private || marks.some(hasPrivateMark) };
+  const marks = marksIn(`---\n${JSON.stringify(properties)}\n---\n`, ...edges.map(({ label }) => label));
+  const nearMiss = [...new Set([nearMissIn(document), marks.nearMiss])].filter(Boolean).join(' … ');
+  return { ...document, private: document.private || marks.private, nearMiss };
 }
 
 export function guessTargets(bytes: Buffer, origin: Origin): string[] {

@@ -2,6 +2,9 @@ import { hiddenTargets } from './hidden-links.ts';
 import { oneLine } from '../../markdown/lines.ts';
 import { parsePage } from '../../markdown/parse-page.ts';
 import type { Link } from '../../markdown/parsed-page.ts';
+import { labelsIn } from '../../markdown/secrets/labels.ts';
+import { maskSecrets } from '../../markdown/secrets/mask.ts';
+import { splice } from '../../markdown/splice.ts';
 import { fileLink } from './canvas-links.ts';
 import { CARD, type Document, type Origin, plainDocument, UNNAMED } from './format.ts';
 
@@ -43,6 +46,12 @@ function grouped(nodes: CanvasNode[]): Map<CanvasNode | undefined, CanvasNode[]>
   for (const card of sorted.filter(({ isGroup }) => !isGroup))
     members.get(smallestFirst.find((group) => holds(group, card)))?.push(card);
   return members;
+}
+
+/** A card's name up to the word that announces a secret, as `Wifi password ` of `Wifi password at home`. */
+function leadIn(name: string): string {
+  const label = labelsIn(name).findLast(({ isVague }) => !isVague);
+  return label ? `${name.slice(0, label.end)} ` : '';
 }
 
 /** The cards by group, and then the edges. The text names no file that the canvas shows: see `CARD`. */
@@ -92,6 +101,16 @@ export function canvasDocument(nodes: CanvasNode[], edges: CanvasEdge[], origin:
     if (file !== '') writeFile(fileLink(file));
   }
 
+  /** A card such as `Wifi password` labels what is written on its edges, if that looks like a secret. */
+  function writeLabel({ from, to, label }: CanvasEdge): void {
+    const lead = [to, from].map((id) => leadIn(ends.get(id)?.name ?? '')).find(Boolean) ?? '';
+    const { unmasked, splices, secrets } = maskSecrets(lead + oneLine(label), origin.isReleased);
+    for (const secret of secrets) document.secrets.push(secret);
+    const own = splices.filter(({ end }) => end > lead.length);
+    const start = Math.min(lead.length, own[0]?.start ?? Infinity);
+    document.text += `: ${splice(unmasked, own).slice(start)}`;
+  }
+
   const count = { Group: 0, Card: 0 };
   function writeNode({ id, isGroup, text, file }: CanvasNode, level: number): void {
     const kind = isGroup ? 'Group' : 'Card';
@@ -114,12 +133,14 @@ export function canvasDocument(nodes: CanvasNode[], edges: CanvasEdge[], origin:
 
   const drawn = edges.filter(({ from, to }) => ends.has(from) && ends.has(to));
   if (drawn.length > 0) writeHeading(2, 'Edges');
-  for (const { from, to, arrow, label } of drawn) {
+  for (const edge of drawn) {
+    const { from, to, arrow, label } = edge;
     document.text += '- ';
     writeEnd(from);
     document.text += ` ${arrow} `;
     writeEnd(to);
-    document.text += label.trim() === '' ? '\n' : `: ${oneLine(label)}\n`;
+    if (label.trim() !== '') writeLabel(edge);
+    document.text += '\n';
   }
-  return { ...document, tags: [...tags] };
+  return { ...document, tags: [...tags], isMasked: true };
 }

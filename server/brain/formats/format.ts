@@ -10,6 +10,8 @@ export interface Document extends ParsedPage {
   hiddenTargets: string[];
   /** What nearly marks it as private, or ''. Without this, `text` is searched for that. */
   nearMiss?: string;
+  /** Whether the reader has masked each part of `text`, since the words that it puts between them hold no secret. */
+  isMasked?: boolean;
 }
 
 /**

@@ -20,8 +20,11 @@ function moved<Item extends Range>(items: Item[], splices: Splice[]): { item: It
 
 /** Masks the secrets of any format but Markdown, which masks its text before it parses it. */
 export function maskedDocument(document: Document, { isReleased }: Origin): Document {
-  const { text, splices, secrets } = maskSecrets(document.text, isReleased);
   const title = maskSecrets(document.title, isReleased);
+  if (document.isMasked)
+    return { ...document, secrets: [...document.secrets, ...title.secrets], title: title.text };
+
+  const { text, splices, secrets } = maskSecrets(document.text, isReleased);
   const found = { secrets: [...document.secrets, ...secrets, ...title.secrets], title: title.text };
   if (splices.length === 0) return { ...document, ...found };
 

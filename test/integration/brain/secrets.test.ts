@@ -22,6 +22,30 @@ const contentOf = async ({ client }, slug) =>
 const grep = async ({ client }, pattern) => (await client.call('grep', { pattern })).results;
 const said = async (client, ...call) => JSON.stringify((await client.attempt(...call)).result);
 
+test("a canvas's edges are masked for what the owner wrote, and for nothing else", async () => {
+  const edge = (fromNode, toNode, label) => ({ fromNode, toNode, label });
+  const canvas = canvasOf(
+    [{ text: 'Wifi password' }, { text: 'Router' }, { text: 'PIN: 4471' }],
+    [
+      edge('n0', 'n1', 'for'),
+      edge('n1', 'n0', 'needs'),
+      edge('n0', 'n1', PASSWORD),
+      edge('n1', 'n0', PASSWORD),
+      edge('n1', 'n1', 'pw: sunshine'),
+      edge('n2', 'n1', TOKEN),
+    ],
+  );
+  const content = await contentOf(await startSharingAll({ 'a.canvas': canvas }), 'a.canvas');
+  expect(content.split('## Edges\n')[1].trimEnd().split('\n')).toEqual([
+    '- Card 1 "Wifi password" → Card 2 "Router": for',
+    '- Card 2 "Router" → Card 1 "Wifi password": needs',
+    `- Card 1 "Wifi password" → Card 2 "Router": ${MARKER}`,
+    `- Card 2 "Router" → Card 1 "Wifi password": ${MARKER}`,
+    `- Card 2 "Router" → Card 2 "Router": pw: ${MARKER}`,
+    `- Card 3 "PIN: ${MARKER}" → Card 2 "Router": ${MARKER}`,
+  ]);
+});
+
 test('every format is masked, and the index holds no secret', async () => {
   const line = `Router password: ${PASSWORD}`;
   const files = {

@@ -30,11 +30,26 @@ const httpAlone: Plugin = {
       : null,
 };
 
+/**
+ * PDF.js drops every U+00AD as invisible, and has no option to keep it. Typst gives that code to the hyphens that it
+ * prints, so words and passwords would fall apart. This keeps the ones that have a width.
+ */
+const printedHyphens: Plugin = {
+  name: 'printed-hyphens',
+  apply: 'build',
+  transform(code, id) {
+    if (!id.endsWith('pdfjs.mjs')) return null;
+    const skip = /\}=(\w+);if\(\w+\.isInvisibleFormatMark(?=\)continue)/;
+    if (!skip.test(code)) this.error('PDF.js skips invisible marks in another way now. Adapt this plugin.');
+    return code.replace(skip, String.raw`$&&&!($1.unicode==="\xad"&&$1.width>0)`);
+  },
+};
+
 const onNode = { consumer: 'server', resolve: { noExternal: true, external, dedupe } } as const;
 const intoDist = { outDir: 'dist', target: 'node20', minify: false, copyPublicDir: false };
 
 export default defineConfig(({ command, mode }) => ({
-  plugins: [react(), httpAlone],
+  plugins: [react(), httpAlone, printedHyphens],
   base: '/admin/',
   publicDir: false,
   environments:

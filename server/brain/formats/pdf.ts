@@ -43,11 +43,16 @@ function typedIn(annotation: Annotation): string {
   return value === '' || value === 'Off' ? '' : `${labelOf(annotation)}: ${value}`;
 }
 
+/** A word that is split by a soft hyphen is made whole. Any other is a printed hyphen: see `vite.config.ts`. */
+function withoutSoftHyphens(printed: string): string {
+  return printed.replaceAll(/(?<=\p{L})\u00ad\n(?=\p{Ll})/gu, '').replaceAll('\u00ad', '-');
+}
+
 async function contentOf(pdf: Pdf): Promise<{ text: string; keywords: string }> {
   const pages: string[] = [];
   for (const [at, printed] of (await extractText(pdf)).text.entries()) {
     const annotations = (await (await pdf.getPage(at + 1)).getAnnotations()) as Annotation[];
-    pages.push(printed, ...new Set(annotations.map(typedIn).filter(Boolean)));
+    pages.push(withoutSoftHyphens(printed), ...new Set(annotations.map(typedIn).filter(Boolean)));
   }
   const { info } = await pdf.getMetadata();
   const text = pages.join('\n\n').replaceAll(/\r\n?/g, '\n');

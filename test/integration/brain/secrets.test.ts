@@ -46,6 +46,14 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
   ]);
 });
 
+test('soft hyphens in a PDF split neither a word nor a password', async () => {
+  const pdf = pdfSaying('Your respon~\nsibility: the pass~\nword is\nZebra~Mango~\nKettle~4471 and no other');
+  const app = await startBrain({ 'a.pdf': pdf });
+  expect(await contentOf(app, 'a.pdf')).toBe(`Your responsibility: the password is\n${MARKER} and no other`);
+  expect(await grep(app, 'responsibility')).toHaveLength(1);
+  expect((await app.client.call('search', { query: 'responsibility' })).results).toHaveLength(1);
+});
+
 test('every format is masked, and the index holds no secret', async () => {
   const line = `Router password: ${PASSWORD}`;
   const files = {

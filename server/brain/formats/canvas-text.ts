@@ -3,7 +3,7 @@ import { oneLine } from '../../markdown/lines.ts';
 import { parsePage } from '../../markdown/parse-page.ts';
 import type { Link } from '../../markdown/parsed-page.ts';
 import { labelsIn } from '../../markdown/secrets/labels.ts';
-import { maskSecrets } from '../../markdown/secrets/mask.ts';
+import { type Masked, maskSecrets } from '../../markdown/secrets/mask.ts';
 import { splice } from '../../markdown/splice.ts';
 import { fileLink } from './canvas-links.ts';
 import { CARD, type Document, type Origin, plainDocument, UNNAMED } from './format.ts';
@@ -48,10 +48,17 @@ function grouped(nodes: CanvasNode[]): Map<CanvasNode | undefined, CanvasNode[]>
   return members;
 }
 
-/** A card's name up to the word that announces a secret, as `Wifi password ` of `Wifi password at home`. */
-function leadIn(name: string): string {
-  const label = labelsIn(name).findLast(({ isVague }) => !isVague);
-  return label ? `${name.slice(0, label.end)} ` : '';
+/** A card such as `Wifi password` is a loose label for what is written on its edges. */
+function maskedBeside(
+  card: string,
+  written: string,
+  { isReleased }: Origin,
+): Pick<Masked, 'text' | 'secrets'> {
+  const label = labelsIn(card).at(-1);
+  const lead = label ? card.slice(0, label.end) + (label.isPair ? ': ' : ' ') : '';
+  const { unmasked, splices, secrets } = maskSecrets(lead + written, isReleased);
+  const own = splices.filter(({ end }) => end > lead.length);
+  return { text: splice(unmasked, own).slice(Math.min(lead.length, own[0]?.start ?? Infinity)), secrets };
 }
 
 /** The cards by group, and then the edges. The text names no file that the canvas shows: see `CARD`. */
@@ -101,14 +108,14 @@ export function canvasDocument(nodes: CanvasNode[], edges: CanvasEdge[], origin:
     if (file !== '') writeFile(fileLink(file));
   }
 
-  /** A card such as `Wifi password` labels what is written on its edges, if that looks like a secret. */
   function writeLabel({ from, to, label }: CanvasEdge): void {
-    const lead = [to, from].map((id) => leadIn(ends.get(id)?.name ?? '')).find(Boolean) ?? '';
-    const { unmasked, splices, secrets } = maskSecrets(lead + oneLine(label), origin.isReleased);
-    for (const secret of secrets) document.secrets.push(secret);
-    const own = splices.filter(({ end }) => end > lead.length);
-    const start = Math.min(lead.length, own[0]?.start ?? Infinity);
-    document.text += `: ${splice(unmasked, own).slice(start)}`;
+    let text = oneLine(label);
+    for (const id of [to, from]) {
+      const masked = maskedBeside(ends.get(id)?.name ?? '', text, origin);
+      for (const secret of masked.secrets) document.secrets.push(secret);
+      text = masked.text;
+    }
+    document.text += `: ${text}`;
   }
 
   const count = { Group: 0, Card: 0 };

@@ -25,7 +25,13 @@ const said = async (client, ...call) => JSON.stringify((await client.attempt(...
 test("a canvas's edges are masked for what the owner wrote, and for nothing else", async () => {
   const edge = (fromNode, toNode, label) => ({ fromNode, toNode, label });
   const canvas = canvasOf(
-    [{ text: 'Wifi password' }, { text: 'Router' }, { text: 'PIN: 4471' }],
+    [
+      { text: 'Wifi password' },
+      { text: 'Router' },
+      { text: 'PIN: 4471' },
+      { text: 'Token' },
+      { text: 'Login' },
+    ],
     [
       edge('n0', 'n1', 'for'),
       edge('n1', 'n0', 'needs'),
@@ -33,6 +39,8 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
       edge('n1', 'n0', PASSWORD),
       edge('n1', 'n1', 'pw: sunshine'),
       edge('n2', 'n1', TOKEN),
+      edge('n3', 'n2', 'a1b2c3d4e5f6g7'),
+      edge('n1', 'n4', `ann / ${PASSWORD}`),
     ],
   );
   const content = await contentOf(await startSharingAll({ 'a.canvas': canvas }), 'a.canvas');
@@ -43,6 +51,8 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
     `- Card 2 "Router" → Card 1 "Wifi password": ${MARKER}`,
     `- Card 2 "Router" → Card 2 "Router": pw: ${MARKER}`,
     `- Card 3 "PIN: ${MARKER}" → Card 2 "Router": ${MARKER}`,
+    `- Card 4 "Token" → Card 3 "PIN: ${MARKER}": ${MARKER}`,
+    `- Card 2 "Router" → Card 5 "Login": ann / ${MARKER}`,
   ]);
 });
 

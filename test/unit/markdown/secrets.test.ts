@@ -292,7 +292,7 @@ describe('writing', () => {
           }
         },
       ),
-      { seed: 18, numRuns: Number(process.env.BRAINSTEM_TEST_RUNS ?? 1) * 500 },
+      { seed: 18, numRuns: Number(process.env.BRAINSTEM_TEST_RUNS ?? 1) * 700 },
     );
     expect(accepted).toBeGreaterThan(100);
   });

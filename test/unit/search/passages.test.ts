@@ -268,7 +268,10 @@ describe('a snippet', () => {
       '14/3 rain',
       'Dienstag 3.3.',
     ].map((next) => [`2026-08-20\n\nRain.\n\n${next}\n\n${PARAGRAPHS}`, '']),
-    [`2026-08-20\n\nSunday was wet.\n\nSun was out\n\n2.5 kg flour\n\n${PARAGRAPHS}`, '2026-08-20 … '],
+    [
+      `2026-08-20\n\nSunday was wet.\n\nSun was out\n\n2.5 kg flour\n\n555-1234\n\nPaid 12.50.\n\n${PARAGRAPHS}`,
+      '2026-08-20 … ',
+    ],
     [`- [[Aug 6th, 2021]]\n\t- Boats\n${`\t\t- ${filler(2)}\n`.repeat(6)}\t\t- `, 'Aug 6th, 2021 … Boats … '],
     [`- [[Aug 6th, 2021]]\n- Boats\n${`\t- ${filler(2)}\n`.repeat(6)}\t- `, 'Boats … '],
     [`2026-08-20\n\nRain.\n\n## Boats\n\n${PARAGRAPHS}`, ''],

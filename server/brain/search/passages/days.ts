@@ -13,7 +13,7 @@ const AFTER_AN_ENTRYS_DAY = /^(?::|(?:[^.:!?]|:\d){0,30}$)/;
 
 const DAY_NAME = String.raw`(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b`;
 /** `14-03`, `14. 3.`, `3 mars 2026` or `Dienstag 3.3.`. */
-const FIGURES = String.raw`\d{1,4}[./-]\d|\d\d?\. \d\d?\.|\d\d?\.? \p{L}+\.? \d{4}|\p{L}+,? \d\d?\. ?\d\d?\.(?!\d\b)`;
+const FIGURES = String.raw`\d\d?[./-]\d|\d{4}[./-]\d\d?\b|\d\d?\. \d\d?\.|\d\d?\.? \p{L}+\.? \d{4}|\p{L}+,? \d\d?\. ?[01]?\d\.(?!\d\b)`;
 const REMARK = String.raw`\.|.{0,30}(?<!\p{L}[.!?])`;
 /** A day in a form that does not say which, alone or with a remark that is no sentence: `Tuesday (Berlin)`, `3rd`. */
 const MAY_BE_A_DAY = new RegExp(

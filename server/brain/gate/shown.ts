@@ -72,8 +72,12 @@ function finderIn(answer: string): (page: Shown) => boolean {
   };
 }
 
-/** These list the headings of the page that was asked for, and need not name it. */
-const QUOTING_REFUSAL = /"error":"heading_(?:not_found|ambiguous)"/;
+/**
+ * These quote the page that was asked for, and need not name it: its headings, its spelling of an edit's old text, or
+ * what an edit would make active.
+ */
+const QUOTING_REFUSAL =
+  /"error":"(?:heading_(?:not_found|ambiguous)"|edit_no_match".*The page has: |active_content".* It is )/;
 
 const asQuoted = (page: Shown): Shown => ({ ...page, depth: 'snippet', isCertain: true });
 

@@ -1,4 +1,4 @@
-import { rename } from 'node:fs/promises';
+import { rename, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -158,6 +158,43 @@ test('a page counts for as much as the answer gave of it, and no more', async ()
   for (const [name, input, depths] of cases)
     expect.soft((await watch(name, input)).depths, `${name} ${JSON.stringify(input)}`).toEqual(depths);
 });
+
+test('a refusal counts for the pages that it names or quotes', async () => {
+  const watch = await startWatching({
+    '.obsidian/templates.json': '{"folder":"Templates"}',
+    'Templates/Daily.md': 'A day\n',
+    'a.md': 'Well, it’s here.\n\nSee `![](https://a.example/x.png)`\n',
+  });
+  const edit = (old_text, new_text = 'x') => ({ old_text, new_text });
+  const cases: [string, object, object][] = [
+    ['put_page', { slug: 'b', content: 'b', template: 'None' }, { 'Templates/Daily': 'name' }],
+    ['edit_page', { slug: 'a', edits: [edit("it's here")] }, { a: 'snippet' }],
+    ['edit_page', { slug: 'a', edits: [edit('See `', '')] }, { a: 'snippet' }],
+    ['edit_page', { slug: 'Templates/Daily', edits: [edit('not there')] }, {}],
+  ];
+  for (const [name, input, depths] of cases)
+    expect
+      .soft(await watch(name, input), JSON.stringify(input))
+      .toEqual({ answer: expect.any(String), failed: true, depths });
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a refusal counts for the page behind a symbolic link that it names',
+  async () => {
+    const app = await startBrain({ 'real.md': 'Alpha\n' });
+    await symlink('real.md', app.disk.path('link.md'));
+    for (const [name, input] of [
+      ['move_page', { to: 'b' }],
+      ['put_page', { content: 'b' }],
+    ] as const) {
+      const client = await app.connect();
+      expect(JSON.stringify(await client.refusal(name, { slug: 'link', ...input }))).toContain('real');
+      expect(await app.owner.call('seen.pages', { id: client.connectionId })).toContainEqual(
+        expect.objectContaining({ slug: 'real', depth: 'name' }),
+      );
+    }
+  },
+);
 
 test('the record follows moves, and outlasts the connection, the client and Activity’s rows', async () => {
   const app = await startBrain({ 'a.md': 'Alpha\n', 'Work/b.md': 'Beta\n' });

@@ -19,6 +19,7 @@ import {
   freePlaceFor,
   type FoundPage,
   locatePage,
+  nameToTell,
   newPathIn,
   openPage,
   type Place,
@@ -34,12 +35,12 @@ export interface Moved extends MovedLinks {
   from: string;
 }
 
-function assertIsFile({ path, entryPath }: FoundPage): void {
+function assertIsFile(job: Job, { source, path, entryPath }: FoundPage): void {
   if (path === entryPath) return;
   throw new AppError(
     'invalid_params',
     'This page is a symbolic link to another.',
-    `Move "${slugOf(path)}" instead.`,
+    `Move "${nameToTell(job, source.id, path)}" instead.`,
   );
 }
 
@@ -127,7 +128,7 @@ export async function move(job: Job, input: MoveInput): Promise<Planned<Written<
   const { source, path: from } = found;
   if (located) {
     await assertChangeable(job, located);
-    assertIsFile(located);
+    assertIsFile(job, located);
     if (!isSameName(from, input.to)) assertNamesMarkdown(input.to);
   }
   const asked = input.to.endsWith('/') ? pathIn(input.to.slice(0, -1), nameOf(from)) : input.to;

@@ -119,9 +119,11 @@ async function noSuchTemplate(
 ): Promise<AppError> {
   const slice = { offset: 0, limit: LISTED_TEMPLATES };
   const files = folder ? await list(parts, sight, { source: id, folder }, 'slug', slice) : [];
-  const names = files
-    .filter(({ path }) => isEditable(path))
-    .map(({ slug }) => posix.relative(folder ?? '', slug));
+  const templates = files.filter(({ path }) => isEditable(path));
+  // The refusal leaves out their folder, so the gate would not find their slugs in it.
+  for (const file of templates.flatMap(({ path }) => parts.catalog.at(id, path) ?? []))
+    sight.record(file, 'name');
+  const names = templates.map(({ slug }) => posix.relative(folder ?? '', slug));
   const choices = names.length > 0 ? `Use one of: ${names.join(', ')}.` : 'Pass the slug of a page.';
   const elsewhere = actor.sources.length > 1 ? 'For a page in another source, pass source_id. ' : '';
   return new AppError('page_not_found', `There is no such template in source "${id}".`, elsewhere + choices);

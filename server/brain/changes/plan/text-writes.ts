@@ -6,7 +6,6 @@ import { namesBlock } from '../../../markdown/anchors.ts';
 import { replaceWhole } from '../../../markdown/literal-edits.ts';
 import { appendUnder, mergeInto } from '../../../markdown/merge-into.ts';
 import { setProperties } from '../../../markdown/set-properties.ts';
-import { slugOf } from '../../formats/slug.ts';
 import { localDay } from '../../local-day.ts';
 import { parseRevision } from '../../queries/page-part.ts';
 import { dailyNotePath } from '../../daily-note.ts';
@@ -18,6 +17,7 @@ import {
   assertWritable,
   findPage,
   isOpen,
+  nameToTell,
   type OpenPage,
   openOrPlace,
   openPage,
@@ -40,11 +40,11 @@ function assertMayAlter({ actor }: Job): void {
   if (actor.inboxOnly && !actor.ask) throw mayOnlyAdd();
 }
 
-function assertReplaceable(page: OpenPage, { content, expectedRevision, allowEmpty }: Put): void {
+function assertReplaceable(job: Job, page: OpenPage, { content, expectedRevision, allowEmpty }: Put): void {
   if (expectedRevision === undefined) {
     throw new AppError(
       'revision_required',
-      `The page "${slugOf(page.path)}" exists, and replacing it needs expected_revision.`,
+      `The page "${nameToTell(job, page.source.id, page.path)}" exists, and replacing it needs expected_revision.`,
       'Use edit_page to change part of it, or read it with get_page and pass its revision, or choose another slug.',
     );
   }
@@ -93,7 +93,7 @@ export async function put(job: Job, input: Put): Promise<MaybeTemplated> {
     const replaced = replaceWhole(text, input.content);
     if (!page || replaced === text) return replaced;
     assertMayAlter(job);
-    assertReplaceable(page, input);
+    assertReplaceable(job, page, input);
     return replaced;
   });
   // The client has just sent the whole page, however long.

@@ -2,7 +2,7 @@ import { AppError } from '../contract/errors.ts';
 import { hiddenSpans, unmaskedText, visibleText, withoutHiddenRows } from './hidden-spans.ts';
 import { parsePage } from './parse-page.ts';
 import type { ParsedPage } from './parsed-page.ts';
-import { withPluginDataKept } from './plugin-data.ts';
+import { assertStillPluginData, withPluginDataKept } from './plugin-data.ts';
 import { assertStillMasked, secretsFor, withSecrets } from './secrets/keep-secrets.ts';
 import { type IsReleased, maskSecrets } from './secrets/mask.ts';
 import { MARKER } from './secrets/secret.ts';
@@ -33,13 +33,16 @@ export function withHiddenKept(
 
 function withLinesKept(fileText: string, newVisibleText: string): string {
   const tables = tablesOf(fileText);
-  const written = renumbered(withPluginDataKept(withoutHiddenRows(fileText), newVisibleText), tables);
+  const oldText = withoutHiddenRows(fileText);
+  const written = renumbered(withPluginDataKept(oldText, newVisibleText), tables);
   const newTables = tablesOf(written);
   if (newTables.some(({ closed, lines }) => !closed && lines.some(isHidden))) throw brokenTable();
 
   const restored = placeHidden(fileText, tables, newTables);
   const newFileText = splice(written, restored);
   if (restored.length > 0) assertStillHidden(newFileText, written, restored);
+  // As it will be read, since a client can hide the plugin's property in a private row of its own.
+  assertStillPluginData(oldText, withoutHiddenRows(newFileText));
   return newFileText;
 }
 

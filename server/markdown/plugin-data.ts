@@ -52,6 +52,24 @@ export function withoutPluginData(text: string): string {
   return data ? text.slice(0, data.start) + text.slice(data.end) : text;
 }
 
+const plain = (data: string): string => withLineEnding(data, '\n').trim();
+
+function holdsData(text: string, data: string): boolean {
+  const range = pluginData(text);
+  return range !== null && plain(text.slice(range.start, range.end)) === plain(data);
+}
+
+/** The data is known by the text around it. Without `excalidraw-plugin`, for one, a scene would be plain text. */
+export function assertStillPluginData(oldText: string, newText: string): void {
+  const range = pluginData(oldText);
+  if (!range || holdsData(newText, oldText.slice(range.start, range.end))) return;
+  throw new AppError(
+    'protected_text',
+    "This change would turn the data of this page's Kanban or Excalidraw plugin into text. Nothing was written.",
+    'Keep "kanban-plugin" or "excalidraw-plugin" in the frontmatter as it is, and close every code block.',
+  );
+}
+
 /** Puts the data of `oldText` back into what a client made of the rest. */
 export function withPluginDataKept(oldText: string, newText: string): string {
   const range = pluginData(oldText);
@@ -61,10 +79,8 @@ export function withPluginDataKept(oldText: string, newText: string): string {
     oldText.slice(range.start, range.end),
     oldText.slice(range.end),
   ];
-  const sent = pluginData(newText);
-  if (sent) {
-    const plain = (text: string): string => withLineEnding(text, '\n').trim();
-    if (plain(newText.slice(sent.start, sent.end)) === plain(data)) return newText;
+  if (pluginData(newText)) {
+    if (holdsData(newText, data)) return newText;
     throw new AppError(
       'protected_text',
       "The data of this page's Kanban or Excalidraw plugin cannot be changed.",

@@ -36,6 +36,37 @@ test('boards and drawings are read without their data, and keep it through every
   expect(await disk.read('Board.md')).toBe(BOARD.replace('Logo', 'All'));
 });
 
+test('no tool makes a drawing a plain page, which would show its scene', async () => {
+  const { client, disk } = await startBrain({ 'D.excalidraw.md': DRAWING });
+  const slug = 'D.excalidraw';
+  const { revision } = await client.call('get_page', { slug });
+  const properties = { 'excalidraw-plugin': null };
+  const calls: [string, object][] = [
+    ['edit_page', { slug, properties }],
+    ['put_page', { slug, content: 'Plain', expected_revision: revision }],
+    ['put_page', { slug: 'copy', template: slug, content: '---\nexcalidraw-plugin:\n---\n' }],
+    ['edit_many', { where: 'file.ext == "md"', properties }],
+    ['edit_many', { replace: { pattern: 'excalidraw-plugin', with: 'other' } }],
+  ];
+  for (const [name, input] of calls) {
+    await client.attempt(name, input);
+    expect(await disk.read(`${slug}.md`)).toBe(DRAWING);
+  }
+  expect(await client.refusal('edit_page', { slug, properties })).toMatchObject({ error: 'protected_text' });
+  await client.call('move_page', { slug, to: 'Plain' });
+  expect(await found(client, 'transparent')).toEqual([]);
+});
+
+test('a second template cannot turn the settings of the daily one into text', async () => {
+  const { client } = await startBrain({
+    '.obsidian/daily-notes.json': '{"template":"Day"}',
+    'Day.md': BOARD,
+    'Other.md': DRAWING,
+  });
+  const input = { slug: 'today', template: 'Other', content: 'Hi' };
+  expect(await client.refusal('put_page', input)).toMatchObject({ error: 'protected_text' });
+});
+
 test.each([
   ['Board', BOARD],
   ['Plan.excalidraw', DRAWING],

@@ -63,6 +63,18 @@ test.each([
   expect(edited(file, (text) => appendText(text, 'More'))).toBe(file.replace('Notes', 'Notes\nMore'));
 });
 
+const TAKES = '<!--- gbrain:takes:begin -->\n$&\n<!--- gbrain:takes:end -->';
+
+test.each([
+  ['a drawing loses its frontmatter', DRAWING + SCENE, DRAWING, 'Plain\n'],
+  ['a drawing’s frontmatter is pushed down', DRAWING + SCENE, '---', 'Top\n---'],
+  ['a drawing’s property goes into a private row', DRAWING + SCENE, 'excalidraw-plugin: parsed', TAKES],
+  ['a board becomes a drawing', BOARD + SETTINGS, 'kanban', 'excalidraw'],
+  ['a board with text below its settings loses its property', `${BOARD}${SETTINGS}End\n`, 'kanban', 'no'],
+])('a plugin’s data does not turn into text when %s', (_, file, old, fresh) => {
+  expect(refusalOf(() => edited(file, (text) => text.replace(old, fresh)))).toBe('protected_text');
+});
+
 describe('definitions of footnotes and links', () => {
   const foot = '[^1]: One\n    and more\n\n[site]: https://a.example "A"\n';
   const page = `See[^1] [site].\n\n## End\nOld\n\n${foot}`;

@@ -10,6 +10,7 @@ import { namedPage } from '../../../markdown/named-page.ts';
 import { nearMissIn } from '../../../markdown/near-misses.ts';
 import type { ParsedPage } from '../../../markdown/parsed-page.ts';
 import { parsePage } from '../../../markdown/parse-page.ts';
+import { assertStillPluginData } from '../../../markdown/plugin-data.ts';
 import { assertNoSecret } from '../../../markdown/secrets/keep-secrets.ts';
 import { type Blanks, fillTemplate, unfilledIn } from '../../../markdown/template.ts';
 import type { StoredSource } from '../../../state/sources.ts';
@@ -189,6 +190,7 @@ export async function fromTemplate(
   const [first = '', second] = found.map((text) => fillTemplate(text, blanks));
   const fileText =
     second === undefined ? first : mergeInto(first, visibleText(second), { bullet: blanks.logseq });
+  assertStillPluginData(withoutHiddenRows(first), withoutHiddenRows(fileText));
   const parsed = parsePage(fileText, path);
   const template = { ...standingIn(parsed, path), fileText, releases: NO_RELEASES };
   // The client's text is judged as an edit of the template: the owner's code may stay, and a private mark must.

@@ -43,7 +43,7 @@ export function withPathsMeant(pagePath: string, targets: string[]): string[] {
 }
 
 /** The Excalidraw plugin saves pictures of a drawing beside it. */
-function exportsOf(drawing: string): string[] {
+export function exportsOf(drawing: string): string[] {
   return ['', '.dark', '.light'].flatMap((theme) =>
     ['svg', 'png'].map((kind) => `${slugOf(drawing)}${theme}.${kind}`),
   );

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { startBrain } from '../../support/brain.ts';
@@ -166,7 +166,7 @@ const KEPT_FROM_AN_APP = {
 test.each([
   ['Art/old/labs.pdf', 'Art/old/results.pdf'],
   ['Art/old/hls__labs', 'Art/old/hls__other'],
-  ['Art/old/b.excalidraw', 'Art/old/c.excalidraw'],
+  ['Art/old/b.excalidraw', 'Art/old/c'],
   ['Art/old/b.excalidraw.png', 'Art/old/c.png'],
   ['Art/banner.png', 'Art/other.png'],
 ])('a client does not rename %s, where only that name keeps a file from an app', async (slug, to) => {
@@ -184,7 +184,67 @@ test('a client moves a PDF and a drawing together with what was made from them',
   expect(await shown(fenced, moved)).toEqual([]);
 });
 
-test('the owner can accept such a move', async () => {
+const DRAWING = '---\nexcalidraw-plugin: parsed\n---\nA sketch\n';
+
+test.each([
+  ['Old/M.excalidraw', 'Draw/M.excalidraw'],
+  ['M.excalidraw', 'Draw/N'],
+  ['M', 'N.excalidraw'],
+])('the exports of %s move with it to %s, and are withheld once it is private', async (slug, to) => {
+  const exportsOf = (name) => [`${name}.svg`, `${name}.dark.png`];
+  const app = await startBrain({
+    [`${slug}.md`]: DRAWING,
+    ...Object.fromEntries(exportsOf(slug).map((path) => [path, path])),
+  });
+  await app.client.call('move_page', { slug, to });
+  const everywhere = [...exportsOf(slug), ...exportsOf(to)];
+  expect(await shown(app.client, everywhere)).toEqual(exportsOf(to));
+  await app.disk.write(`${to}.md`, DRAWING.replace('parsed', 'parsed\nprivate: true'));
+  await settled(app);
+  expect(await shown(app.client, everywhere)).toEqual([]);
+});
+
+test('a drawing, its export and their links move as one change, and a withheld export stays', async () => {
+  const files = {
+    'M.excalidraw.md': DRAWING,
+    'M.excalidraw.svg': '<svg/>',
+    'M.excalidraw.png': 'withheld',
+    'home.md': '![[M.excalidraw.svg]]\n',
+    'diary.md': `${MARK}![[M.excalidraw.png]]`,
+  };
+  const { client, disk, owner } = await startBrain(files);
+  const answer = await client.call('move_page', { slug: 'M.excalidraw', to: 'Draw/N.excalidraw' });
+  expect(JSON.stringify(answer)).not.toMatch(/png|diary/);
+  expect(await disk.read('home.md')).toBe('![[N.excalidraw.svg]]\n');
+  expect(await disk.read('M.excalidraw.png')).toBe('withheld');
+
+  const [{ id }] = await owner.call('changes.list', {});
+  await owner.call('changes.undo', { id });
+  for (const [path, text] of Object.entries(files)) expect(await disk.read(path)).toBe(text);
+  expect(existsSync(disk.path('Draw'))).toBe(false);
+});
+
+test('a drawing does not move to where its export would replace a file', async () => {
+  const { client } = await startBrain({ 'M.md': DRAWING, 'M.svg': '<svg/>', 'N.svg': '<svg></svg>' });
+  expect((await client.refusal('move_page', { slug: 'M', to: 'N' })).error).toBe('page_exists');
+});
+
+test('a picture that is named like a plain page stays when that moves', async () => {
+  const { client } = await startBrain({ 'M.md': 'Plain', 'M.png': 'm' });
+  await client.call('move_page', { slug: 'M', to: 'N' });
+  expect(await shown(client, ['M.png', 'N.png'])).toEqual(['M.png']);
+});
+
+test('a renamed drawing and its export stay kept from an app', async () => {
+  const app = await startBrain(KEPT_FROM_AN_APP);
+  const fenced = await app.connect({ profile: 'memory-reader', readFolders: folders('Art') });
+  await app.client.call('move_page', { slug: 'Art/old/b.excalidraw', to: 'Art/old/c.excalidraw' });
+  const moved = ['Art/old/c.excalidraw.md', 'Art/old/c.excalidraw.png'];
+  expect(await shown(app.client, moved)).toEqual(moved);
+  expect(await shown(fenced, moved)).toEqual([]);
+});
+
+test('the owner can accept the move of a PDF with what was made from it', async () => {
   const app = await startBrain(KEPT_FROM_AN_APP, { grant: { profile: 'inbox-writer', ask: true } });
   await app.connect({ profile: 'memory-reader', readFolders: folders('Art') });
   const { proposal_id: id } = await app.client.call('move_page', { slug: 'Art/old/', to: 'Art/new/' });

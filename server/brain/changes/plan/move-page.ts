@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import { AppError } from '../../../contract/errors.ts';
 import { namedPage } from '../../../markdown/named-page.ts';
 import { isPrivateName } from '../../../markdown/near-misses.ts';
+import { isDrawing } from '../../../markdown/plugin-data.ts';
+import { exportsOf } from '../../catalog/named-attachments.ts';
 import { slugOf } from '../../formats/slug.ts';
-import { formatOf, isEditable, isPage } from '../../formats/table.ts';
+import { formatOf, isEditable, isPage, namesDrawing } from '../../formats/table.ts';
 import { nameOf, pathIn } from '../../paths.ts';
 import { scansEnded, sourcesIn } from '../../queries/filter.ts';
 import { list } from '../../queries/list.ts';
@@ -14,6 +16,7 @@ import { privacyRefusal } from './guard-text.ts';
 import type { Job, Planned, Target, Written } from './job.ts';
 import { isSameName } from './link-targets.ts';
 import { type MovedLinks, moveFiles } from './move-files.ts';
+import type { Moving } from './move-links.ts';
 import {
   assertNamesMarkdown,
   freePlaceFor,
@@ -21,8 +24,10 @@ import {
   locatePage,
   nameToTell,
   newPathIn,
+  type OpenPage,
   openPage,
   type Place,
+  placeFor,
 } from './open-page.ts';
 import { assertChangeable, assertRevision, written } from './rewrite-page.ts';
 import type { Revised } from './text-writes.ts';
@@ -121,6 +126,24 @@ function withExtensionOf(from: string, asked: string): string {
   );
 }
 
+/** Only its name ties an exported picture to its drawing. One left behind would stay open when the drawing is hidden. */
+async function movingExports(job: Job, { source, path, text }: OpenPage, to: string): Promise<Moving[]> {
+  if (!namesDrawing(path) && !isDrawing(text)) return [];
+  const { parts, sight } = job;
+  await parts.scanners.get(source.id)?.catchUp();
+  const newPaths = exportsOf(to);
+  const moving: Moving[] = [];
+  for (const [at, name] of exportsOf(path).entries()) {
+    const files = parts.catalog.spelledLike(source.id, [name]).filter(sight.shows);
+    await sight.confirm(files);
+    const file = files.find((each) => each.path === name) ?? files[0];
+    if (!file) continue;
+    const place = await placeFor(job, { source, path: newPaths[at] ?? '' });
+    if (place.path !== file.path) moving.push({ from: file.path, to: place.path });
+  }
+  return moving;
+}
+
 export async function move(job: Job, input: MoveInput): Promise<Planned<Written<Moved>>> {
   const other = await otherFile(job, input);
   const located = other ? undefined : await pageToMove(job, input);
@@ -144,7 +167,11 @@ export async function move(job: Job, input: MoveInput): Promise<Planned<Written<
   }
   await assertIsNoFolder(job, found, asked);
 
-  const { answer: links, ...plan } = await moveFiles(job, source, [{ from, to: place.path, page }]);
+  const pictures = page ? await movingExports(job, page, place.path) : [];
+  const { answer: links, ...plan } = await moveFiles(job, source, [
+    { from, to: place.path, page },
+    ...pictures,
+  ]);
   const text = (page && plan.steps[0]?.after) ?? '';
   return {
     ...plan,

@@ -2,6 +2,7 @@ import { scanBlocks } from './blocks.ts';
 import { bodyStartOf } from './frontmatter-place.ts';
 import { percentDecoded, scanInline } from './inline.ts';
 import { readBody } from './prose.ts';
+import { type Splice, splice } from './splice.ts';
 
 /** A `base` code block, or an embed such as `![[Books.base#Unread]]`. */
 export type EmbeddedBase = { start: number } & (
@@ -18,7 +19,7 @@ export function mayEmbedBases(text: string): boolean {
   return /\.base\b|(?:```|~~~)[ \t]*base\b/i.test(text);
 }
 
-function codeBlocks(text: string, bodyStart: number): EmbeddedBase[] {
+function codeBlocks(text: string, bodyStart: number): { start: number; yaml: string }[] {
   return scanBlocks(text, bodyStart).code.flatMap(({ start, end }) => {
     const block = text.slice(start, end);
     if (!OPENING.test(block)) return [];
@@ -43,4 +44,24 @@ function embeds(text: string, bodyStart: number): EmbeddedBase[] {
 export function embeddedBases(text: string): EmbeddedBase[] {
   const bodyStart = bodyStartOf(text);
   return [...codeBlocks(text, bodyStart), ...embeds(text, bodyStart)].sort((a, b) => a.start - b.start);
+}
+
+/** The text with new YAML in its `base` code blocks. `rewrite` must keep the number of lines. */
+export async function rewriteBaseBlocks(
+  text: string,
+  rewrite: (yaml: string) => Promise<string>,
+): Promise<string> {
+  const splices: Splice[] = [];
+  for (const { start, yaml } of codeBlocks(text, bodyStartOf(text))) {
+    const rewritten = (await rewrite(yaml)).split('\n');
+    let lineFeed = text.indexOf('\n', start);
+    for (const [at, line] of yaml.split('\n').entries()) {
+      lineFeed = text.indexOf('\n', lineFeed + 1);
+      // Counted from the end of the line, so that its margin stays.
+      const end = text[lineFeed - 1] === '\r' ? lineFeed - 1 : lineFeed;
+      const insert = rewritten[at] ?? line;
+      if (insert !== line) splices.push({ start: end - line.length, end, insert });
+    }
+  }
+  return splice(text, splices);
 }

@@ -180,3 +180,51 @@ test('a base that filters by a folder follows it', async () => {
   await client.call('move_page', { slug: 'Movies/', to: 'Films/' });
   expect(await disk.read('all.base')).toBe(filters('Films'));
 });
+
+const withBlocks = (folder: string, note: string) =>
+  [
+    `[[${note}]]\r\n`,
+    '```base',
+    `filters: file.inFolder("${folder}/Seen") && file.hasLink("${note}")`,
+    '```\r\n',
+    '> [!note]',
+    '> ```base',
+    '> filters:',
+    '>   or:',
+    `>     - 'file.hasLink("${note.replaceAll("'", "''")}")'`,
+    `>     - file.folder == "${folder}"`,
+    '> ```\r\n',
+    '```js',
+    'file.inFolder("Movies") && file.hasLink("Note")',
+    '```\r\n',
+  ].join('\r\n');
+
+test('the base blocks of a page follow a folder and a page, and are undone with them', async () => {
+  const old = withBlocks('Movies', 'Note');
+  const { client, disk, owner } = await startBrain({
+    'Movies/Seen/a.md': 'a',
+    'Movies/index.md': old,
+    'Note.md': 'n',
+    'home.md': old,
+  });
+  expect(await client.call('move_page', { slug: 'Movies/', to: 'Films/' })).toMatchObject({
+    links_updated: 1,
+  });
+  await client.call('move_page', { slug: 'Note', to: "Ann's" });
+  for (const path of ['home.md', 'Films/index.md'])
+    expect(await disk.read(path)).toBe(withBlocks('Films', "Ann's"));
+
+  for (const { id } of await owner.call('changes.list', {})) await owner.call('changes.undo', { id });
+  for (const path of ['home.md', 'Movies/index.md']) expect(await disk.read(path)).toBe(old);
+});
+
+test('a base block that the client may not write is named and left, and a hidden one is only left', async () => {
+  const block = '```base\nfilters: file.hasLink("Note")\n```\n';
+  const files = { 'Work/Note.md': 'n', 'home.md': block, 'Work/diary.md': `#private\n\n${block}` };
+  const { client, disk } = await startBrain(files, {
+    grant: { profile: 'memory-writer', writeFolders: folders('Work'), ask: false },
+  });
+  const answer = await client.call('move_page', { slug: 'Work/Note', to: 'Work/Memo' });
+  expect(answer).toMatchObject({ links_updated: 0, links_not_updated: ['home'] });
+  for (const path of ['home.md', 'Work/diary.md']) expect(await disk.read(path)).toBe(files[path]);
+});

@@ -7,6 +7,7 @@ import type { Link } from '../../../markdown/parsed-page.ts';
 import type { LinkMarks } from '../../../markdown/rewrite-links.ts';
 import type { StoredSource } from '../../../state/sources.ts';
 import type { FileRow } from '../../catalog/catalog.ts';
+import { resolveLink } from '../../catalog/link-graph.ts';
 import type { Retarget } from '../../formats/format.ts';
 import { foldedNameOf } from '../../formats/slug.ts';
 import { holdsLinks, isEditable } from '../../formats/table.ts';
@@ -25,8 +26,9 @@ import {
   isSameName,
   relativeTarget,
 } from './link-targets.ts';
+import { pagesWithBlocks, withBlocksFollowing } from './move-bases.ts';
 import { isWritable, type OpenPage, openPages, stepFor } from './open-page.ts';
-import { guarded, marksIn, relinked } from './rewrite-page.ts';
+import { guarded, marksIn, relinked, workOn } from './rewrite-page.ts';
 import { leadsFrom, linksInto } from './written-links.ts';
 
 /** A file that the caller can see, and its new path. */
@@ -167,6 +169,12 @@ async function tryStep(move: Move, file: Moving, retarget: Retarget): Promise<St
   }
 }
 
+function mayChange({ job, source, isAsked }: Move, path: string): boolean {
+  return (
+    !isReadOnly(source.folder, { from: path, to: path }) && (isAsked || isWritable(job, { source, path }))
+  );
+}
+
 /** Makes a file's links follow the moving files. Gives those links as they will be written. */
 async function planLinksIn(
   move: Move,
@@ -174,7 +182,7 @@ async function planLinksIn(
   page: OpenPage | undefined,
   links: WrittenLink[],
 ): Promise<WrittenLink[]> {
-  const { job, source, plan } = move;
+  const { job, plan } = move;
   const byTarget = new Map(links.map((link) => [link.target, link]));
   const outdated = new Set<WrittenLink>();
   const followed: WrittenLink[] = [];
@@ -188,10 +196,7 @@ async function planLinksIn(
     return target;
   }
 
-  const isChangeable =
-    !page?.quarantined &&
-    !isReadOnly(source.folder, { from: path, to: path }) &&
-    (move.isAsked || isWritable(job, { source, path }));
+  const isChangeable = !page?.quarantined && mayChange(move, path);
   // A page that stays as it is must not refuse the move, so its links are only looked at.
   if (page && !isChangeable) (await marksIn(job, page)).links.forEach(retarget);
   const step =
@@ -231,6 +236,41 @@ async function planEachLinkIn(move: Move): Promise<void> {
   }
   for (const link of [...linking.values()].flat())
     plan.expected.push({ ...link, leadsTo: newPathOf(move, link.leadsTo) });
+}
+
+/** The page's step, with its `base` code blocks following the move. Undefined when they need to and cannot. */
+async function withBlocks(move: Move, page: OpenPage, step: Step): Promise<Step | undefined> {
+  const { job, source, moving, folders } = move;
+  const { parts, sight } = job;
+  function retarget(link: Link): string | undefined {
+    const file = resolveLink(parts.catalog, sight.shows, { source: source.id, path: page.path }, link.target);
+    const moved = file?.source === source.id ? moving.get(file.path) : undefined;
+    return moved && follow(move, link, page.path, moved);
+  }
+  const fileText = step.after ?? page.fileText;
+  const text = await workOn(job, fileText.length, 'visibleText', fileText, page.releases);
+  try {
+    const followed = await withBlocksFollowing(text, retarget, folders);
+    if (followed === text) return step;
+    return mayChange(move, page.path) ? { ...step, after: await guarded(job, page, followed) } : undefined;
+  } catch (error) {
+    if (error instanceof AppError) return undefined;
+    throw error;
+  }
+}
+
+async function planBaseBlocks(move: Move): Promise<void> {
+  const { job, source, moving, folders, sharingName, plan } = move;
+  // A file that moves with its folder keeps its name, which needs a path only if another file has it too.
+  const paths = folders.size > 0 ? [...folders.keys(), ...sharingName] : [...moving.keys()];
+  const byPath = new Map(plan.steps.map((step) => [step.from, step]));
+  for await (const page of pagesWithBlocks(job, source, paths)) {
+    const planned = byPath.get(page.path) ?? stepFor(page, page.fileText);
+    const step = await withBlocks(move, page, planned);
+    if (step && step !== planned) byPath.set(page.path, step);
+    if (!step && !plan.leftAlone.includes(page.path)) plan.leftAlone.push(page.path);
+  }
+  plan.steps = [...byPath.values()];
 }
 
 function nameTaken(slug: string): AppError {
@@ -292,5 +332,6 @@ export async function planLinks(
     await planLinksOut(move, file);
   }
   await planEachLinkIn(move);
+  await planBaseBlocks(move);
   return plan;
 }

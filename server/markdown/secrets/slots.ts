@@ -62,7 +62,8 @@ const REST_OF_HEADER = /[^\r\n]{0,300}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2
 const OPENING_BAR = /^[\s>]*\|/;
 /** Around a label that has a cell to itself, and not its row's first. The cells may be divided by tabs. */
 const BEFORE_OWN_CELL = /[^\s|>] *([|\t])[ *]*(?:\w{1,20}[ _])?$/;
-const AFTER_OWN_CELL = /[ *]{0,80}(?:[|\t][^\r\n]{0,300})?(?:\r\n?|\n)(?=[^\r\n|\t]{0,300}[|\t])/y;
+const AFTER_OWN_CELL =
+  /[ *]{0,80}(?:[|\t][^\r\n]{0,300})?(?:\r\n?|\n)(?![-*+] \w)(?=[^\r\n|\t]{0,300}[|\t])/y;
 /** The header row of an HTML table, up to a label in it, and from there to its end. */
 const HTML_HEADER_SO_FAR = /(?<=<tr[ >]((?:(?!<tr[ >])[^]){0,2000}))/iy;
 const REST_OF_HTML_HEADER = /[^<]{0,40}(?:<\/\w{1,6}>){0,3}<\/th>(?!\s{0,80}<td)/iy;
@@ -88,42 +89,56 @@ function cellStartsIn(row: string, divider: string): number[] {
   return starts;
 }
 
-/** Where a label heads a column though no Markdown rule says so: in Org, below a title row, or between tabs. */
-function plainHeaderAt(
-  text: string,
-  label: Label,
-): { closer: string; rowSoFar: string; end: number } | undefined {
-  const rest = !label.isVague && !label.option && matchAt(AFTER_OWN_CELL, text, label.end)?.[0];
-  if (!rest) return undefined;
-  const rowSoFar = matchAt(LINE_SO_FAR, text, label.start)?.[1] ?? '';
-  const closer = BEFORE_OWN_CELL.exec(rowSoFar)?.[1];
-  return closer ? { closer, rowSoFar, end: label.end + rest.length } : undefined;
+interface Column {
+  tie: Tie;
+  /** What divides the cells. */
+  closer: string;
+  /** Its place among them, from 0. */
+  place: number;
+  /** Where the line below its header starts. */
+  from: number;
 }
 
-/**
- * The cells below a label, whose row ends at `from`. Their `closer` divides them. Another header with a label ends
- * them, so that no cell is read for more than one.
- */
-function* columnBelow(
-  text: string,
-  column: Omit<Slot, 'at'> & { closer: string },
-  rowSoFar: string,
-  from: number,
-): Generator<Slot> {
-  const { tie, closer } = column;
-  const place = cellStartsIn(rowSoFar, closer).length - 1;
+/** The column that a label heads: above a Markdown rule, or else loosely, in Org, below a title row or between tabs. */
+function columnOf(text: string, label: Label): Column | undefined {
+  if (label.option) return undefined;
+  const aboveRule = matchAt(REST_OF_HEADER, text, label.end)?.[0];
+  const rest = aboveRule ?? matchAt(AFTER_OWN_CELL, text, label.end)?.[0];
+  const rowSoFar = rest && matchAt(LINE_SO_FAR, text, label.start)?.[1];
+  if (!rest || rowSoFar === undefined) return undefined;
+  const column = (tie: Tie, closer: string): Column => {
+    const place = cellStartsIn(rowSoFar, closer).length - 1;
+    return { tie, closer, place, from: label.end + rest.length };
+  };
+  if (aboveRule) {
+    const endsCell =
+      matchAt(NEXT_CELL, text, label.end) ?? (rowSoFar.includes('|') && matchAt(ENDS_LINE, text, label.end));
+    return endsCell && !label.isPair ? column('field', '|') : undefined;
+  }
+  const closer = BEFORE_OWN_CELL.exec(rowSoFar)?.[1];
+  return closer && !label.isVague ? column('nearby', closer) : undefined;
+}
+
+/** The cells below a label. A like label that heads the same column takes over, so that no cell is read often. */
+function* cellsBelow(text: string, label: Label, { tie, closer, place, from }: Column): Generator<Slot> {
+  function takesOver(other: Label): boolean {
+    const own = other.kind === label.kind && other.isVague === label.isVague && columnOf(text, other);
+    return !!own && own.closer === closer && (own.tie === 'field' || own.tie === tie);
+  }
   for (const row of linesOf(text, from)) {
     if (CONFLICT_LINE.test(row.text) || /^[\s>|:]*-[\s|:+-]*$/.test(row.text)) continue;
     if (!row.text.includes(closer)) return;
-    if (matchAt(REST_OF_HEADER, text, row.start) && labelsIn(row.text).length > 0) return;
     const [start, end] = cellStartsIn(row.text, closer).slice(place, place + 2);
     const cell = row.text.slice(start, end);
     if (start === undefined || cell.trim() === '') continue;
     const offset = row.start + start;
-    yield { ...column, at: offset + cell.search(/[^\s>]|$/) };
-    const isHeader = (own: Label): unknown =>
-      plainHeaderAt(text, { ...own, start: offset + own.start, end: offset + own.end });
-    if (tie === 'nearby' && labelsIn(cell).some(isHeader)) return;
+    const labels = labelsIn(cell).map((own) => ({
+      ...own,
+      start: offset + own.start,
+      end: offset + own.end,
+    }));
+    yield { label, tie, closer, at: offset + cell.search(/[^\s>]|$/) };
+    if (labels.some(takesOver)) return;
   }
 }
 
@@ -193,19 +208,16 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
   if (label.option) return;
 
   if (!label.isPair && matchAt(REST_OF_HTML_HEADER, text, label.end)) yield* htmlColumnBelow(text, label);
-  const plain = !matchAt(REST_OF_HEADER, text, label.end) && plainHeaderAt(text, label);
-  if (plain)
-    yield* columnBelow(text, { label, tie: 'nearby', closer: plain.closer }, plain.rowSoFar, plain.end);
-  const nextCell = matchAt(NEXT_CELL, text, label.end)?.[0];
-  const ending = plain ? undefined : matchAt(ENDS_LINE, text, label.end)?.[0];
+  const column = columnOf(text, label);
+  if (column) yield* cellsBelow(text, label, column);
+  const nextCell = label.isPair ? undefined : matchAt(NEXT_CELL, text, label.end)?.[0];
+  const ending = column?.tie === 'nearby' ? undefined : matchAt(ENDS_LINE, text, label.end)?.[0];
   const lineSoFar = (nextCell ?? ending) && matchAt(LINE_SO_FAR, text, label.start)?.[1];
   if (lineSoFar === undefined) return;
-  const isInRow = !label.isPair && (nextCell !== undefined || lineSoFar.includes('|'));
-  const header = isInRow ? matchAt(REST_OF_HEADER, text, label.end)?.[0] : undefined;
-  if (header)
-    yield* columnBelow(text, { label, tie: 'field', closer: '|' }, lineSoFar, label.end + header.length);
-  if (isInRow && nextCell && lineSoFar.includes('|'))
-    yield { label, tie: header ? 'nearby' : 'sentence', closer: '|', at: label.end + nextCell.length };
+  if (nextCell && lineSoFar.includes('|')) {
+    const tie = column?.tie === 'field' ? 'nearby' : 'sentence';
+    yield { label, tie, closer: '|', at: label.end + nextCell.length };
+  }
   if (ending && (/[:：]/.test(ending) || ((!label.isVague || label.isPair) && TITLE_SO_FAR.test(lineSoFar))))
     yield* linesBelow(text, label, label.end + ending.length, lineSoFar);
 }

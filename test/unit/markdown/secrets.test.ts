@@ -81,6 +81,10 @@ describe('finding', () => {
     '| Password |  | § |',
     '- Logins\n\t| Site | Password |\n\t|---|---|\n\t| - | - |\n\t| Bank | § |\n\t| - | - |',
     'Site\tPassword\nMail\tGoogle login\nShop\t§',
+    '| Site | Password |\n|---|---|\n| Wifi | none |\n| - | - |\n| Bank | § |',
+    '| Site | Password | Note |\n|---|---|---|\n| Mail |  | forgot password |\n| - | - |\n| Bank | § |',
+    '| Site | Password |\n|---|---|\n| Mail | no PIN |\n| - | - |\n| Bank | § |',
+    'Home | Passwords\n- Mail: § | old',
     'Site\tPassword\tDay\r\nBank\t\tMay2026\r\nShop24x\t§\tMay2026\r\n',
   ])('markup hides no label in %j', (way) => {
     expect(visibleText(writtenAs(way, 'Xk42!pqrsT'))).toBe(masked(way));

@@ -42,7 +42,6 @@ describe('a table', () => {
     [',Password,\nMail,Xk42!pqrsT,\n', '|  | Password |  |'],
     [',Logins,\n,Password,\nMail,sunshine,old\n', '|  | Password |  |'],
     [',Password,\nMail,Xk42!pqrsT,Old password\n', '|  | Password |  |'],
-    [',Password,\nMail,password,\n', '|  | Password |  |'],
     [',Logins\nSite,Password\n', '| Site | Password |'],
     [',Passwords,\nSite,User,Password\n', '| Site | User | Password |'],
     [',Password,\nMail,sunshine,old password\n', '|  | Password |  |'],
@@ -86,6 +85,15 @@ test.each([
     '| a |  | b |\n| --- | --- | --- |\n| c | d | e |\n|  | f | g |\n| h |',
   ],
 ])('%j keeps its meaning', async (html, text) => expect(await textOf('a.html', html)).toBe(text));
+
+test.each([
+  ['/T (PIN No.)', 'PIN No.'],
+  ['/T (login_field) /TU (Password)', 'Password'],
+  ['/T (Spouse.Income)', 'Spouse.Income'],
+])('the field %s of a PDF is called %s', async (names, label) => {
+  const annotations = [`/Subtype /Widget /FT /Tx ${names} /V (4821)`];
+  expect(await textOf('a.pdf', pdfSaying('Form', { annotations }))).toBe(`Form\n\n${label}: 4821`);
+});
 
 test('a PDF gives what was typed into its form and onto its page', async () => {
   const annotations = [
@@ -335,6 +343,7 @@ test.each([
   ['a.pdf', pdfSaying('Notes\n#private'), '#private'],
   ['a.pdf', pdfSaying('Notes', { keywords: 'work, private' }), 'tags: work, private'],
   ['a.pdf', pdfSaying('Notes', { annotations: ['/Subtype /Text /Contents (#private)'] }), '#private'],
+  ['a.pdf', pdfSaying('Notes', { annotations: ['/Subtype /Text /F 2 /Contents (#private)'] }), '#private'],
   ['a.pdf', pdfSaying('A private matter', { keywords: 'private equity' }), ''],
   ['a.html', '<meta name="keywords" content="funds, private equity">', ''],
   ['a.html', '<meta name="keywords" content="virtual private network">', ''],

@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { KB } from '../../contract/limits.ts';
-import { labelsIn } from '../../markdown/secrets/labels.ts';
+import { type Label, labelsIn } from '../../markdown/secrets/labels.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { markdownTable } from './markdown-table.ts';
@@ -12,34 +12,26 @@ const DELIMITERS = ['\t', ';', ',', '|'];
 const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
 /** One column of numbers such as `12,50`, below its header. */
 const DECIMAL_COMMAS = /^[^,\n]*(?:\n+-?[\d.]+(?:,\d*)?)+\n*$/;
-/** Words that start in lower case, such as `old password`, are more likely a value than a column's name. */
-const REMARK = /^\p{Ll}+ /u;
 const SAMPLE_CHARS = 16 * KB;
 const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true };
 
 const isFilled = (cell = ''): boolean => cell.trim() !== '';
 const filledCells = (row: string[]): number => row.filter(isFilled).length;
-const namesSecret = (cell: string): boolean => labelsIn(cell).some(({ isPair }) => !isPair);
+const secretLabelsIn = (row: string[]): Label[] =>
+  row
+    .slice(1)
+    .flatMap((cell) => labelsIn(cell.trim()))
+    .filter(({ isPair }) => !isPair);
 
 /**
- * Spreadsheets put a title above the header, in a row of its own. But a header too has only one cell if its first
- * column has no name, as in a pivot table. In doubt the header is the row that names secrets, so that they are masked.
+ * A row with one cell is a title, as spreadsheets put above the header. But the first column may have no name, as in
+ * a pivot table. Then that cell heads a column of secrets, or the second of two columns.
  */
-function headerIn(rows: string[][]): number {
-  const firstWide = rows.findIndex((row) => filledCells(row) > 1);
-  const [above, wide = []] = [firstWide === -1 ? rows : rows.slice(0, firstWide), rows[firstWide]];
-  const secretColumn = wide.findLastIndex((cell) => namesSecret(cell) && !REMARK.test(cell));
-  const wideNamesSecrets = secretColumn > 0;
-  function namesSecretColumn(row: string[]): boolean {
-    const column = row.findIndex(namesSecret);
-    const isAboveValue = /\d/.test(wide[column] ?? '');
-    return column > 0 && (!wideNamesSecrets || column === secretColumn || isAboveValue);
-  }
-  const hasTwoColumns = isFilled(wide[0]) && filledCells(wide) === 2;
-  const namesSecondColumn = (row: string[]): boolean =>
-    !wideNamesSecrets && !isFilled(row[0]) && (row.length === 2 || hasTwoColumns);
-  const candidates = [above.findIndex(namesSecretColumn), above.findIndex(namesSecondColumn), firstWide];
-  return candidates.find((at) => at !== -1) ?? 0;
+function isHeader(row: string[], next: string[] = []): boolean {
+  if (filledCells(row) > 1) return true;
+  const nextIsHeader = secretLabelsIn(next).some(({ start }) => start === 0);
+  if (isFilled(row[0]) || nextIsHeader) return false;
+  return secretLabelsIn(row).length > 0 || row.length === 2 || (isFilled(next[0]) && filledCells(next) === 2);
 }
 
 /** How many of the rows have the commonest number of cells, of two or more. */
@@ -68,7 +60,10 @@ function rowsOf(text: string): string[][] {
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   const fileText = await anyText(bytes);
   const rows = rowsOf(fileText).filter((row) => filledCells(row) > 0);
-  const header = headerIn(rows);
+  const header = Math.max(
+    0,
+    rows.findIndex((row, at) => isHeader(row, rows[at + 1])),
+  );
   const titles = rows.slice(0, header).map((row) => row.join(' ').trim());
   const text = [...titles, markdownTable(rows.slice(header))].join('\n\n');
   return { ...plainDocument(path, 'csv', text), ...marksIn(fileText, rows.flat().join('\n')) };

@@ -22,17 +22,18 @@ interface Annotation {
 /** The flags Hidden and NoView (ISO 32000-1, section 12.5.3). */
 const UNSEEN = 0b100010;
 
-/** A field's tooltip says more than a name such as `form[0].f1[0]`, unless that name announces a secret. */
+/** A field's tooltip says more than a name such as `form[0].f1[0]`, unless only that name announces a secret. */
 function labelOf({ fieldName = '', alternativeText, password }: Annotation): string {
   if (password) return 'Password';
-  const name = fieldName.slice(fieldName.lastIndexOf('.') + 1).replace(/\[\d+\]$/, '');
-  return labelsIn(name).length > 0 ? name : alternativeText || name;
+  const name = fieldName.replace(/^.*\]\./, '').replace(/\[\d+\]$/, '');
+  if (!alternativeText) return name;
+  return labelsIn(name).length > 0 && labelsIn(alternativeText).length === 0 ? name : alternativeText;
 }
 
 /** What was typed into a form's field, onto the page or into a note on it. */
 function typedIn(annotation: Annotation): string {
-  const { subtype, annotationFlags, contentsObj, fieldValue, options } = annotation;
-  if (subtype === 'Link' || subtype === 'Popup' || annotationFlags & UNSEEN) return '';
+  const { subtype, contentsObj, fieldValue, options } = annotation;
+  if (subtype === 'Link' || subtype === 'Popup') return '';
   if (subtype !== 'Widget') return contentsObj?.str ?? '';
   const shown = new Map(options?.map((option) => [option.exportValue, option.displayValue]));
   const value = [fieldValue ?? []]
@@ -48,24 +49,27 @@ function withoutSoftHyphens(printed: string): string {
   return printed.replaceAll(/(?<=\p{L})\u00ad\n(?=\p{Ll})/gu, '').replaceAll('\u00ad', '-');
 }
 
-async function contentOf(pdf: Pdf): Promise<{ text: string; keywords: string }> {
+async function contentOf(pdf: Pdf): Promise<{ text: string; unseen: string }> {
   const pages: string[] = [];
+  const unseen: string[] = [];
   for (const [at, printed] of (await extractText(pdf)).text.entries()) {
     const annotations = (await (await pdf.getPage(at + 1)).getAnnotations()) as Annotation[];
-    pages.push(withoutSoftHyphens(printed), ...new Set(annotations.map(typedIn).filter(Boolean)));
+    const seen = annotations.filter(({ annotationFlags }) => !(annotationFlags & UNSEEN));
+    pages.push(withoutSoftHyphens(printed), ...new Set(seen.map(typedIn).filter(Boolean)));
+    unseen.push(...annotations.filter(({ annotationFlags }) => annotationFlags & UNSEEN).map(typedIn));
   }
   const { info } = await pdf.getMetadata();
   const text = pages.join('\n\n').replaceAll(/\r\n?/g, '\n');
-  return { text, keywords: (info as { Keywords?: string }).Keywords ?? '' };
+  return { text, unseen: [asTags((info as { Keywords?: string }).Keywords ?? ''), ...unseen].join('\n\n') };
 }
 
 export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
   try {
     const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
-    const { text, keywords } = await contentOf(pdf).finally(() => pdf.destroy());
+    const { text, unseen } = await contentOf(pdf).finally(() => pdf.destroy());
     const problem = text.trim() === '' ? NO_TEXT : null;
     // The owner cannot take a mark out of a PDF, such as a book on JavaScript, so it only withholds the file.
-    const marks = marksIn(text, asTags(keywords));
+    const marks = marksIn(text, unseen);
     const nearMiss = marks.nearMiss || (marks.private ? 'private' : '');
     return { ...plainDocument(path, 'pdf', text), nearMiss, problem };
   } catch (cause) {

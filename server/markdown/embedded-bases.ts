@@ -14,9 +14,11 @@ const OPENING = /^(?:`{3,}|~{3,})[ \t]*base[ \t]*\r?\n/i;
 
 export const isBase = (path: string): boolean => /\.base$/i.test(path);
 
+export const mayHaveBaseBlocks = (text: string): boolean => /(?:```|~~~)[ \t]*base\b/i.test(text);
+
 /** A quick test that spares nearly every page the real one. */
 export function mayEmbedBases(text: string): boolean {
-  return /\.base\b|(?:```|~~~)[ \t]*base\b/i.test(text);
+  return /\.base\b/i.test(text) || mayHaveBaseBlocks(text);
 }
 
 function codeBlocks(text: string, bodyStart: number): { start: number; yaml: string }[] {

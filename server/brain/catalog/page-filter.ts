@@ -8,6 +8,7 @@ export interface PageFilter {
   until?: string | undefined;
   updatedAfter?: number | undefined;
   openTasks?: boolean | undefined;
+  baseBlocks?: boolean | undefined;
 }
 
 export interface Slice {

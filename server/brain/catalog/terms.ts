@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { foldPath } from '../../access/fence.ts';
+import { mayHaveBaseBlocks } from '../../markdown/embedded-bases.ts';
 import type { ParsedPage } from '../../markdown/parsed-page.ts';
 import type { StoredLink } from './content.ts';
 import { namesMeantBy, slugOf } from '../formats/slug.ts';
@@ -17,6 +18,7 @@ function term(kind: string, text: string): string {
 export const runTerm = (hash: number): string => `r${hash.toString(36)}`;
 
 const OPEN_TASKS = 'tasks';
+const BASE_BLOCKS = 'bases';
 
 export const wholePageTagTerm = (tag: string): string => term('page tag', tag);
 
@@ -49,10 +51,13 @@ export function filterTermsOf(page: ParsedPage): string[] {
     ...page.tags.flatMap((tag) => [...foldersAbove(tag), tag]).map((tag) => term('tag', tag)),
     ...wholePageTags(page).flatMap((tag) => [...foldersAbove(tag), tag].map(wholePageTagTerm)),
     ...(page.tasks.some(({ status }) => status === 'open') ? [OPEN_TASKS] : []),
+    ...(mayHaveBaseBlocks(page.text) ? [BASE_BLOCKS] : []),
   ];
 }
 
 /** An FTS5 query for the parts of a filter that terms answer; empty when it has none. */
-export function termQuery({ tag, openTasks }: PageFilter): string {
-  return [tag && term('tag', tag.replace(/^#/, '')), openTasks && OPEN_TASKS].filter(Boolean).join(' AND ');
+export function termQuery({ tag, openTasks, baseBlocks }: PageFilter): string {
+  return [tag && term('tag', tag.replace(/^#/, '')), openTasks && OPEN_TASKS, baseBlocks && BASE_BLOCKS]
+    .filter(Boolean)
+    .join(' AND ');
 }

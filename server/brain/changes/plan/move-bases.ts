@@ -24,8 +24,6 @@ interface FolderMove {
 
 const EXTENSIONS = FORMATS.filter(({ namesFolders }) => namesFolders).flatMap(({ extensions }) => extensions);
 
-const BLOCK_OPENERS = ['```base', '``` base', '~~~base', '~~~ base'];
-
 /** Undefined for a folder that stays. `moves` are the old and new paths of those that move. */
 function newFolderOf(folder: string, moves: [from: string, to: string][]): string | undefined {
   const [from, to] = moves.find(([each]) => liesIn(each, folder)) ?? [];
@@ -81,9 +79,8 @@ export async function* pagesWithBlocks(
 ): AsyncGenerator<OpenPage> {
   const { parts, sight } = job;
   // YAML may double an apostrophe.
-  const names = paths.map((path) => ({ all: nameOf(slugOf(path)).split("'") }));
-  const need = { all: [{ any: BLOCK_OPENERS }, { any: names }] };
-  const inSight = filteredMask(parts, sight, { source: source.id }, 'search');
+  const need = { any: paths.map((path) => ({ all: nameOf(slugOf(path)).split("'") })) };
+  const inSight = filteredMask(parts, sight, { source: source.id, baseBlocks: true }, 'search');
   yield* openPages(job, parts.catalog.byIds(idsIn(await mayHold(parts.sql, inSight, need, takingTurns()))));
 }
 

@@ -20,10 +20,11 @@ export function aboutOf({ context }: Pick<Fact, 'context'>): About | undefined {
   return name === undefined ? undefined : { name, isLink: false, source };
 }
 
-/** A row's date as text that sorts. Of `31.12.2020` and the like, only the year is sure. */
+/** A row's date as text that sorts. Of `31.12.2020`, `1/3/20` and the like, only the year is sure. */
 export function sortableDate(cell: string | null): string | null {
-  if (cell === null || /^\d{4}-\d\d-\d\d/.test(cell)) return cell;
-  return dayOf(cell) ?? /\b\d{4}\b/.exec(cell)?.[0] ?? null;
+  if (cell === null || /^\d{4}-\d\d(?:-\d\d|$)/.test(cell)) return cell;
+  const inFull = cell.replace(/(?<=^\d\d?[./]\d\d?[./])(?=\d\d$)/, '20');
+  return dayOf(inFull) ?? /\b\d{4}\b/.exec(inFull)?.[0] ?? null;
 }
 
 export function factsOf(text: string): Fact[] {

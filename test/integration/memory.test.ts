@@ -301,6 +301,8 @@ describe('reading', () => {
       dated(1, 'Moved', '3 May 2021'),
       dated(2, 'Married', 'March 2020'),
       dated(3, 'Studied', '2019-01-01', '31.12.2020'),
+      dated(5, 'Taught', '1/3/20', '12/31/25'),
+      dated(6, 'Travelled', '2019-01', '2019-05'),
       dated(4, 'Rents', '2018-01-01', `01.01.${new Date().getFullYear() + 1}`),
     );
     const { client } = await startBrain({ 'Bob.md': table });

@@ -38,7 +38,8 @@ describe('a table', () => {
   });
 
   test.each([
-    [',amount,\nrent,900,\n', '|  | amount |  |'],
+    [',Budget 2024,\nItem,Cost,\n', '| Item | Cost |  |'],
+    [',Password\nBank,Pass1234!\n', '|  | Password |'],
     [',Password,\nMail,Xk42!pqrsT,\n', '|  | Password |  |'],
     [',Logins,\n,Password,\nMail,sunshine,old\n', '|  | Password |  |'],
     [',Password,\nMail,Xk42!pqrsT,Old password\n', '|  | Password |  |'],
@@ -89,6 +90,8 @@ test.each([
 test.each([
   ['/T (PIN No.)', 'PIN No.'],
   ['/T (login_field) /TU (Password)', 'Password'],
+  ['/T (pin) /TU (Wi-Fi setup)', 'pin'],
+  ['/T (password) /TU (Choose a password, of 8 characters)', 'password'],
   ['/T (Spouse.Income)', 'Spouse.Income'],
 ])('the field %s of a PDF is called %s', async (names, label) => {
   const annotations = [`/Subtype /Widget /FT /Tx ${names} /V (4821)`];
@@ -377,6 +380,7 @@ test.each([
   ['Ann Lee\tStatus: \t\tConfidential\tPage 1', 'Status: Confidential'],
   ['Author:\tStatus\t: Confidential', 'Status: Confidential'],
   ['Ann\ttags:\twork,\tprivate', 'tags: work, private'],
+  ['tags:\twork\tprivate', 'tags: work, private'],
   ['Visibility: public\tPage 1', ''],
 ])('each field of the Word header %j counts by itself', async (header, nearMiss) => {
   const runs = header.split('\t').map((text) => run(text));

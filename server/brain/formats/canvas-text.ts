@@ -48,14 +48,16 @@ function grouped(nodes: CanvasNode[]): Map<CanvasNode | undefined, CanvasNode[]>
   return members;
 }
 
-/** A card such as `Wifi password` is a loose label for what is written on its edges. */
+/** A card such as `Wifi password` labels what is written on an edge into it, and loosely on one out of it. */
 function maskedBeside(
   card: string,
   written: string,
+  isTarget: boolean,
   { isReleased }: Origin,
 ): Pick<Masked, 'text' | 'secrets'> {
   const label = labelsIn(card).at(-1);
-  const lead = label ? card.slice(0, label.end) + (label.isPair ? ': ' : ' ') : '';
+  const isField = label && (label.isPair || (isTarget && /^\W*$/.test(card.slice(label.end))));
+  const lead = label ? card.slice(0, label.end) + (isField ? ': ' : ' ') : '';
   const { unmasked, splices, secrets } = maskSecrets(lead + written, isReleased);
   const own = splices.filter(({ end }) => end > lead.length);
   return { text: splice(unmasked, own).slice(Math.min(lead.length, own[0]?.start ?? Infinity)), secrets };
@@ -111,7 +113,7 @@ export function canvasDocument(nodes: CanvasNode[], edges: CanvasEdge[], origin:
   function writeLabel({ from, to, label }: CanvasEdge): void {
     let text = oneLine(label);
     for (const id of [to, from]) {
-      const masked = maskedBeside(ends.get(id)?.name ?? '', text, origin);
+      const masked = maskedBeside(ends.get(id)?.name ?? '', text, id === to, origin);
       for (const secret of masked.secrets) document.secrets.push(secret);
       text = masked.text;
     }

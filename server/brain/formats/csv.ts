@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { KB } from '../../contract/limits.ts';
-import { type Label, labelsIn } from '../../markdown/secrets/labels.ts';
+import { labelsIn } from '../../markdown/secrets/labels.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { markdownTable } from './markdown-table.ts';
@@ -17,11 +17,12 @@ const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines
 
 const isFilled = (cell = ''): boolean => cell.trim() !== '';
 const filledCells = (row: string[]): number => row.filter(isFilled).length;
-const secretLabelsIn = (row: string[]): Label[] =>
-  row
-    .slice(1)
-    .flatMap((cell) => labelsIn(cell.trim()))
-    .filter(({ isPair }) => !isPair);
+const namesSecret = (cell: string): boolean => labelsIn(cell).some(({ isPair }) => !isPair);
+/** `Password`, but not `Password1` or `old password`, which are values. */
+const isLabel = (cell: string): boolean =>
+  labelsIn(cell).some(
+    ({ start, end, isVague, isPair }) => end - start === cell.length && !isVague && !isPair,
+  );
 
 /**
  * A row with one cell is a title, as spreadsheets put above the header. But the first column may have no name, as in
@@ -29,9 +30,8 @@ const secretLabelsIn = (row: string[]): Label[] =>
  */
 function isHeader(row: string[], next: string[] = []): boolean {
   if (filledCells(row) > 1) return true;
-  const nextIsHeader = secretLabelsIn(next).some(({ start }) => start === 0);
-  if (isFilled(row[0]) || nextIsHeader) return false;
-  return secretLabelsIn(row).length > 0 || row.length === 2 || (isFilled(next[0]) && filledCells(next) === 2);
+  if (isFilled(row[0]) || next.slice(1).some(isLabel)) return false;
+  return row.length === 2 || row.some(namesSecret);
 }
 
 /** How many of the rows have the commonest number of cells, of two or more. */

@@ -65,6 +65,7 @@ function wordsIn(parts: Parts): string[] {
         .replaceAll(/<\/(?:w:p|cp:\w+|dc:\w+)>|<w:[bc]r\b[^<>]*>/g, '\n')
         .replaceAll(/<w:p?tab\b[^<>]*>/g, '\t')
         .replaceAll(/<[^<>]*>/g, '')
+        .replaceAll(/^tags:.*/gim, (tags) => tags.replaceAll(/(?<![:,\t])\t+/g, ', '))
         .replaceAll(GAP_IN_FIELD, ' ')
         .replaceAll(/\n?\t+/g, '\n'),
     );

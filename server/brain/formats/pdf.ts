@@ -1,5 +1,5 @@
 import { extractText, getDocumentProxy } from 'unpdf';
-import { labelsIn } from '../../markdown/secrets/labels.ts';
+import { type Label, labelsIn } from '../../markdown/secrets/labels.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { asTags, marksIn } from './private-marks.ts';
 
@@ -22,12 +22,13 @@ interface Annotation {
 /** The flags Hidden and NoView (ISO 32000-1, section 12.5.3). */
 const UNSEEN = 0b100010;
 
-/** A field's tooltip says more than a name such as `form[0].f1[0]`, unless only that name announces a secret. */
-function labelOf({ fieldName = '', alternativeText, password }: Annotation): string {
+/** A field's tooltip says more than a name such as `form[0].f1[0]`, unless that name announces a secret. */
+function labelOf({ fieldName = '', alternativeText = '', password }: Annotation): string {
   if (password) return 'Password';
   const name = fieldName.replace(/^.*\]\./, '').replace(/\[\d+\]$/, '');
-  if (!alternativeText) return name;
-  return labelsIn(name).length > 0 && labelsIn(alternativeText).length === 0 ? name : alternativeText;
+  const isSure = ({ isVague, isPair }: Label): boolean => !isVague && !isPair;
+  const telling = [name, alternativeText].find((each) => labelsIn(each).some(isSure));
+  return telling ?? (labelsIn(name).length > 0 ? name : alternativeText || name);
 }
 
 /** What was typed into a form's field, onto the page or into a note on it. */

@@ -8,7 +8,10 @@ import { vendorKeys } from './vendor-keys.ts';
 function* labelledSecrets(text: string): Generator<Secret> {
   let last: Secret | undefined;
   for (const slot of slotsIn(text)) {
-    const isInLast = last && slot.label.start >= last.start && slot.label.end <= last.end;
+    const { start, end } = slot.label;
+    // A label on a further line of a secret may have been taken in by mistake, and so still counts.
+    const isInLast =
+      last && start >= last.start && end <= last.end && !/[\r\n]/.test(text.slice(last.start, start));
     const secret = isInLast ? undefined : secretIn(text, slot);
     if (secret) yield secret;
     last = secret ?? last;

@@ -62,8 +62,7 @@ const REST_OF_HEADER = /[^\r\n]{0,300}(?:\r\n?|\n)(?=[ \t>|:]{0,20}-[ \t|:-]{0,2
 const OPENING_BAR = /^[\s>]*\|/;
 /** Around a label that has a cell to itself, and not its row's first. The cells may be divided by tabs. */
 const BEFORE_OWN_CELL = /[^\s|>] *([|\t])[ *]*(?:\w{1,20}[ _])?$/;
-const AFTER_OWN_CELL =
-  /[ *]{0,80}(?:[|\t][^\r\n]{0,300})?(?:\r\n?|\n)(?![-*+] \w)(?=[^\r\n|\t]{0,300}[|\t])/y;
+const AFTER_OWN_CELL = /[ *]{0,80}(?:[|\t][^\r\n]{0,300})?(?:\r\n?|\n)(?=[^\r\n|\t]{0,300}[|\t])/y;
 /** The header row of an HTML table, up to a label in it, and from there to its end. */
 const HTML_HEADER_SO_FAR = /(?<=<tr[ >]((?:(?!<tr[ >])[^]){0,2000}))/iy;
 const REST_OF_HTML_HEADER = /[^<]{0,40}(?:<\/\w{1,6}>){0,3}<\/th>(?!\s{0,80}<td)/iy;
@@ -116,7 +115,8 @@ function columnOf(text: string, label: Label): Column | undefined {
     return endsCell && !label.isPair ? column('field', '|') : undefined;
   }
   const closer = BEFORE_OWN_CELL.exec(rowSoFar)?.[1];
-  return closer && !label.isVague ? column('nearby', closer) : undefined;
+  const headsList = matchAt(/[-*+] \w/y, text, label.end + rest.length) && !/^\s*[-*+] /.test(rowSoFar);
+  return closer && !label.isVague && !headsList ? column('nearby', closer) : undefined;
 }
 
 /** The cells below a label. A like label that heads the same column takes over, so that no cell is read often. */

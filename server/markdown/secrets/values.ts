@@ -164,7 +164,11 @@ function secretOnLine(text: string, slot: Slot): Secret | undefined {
   return { start, end: start + value.length, kind };
 }
 
-const isProse = ({ tie, label }: Slot): boolean => tie === 'sentence' || label.kind === 'recovery phrase';
+/** Whether the next line may hold more words of a secret. For a password, it must end the sentence. */
+function goesOn({ tie, label }: Slot, next: string): boolean {
+  if (label.kind === 'recovery phrase') return /^\p{Ll}/u.test(next);
+  return label.kind === 'password' && tie === 'sentence' && /^\p{Ll}[^.]*\.(?!\S)/u.test(next);
+}
 
 /**
  * A secret that is whole on its line ends there, since the next line of a note is often about something else. It
@@ -172,21 +176,20 @@ const isProse = ({ tie, label }: Slot): boolean => tie === 'sentence' || label.k
  */
 export function secretIn(text: string, slot: Slot): Secret | undefined {
   let secret = secretOnLine(text, slot);
-  for (const { line, splitsWord, startsSmall, placeOf } of joinedLines(text, slot.at)) {
+  for (const { line, splitsWord, next, placeOf } of joinedLines(text, slot.at)) {
     const closesQuotes = matchAt(QUOTED, line, 0) && !matchAt(QUOTED, text, slot.at);
-    if (secret && !splitsWord && !closesQuotes && !(isProse(slot) && startsSmall)) break;
+    if (secret && !splitsWord && !closesQuotes && !goesOn(slot, next)) break;
     const found = secretOnLine(line, { ...slot, at: 0 });
     if (found) secret = { ...found, start: placeOf(found.start), end: placeOf(found.end - 1) + 1 };
   }
   return secret;
 }
 
-/** The clause of a secret in prose, with the lines that it goes on into. They too have a say in where it ends. */
+/** A secret's clause, if that goes on into further lines. They too have a say in where it ends. */
 export function wrappedClauseOf(text: string, slot: Slot): string {
-  if (!isProse(slot)) return '';
-  let { clause } = clauseAt(text, slot.at);
-  for (const { line, startsSmall } of joinedLines(text, slot.at)) {
-    if (!startsSmall) break;
+  let clause = '';
+  for (const { line, next } of joinedLines(text, slot.at)) {
+    if (!goesOn(slot, next)) break;
     clause = clauseAt(line, 0).clause;
   }
   return clause.replace(/[.,;]$/, '');

@@ -23,8 +23,8 @@ export interface Joined {
   line: string;
   /** The break before that line came after a hyphen, so it split a word. */
   splitsWord: boolean;
-  /** That line starts with a small letter, as no new sentence would. */
-  startsSmall: boolean;
+  /** That line alone. */
+  next: string;
   /** Where a character of `line` stands in the text. */
   placeOf: (at: number) => number;
 }
@@ -43,6 +43,6 @@ export function* joinedLines(text: string, start: number): Generator<Joined> {
     shifts.push({ from: line.length, by: end + wrap.length - line.length });
     line += next;
     end += wrap.length + next.length;
-    yield { line, splitsWord, startsSmall: /^\p{Ll}/u.test(next), placeOf };
+    yield { line, splitsWord, next, placeOf };
   }
 }

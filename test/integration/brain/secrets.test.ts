@@ -34,9 +34,9 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
     ],
     [
       edge('n0', 'n1', 'for'),
-      edge('n1', 'n0', 'needs'),
+      edge('n1', 'n0', 'uses'),
       edge('n0', 'n1', PASSWORD),
-      edge('n1', 'n0', PASSWORD),
+      edge('n1', 'n0', 'sunflower'),
       edge('n1', 'n1', 'pw: sunshine'),
       edge('n2', 'n1', TOKEN),
       edge('n3', 'n2', 'a1b2c3d4e5f6g7'),
@@ -46,7 +46,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
   const content = await contentOf(await startSharingAll({ 'a.canvas': canvas }), 'a.canvas');
   expect(content.split('## Edges\n')[1].trimEnd().split('\n')).toEqual([
     '- Card 1 "Wifi password" → Card 2 "Router": for',
-    '- Card 2 "Router" → Card 1 "Wifi password": needs',
+    '- Card 2 "Router" → Card 1 "Wifi password": uses',
     `- Card 1 "Wifi password" → Card 2 "Router": ${MARKER}`,
     `- Card 2 "Router" → Card 1 "Wifi password": ${MARKER}`,
     `- Card 2 "Router" → Card 2 "Router": pw: ${MARKER}`,

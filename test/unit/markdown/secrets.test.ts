@@ -85,6 +85,7 @@ describe('finding', () => {
     '| Site | Password | Note |\n|---|---|---|\n| Mail |  | forgot password |\n| - | - |\n| Bank | § |',
     '| Site | Password |\n|---|---|\n| Mail | no PIN |\n| - | - |\n| Bank | § |',
     'Home | Passwords\n- Mail: § | old',
+    '- Site | Password\n- bank | §',
     'Site\tPassword\tDay\r\nBank\t\tMay2026\r\nShop24x\t§\tMay2026\r\n',
   ])('markup hides no label in %j', (way) => {
     expect(visibleText(writtenAs(way, 'Xk42!pqrsT'))).toBe(masked(way));
@@ -184,10 +185,23 @@ describe('a sentence that wraps', () => {
     ['Password: §\nuser: ann', 'Tulip4471-'],
     ['Password: §\nupstairs router', 'sunshine'],
     ['The password is §\nBuy fresh milk today', 'sunshine'],
+    ['wifi password is §\nbins go out tuesday', 'sunflower'],
     ['PIN: §\n2026 was the year', '4471'],
   ])('in %j, %j is the secret', (way, secret) => {
     expect(visibleText(writtenAs(way, secret))).toBe(masked(way));
   });
+
+  test('a label that a secret has taken in still masks its own', () => {
+    expect(visibleText('password: Xk9-pq2-Lm4-\nPIN 4821')).toBe(masked('password: § §'));
+  });
+
+  test.each(['door code is §', '## Wifi password\n§', 'wifi password - §', 'The wifi password is §'])(
+    'a note can be added below %j',
+    (way) => {
+      const edited = masked(`${way}\nbins go out on friday`);
+      expect(outcomeOf(writtenAs(way, '48213377'), edited)).toBe(edited);
+    },
+  );
 
   test.each([
     'I forgot what the door code is\n- 1200 for rent',
@@ -203,7 +217,7 @@ describe('a sentence that wraps', () => {
   test.each([
     ['The wifi password is\n§', 'The wifi hint is\n§'],
     ['The wifi password is\n§', 'The wifi password is\n\n§'],
-    ['The wifi password is §', 'The wifi password is §\nbuy fresh milk today'],
+    ['The wifi password is §', 'The wifi password is §\nbuy fresh milk today.'],
   ])('%j cannot become %j, whatever the secret', (way, edited) => {
     for (const secret of ['Xk29fjq2z', 'sunshine', 'otter walnut\ncomet violet'])
       expect(outcomeOf(writtenAs(way, secret), masked(edited))).toMatch('could unmask');

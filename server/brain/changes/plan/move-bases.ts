@@ -91,9 +91,9 @@ export async function withBlocksFollowing(
   folders: Map<string, string>,
 ): Promise<string> {
   const { refolder, relink } = await import('../../formats/base.ts');
-  const pause = takingTurns();
+  const [pause, moves] = [takingTurns(), [...folders]];
   return rewriteBaseBlocks(text, async (yaml) => {
     await pause();
-    return refolder(relink(yaml, retarget), (folder) => newFolderOf(folder, [...folders]));
+    return refolder(relink(yaml, retarget), (folder) => newFolderOf(folder, moves));
   });
 }

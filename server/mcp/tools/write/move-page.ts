@@ -16,7 +16,7 @@ function linksAnswer({ linksUpdated, linksNotUpdated }: MovedLinks): object {
     ...(linksNotUpdated.length > 0 && {
       links_not_updated: linksNotUpdated.slice(0, LISTED_PAGES),
       notice:
-        'This connection may not write these pages. The user can fix their links on the Changes screen.',
+        'This connection may not write these pages. The user can fix their links on the Changes screen, and their base blocks by hand.',
     }),
   };
 }

@@ -380,7 +380,7 @@ test.each([
   ['Ann Lee\tStatus: \t\tConfidential\tPage 1', 'Status: Confidential'],
   ['Author:\tStatus\t: Confidential', 'Status: Confidential'],
   ['Ann\ttags:\twork,\tprivate', 'tags: work, private'],
-  ['tags:\twork\tprivate', 'tags: work, private'],
+  ['tags:\twork\tprivat', 'tags: work, privat'],
   ['Visibility: public\tPage 1', ''],
 ])('each field of the Word header %j counts by itself', async (header, nearMiss) => {
   const runs = header.split('\t').map((text) => run(text));

@@ -115,8 +115,7 @@ function columnOf(text: string, label: Label): Column | undefined {
     return endsCell && !label.isPair ? column('field', '|') : undefined;
   }
   const closer = BEFORE_OWN_CELL.exec(rowSoFar)?.[1];
-  const headsList = matchAt(/[-*+] \w/y, text, label.end + rest.length) && !/^\s*[-*+] /.test(rowSoFar);
-  return closer && !label.isVague && !headsList ? column('nearby', closer) : undefined;
+  return closer && !label.isVague ? column('nearby', closer) : undefined;
 }
 
 /** The cells below a label. A like label that heads the same column takes over, so that no cell is read often. */
@@ -211,7 +210,9 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
   const column = columnOf(text, label);
   if (column) yield* cellsBelow(text, label, column);
   const nextCell = label.isPair ? undefined : matchAt(NEXT_CELL, text, label.end)?.[0];
-  const ending = column?.tie === 'nearby' ? undefined : matchAt(ENDS_LINE, text, label.end)?.[0];
+  // Below a loose header stand rows, unless they are items such as `- Mail: x`.
+  const headsRows = column?.tie === 'nearby' && !matchAt(/[-*+] .{1,80}: /y, text, column.from);
+  const ending = headsRows ? undefined : matchAt(ENDS_LINE, text, label.end)?.[0];
   const lineSoFar = (nextCell ?? ending) && matchAt(LINE_SO_FAR, text, label.start)?.[1];
   if (lineSoFar === undefined) return;
   if (nextCell && lineSoFar.includes('|')) {

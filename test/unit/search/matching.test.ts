@@ -102,6 +102,23 @@ test.each([
   expect(await find(query)).toEqual(['page', 'decoy']);
 });
 
+test('a day in digits that no page holds is found in words', async () => {
+  const engine = openEngine({
+    april: '## April 10, 2025\nWe had lunch.',
+    october: '## 2025-10-04\nWe had lunch.',
+  });
+  expect((await engine.find('2025-04-10'))[0]).toBe('april');
+});
+
+test('the stop words of a question’s own language count for nothing, though few pages are in it', async () => {
+  const engine = openEngine({
+    ...Object.fromEntries(Array.from({ length: 30 }, (_, at) => [at, OTHER])),
+    house: 'Die Haustiere sind nicht erlaubt, und die Fenster sind alt. Wo die Post ist, steht auf der Tür.',
+    tyres: 'Winterreifen bei Herrn Müller im Keller eingelagert, das ist für den Sommer.',
+  });
+  expect(await engine.find('Wo sind die Winterreifen?')).toEqual(['tyres']);
+});
+
 test.each(['7 May 2026', 'May 7th, 2026', 'the 7th of May', 'may 7'])(
   '%s finds that day in digits',
   async (day) => {

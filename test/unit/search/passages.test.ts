@@ -33,6 +33,8 @@ test.each([
     'Der Termin für die Erklärung ist am 15. März in Bonn.',
     ['Der Termin für die Erklärung ist am 15. März in Bonn.'],
   ],
+  ['Wir haften laut Vertrag nicht für evtl. Schäden.', ['Wir haften laut Vertrag nicht für evtl. Schäden.']],
+  ['3f2a/11-0\n00:01.000 --> 00:04.000\nWe ship.', ['We ship.']],
   ...[
     '**not** be renewed.',
     '2027 at the latest.',
@@ -78,6 +80,9 @@ test.each([
     '**Ann:** see [[people/Bo|Bo]], [[Plan]] and [the **map**](https://example.com/a_(b))',
     'Ann: see Bo, Plan and the map',
   ],
+  ['[^1]: A myth.[^2]', '[^1]: A myth.'],
+  ['![[a.png]]*A replica*', 'a.png A replica'],
+  ['<v Paul King>We ship.</v>', 'Paul King: We ship.'],
   ['![A chart](a.png) <span class="x">in</span> 2024\\.[^1] ^block-1', 'A chart in 2024.'],
   ['> [!warning] Mind the gap', 'Mind the gap'],
   [
@@ -257,10 +262,7 @@ describe('a snippet', () => {
       'Tuesday 3rd',
       '**Tue 3/9**',
       '3.9.',
-      '3 mars 2026',
-      '14-03-2026',
-      '14. 3. 2026',
-      '2026/03/14',
+      '14-03',
       'Tuesday (Berlin)',
       'Tuesday morning',
       'Sun morning walk',
@@ -268,6 +270,19 @@ describe('a snippet', () => {
       '14/3 rain',
       'Dienstag 3.3.',
     ].map((next) => [`2026-08-20\n\nRain.\n\n${next}\n\n${PARAGRAPHS}`, '']),
+    ...[
+      '3 mars 2026',
+      '14-03-2026',
+      '14. 3. 2026',
+      '2026/03/14',
+      'Freitag, 14. März 2025',
+      '20 de febrero de 2025',
+      '2025年3月2日',
+    ].map((next) => [`2026-08-20\n\nRain.\n\n${next}\n\n${PARAGRAPHS}`, `${next} … `]),
+    ...['10.30 dentist', '1/2 onion', '2-3 eggs', 'Sun cream'].map((line) => [
+      `2026-08-20\n\n${line}\n\n${PARAGRAPHS}`,
+      '2026-08-20 … ',
+    ]),
     [
       `2026-08-20\n\nSunday was wet.\n\nSun was out\n\n2.5 kg flour\n\n555-1234\n\nPaid 12.50.\n\n${PARAGRAPHS}`,
       '2026-08-20 … ',
@@ -279,6 +294,55 @@ describe('a snippet', () => {
   ])('leads a later paragraph of %j with %j', async (above, lead) => {
     const sentence = 'I sold the kayak to a man in town.';
     expect((await bestOf(above + sentence, 'kayak', { charsEach: 60 })).snippet).toBe(lead + sentence);
+  });
+
+  test('does not pass off text under the title as that of another section', async () => {
+    const text = '# Insurance\n\nThe excess is 500 now.\n\n## Old policy\n\nThe Aviva excess was 100.';
+    expect(await bestOf(text, 'Aviva excess')).toMatchObject({
+      section: 'Old policy',
+      snippet: 'The Aviva excess was 100. … Insurance\nThe excess is 500 now.',
+    });
+  });
+
+  test.each([
+    [
+      'warranty',
+      `Ann: How long is the warranty?\nGreg: Yeah, so, um, good question. Let me just pull that up for you. Bear with me a moment. It is seven years.`,
+      'seven years',
+    ],
+    [
+      'starter acetone',
+      '## You\n\nMy starter smells like acetone. What should I do about it?\n\n## ChatGPT\n\nFeed it twice a day.',
+      'twice a day',
+    ],
+    [
+      'ethanol',
+      '## You\n\nHello.\n\n## Bot\n\nHi.\n\n## You\n\nTell me when ethanol boils.\n\n## Bot\n\nAt 78 degrees.',
+      '78 degrees',
+    ],
+    ['tiramisu', '# Tiramisu\n\n![cover](a.png)\n\n## Ingredients\n\n- 500 g mascarpone\n- 4 eggs', '4 eggs'],
+  ])('goes on after the best sentence for %j while there is room', async (query, text, answer) => {
+    expect((await bestOf(text, query)).snippet).toContain(answer);
+  });
+
+  test('quotes a weak sentence from two sections at most', async () => {
+    const days = Array.from({ length: 20 }, (_, day) => `## Day ${day}\n\nAte too much cheese.`);
+    const text = `The boiler cost 180.\n\n${days.join('\n\n')}`;
+    expect((await bestOf(text, 'how much did the boiler cost')).snippet.match(/cheese/g)).toHaveLength(2);
+  });
+
+  test('keeps a sentence with long links whole', async () => {
+    const link = `[plan](https://docs.example.com/d/${'a1'.repeat(80)}/edit)`;
+    const text = `We do not ship the ${Array(4).fill(link).join(', ')} before the review.`;
+    expect((await bestOf(text, 'review')).snippet).toBe(
+      'We do not ship the plan, plan, plan, plan before the review.',
+    );
+  });
+
+  test('is not from a section for the address in its heading', async () => {
+    const text =
+      '## [2.49.0](https://a.example/v2.48.0...v2.49.0)\n- Icons\n\n## [2.48.0](https://a.example)\n- Printing';
+    expect((await bestOf(text, '2.48.0')).section).toBe('2.48.0');
   });
 
   test('is named after the headings above its own, which may turn its meaning', async () => {

@@ -29,6 +29,13 @@ export function daysIn(text: string): Day[] {
   });
 }
 
+/** `april` and `10` for the code `2025-04-10`. */
+export function wordsOfDay(code: string): string[] {
+  const [, month, day] = IN_DIGITS.exec(code) ?? [];
+  const name = MONTHS[Number(month) - 1];
+  return name ? [name.toLowerCase(), String(Number(day))] : [];
+}
+
 /** The day as daily notes and properties write it: `2026-05-07`, or Logseq's `2026_05_07`. */
 export function formsOfDay({ year = '20', month, day }: Day, { index }: Scope): Form[] {
   return index

@@ -1,8 +1,9 @@
 import type { Pause } from '../catalog.ts';
-import { ENGLISH, stopWordIn } from '../languages.ts';
+import { detectLanguage, ENGLISH, stopWordIn } from '../languages.ts';
+import { WordTable } from '../word-table.ts';
 import { wordsOf } from '../words.ts';
 import type { PageScores } from './bm25.ts';
-import { formsOfDay } from './dates.ts';
+import { formsOfDay, wordsOfDay } from './dates.ts';
 import { asTyped, type Form } from './form.ts';
 import { completionsOf, guessesFor } from './guesses.ts';
 import type { Query } from './query.ts';
@@ -53,6 +54,9 @@ export async function scoreTerms(
   const inVersion = new Set(versions.flat());
 
   const asked = withIdentifiersOpened(query, scope);
+  // A day that no page writes in digits is asked for in words.
+  const unheld = query.exact ? [] : query.codes.filter((code) => !codes.some(({ word }) => word === code));
+  asked.push(...new Set(unheld.flatMap(wordsOfDay).filter((word) => !asked.includes(word))));
   const words: WordTerm[] = [];
   let guessed = 0;
   const telling = tellingWords(asked, query, scope);
@@ -105,11 +109,12 @@ function withIdentifiersOpened({ words, identifiers, exact }: Query, scope: Scop
   });
 }
 
-function tellingWords(words: string[], { prefixes, acronyms }: Query, { mainLanguages }: Scope): string[] {
+function tellingWords(words: string[], { prefixes, acronyms }: Query, scope: Scope): string[] {
   const distinct = [...new Set(words)];
+  const own = scope.languages & (1 << detectLanguage(new WordTable(distinct), ''));
+  const languages = scope.mainLanguages | ENGLISH | own;
   const telling = distinct.filter(
-    (word) =>
-      prefixes.has(word) || acronyms.has(word) || (stopWordIn(word) & (mainLanguages | ENGLISH)) === 0,
+    (word) => prefixes.has(word) || acronyms.has(word) || (stopWordIn(word) & languages) === 0,
   );
   return telling.length > 0 ? telling : distinct;
 }

@@ -6,9 +6,9 @@ import type { Likeness } from '../meaning/vectors.ts';
 import { type Clues, cluesOf } from './clues.ts';
 import { plainText } from './plain-text.ts';
 import { type Line, propertiesIn, sentencesIn, stretchesOf } from './read-page.ts';
-import { nameOf, namingHeadings, type PageToQuote } from './sections.ts';
-import { clip, GAP, leadInOf, type Passage, passageOf, type Quote } from './snippet.ts';
-import { weightsAmong, worthOfEach } from './worth.ts';
+import { namingHeadings, type PageToQuote } from './sections.ts';
+import { clip, GAP, headingAfter, leadInOf, type Passage, passageOf, type Quote } from './snippet.ts';
+import { weightsAmong, withSequel, worthOfEach } from './worth.ts';
 
 export type HitToQuote = PageToQuote & Scored;
 
@@ -43,6 +43,8 @@ const USUAL_SENTENCE_CHARS = 120;
 const FIRST_QUOTE_SIZE = { least: 40, most: 140 };
 const MAX_QUOTES_EACH = 100;
 const MIN_SHARE_OF_BEST = 0.02;
+/** A sentence that is worth under half of its page's best is quoted from so many sections or days at most. */
+const MAX_WEAK_REPEATS = 2;
 /** The room counts as full when so many sentences have not fitted. */
 const MAX_MISFITS = 5;
 /** Of a page's sentences that have nothing to do with the query, only the first few may be needed. */
@@ -113,7 +115,7 @@ async function valued(
   const pages = [];
   for (const { hit, lines } of read) {
     await pause();
-    pages.push({ hit, lines, worths: worthOfEach(lines, hit.text, weights) });
+    pages.push({ hit, lines, worths: withSequel(worthOfEach(lines, hit.text, weights), lines, hit) });
   }
   const topWorth = most(pages, ({ worths }) => most(worths, (worth) => worth));
   const topLikeness = most(pages, ({ lines }) => most(lines, ({ likeness }) => likeness));
@@ -170,7 +172,8 @@ function wordsOf(candidate: Candidate): string {
 /** The most that quoting a sentence adds before its words. */
 function mostBefore({ hit, line }: Candidate, chosen: Quote[]): string {
   const isNewSection = chosen.every((quote) => quote.line.section !== line.section);
-  return GAP + (isNewSection ? `${nameOf(line.section, hit)}\n` : '') + leadInOf(line, chosen, hit);
+  const heading = isNewSection ? `${headingAfter(chosen[0]?.line ?? line, line, hit)}\n` : '';
+  return GAP + heading + leadInOf(line, chosen, hit);
 }
 
 /** Gives each hit its best sentence, and what room is left to the best of all the others. */
@@ -202,6 +205,7 @@ function fill(
     room -= sizeOf(leadIn + words);
   }
 
+  const bestValues = new Map(firsts.map(({ hit, value }) => [hit, value]));
   let misfits = 0;
   for (const candidate of bestFirst(candidates)) {
     const { hit, line } = candidate;
@@ -214,7 +218,10 @@ function fill(
       quote.line.section === line.section &&
       quote.line.day?.text === line.day?.text &&
       quote.line.lead?.text === line.lead?.text;
-    if (words === '' || chosen.some(isRepeat)) continue;
+    const isFiller =
+      candidate.value < (bestValues.get(hit) ?? 0) / 2 &&
+      chosen.filter((quote) => quote.words === words).length >= MAX_WEAK_REPEATS;
+    if (words === '' || isFiller || chosen.some(isRepeat)) continue;
     const cost = clipped
       ? sizeOf(leadInOf(line, [], hit) + words) - sizeOf(leadInOf(clipped.line, [], hit) + clipped.words)
       : sizeOf(mostBefore(candidate, chosen) + words);

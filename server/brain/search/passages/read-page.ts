@@ -127,9 +127,10 @@ function standsAlone({ section, terms }: Line, { text, title, headings }: PageTo
   return (!next || next.level <= own.level) && !/\S/.test(text.slice(own.end, next?.start));
 }
 
-/** The terms of a question that stands just above a line. */
-function questionIn(last: Line | undefined, { place }: Line, text: string): TermSet {
-  return last?.place === place - 1 && /[?？]\s*$/.test(text.slice(last.end - 3, last.end)) ? last.terms : 0;
+/** The terms of a paragraph that stands just above a line, and ends in a question. */
+function questionIn(last: Line | undefined, { place }: Line, { page, termsWithin }: Reading): TermSet {
+  const asks = last?.place === place - 1 && /[?？]\s*$/.test(page.text.slice(last.end - 3, last.end));
+  return asks ? termsWithin({ start: last.blockStart, end: last.end }) : 0;
 }
 
 /** The sentences that a snippet may be made of, in order. Most headings count only where there is nothing else. */
@@ -165,7 +166,7 @@ export function sentencesIn(reading: Reading, stretches: Line[]): Line[] {
       line.lead = ownLabel ?? lead;
       line.day = day;
       // A question that ends a section is answered in the next, as in the export of a chat with a model.
-      if (start < line.section.textStart) asked = questionIn(body.at(-1), line, page.text);
+      if (start < line.section.textStart) asked = questionIn(body.at(-1), line, reading);
       line.termsAbove |= leadTerms | asked;
       // A label counts as part of each sentence of its block.
       line.terms |= termsOf(ownLabel);

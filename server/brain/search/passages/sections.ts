@@ -1,4 +1,5 @@
 import { trailReader } from '../../../markdown/heading-trails.ts';
+import { withoutInlineMarkup } from '../../../markdown/inline-markup.ts';
 import type { Heading, ParsedPage } from '../../../markdown/parsed-page.ts';
 import { pathOf } from '../../../markdown/section-names.ts';
 import type { Clues, TermSet } from './clues.ts';
@@ -36,9 +37,8 @@ export function sectionReader(
     const own = above.at(-1);
     // The title stands above every section, so it favours none.
     const trail = above.filter((heading) => heading === own || heading.text !== title);
-    section = own
-      ? { trail, terms: clues.termsIn(trail.map(({ text }) => text).join('\n')), textStart: own.end }
-      : untitled;
+    const words = trail.map(({ text }) => (text.includes('](') ? withoutInlineMarkup(text) : text));
+    section = own ? { trail, terms: clues.termsIn(words.join('\n')), textStart: own.end } : untitled;
     return section;
   };
 }

@@ -31,7 +31,7 @@ const SENTENCE_END =
   /[.!?。！？।؟\u0e01-\u0e4e](?:(?<=[.!?])["'”’»)*_~%]{0,3}\s+(?![\s\da-zß-ÿа-я])|(?<=[。！？।؟])["”」』）]?\s*|(?<=[\u0e01-\u0e4e]) (?=[\u0e01-\u0e4e]))/g;
 /** A full stop that ends no sentence, as in "Dr. Lee" or the German "am 15. März". */
 const ABBREVIATION =
-  /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al|bzw|(?:[Aa]m|im|de[mnr]|vom|zum|bis|ab) \d\d?)\.$/u;
+  /(?:^|[\s.(])(?:\p{L}|Mrs?|Ms|Dr|Prof|St|Jr|No|vs|ca|Fig|al|bzw|evtl|ggf|inkl|zzgl|vgl|Nr|Abs|Sra?|Dra|(?:[Aa]m|im|de[mnr]|vom|zum|bis|ab) \d\d?)\.$/u;
 
 /** The sentences of a stretch of text, in order. A heading, list item or table row ends one too. */
 export function sentencesOf(text: string, range: Range, openFence = ''): Sentence[] {
@@ -66,11 +66,19 @@ export function fenceReader(text: string): (offset: number) => string {
   };
 }
 
+/** The targets of its links are not quoted, and so count only in a sentence that is many times too long. */
+function runsOn(sentence: string): boolean {
+  if (sentence.length <= MAX_CHARS) return false;
+  return (
+    sentence.length > 4 * MAX_CHARS || sentence.replaceAll(/\]\(https?:[^\s()]*\)/g, '').length > MAX_CHARS
+  );
+}
+
 function piecesOf(block: string, isCode: boolean): string[] {
   const sentences =
     isCode || block.length <= MIN_CHARS || block.startsWith('|') ? [block] : splitProse(block);
   if (block.length <= MAX_CHARS) return sentences;
-  return sentences.flatMap((each) => (each.length > MAX_CHARS ? (each.match(PIECE) ?? []) : each));
+  return sentences.flatMap((each) => (runsOn(each) ? (each.match(PIECE) ?? []) : each));
 }
 
 /** The lines that are not blank, with those of a hard-wrapped sentence joined. */
@@ -81,7 +89,8 @@ function blocksOf(text: string, range: Range, open: string): (Range & { isCode: 
   for (const line of text.slice(range.start, range.end).split('\n')) {
     const end = start + line.length;
     if (CUE.test(line)) {
-      if (/^\d+\s*$/.test(above)) blocks.pop();
+      // The line above is the cue's number or id.
+      if (/^\S+\s*$/.test(above) && !CUE.test(above)) blocks.pop();
     } else if (line.trim() !== '') {
       const isCode = open !== '';
       const wrapped = !isCode && isWrapped(above, line) && blocks.at(-1);

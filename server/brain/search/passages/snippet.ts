@@ -73,11 +73,16 @@ export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
   return { snippet: snippet.toWellFormed(), ...(section && { section }), offset };
 }
 
+/** What names a line's section after a line of another. Text under the title must not pass for that section's. */
+export function headingAfter(before: Line, { section }: Line, page: PageToQuote): string {
+  return nameOf(section, page) || (nameOf(before.section, page) && page.title);
+}
+
 function jointBetween(before: Quote | undefined, { line }: Quote, page: PageToQuote): string {
   if (!before) return '';
   if (line.start === line.section.trail.at(-1)?.start) return '\n';
   if (before.line.section !== line.section) {
-    const section = nameOf(line.section, page);
+    const section = headingAfter(before.line, line, page);
     return section ? `${GAP}${section}\n` : GAP;
   }
   if (before.line.place + 1 !== line.place) return GAP;

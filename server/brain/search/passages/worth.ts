@@ -1,5 +1,6 @@
 import { type TermSet, weightOf } from './clues.ts';
 import type { Line } from './read-page.ts';
+import type { PageToQuote } from './sections.ts';
 
 const LOCAL_SHARE = 0.7;
 /** What a term is worth to a sentence, by where it stands. A question or a heading opens what comes next. */
@@ -9,6 +10,8 @@ const AFTER_OR_ABOVE = 0.35;
 const FURTHER = 0.25;
 /** What a term adds each further time that it turns up nearby. */
 const REPEAT_SHARE = 0.15;
+/** What the lines after the best are worth at least, as a share of it. Each keeps so much of the one before. */
+const SEQUEL = { lines: 6, share: 0.08, decay: 0.9 };
 const OPENS_WHAT_FOLLOWS = /[?？:]\W*$/;
 
 /** A term weighs by how rare it is among all pages, and among the lines of the hits. */
@@ -57,4 +60,26 @@ export function worthOfEach(lines: Line[], text: string, weights: number[]): num
       FURTHER * gain(termsAt(at, -2, line) | termsAt(at, 2, line) | (inBlock.get(line.blockStart) ?? 0))
     );
   });
+}
+
+/**
+ * Gives a little worth to what follows a page's best line, for when there is room: a reply may come several sentences
+ * after its question. A heading ends it, unless that heading recurs, as a speaker's does, or only the title matched.
+ */
+export function withSequel(worths: number[], lines: Line[], { headings }: PageToQuote): number[] {
+  const top = worths.reduce((a, b) => Math.max(a, b), 0);
+  const at = worths.indexOf(top);
+  const best = lines[at];
+  if (!best) return worths;
+  const isOnlyTitle = best.terms === 0 && best.section.trail.length <= 1 && at === 0;
+  function goesOn({ section, day }: Line): boolean {
+    if (section === best?.section) return day?.start === best.day?.start;
+    const heading = section.trail.at(-1);
+    return isOnlyTitle || headings.some((other) => other !== heading && other.text === heading?.text);
+  }
+  for (const [step, line] of lines.slice(at + 1, at + 1 + SEQUEL.lines).entries()) {
+    if (line.place !== best.place + step + 1 || !goesOn(line)) break;
+    worths[at + 1 + step] = Math.max(worths[at + 1 + step] ?? 0, top * SEQUEL.share * SEQUEL.decay ** step);
+  }
+  return worths;
 }

@@ -320,7 +320,11 @@ describe('a snippet', () => {
       '## You\n\nHello.\n\n## Bot\n\nHi.\n\n## You\n\nTell me when ethanol boils.\n\n## Bot\n\nAt 78 degrees.',
       '78 degrees',
     ],
-    ['tiramisu', '# Tiramisu\n\n![cover](a.png)\n\n## Ingredients\n\n- 500 g mascarpone\n- 4 eggs', '4 eggs'],
+    [
+      'tiramisu',
+      '# Tiramisu\n\n![cover](tiramisu.png)\n\n## Ingredients\n\n- 500 g mascarpone\n- 4 eggs',
+      '4 eggs',
+    ],
   ])('goes on after the best sentence for %j while there is room', async (query, text, answer) => {
     expect((await bestOf(text, query)).snippet).toContain(answer);
   });

@@ -71,7 +71,7 @@ export function withSequel(worths: number[], lines: Line[], { headings }: PageTo
   const at = worths.indexOf(top);
   const best = lines[at];
   if (!best) return worths;
-  const isOnlyTitle = best.terms === 0 && best.section.trail.length <= 1 && at === 0;
+  const isOnlyTitle = at === 0 && best.section.trail.length <= 1 && (best.terms & ~best.termsAbove) === 0;
   function goesOn({ section, day }: Line): boolean {
     if (section === best?.section) return day?.start === best.day?.start;
     const heading = section.trail.at(-1);

@@ -23,7 +23,7 @@ export function aboutOf({ context }: Pick<Fact, 'context'>): About | undefined {
 /** A row's date as text that sorts. Of `31.12.2020`, `1/3/20` and the like, only the year is sure. */
 export function sortableDate(cell: string | null): string | null {
   if (cell === null || /^\d{4}-\d\d(?:-\d\d|$)/.test(cell)) return cell;
-  const inFull = cell.replace(/(?<=^\d\d?[./]\d\d?[./])(?=\d\d$)/, '20');
+  const inFull = cell.replace(/(?<=^\d\d?[./]\d\d?[./])\d\d$/, (year) => (year < '60' ? '20' : '19') + year);
   return dayOf(inFull) ?? /\b\d{4}\b/.exec(inFull)?.[0] ?? null;
 }
 

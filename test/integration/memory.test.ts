@@ -303,12 +303,19 @@ describe('reading', () => {
       dated(3, 'Studied', '2019-01-01', '31.12.2020'),
       dated(5, 'Taught', '1/3/20', '12/31/25'),
       dated(6, 'Travelled', '2019-01', '2019-05'),
+      dated(7, 'Born', '14.03.85'),
       dated(4, 'Rents', '2018-01-01', `01.01.${new Date().getFullYear() + 1}`),
     );
     const { client } = await startBrain({ 'Bob.md': table });
     await client.call('remember', { ...TEA, entity: 'Bob' });
     for (const asked of [{}, { entity: 'Bob' }]) {
-      expect(claims(await client.call('recall', asked))).toEqual(['Likes tea', 'Moved', 'Married', 'Rents']);
+      expect(claims(await client.call('recall', asked))).toEqual([
+        'Likes tea',
+        'Moved',
+        'Married',
+        'Rents',
+        'Born',
+      ]);
       expect(claims(await client.call('recall', { ...asked, since: '1d' }))).toEqual(['Likes tea']);
     }
   });

@@ -39,6 +39,7 @@ describe('a table', () => {
 
   test.each([
     [',Budget 2024,\nItem,Cost,\n', '| Item | Cost |  |'],
+    [',Passwords,\nSite,User,Pass (old)\n', '| Site | User | Pass (old) |'],
     [',Password\nBank,Pass1234!\n', '|  | Password |'],
     [',Password,\nMail,Xk42!pqrsT,\n', '|  | Password |  |'],
     [',Logins,\n,Password,\nMail,sunshine,old\n', '|  | Password |  |'],
@@ -92,6 +93,7 @@ test.each([
   ['/T (login_field) /TU (Password)', 'Password'],
   ['/T (pin) /TU (Wi-Fi setup)', 'pin'],
   ['/T (password) /TU (Choose a password, of 8 characters)', 'password'],
+  ['/T (password_field) /TU (Password)', 'Password'],
   ['/T (Spouse.Income)', 'Spouse.Income'],
 ])('the field %s of a PDF is called %s', async (names, label) => {
   const annotations = [`/Subtype /Widget /FT /Tx ${names} /V (4821)`];

@@ -48,6 +48,9 @@ function grouped(nodes: CanvasNode[]): Map<CanvasNode | undefined, CanvasNode[]>
   return members;
 }
 
+/** A step of a flowchart, such as `Reset password`. */
+const STEP = /\b(?:reset|enter|change|forgot|check|set|verify|create)\b/i;
+
 /** A card such as `Wifi password` labels what is written on an edge into it, and loosely on one out of it. */
 function maskedBeside(
   card: string,
@@ -56,7 +59,8 @@ function maskedBeside(
   { isReleased }: Origin,
 ): Pick<Masked, 'text' | 'secrets'> {
   const label = labelsIn(card).at(-1);
-  const isField = label && (label.isPair || (isTarget && /^\W*$/.test(card.slice(label.end))));
+  const isField =
+    label && (label.isPair || (isTarget && !STEP.test(card) && /^\W*$/.test(card.slice(label.end))));
   const lead = label ? card.slice(0, label.end) + (isField ? ': ' : ' ') : '';
   const { unmasked, splices, secrets } = maskSecrets(lead + written, isReleased);
   const own = splices.filter(({ end }) => end > lead.length);

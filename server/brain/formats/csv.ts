@@ -18,10 +18,10 @@ const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines
 const isFilled = (cell = ''): boolean => cell.trim() !== '';
 const filledCells = (row: string[]): number => row.filter(isFilled).length;
 const namesSecret = (cell: string): boolean => labelsIn(cell).some(({ isPair }) => !isPair);
-/** `Password`, but not `Password1` or `old password`, which are values. */
+/** `Password` or `Token (old)`, but not `Password1` or `old password`, which are values. */
 const isLabel = (cell: string): boolean =>
   labelsIn(cell).some(
-    ({ start, end, isVague, isPair }) => end - start === cell.length && !isVague && !isPair,
+    ({ start, end }) => !isFilled(cell.slice(0, start)) && /^\s*(?:$|[:(])/.test(cell.slice(end)),
   );
 
 /**

@@ -1,5 +1,5 @@
 import { extractText, getDocumentProxy } from 'unpdf';
-import { type Label, labelsIn } from '../../markdown/secrets/labels.ts';
+import { isSure, labelsIn } from '../../markdown/secrets/labels.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { asTags, marksIn } from './private-marks.ts';
 
@@ -22,12 +22,14 @@ interface Annotation {
 /** The flags Hidden and NoView (ISO 32000-1, section 12.5.3). */
 const UNSEEN = 0b100010;
 
+const endsInSureLabel = (text: string): boolean =>
+  labelsIn(text).some((label) => isSure(label) && /^\W*$/.test(text.slice(label.end)));
+
 /** A field's tooltip says more than a name such as `form[0].f1[0]`, unless that name announces a secret. */
 function labelOf({ fieldName = '', alternativeText = '', password }: Annotation): string {
   if (password) return 'Password';
   const name = fieldName.replace(/^.*\]\./, '').replace(/\[\d+\]$/, '');
-  const isSure = ({ isVague, isPair }: Label): boolean => !isVague && !isPair;
-  const telling = [name, alternativeText].find((each) => labelsIn(each).some(isSure));
+  const telling = [alternativeText, name].find(endsInSureLabel);
   return telling ?? (labelsIn(name).length > 0 ? name : alternativeText || name);
 }
 

@@ -14,6 +14,9 @@ export interface Label extends Range {
   option: RegExp | undefined;
 }
 
+/** Whether it surely announces one secret, as `password` does, and `key` and `login` do not. */
+export const isSure = ({ isVague, isPair }: Label): boolean => !isVague && !isPair;
+
 interface Wording {
   kind: SecretKind;
   /** With spaces between them. In one of them, `_` stands for a space, a wrap, a hyphen, an underscore or nothing. */

@@ -78,6 +78,8 @@ const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
 /** Two words at most, as in `## Home wifi password`. */
 const TITLE_SO_FAR =
   /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
+/** A bullet, where the line above has none. */
+const OPENS_LIST = /(?<=^(?![ \t]*[-*+] ).{0,600}\r?\n)[-*+] /my;
 const MOST_LINES_BELOW = 60;
 
 /** Where each of a row's cells starts. */
@@ -210,8 +212,8 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
   const column = columnOf(text, label);
   if (column) yield* cellsBelow(text, label, column);
   const nextCell = label.isPair ? undefined : matchAt(NEXT_CELL, text, label.end)?.[0];
-  // Below a loose header stand rows, unless they are items such as `- Mail: x`.
-  const headsRows = column?.tie === 'nearby' && !matchAt(/[-*+] .{1,80}: /y, text, column.from);
+  // Below a loose header stand rows, unless a list starts there.
+  const headsRows = column?.tie === 'nearby' && !matchAt(OPENS_LIST, text, column.from);
   const ending = headsRows ? undefined : matchAt(ENDS_LINE, text, label.end)?.[0];
   const lineSoFar = (nextCell ?? ending) && matchAt(LINE_SO_FAR, text, label.start)?.[1];
   if (lineSoFar === undefined) return;

@@ -1,7 +1,7 @@
 // Whether what stands in a slot is a secret, or a remark such as "see the safe".
 import { matchAt, type Secret } from './secret.ts';
 import type { Slot } from './slots.ts';
-import { joinedLines } from './wraps.ts';
+import { type Joined, joinedLines } from './wraps.ts';
 
 const MOST_CLAUSE_CHARS = 200;
 /** The end of the line, or the emoji or the `[due::` with which a task's fields begin. */
@@ -164,10 +164,13 @@ function secretOnLine(text: string, slot: Slot): Secret | undefined {
   return { start, end: start + value.length, kind };
 }
 
-/** Whether the next line may hold more words of a secret. For a password, it must end the sentence. */
-function goesOn({ tie, label }: Slot, next: string): boolean {
-  if (label.kind === 'recovery phrase') return /^\p{Ll}/u.test(next);
-  return label.kind === 'password' && tie === 'sentence' && /^\p{Ll}[^.]*\.(?!\S)/u.test(next);
+/** The next lines that may hold more words of a secret. For a password, one of them must end its clause. */
+function linesGoingOn({ tie, label }: Slot, lines: Joined[]): Joined[] {
+  const firstOther = lines.findIndex(({ next }) => !/^\p{Ll}/u.test(next));
+  const small = firstOther === -1 ? lines : lines.slice(0, firstOther);
+  if (label.kind === 'recovery phrase') return small;
+  if (label.kind !== 'password' || tie !== 'sentence') return [];
+  return small.slice(0, small.findIndex(({ next }) => /[.,;!?](?!\S)/.test(next)) + 1);
 }
 
 /**
@@ -176,9 +179,11 @@ function goesOn({ tie, label }: Slot, next: string): boolean {
  */
 export function secretIn(text: string, slot: Slot): Secret | undefined {
   let secret = secretOnLine(text, slot);
-  for (const { line, splitsWord, next, placeOf } of joinedLines(text, slot.at)) {
+  const lines = [...joinedLines(text, slot.at)];
+  const goingOn = linesGoingOn(slot, lines).length;
+  for (const [at, { line, splitsWord, placeOf }] of lines.entries()) {
     const closesQuotes = matchAt(QUOTED, line, 0) && !matchAt(QUOTED, text, slot.at);
-    if (secret && !splitsWord && !closesQuotes && !goesOn(slot, next)) break;
+    if (secret && !splitsWord && !closesQuotes && at >= goingOn) break;
     const found = secretOnLine(line, { ...slot, at: 0 });
     if (found) secret = { ...found, start: placeOf(found.start), end: placeOf(found.end - 1) + 1 };
   }
@@ -187,10 +192,7 @@ export function secretIn(text: string, slot: Slot): Secret | undefined {
 
 /** A secret's clause, if that goes on into further lines. They too have a say in where it ends. */
 export function wrappedClauseOf(text: string, slot: Slot): string {
-  let clause = '';
-  for (const { line, next } of joinedLines(text, slot.at)) {
-    if (!goesOn(slot, next)) break;
-    clause = clauseAt(line, 0).clause;
-  }
-  return clause.replace(/[.,;]$/, '');
+  const last = linesGoingOn(slot, [...joinedLines(text, slot.at)]).at(-1);
+  const { clause } = clauseAt(last?.line ?? '', 0);
+  return clause.length > clauseAt(text, slot.at).clause.length ? clause.replace(/[.,;]$/, '') : '';
 }

@@ -31,6 +31,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
       { text: 'PIN: 4471' },
       { text: 'Token' },
       { text: 'Login' },
+      { text: 'Reset password' },
     ],
     [
       edge('n0', 'n1', 'for'),
@@ -40,6 +41,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
       edge('n1', 'n1', 'pw: sunshine'),
       edge('n2', 'n1', TOKEN),
       edge('n3', 'n2', 'a1b2c3d4e5f6g7'),
+      edge('n1', 'n5', 'click'),
       edge('n1', 'n4', `ann / ${PASSWORD}`),
     ],
   );
@@ -52,6 +54,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
     `- Card 2 "Router" → Card 2 "Router": pw: ${MARKER}`,
     `- Card 3 "PIN: ${MARKER}" → Card 2 "Router": ${MARKER}`,
     `- Card 4 "Token" → Card 3 "PIN: ${MARKER}": ${MARKER}`,
+    '- Card 2 "Router" → Card 6 "Reset password": click',
     `- Card 2 "Router" → Card 5 "Login": ann / ${MARKER}`,
   ]);
 });

@@ -85,6 +85,7 @@ describe('finding', () => {
     '| Site | Password | Note |\n|---|---|---|\n| Mail |  | forgot password |\n| - | - |\n| Bank | § |',
     '| Site | Password |\n|---|---|\n| Mail | no PIN |\n| - | - |\n| Bank | § |',
     'Home | Passwords\n- Mail: § | old',
+    'Home | Passwords\n- Mail - § | old',
     '- Site | Password\n- bank | §',
     'Site\tPassword\tDay\r\nBank\t\tMay2026\r\nShop24x\t§\tMay2026\r\n',
   ])('markup hides no label in %j', (way) => {
@@ -185,6 +186,8 @@ describe('a sentence that wraps', () => {
     ['Password: §\nuser: ann', 'Tulip4471-'],
     ['Password: §\nupstairs router', 'sunshine'],
     ['The password is §\nBuy fresh milk today', 'sunshine'],
+    ['The wifi password is §.', 'otter\nwalnut comet violet\nmaple tiger'],
+    ['The password is §, and the router is in the\nhall.', 'otter walnut comet violet\nmaple tiger'],
     ['wifi password is §\nbins go out tuesday', 'sunflower'],
     ['PIN: §\n2026 was the year', '4471'],
   ])('in %j, %j is the secret', (way, secret) => {
@@ -193,6 +196,11 @@ describe('a sentence that wraps', () => {
 
   test('a label that a secret has taken in still masks its own', () => {
     expect(visibleText('password: Xk9-pq2-Lm4-\nPIN 4821')).toBe(masked('password: § §'));
+  });
+
+  test('a sentence can be added below one with a secret', () => {
+    const edited = masked('The password is §.\nbins go out on friday.');
+    expect(outcomeOf('The password is Xk29fjq2z.', edited)).toBe(edited);
   });
 
   test.each(['door code is §', '## Wifi password\n§', 'wifi password - §', 'The wifi password is §'])(

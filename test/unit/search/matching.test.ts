@@ -113,10 +113,12 @@ test('a day in digits that no page holds is found in words', async () => {
 test('the stop words of a question’s own language count for nothing, though few pages are in it', async () => {
   const engine = openEngine({
     ...Object.fromEntries(Array.from({ length: 30 }, (_, at) => [at, OTHER])),
+    war: 'Many were to die in the war.',
     house: 'Die Haustiere sind nicht erlaubt, und die Fenster sind alt. Wo die Post ist, steht auf der Tür.',
     tyres: 'Winterreifen bei Herrn Müller im Keller eingelagert, das ist für den Sommer.',
   });
   expect(await engine.find('Wo sind die Winterreifen?')).toEqual(['tyres']);
+  expect(await engine.find('war die casualties')).toContain('war');
 });
 
 test.each(['7 May 2026', 'May 7th, 2026', 'the 7th of May', 'may 7'])(

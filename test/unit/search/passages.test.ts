@@ -34,6 +34,7 @@ test.each([
     ['Der Termin für die Erklärung ist am 15. März in Bonn.'],
   ],
   ['Wir haften laut Vertrag nicht für evtl. Schäden.', ['Wir haften laut Vertrag nicht für evtl. Schäden.']],
+  ['00:01.000 --> 00:02.000\nNo.\n00:02.000 --> 00:04.000\nFine.', ['No.', 'Fine.']],
   ['3f2a/11-0\n00:01.000 --> 00:04.000\nWe ship.', ['We ship.']],
   ...[
     '**not** be renewed.',
@@ -81,6 +82,7 @@ test.each([
     'Ann: see Bo, Plan and the map',
   ],
   ['[^1]: A myth.[^2]', '[^1]: A myth.'],
+  ['[^1] It is an Option<v>', 'It is an Option<v>'],
   ['![[a.png]]*A replica*', 'a.png A replica'],
   ['<v Paul King>We ship.</v>', 'Paul King: We ship.'],
   ['![A chart](a.png) <span class="x">in</span> 2024\\.[^1] ^block-1', 'A chart in 2024.'],
@@ -263,6 +265,8 @@ describe('a snippet', () => {
       '**Tue 3/9**',
       '3.9.',
       '14-03',
+      '15.3 Berlin',
+      '2 Rioja 2019',
       'Tuesday (Berlin)',
       'Tuesday morning',
       'Sun morning walk',
@@ -274,12 +278,13 @@ describe('a snippet', () => {
       '3 mars 2026',
       '14-03-2026',
       '14. 3. 2026',
-      '2026/03/14',
+      '2026/3/14',
+      'lundi 2 février 2026',
       'Freitag, 14. März 2025',
       '20 de febrero de 2025',
       '2025年3月2日',
     ].map((next) => [`2026-08-20\n\nRain.\n\n${next}\n\n${PARAGRAPHS}`, `${next} … `]),
-    ...['10.30 dentist', '1/2 onion', '2-3 eggs', 'Sun cream'].map((line) => [
+    ...['Due 30 April 2026', '2026年3月20日是妈妈的生日'].map((line) => [
       `2026-08-20\n\n${line}\n\n${PARAGRAPHS}`,
       '2026-08-20 … ',
     ]),
@@ -329,10 +334,15 @@ describe('a snippet', () => {
     expect((await bestOf(text, query)).snippet).toContain(answer);
   });
 
-  test('quotes a weak sentence from two sections at most', async () => {
-    const days = Array.from({ length: 20 }, (_, day) => `## Day ${day}\n\nAte too much cheese.`);
-    const text = `The boiler cost 180.\n\n${days.join('\n\n')}`;
-    expect((await bestOf(text, 'how much did the boiler cost')).snippet.match(/cheese/g)).toHaveLength(2);
+  test('does not go on under another parent heading', async () => {
+    const text = '## Anna\n### Dose\nIbuprofen 200 mg.\n## Ben\n### Dose\nWarfarin 5 mg.';
+    expect((await bestOf(text, 'ibuprofen')).snippet).toBe('Ibuprofen 200 mg.');
+  });
+
+  test('keeps to its room when the text under the title comes in many pieces', async () => {
+    const pieces = Array.from({ length: 9 }, (_, at) => `- kayak ${at}\n- ## Trip ${at}\n\t- red kayak`);
+    const text = `title:: ${'A long name '.repeat(4)}\n\n${pieces.join('\n')}`;
+    expect((await bestOf(text, 'red kayak', { charsEach: 400 })).snippet.length).toBeLessThanOrEqual(400);
   });
 
   test('keeps a sentence with long links whole', async () => {

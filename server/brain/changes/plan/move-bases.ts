@@ -91,7 +91,8 @@ export async function withBlocksFollowing(
   folders: Map<string, string>,
 ): Promise<string> {
   const { refolder, relink } = await import('../../formats/base.ts');
-  const [pause, moves] = [takingTurns(), [...folders]];
+  const pause = takingTurns();
+  const moves = [...folders];
   return rewriteBaseBlocks(text, async (yaml) => {
     await pause();
     return refolder(relink(yaml, retarget), (folder) => newFolderOf(folder, moves));

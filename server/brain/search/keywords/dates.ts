@@ -1,5 +1,6 @@
 import { monthNumberOf, MONTHS } from '../../../markdown/page-date.ts';
 import { CODE_MARK } from '../compounds.ts';
+import { wordsOf } from '../words.ts';
 import { asTyped, type Form } from './form.ts';
 import type { Scope } from './scope.ts';
 
@@ -29,11 +30,11 @@ export function daysIn(text: string): Day[] {
   });
 }
 
-/** `april` and `10` for the code `2025-04-10`. */
+/** The words of the code `2025-04-07`, and then `april` and `7`. */
 export function wordsOfDay(code: string): string[] {
   const [, month, day] = IN_DIGITS.exec(code) ?? [];
   const name = MONTHS[Number(month) - 1];
-  return name ? [name.toLowerCase(), String(Number(day))] : [];
+  return name ? [...wordsOf(code), name.toLowerCase(), String(Number(day))] : [];
 }
 
 /** The day as daily notes and properties write it: `2026-05-07`, or Logseq's `2026_05_07`. */

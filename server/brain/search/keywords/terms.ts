@@ -1,6 +1,5 @@
 import type { Pause } from '../catalog.ts';
-import { detectLanguage, ENGLISH, stopWordIn } from '../languages.ts';
-import { WordTable } from '../word-table.ts';
+import { ENGLISH, type LanguageSet, stopWordIn } from '../languages.ts';
 import { wordsOf } from '../words.ts';
 import type { PageScores } from './bm25.ts';
 import { formsOfDay, wordsOfDay } from './dates.ts';
@@ -51,18 +50,19 @@ export async function scoreTerms(
     .flatMap((code) => termIfHeld(code, formsOfCode(code, scope), importanceOfCode(code)));
 
   const versions = codes.map(({ word }) => numbersIn(word)).filter((numbers) => numbers.length > 1);
-  const inVersion = new Set(versions.flat());
+  // A day that no page writes in digits is asked for in words too.
+  const unheld = query.exact ? [] : query.codes.filter((code) => !codes.some(({ word }) => word === code));
+  const dayWords = unheld.flatMap(wordsOfDay);
+  const inCode = new Set([...versions.flat(), ...dayWords]);
 
   const asked = withIdentifiersOpened(query, scope);
-  // A day that no page writes in digits is asked for in words.
-  const unheld = query.exact ? [] : query.codes.filter((code) => !codes.some(({ word }) => word === code));
-  asked.push(...new Set(unheld.flatMap(wordsOfDay).filter((word) => !asked.includes(word))));
+  asked.push(...new Set(dayWords.filter((word) => !asked.includes(word))));
   const words: WordTerm[] = [];
   let guessed = 0;
   const telling = tellingWords(asked, query, scope);
   for (const word of telling.slice(0, MAX_TERMS)) {
     await pause();
-    const importance = inVersion.has(word) ? VERSION_PART_IMPORTANCE : timesAsked(word, asked);
+    const importance = inCode.has(word) ? VERSION_PART_IMPORTANCE : timesAsked(word, asked);
     let term = scores.add(await formsFor(word, query, scope), importance);
     if (term.found.length === 0 && !query.exact && guessed++ < MAX_GUESSED_WORDS) {
       term = scores.add(guessesFor(word, scope), GUESS_IMPORTANCE);
@@ -109,10 +109,20 @@ function withIdentifiersOpened({ words, identifiers, exact }: Query, scope: Scop
   });
 }
 
+/** Those of which the words hold three stop words. Two may be English keywords, such as `war` and `die`. */
+function languagesOf(words: string[]): LanguageSet {
+  let [once, twice, thrice] = [0, 0, 0];
+  for (const languages of words.map(stopWordIn).filter((set) => !(set & ENGLISH))) {
+    thrice |= twice & languages;
+    twice |= once & languages;
+    once |= languages;
+  }
+  return thrice;
+}
+
 function tellingWords(words: string[], { prefixes, acronyms }: Query, scope: Scope): string[] {
   const distinct = [...new Set(words)];
-  const own = scope.languages & (1 << detectLanguage(new WordTable(distinct), ''));
-  const languages = scope.mainLanguages | ENGLISH | own;
+  const languages = ENGLISH | scope.mainLanguages | (scope.languages & languagesOf(distinct));
   const telling = distinct.filter(
     (word) => prefixes.has(word) || acronyms.has(word) || (stopWordIn(word) & languages) === 0,
   );

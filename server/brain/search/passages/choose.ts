@@ -43,8 +43,6 @@ const USUAL_SENTENCE_CHARS = 120;
 const FIRST_QUOTE_SIZE = { least: 40, most: 140 };
 const MAX_QUOTES_EACH = 100;
 const MIN_SHARE_OF_BEST = 0.02;
-/** A sentence that is worth under half of its page's best is quoted from so many sections or days at most. */
-const MAX_WEAK_REPEATS = 2;
 /** The room counts as full when so many sentences have not fitted. */
 const MAX_MISFITS = 5;
 /** Of a page's sentences that have nothing to do with the query, only the first few may be needed. */
@@ -205,7 +203,6 @@ function fill(
     room -= sizeOf(leadIn + words);
   }
 
-  const bestValues = new Map(firsts.map(({ hit, value }) => [hit, value]));
   let misfits = 0;
   for (const candidate of bestFirst(candidates)) {
     const { hit, line } = candidate;
@@ -218,10 +215,7 @@ function fill(
       quote.line.section === line.section &&
       quote.line.day?.text === line.day?.text &&
       quote.line.lead?.text === line.lead?.text;
-    const isFiller =
-      candidate.value < (bestValues.get(hit) ?? 0) / 2 &&
-      chosen.filter((quote) => quote.words === words).length >= MAX_WEAK_REPEATS;
-    if (words === '' || isFiller || chosen.some(isRepeat)) continue;
+    if (words === '' || chosen.some(isRepeat)) continue;
     const cost = clipped
       ? sizeOf(leadInOf(line, [], hit) + words) - sizeOf(leadInOf(clipped.line, [], hit) + clipped.words)
       : sizeOf(mostBefore(candidate, chosen) + words);

@@ -85,12 +85,12 @@ function piecesOf(block: string, isCode: boolean): string[] {
 function blocksOf(text: string, range: Range, open: string): (Range & { isCode: boolean })[] {
   const blocks: (Range & { isCode: boolean })[] = [];
   let start = range.start;
-  let above = '';
+  let [beforeAbove, above] = ['', ''];
   for (const line of text.slice(range.start, range.end).split('\n')) {
     const end = start + line.length;
     if (CUE.test(line)) {
-      // The line above is the cue's number or id.
-      if (/^\S+\s*$/.test(above) && !CUE.test(above)) blocks.pop();
+      const isId = /^\S+\s*$/.test(above) && beforeAbove.trim() === '';
+      if (isId || /^\d+\s*$/.test(above)) blocks.pop();
     } else if (line.trim() !== '') {
       const isCode = open !== '';
       const wrapped = !isCode && isWrapped(above, line) && blocks.at(-1);
@@ -99,7 +99,7 @@ function blocksOf(text: string, range: Range, open: string): (Range & { isCode: 
       else if (wrapped) wrapped.end = end;
       else blocks.push({ start, end, isCode });
     }
-    above = line;
+    [beforeAbove, above] = [above, line];
     start = end + 1;
   }
   return blocks;

@@ -52,7 +52,12 @@ export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
   const best = quotes[0]?.line;
   if (!best) return { snippet: '', offset: 0 };
   const isElsewhere = ({ line }: Quote): number => Number(line.section !== best.section);
-  const ordered = quotes.toSorted((a, b) => isElsewhere(a) - isElsewhere(b) || a.line.start - b.line.start);
+  const ordered = quotes.toSorted(
+    (a, b) =>
+      isElsewhere(a) - isElsewhere(b) ||
+      a.line.section.textStart - b.line.section.textStart ||
+      a.line.start - b.line.start,
+  );
   const snippet = ordered
     .map(
       (quote, at) =>
@@ -75,7 +80,8 @@ export function passageOf(quotes: Quote[], page: PageToQuote): Passage {
 
 /** What names a line's section after a line of another. Text under the title must not pass for that section's. */
 export function headingAfter(before: Line, { section }: Line, page: PageToQuote): string {
-  return nameOf(section, page) || (nameOf(before.section, page) && page.title);
+  const name = nameOf(section, page);
+  return name === '' && nameOf(before.section, page) !== '' ? page.title : name;
 }
 
 function jointBetween(before: Quote | undefined, { line }: Quote, page: PageToQuote): string {

@@ -72,14 +72,16 @@ export function withSequel(worths: number[], lines: Line[], { headings }: PageTo
   const best = lines[at];
   if (!best) return worths;
   const isOnlyTitle = at === 0 && best.section.trail.length <= 1 && (best.terms & ~best.termsAbove) === 0;
-  function goesOn({ section, day }: Line): boolean {
-    if (section === best?.section) return day?.start === best.day?.start;
-    const heading = section.trail.at(-1);
-    return isOnlyTitle || headings.some((other) => other !== heading && other.text === heading?.text);
-  }
+  const goesOn = ({ section, day }: Line): boolean => {
+    if (section === best.section) return day?.start === best.day?.start;
+    const [heading, parent] = [section.trail.at(-1), section.trail.at(-2)];
+    const recurs = headings.some((other) => other !== heading && other.text === heading?.text);
+    return isOnlyTitle || (recurs && parent === best.section.trail.at(-2));
+  };
+  const raised = [...worths];
   for (const [step, line] of lines.slice(at + 1, at + 1 + SEQUEL.lines).entries()) {
     if (line.place !== best.place + step + 1 || !goesOn(line)) break;
-    worths[at + 1 + step] = Math.max(worths[at + 1 + step] ?? 0, top * SEQUEL.share * SEQUEL.decay ** step);
+    raised[at + 1 + step] = Math.max(worths[at + 1 + step] ?? 0, top * SEQUEL.share * SEQUEL.decay ** step);
   }
-  return worths;
+  return raised;
 }

@@ -1,4 +1,4 @@
-import { type FolderRule, type Grant, hasScope, type Scope } from '../contract/grant.ts';
+import { type FolderRule, type Grant, hasScope, type Scope, spellFolderRule } from '../contract/grant.ts';
 import { foldPath, isWithin } from './fence.ts';
 
 const EVERYWHERE: FolderRule[] = [{ source: null, path: '' }];
@@ -69,7 +69,9 @@ function commonFolders(one: FolderRule[], other: FolderRule[], sources: string[]
 export function intersect(one: Grant, other: Grant): Grant {
   const common = <Name>(mine: Name[], theirs: Name[]): Name[] => mine.filter((each) => theirs.includes(each));
   const sources = common(one.sources, other.sources);
-  const alsoHidden = other.hiddenFolders.filter((rule) => !covers(one.hiddenFolders, [rule], sources));
+  // A rule below another one is kept, since the owner may stop hiding the folder above it.
+  const hidden = one.hiddenFolders.map(spellFolderRule);
+  const alsoHidden = other.hiddenFolders.filter((rule) => !hidden.includes(spellFolderRule(rule)));
   return withFolders(
     {
       ...capScopes(one, other.scopes),

@@ -13,6 +13,8 @@ import { covers } from './rules.ts';
 export interface Picking {
   rules: FolderRule[];
   onChange: (rules: FolderRule[]) => void;
+  /** Set for a list that hides. A tick then keeps the rules below it, so that unticking it shares nothing more. */
+  hides?: boolean;
 }
 
 interface NodeProps extends Picking {
@@ -22,7 +24,8 @@ interface NodeProps extends Picking {
   alone?: boolean;
 }
 
-export function FolderNode({ source, folder, alone = false, rules, onChange }: NodeProps): ReactNode {
+export function FolderNode({ source, folder, alone = false, ...picking }: NodeProps): ReactNode {
+  const { rules, onChange, hides } = picking;
   const [open, setOpen] = useState(alone && folder.hasFolders);
   const here = { source: source.id, path: folder.path };
   const name = folder.path.split('/').at(-1) || source.name;
@@ -32,7 +35,7 @@ export function FolderNode({ source, folder, alone = false, rules, onChange }: N
   const tick = (on: boolean): void =>
     onChange(
       on
-        ? [...rules.filter((rule) => !covers(here, rule)), here]
+        ? [...rules.filter((rule) => hides || !covers(here, rule)), here]
         : rules.filter((rule) => !covering.includes(rule)),
     );
   return (
@@ -60,7 +63,7 @@ export function FolderNode({ source, folder, alone = false, rules, onChange }: N
           onChange={tick}
         />
       </div>
-      {open && <Subfolders source={source} parent={folder.path} rules={rules} onChange={onChange} />}
+      {open && <Subfolders source={source} parent={folder.path} {...picking} />}
     </li>
   );
 }

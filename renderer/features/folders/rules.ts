@@ -15,3 +15,8 @@ export function covers(rule: FolderRule, folder: FolderRule): boolean {
   if (rule.source !== null && rule.source !== folder.source) return false;
   return rule.path === '' || `${folded(folder.path)}/`.startsWith(`${folded(rule.path)}/`);
 }
+
+/** The rules that no other one includes, which is all that a summary need name. */
+export function outermost(rules: FolderRule[]): FolderRule[] {
+  return rules.filter((rule) => !rules.some((other) => covers(other, rule) && !covers(rule, other)));
+}

@@ -2,7 +2,7 @@ import type { Abilities } from '../../../server/contract/calls/pages.ts';
 import type { Source } from '../../../server/contract/calls/sources.ts';
 import type { Account, FolderRule, Grant } from '../../../server/contract/grant.ts';
 import { count, joined } from '../../format.ts';
-import { folderName } from '../folders/rules.ts';
+import { folderName, outermost } from '../folders/rules.ts';
 
 export const ACCOUNT_NAMES: Record<Account, string> = {
   gmail: 'Gmail',
@@ -52,7 +52,7 @@ export function describeGrant(name: string, grant: Grant, abilities: Abilities, 
     reads.length > 0
       ? `read ${count(pages, 'page')} in ${named(reads.map(nameOf))}`
       : 'read none of your pages';
-  const hidden = grant.hiddenFolders.filter(
+  const hidden = outermost(grant.hiddenFolders).filter(
     ({ source }) => source === null || grant.sources.includes(source),
   );
   const missing = sources.filter(

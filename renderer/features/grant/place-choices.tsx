@@ -8,7 +8,7 @@ import { Checkbox } from '../../ui/choices.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { FolderPicker } from '../folders/folder-picker.tsx';
-import { folderName } from '../folders/rules.ts';
+import { folderName, outermost } from '../folders/rules.ts';
 import type { EditorProps } from './editor-props.ts';
 
 const RULE_LISTS = {
@@ -36,13 +36,15 @@ function FolderChoice({
   edit,
 }: EditorProps & { list: keyof typeof RULE_LISTS; sources: Source[] }): ReactNode {
   const { title, empty, hint } = RULE_LISTS[list];
+  const names = outermost(grant[list]).map((rule) => folderName(rule, sources));
   return (
-    <Disclosure title={title} summary={joined(grant[list].map((rule) => folderName(rule, sources))) || empty}>
+    <Disclosure title={title} summary={joined(names) || empty}>
       <p className="muted small">{hint}</p>
       <FolderPicker
         label={title}
         sources={sources}
         rules={grant[list]}
+        hides={list === 'hiddenFolders'}
         onChange={(rules) => edit({ [list]: rules })}
       />
     </Disclosure>

@@ -13,6 +13,7 @@ export function NeverShared({ source }: { source: Source }): ReactNode {
     <FolderPicker
       label={`Folders of ${source.name} that are never shared`}
       sources={[source]}
+      hides
       rules={folders.map((path) => ({ source: source.id, path }))}
       onChange={(rules) => save(rules.map(({ path }) => path))}
     />

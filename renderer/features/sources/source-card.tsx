@@ -4,6 +4,7 @@ import type { Problem, Source } from '../../../server/contract/calls/sources.ts'
 import { count, joined } from '../../format.ts';
 import { Disclosure } from '../../ui/disclosure.tsx';
 import { Row } from '../../ui/layout.tsx';
+import { outermost } from '../folders/rules.ts';
 import { EditorSwitch } from './editor-switch.tsx';
 import { FurtherFormats } from './further-formats.tsx';
 import { MaskedSecrets } from './masked-secrets.tsx';
@@ -22,6 +23,7 @@ const KINDS: Record<Source['kind'], string> = {
 
 export function SourceCard({ source, problems }: { source: Source; problems: Problem[] }): ReactNode {
   const { id, name, folder, kind, pages, hiddenFolders, privatePages } = source;
+  const neverShared = outermost(hiddenFolders.map((path) => ({ source: id, path })));
   return (
     <section className="card" aria-label={`${name} (${id})`}>
       <Row
@@ -40,7 +42,7 @@ export function SourceCard({ source, problems }: { source: Source; problems: Pro
       <Withheld source={source} />
       <MaskedSecrets source={source} />
       <Released sourceId={id} />
-      <Disclosure title="Never shared" summary={joined(hiddenFolders) || 'None'}>
+      <Disclosure title="Never shared" summary={joined(neverShared.map(({ path }) => path)) || 'None'}>
         <NeverShared source={source} />
       </Disclosure>
       <Disclosure title="Further formats" summary={joined(source.formats) || 'None'}>

@@ -1,3 +1,4 @@
+import type { Page } from '@playwright/test';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY_MS } from '../../../server/contract/limits.ts';
@@ -7,6 +8,11 @@ import { expect, inBothShells, test } from './support/fixtures.ts';
 import { pressOn } from './support/keys.ts';
 import { expectPresentable } from './support/look.ts';
 import { HOSTILE_NAME } from './support/notes.ts';
+
+async function save(ui: Page) {
+  await button(ui, 'Save changes').click();
+  await expect(button(ui, 'Save changes')).toBeHidden();
+}
 
 inBothShells((test) => {
   test('a connection’s rights are edited, previewed, paused, extended and revoked', async ({ open }) => {
@@ -199,4 +205,20 @@ test('unsaved rights outlive their screen, and the sentence and Preview follow t
   expect((await chatgpt.call('delete_page', { slug: 'Work/Roadmap' })).result.status).toBe('soft_deleted');
   await pressOn(button(ui, 'Preview as this client'), 'Enter');
   await expect(ui.getByText('It does not have the search tool.')).toBeVisible();
+});
+
+test('hiding a folder and showing it again leaves what was hidden inside it', async ({ open }) => {
+  const app = await open('connections');
+  const { ui, owner } = app;
+  const hiddenFolders = [{ source: 'default', path: 'Work/Meetings' }];
+  await connect(app, 'ChatGPT', { hiddenFolders });
+  await link(ui, /^ChatGPT/).click();
+  await button(ui, /^Folders hidden from it/).click();
+  await checkbox(ui, 'Work').check();
+  await expect(ui.getByText('It cannot see Work.')).toBeVisible();
+  await expect(button(ui, 'Folders hidden from it Work')).toBeVisible();
+  await save(ui);
+  await checkbox(ui, 'Work').uncheck();
+  await save(ui);
+  expect((await owner.call('connections.list'))[0].grant.hiddenFolders).toEqual(hiddenFolders);
 });

@@ -143,3 +143,17 @@ test('a file with a problem is listed until it is mended', async ({ open }) => {
   await writeFile(join(folder, 'Old export.md'), 'café\n');
   await expect(button(ui, /^Files with problems/)).toBeHidden();
 });
+
+test('ticking a folder and unticking it leaves what was never shared inside it', async ({ open }) => {
+  const { ui, owner } = await open('sources');
+  const inside = ['Work/Meetings', 'Work/Roadmap.md'];
+  await owner.call('sources.update', { id: 'default', hiddenFolders: inside });
+  const hidden = async () => (await owner.call('sources.list'))[0].hiddenFolders;
+  await button(ui, 'Never shared Work/Meetings and Work/Roadmap.md').click();
+  await checkbox(ui, 'Work').check();
+  await expect(button(ui, 'Never shared Work')).toBeVisible();
+  expect(await hidden()).toEqual([...inside, 'Work']);
+  await expectPresentable(ui, 'never-shared-nested');
+  await checkbox(ui, 'Work').uncheck();
+  await expect.poll(hidden).toEqual(inside);
+});

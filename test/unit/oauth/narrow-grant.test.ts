@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { defaultGrant } from '../../../server/access/edit-grant.ts';
 import { admits, editFence, readFence, writeFence } from '../../../server/access/fence.ts';
 import { intersect, widens, withoutSource } from '../../../server/access/narrow-grant.ts';
 import { asks, type Grant, hasScope } from '../../../server/contract/grant.ts';
@@ -97,4 +98,10 @@ test('a grant cut to itself keeps its folder rules as the owner wrote them', () 
     }),
     SEEDED,
   );
+});
+
+test('an intersection keeps a hidden folder that lies inside another', () => {
+  const [outer, inner] = ['Work', 'Work/Plans'].map((path) => ({ source: 'a', path }));
+  const hiding = (...hiddenFolders) => ({ ...defaultGrant(['a']), hiddenFolders });
+  expect(intersect(hiding(outer), hiding(outer, inner)).hiddenFolders).toEqual([outer, inner]);
 });

@@ -59,6 +59,9 @@ export type Grant = z.infer<typeof Grant>;
 export const GrantEdit = Grant.partial().extend({ profile: Profile.optional() });
 export type GrantEdit = z.infer<typeof GrantEdit>;
 
+/** Whether to refuse an edit that starts to hide a folder that is not there. A command may name one yet to be made. */
+export const HidesOnlyExisting = z.boolean().default(false);
+
 /** What each profile sets. Sources, folders, tools and accounts are chosen beside it. */
 export const PROFILES: Record<Profile, Pick<Grant, 'scopes' | 'inboxOnly'>> = {
   'memory-reader': { scopes: ['read'], inboxOnly: false },

@@ -23,7 +23,7 @@ export function Rights({ connection }: { connection: Connection }): ReactNode {
   const edit = (change: Partial<Grant>): void => setDraft(withChange(draft, connection.grant, change));
 
   async function save(): Promise<void> {
-    const { widened } = await act('connections.rescope', { id, grant: edits });
+    const { widened } = await act('connections.rescope', { id, grant: edits, hidesOnlyExisting: true });
     setDraft(undefined);
     toast(
       widened

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { ConsentRequest } from '../../../server/contract/calls/consent.ts';
 import type { Failure } from '../../../server/contract/errors.ts';
 import type { Grant } from '../../../server/contract/grant.ts';
-import { act, useCall } from '../../owner/calls.ts';
+import { act, call, useCall } from '../../owner/calls.ts';
 import { Monogram } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Callout, FailureCallout } from '../../ui/callout.tsx';
@@ -116,9 +116,16 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
   }
 
   async function approve(): Promise<void> {
-    // Unless they were edited, the server's own hidden folders count: it follows them through a rename.
-    const approved = { ...grant, hiddenFolders: edits.hiddenFolders };
-    const { connectionId } = await act('consent.approve', { code, grant: approved, days, confirmed });
+    // The server follows its own hidden folders through a rename, so it may hide more by now.
+    const latest = await call('consent.select', { code });
+    const { hiddenFolders } = editsOf(draft, latest.grant);
+    const { connectionId } = await act('consent.approve', {
+      code,
+      grant: { ...grant, hiddenFolders },
+      days,
+      confirmed,
+      hidesOnlyExisting: true,
+    });
     dismissSoon(({ notice }) => notice?.kind === 'connected' && notice.connectionId === connectionId);
   }
   const deny = (): Promise<void> => decide(() => act('consent.deny', { id: request.id }));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
-import { type Grant, GrantEdit } from '../grant.ts';
+import { type Grant, GrantEdit, HidesOnlyExisting } from '../grant.ts';
 
 export const AuthMethod = z.enum(['none', 'client_secret_post', 'client_secret_basic', 'private_key_jwt']);
 export type AuthMethod = z.infer<typeof AuthMethod>;
@@ -74,7 +74,9 @@ export const clientCalls = {
 
   'connections.list': takes(z.void()).gives<Connection[]>(),
   /** `widened` means that the client should refresh its tools. */
-  'connections.rescope': takes(Target.extend({ grant: GrantEdit })).gives<{
+  'connections.rescope': takes(
+    Target.extend({ grant: GrantEdit, hidesOnlyExisting: HidesOnlyExisting }),
+  ).gives<{
     connections: Connection[];
     widened: boolean;
   }>(),

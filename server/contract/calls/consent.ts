@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { takes } from '../call.ts';
 import type { Failure } from '../errors.ts';
-import { type Grant, GrantEdit, Profile, type Scope } from '../grant.ts';
+import { type Grant, GrantEdit, HidesOnlyExisting, Profile, type Scope } from '../grant.ts';
 import type { Registration } from './clients.ts';
 
 /** What the owner sees of a request before typing its code. */
@@ -60,6 +60,7 @@ export const consentCalls = {
       grant: GrantEdit.default({}),
       days: z.int().min(1).max(3650).default(90),
       confirmed: z.boolean().default(false),
+      hidesOnlyExisting: HidesOnlyExisting,
     }),
   ).gives<{ connectionId: string }>(),
   'consent.deny': takes(z.object({ id: z.string() })).gives(),

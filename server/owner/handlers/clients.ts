@@ -11,6 +11,7 @@ import { findTarget, type Target } from '../../oauth/lookup.ts';
 import { redirectFault } from '../../oauth/redirect-uri.ts';
 import { rescope } from '../../oauth/rescope.ts';
 import type { StoredConnection } from '../../state/clients.ts';
+import { assertNewlyHiddenExist } from '../gone-folders.ts';
 import type { Parts } from '../parts.ts';
 
 export function clientHandlers({ oauth, audit }: Parts): Handlers<typeof clientCalls> {
@@ -66,7 +67,9 @@ export function clientHandlers({ oauth, audit }: Parts): Handlers<typeof clientC
     'registration.close': () => oauth.registration.close(),
 
     'connections.list': () => describe(store.state.connections),
-    async 'connections.rescope'({ id, grant }) {
+    async 'connections.rescope'({ id, grant, hidesOnlyExisting }) {
+      const before = target(id).connections.map((each) => each.grant);
+      if (hidesOnlyExisting) assertNewlyHiddenExist(before, grant, store.state.sources);
       const widened = await rescope(id, grant, oauth);
       return { connections: describe(target(id).connections), widened };
     },

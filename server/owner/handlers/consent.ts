@@ -12,6 +12,7 @@ import { addPerson, putPerson, removePerson } from '../../oauth/sign-in/people.t
 import { signInCallback } from '../../oauth/sign-in/sign-in.ts';
 import { Secret } from '../../platform/secrets.ts';
 import type { StoredPerson } from '../../state/clients.ts';
+import { assertNewlyHiddenExist } from '../gone-folders.ts';
 import type { Parts } from '../parts.ts';
 
 const describePerson = ({ identity, ...person }: StoredPerson): Person => ({
@@ -61,9 +62,11 @@ export function consentHandlers({ oauth }: Parts): Handlers<typeof consentCalls>
       const shown = review(await requestWithCode(code), oauth);
       return { ...shown, grant: newGrant(shown.grant, grant, store.state) };
     },
-    async 'consent.approve'({ code, grant: edit, days, confirmed }) {
+    async 'consent.approve'({ code, grant: edit, days, confirmed, hidesOnlyExisting }) {
       const request = await requestWithCode(code);
-      const grant = newGrant(proposedGrant(request, oauth), edit, store.state);
+      const proposed = proposedGrant(request, oauth);
+      if (hidesOnlyExisting) assertNewlyHiddenExist([proposed], edit, store.state.sources);
+      const grant = newGrant(proposed, edit, store.state);
       const { warning } = review(request, oauth);
       if (warning && !confirmed) throw new Refusal('confirmation_needed', warning);
       return { connectionId: await approve(request, { by: 'owner', grant, days }, oauth) };

@@ -222,3 +222,24 @@ test('hiding a folder and showing it again leaves what was hidden inside it', as
   await save(ui);
   expect((await owner.call('connections.list'))[0].grant.hiddenFolders).toEqual(hiddenFolders);
 });
+
+test('a folder that is renamed after it was ticked stops the save, until it is ticked again', async ({
+  open,
+}) => {
+  const app = await open('connections');
+  const { ui, folder } = app;
+  const chatgpt = await connect(app);
+  await link(ui, /^ChatGPT/).click();
+  await button(ui, /^Folders hidden from it/).click();
+  await checkbox(ui, 'Health').check();
+  await rename(join(folder, 'Health'), join(folder, 'Medical'));
+  await button(ui, 'Save changes').click();
+  await expect(region(ui, 'Notices')).toContainText('The folder "Health" is no longer there');
+  await expectPresentable(ui, 'connection-folder-gone');
+  await button(ui, 'Dismiss').click();
+
+  await button(ui, 'Untick Health').click();
+  await checkbox(ui, 'Medical').check();
+  await save(ui);
+  expect((await chatgpt.call('get_page', { slug: 'Medical/Checkup' })).text).toContain('page_not_found');
+});

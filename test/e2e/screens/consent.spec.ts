@@ -225,3 +225,34 @@ test('limits that were chosen outlast the dialog and the request', async ({ open
   const [{ grant, endsAt, createdAt }] = await owner.call('connections.list');
   expect([grant.scopes, Math.round((endsAt - createdAt) / DAY_MS)]).toEqual([['read'], 7]);
 });
+
+test('a folder that is renamed after it was ticked stops the approval, until it is ticked again', async ({
+  open,
+}) => {
+  const app = await open('home');
+  const { ui, owner, folder } = app;
+  const client = await registerClient(app, {
+    grant: { hiddenFolders: [{ source: 'default', path: 'Health' }] },
+  });
+  await textbox(ui, 'Six-digit code').fill((await beginAuthorization(app, client)).code);
+  await button(ui, /^Folders hidden from it/).click();
+  await checkbox(ui, 'Work').check();
+  await rename(join(folder, 'Work'), join(folder, 'Job'));
+  await rename(join(folder, 'Health'), join(folder, 'Medical'));
+  await expect
+    .poll(() => owner.call('clients.list'))
+    .toMatchObject([{ grant: { hiddenFolders: [{ path: 'Health' }, { path: 'Medical' }] } }]);
+  await button(ui, 'Approve').click();
+  await expect(ui.getByRole('alert')).toContainText('The folder "Work" is no longer there');
+  expect(await owner.call('connections.list')).toEqual([]);
+  await expectPresentable(ui, 'consent-folder-gone');
+
+  await button(ui, 'Untick Work').click();
+  await checkbox(ui, 'Job').check();
+  await button(ui, 'Approve').click();
+  await expect
+    .poll(() => owner.call('connections.list'))
+    .toMatchObject([
+      { grant: { hiddenFolders: [{ path: 'Health' }, { path: 'Job' }, { path: 'Medical' }] } },
+    ]);
+});

@@ -17,9 +17,10 @@ import { useInlineAction } from '../../ui/use-action.ts';
 import { DURATIONS } from '../connections/durations.ts';
 import { PauseButton } from '../exposure/pause-button.tsx';
 import { Consequence } from '../grant/consequence.tsx';
-import { editsOf, type GrantDraft, withChange } from '../grant/grant-draft.ts';
+import { editsOf, withChange } from '../grant/grant-draft.ts';
 import { GrantEditor } from '../grant/grant-editor.tsx';
 import type { Selected } from './code-entry.tsx';
+import { type Choices, consentDraft, cutToScopes } from './consent-draft.ts';
 
 function Requester({ request }: { request: ConsentRequest }): ReactNode {
   const { clientName, redirectHost, loopbackOnly, alreadyConnected, warning } = request;
@@ -69,21 +70,14 @@ function Gone({ name, onRestart }: { name: string; onRestart: () => void }): Rea
 
 const USUAL_DAYS = 90;
 
-interface Choices extends GrantDraft {
-  days: number;
-}
-
 interface Props extends Selected {
   onDecided: () => void;
   onRestart: () => void;
 }
 
 export function Decision({ code, request, onDecided, onRestart }: Props): ReactNode {
-  // Named for the app and not the request, so that the limits still stand when an expired request is made again.
-  const [draft, setDraft] = useDraft<Choices>({
-    key: `consent ${request.redirectHost} ${request.clientName}`,
-    title: `The rights to approve for ${request.clientName}`,
-  });
+  const [stored, setDraft] = useDraft<Choices>(consentDraft(request));
+  const draft = stored && cutToScopes(stored, request.requestedScopes);
   const [isResumed, setIsResumed] = useState(draft !== undefined);
   const edits = editsOf(draft, request.grant);
   const grant = { ...request.grant, ...edits };
@@ -167,7 +161,7 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
           />
         </Callout>
       )}
-      {request.returning && (
+      {request.returning && !isResumed && (
         <Callout tone="info" title="It keeps its earlier limits">
           {request.returning} To give it more, change them below.
         </Callout>
@@ -177,7 +171,10 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
           tone="info"
           title="These are the choices that you left unfinished"
           actions={<Button onClick={discard}>Discard</Button>}
-        />
+        >
+          {request.returning &&
+            'They may give it more than it had before. Discard them to start from its earlier limits.'}
+        </Callout>
       )}
       <Consequence name={request.clientName} grant={grant} />
       <GrantEditor grant={grant} edit={choose} offered={request.requestedScopes} />

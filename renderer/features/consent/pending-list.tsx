@@ -3,9 +3,11 @@ import type { PendingRequest } from '../../../server/contract/calls/consent.ts';
 import { ago } from '../../format.ts';
 import { act, useCall } from '../../owner/calls.ts';
 import { ActionButton } from '../../ui/button.tsx';
+import { storeDraft, useLeftDrafts } from '../../ui/drafts.ts';
 import { Card, Row } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useNow } from '../../ui/use-now.ts';
+import { draftsFor } from './consent-draft.ts';
 
 /** Strangers can queue thousands. The code finds a request whether or not it is listed. */
 const MOST_LISTED = 4;
@@ -19,12 +21,19 @@ function PendingRow({ request, onAccepted }: Props & { request: PendingRequest }
   const { id, clientName, createdAt, waitingFor } = request;
   const asked = `Asked ${ago(createdAt, useNow())}`;
   const held = waitingFor === 'registration_closed';
+  const drafts = draftsFor(request, useLeftDrafts());
+
+  async function deny(): Promise<void> {
+    await act('consent.deny', { id });
+    for (const draft of drafts) storeDraft(draft, undefined);
+  }
+
   return (
     <Row title={clientName} detail={held ? `${asked}, while new apps were not being accepted` : asked}>
       {held && (
         <ActionButton action={() => act('registration.open').then(onAccepted)}>Accept new apps</ActionButton>
       )}
-      <ActionButton look="quiet" aria-label={`Deny ${clientName}`} action={() => act('consent.deny', { id })}>
+      <ActionButton look="quiet" aria-label={`Deny ${clientName}`} action={deny}>
         Deny
       </ActionButton>
     </Row>

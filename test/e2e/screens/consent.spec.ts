@@ -256,3 +256,46 @@ test('a folder that is renamed after it was ticked stops the approval, until it 
       { grant: { hiddenFolders: [{ path: 'Health' }, { path: 'Job' }, { path: 'Medical' }] } },
     ]);
 });
+
+test('denying a request from the list discards the choices that were made for it', async ({ open }) => {
+  const app = await open('home');
+  const { ui } = app;
+  const client = await registerClient(app);
+  await textbox(ui, 'Six-digit code').fill((await beginAuthorization(app, client)).code);
+  await radio(ui, 'Read only').check();
+  await ui.keyboard.press('Escape');
+  const reminder = ui.getByText('Not saved yet: The rights to approve for ChatGPT');
+  await expect(reminder).toBeVisible();
+  await link(ui, /^Waiting approval/).click();
+  await button(ui, 'Deny ChatGPT').click();
+  await expect(reminder).toHaveCount(0);
+
+  await textbox(ui, 'Six-digit code').fill((await beginAuthorization(app, client)).code);
+  await expect(radio(ui, 'Read and edit')).toBeChecked();
+});
+
+test('unfinished choices give a later request no scope that it does not ask for', async ({ open }) => {
+  const app = await open('home');
+  const { ui, owner } = app;
+  await owner.call('connections.revoke', {
+    id: (await connect(app, 'ChatGPT', { profile: 'memory-reader' })).id,
+  });
+  const client = await registerClient(app);
+  const abandoned = await beginAuthorization(app, client);
+  await textbox(ui, 'Six-digit code').fill(abandoned.code);
+  await radio(ui, 'Read and edit').check();
+  await button(ui, /^Active content/).click();
+  await checkbox(ui, 'Let it write remote images, frames and scripts').check();
+  await owner.call('consent.deny', { id: abandoned.id });
+  await button(ui, 'Type a new code').click();
+
+  await textbox(ui, 'Six-digit code').fill((await beginAuthorization(app, client, { scope: 'read' })).code);
+  await expect(radio(ui, 'Read only')).toBeChecked();
+  await expect(ui.getByText('Discard them to start from its earlier limits.')).toBeVisible();
+  await expect(ui.getByText('It keeps its earlier limits')).toBeHidden();
+  await expectPresentable(ui, 'consent-resumed-narrower');
+  await button(ui, 'Approve').click();
+  await expect
+    .poll(() => owner.call('connections.list'))
+    .toMatchObject([{ grant: { scopes: ['read'], activeContent: false } }]);
+});

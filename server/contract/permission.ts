@@ -40,7 +40,10 @@ export function choosableTools<Tool extends ToolNeeds>(tools: readonly Tool[], h
   return usableTools(tools, unlisted).filter(({ scope }) => scope !== null);
 }
 
-/** The tool list after a change of other rights: the tools that the change brings join it. */
+/**
+ * The tool list after a change of level or accounts: the tools that the change brings join it. Where the list
+ * already names a tool of the same scope and account, the owner has chosen among those, and that choice stands.
+ */
 export function toolsAfter(
   tools: readonly ToolNeeds[],
   before: Holder,
@@ -50,6 +53,9 @@ export function toolsAfter(
   if (!grant.tools) return null;
   const had = choosableTools(tools, before);
   const has = choosableTools(tools, { ...before, grant: { ...grant, ...change } });
-  const brought = has.filter((tool) => !had.includes(tool)).map(({ name }) => name);
+  const listed = tools.filter(({ name }) => grant.tools?.includes(name));
+  const isChosenAmong = ({ scope, account }: ToolNeeds): boolean =>
+    listed.some((tool) => tool.scope === scope && tool.account === account);
+  const brought = has.filter((tool) => !had.includes(tool) && !isChosenAmong(tool)).map(({ name }) => name);
   return [...new Set([...grant.tools, ...brought])];
 }

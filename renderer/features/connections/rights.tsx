@@ -7,7 +7,7 @@ import { ActionButton, Button } from '../../ui/button.tsx';
 import { type DraftName, useDraft } from '../../ui/drafts.ts';
 import { toast } from '../../ui/toast-store.ts';
 import { Consequence } from '../grant/consequence.tsx';
-import { editsOf, type GrantDraft, withChange } from '../grant/grant-draft.ts';
+import { editsOf, editsToSave, type GrantDraft, withChange } from '../grant/grant-draft.ts';
 import { GrantEditor } from '../grant/grant-editor.tsx';
 import { PreviewButton } from './preview.tsx';
 
@@ -18,11 +18,12 @@ export function rightsDraft({ id, clientName }: Pick<Connection, 'id' | 'clientN
 export function Rights({ connection }: { connection: Connection }): ReactNode {
   const { id, clientName, approvedBy } = connection;
   const [draft, setDraft] = useDraft<GrantDraft>(rightsDraft(connection));
-  const edits = editsOf(draft, connection.grant);
-  const grant = { ...connection.grant, ...edits };
+  const transport = approvedBy === 'local' ? 'stdio' : 'oauth';
+  const grant = { ...connection.grant, ...editsOf(draft, connection.grant) };
   const edit = (change: Partial<Grant>): void => setDraft(withChange(draft, connection.grant, change));
 
   async function save(): Promise<void> {
+    const edits = await editsToSave(draft, { transport, grant: connection.grant });
     const { widened } = await act('connections.rescope', { id, grant: edits, hidesOnlyExisting: true });
     setDraft(undefined);
     toast(
@@ -42,7 +43,7 @@ export function Rights({ connection }: { connection: Connection }): ReactNode {
       <div className="inline">
         <PreviewButton name={clientName} grant={grant} connectionId={id} unsaved={draft !== undefined} />
       </div>
-      <GrantEditor grant={grant} edit={edit} transport={approvedBy === 'local' ? 'stdio' : 'oauth'} />
+      <GrantEditor grant={grant} edit={edit} transport={transport} />
       {draft && (
         <div className="save-bar inline">
           <span className="grow">These rights are not saved yet.</span>

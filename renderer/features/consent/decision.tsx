@@ -17,7 +17,7 @@ import { useInlineAction } from '../../ui/use-action.ts';
 import { DURATIONS } from '../connections/durations.ts';
 import { PauseButton } from '../exposure/pause-button.tsx';
 import { Consequence } from '../grant/consequence.tsx';
-import { editsOf, withChange } from '../grant/grant-draft.ts';
+import { editsOf, editsToSave, withChange } from '../grant/grant-draft.ts';
 import { GrantEditor } from '../grant/grant-editor.tsx';
 import type { Selected } from './code-entry.tsx';
 import { type Choices, consentDraft, cutToScopes } from './consent-draft.ts';
@@ -79,8 +79,7 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
   const [stored, setDraft] = useDraft<Choices>(consentDraft(request));
   const draft = stored && cutToScopes(stored, request.requestedScopes);
   const [isResumed, setIsResumed] = useState(draft !== undefined);
-  const edits = editsOf(draft, request.grant);
-  const grant = { ...request.grant, ...edits };
+  const grant = { ...request.grant, ...editsOf(draft, request.grant) };
   const days = draft?.days ?? USUAL_DAYS;
   const [confirmed, setConfirmed] = useState(false);
   const [deciding, setDeciding] = useState(false);
@@ -112,10 +111,10 @@ export function Decision({ code, request, onDecided, onRestart }: Props): ReactN
   async function approve(): Promise<void> {
     // The server follows its own hidden folders through a rename, so it may hide more by now.
     const latest = await call('consent.select', { code });
-    const { hiddenFolders } = editsOf(draft, latest.grant);
+    const edits = await editsToSave(draft, { transport: 'oauth', grant: latest.grant });
     const { connectionId } = await act('consent.approve', {
       code,
-      grant: { ...grant, hiddenFolders },
+      grant: { ...grant, ...edits, hiddenFolders: edits.hiddenFolders },
       days,
       confirmed,
       hidesOnlyExisting: true,

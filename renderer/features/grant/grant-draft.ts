@@ -1,4 +1,6 @@
 import { type FolderRule, type Grant, spellFolderRule } from '../../../server/contract/grant.ts';
+import { choosableTools, type Holder } from '../../../server/contract/permission.ts';
+import { call } from '../../owner/calls.ts';
 
 export interface GrantDraft {
   edits: Partial<Grant>;
@@ -18,4 +20,19 @@ export function editsOf(draft: GrantDraft | undefined, saved: Grant): Partial<Gr
 
 export function withChange(draft: GrantDraft | undefined, saved: Grant, change: Partial<Grant>): GrantDraft {
   return { edits: { ...editsOf(draft, saved), ...change }, hiddenThen: saved.hiddenFolders };
+}
+
+/**
+ * A draft keeps the tools that its level has no use for, in case the owner goes back. The server refuses such a
+ * tool unless it was saved before, so the others are left out here.
+ */
+export async function editsToSave(draft: GrantDraft | undefined, saved: Holder): Promise<Partial<Grant>> {
+  const edits = editsOf(draft, saved.grant);
+  if (!edits.tools) return edits;
+  const choosable = choosableTools(await call('app.tools'), {
+    ...saved,
+    grant: { ...saved.grant, ...edits },
+  });
+  const accepted = [...choosable.map(({ name }) => name), ...(saved.grant.tools ?? [])];
+  return { ...edits, tools: edits.tools.filter((name) => accepted.includes(name)) };
 }

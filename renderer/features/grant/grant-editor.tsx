@@ -1,12 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ToolSummary } from '../../../server/contract/calls/app.ts';
 import { type Grant, hasScope, PROFILES, type Scope } from '../../../server/contract/grant.ts';
-import {
-  choosableTools,
-  type Holder,
-  toolsAfter,
-  type Transport,
-} from '../../../server/contract/permission.ts';
+import { type Holder, toolsAfter, type Transport } from '../../../server/contract/permission.ts';
 import { useCall } from '../../owner/calls.ts';
 import { Checkbox, Radios } from '../../ui/choices.tsx';
 import { Disclosure } from '../../ui/disclosure.tsx';
@@ -25,12 +20,11 @@ interface Props extends EditorProps {
   transport?: Transport;
 }
 
-/** A change of level, accounts or asking, with the tool list and active content brought into line with it. */
+/** A change of level or accounts, with the tool list and active content brought into line with it. */
 function withWhatFollows(change: Partial<Grant>, holder: Holder, all: ToolSummary[]): Partial<Grant> {
-  if (!change.scopes && !change.accounts && change.ask === undefined) return change;
+  if (!change.scopes && !change.accounts) return change;
   const grant = { ...holder.grant, ...change };
-  const choosable = choosableTools(all, { ...holder, grant }).map(({ name }) => name);
-  const tools = toolsAfter(all, holder, change)?.filter((name) => choosable.includes(name));
+  const tools = toolsAfter(all, holder, change);
   const losesActiveContent = grant.activeContent && !hasScope(grant, 'write');
   return { ...change, ...(tools && { tools }), ...(losesActiveContent && { activeContent: false }) };
 }

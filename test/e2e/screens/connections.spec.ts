@@ -243,3 +243,47 @@ test('a folder that is renamed after it was ticked stops the save, until it is t
   await save(ui);
   expect((await chatgpt.call('get_page', { slug: 'Medical/Checkup' })).text).toContain('page_not_found');
 });
+
+test('a tool that was unticked stays out, whatever becomes of asking and of the level', async ({ open }) => {
+  const app = await open('connections');
+  const { ui, owner } = app;
+  await connect(app, 'ChatGPT', { profile: 'inbox-writer' });
+  const tools = async () => (await owner.call('connections.list'))[0].grant.tools;
+  const asking = checkbox(ui, 'Let it ask for changes that it may not make');
+  await link(ui, /^ChatGPT/).click();
+  await button(ui, /^Tools/).click();
+  await checkbox(ui, 'Every tool that its rights allow').uncheck();
+  await checkbox(ui, 'delete_page').uncheck();
+  await radio(ui, 'Read only').check();
+  await radio(ui, 'Read and add to the inbox').check();
+  await save(ui);
+  const chosen = await tools();
+  expect(chosen).toContain('move_page');
+  expect(chosen).not.toContain('delete_page');
+
+  await button(ui, /^Other changes/).click();
+  await asking.uncheck();
+  await asking.check();
+  await save(ui);
+  expect(await tools()).toEqual(chosen);
+
+  for (const choice of [asking, asking, radio(ui, 'Read only'), radio(ui, 'Read and edit')]) {
+    await choice.click();
+    await save(ui);
+  }
+  expect(await tools()).toEqual(chosen);
+});
+
+test('a new tool list is saved without the tools that its level has no use for', async ({ open }) => {
+  const app = await open('connections');
+  const { ui } = app;
+  const chatgpt = await connect(app);
+  await link(ui, /^ChatGPT/).click();
+  await button(ui, /^Tools/).click();
+  await checkbox(ui, 'Every tool that its rights allow').uncheck();
+  await radio(ui, 'Read only').check();
+  await save(ui);
+  await radio(ui, 'Read and add to the inbox').check();
+  await save(ui);
+  expect((await chatgpt.call('capture', { content: 'Milk.' })).result.slug).toMatch(/^Inbox/);
+});

@@ -2,7 +2,7 @@ import type { Abilities, Verb } from '../contract/calls/pages.ts';
 import { asks, type FolderRule, type Grant } from '../contract/grant.ts';
 import { type Holder, type ToolNeeds, usableTools } from '../contract/permission.ts';
 import type { StoredSource } from '../state/sources.ts';
-import { admits, type Fence, foldPath, isWithin, readFence, writeFence } from './fence.ts';
+import { admits, editFence, type Fence, foldPath, isWithin, readFence, writeFence } from './fence.ts';
 
 /** What each write tool does to pages. One that is not named here edits them. */
 const VERBS: Record<string, Verb[]> = {
@@ -21,7 +21,9 @@ const liesIn = (folder: string, path: string): boolean => isWithin(foldPath(fold
 /** The topmost folders at or below `top` that every fence admits. Any such folder is named in the grant. */
 function foldersWithin(top: FolderRule & { source: string }, grant: Grant, fences: Fence[]): FolderRule[] {
   const { source } = top;
-  const named = [top, ...grant.readFolders, ...grant.writeFolders].map(({ path }) => path);
+  const named = [top, ...grant.readFolders, ...grant.writeFolders, ...grant.editFolders].map(
+    ({ path }) => path,
+  );
   const admitted = named.filter(
     (path) => liesIn(top.path, path) && fences.every((fence) => admits(fence, source, path)),
   );
@@ -64,6 +66,7 @@ export function abilitiesOf(
   const verbs = writing.flatMap((name) => VERBS[name] ?? ['edit']);
   const takesDailyNote = (source: StoredSource): boolean =>
     both.every((fence) => admits(fence, source.id, dailyNoteOf(source)));
+  const isAsking = asks(grant) && writing.length > 0 && everywhere([read]).length > 0;
   return {
     tools: usable.map(({ name }) => name),
     reads: reads ? everywhere([read]) : [],
@@ -74,7 +77,11 @@ export function abilitiesOf(
           folders: writing.length > 0 ? everywhere(both) : [],
           verbs: VERB_ORDER.filter((verb) => verbs.includes(verb)),
         },
-    asks: asks(grant) && writing.length > 0 && everywhere([read]).length > 0,
+    asks: isAsking,
+    unasked: {
+      tasks: isAsking && grant.ticksTasks && writing.includes('update_task'),
+      folders: isAsking ? everywhere([read, editFence(grant, sources)]) : [],
+    },
     accounts: grant.accounts.filter((account) => usable.some((tool) => tool.account === account)),
   };
 }

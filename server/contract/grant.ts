@@ -62,10 +62,13 @@ export type GrantEdit = z.infer<typeof GrantEdit>;
 /** Whether to refuse an edit that starts to hide a folder that is not there. A command may name one yet to be made. */
 export const HidesOnlyExisting = z.boolean().default(false);
 
+/** A profile that promises no edits takes back those that needed no asking. */
+const NO_EXCEPTIONS = { ticksTasks: false, editFolders: [] };
+
 /** What each profile sets. Sources, folders, tools and accounts are chosen beside it. */
-export const PROFILES: Record<Profile, Pick<Grant, 'scopes' | 'inboxOnly'>> = {
-  'memory-reader': { scopes: ['read'], inboxOnly: false },
-  'inbox-writer': { scopes: ['read', 'write'], inboxOnly: true },
+export const PROFILES: Record<Profile, Pick<Grant, 'scopes' | 'inboxOnly'> & Partial<Grant>> = {
+  'memory-reader': { scopes: ['read'], inboxOnly: false, ...NO_EXCEPTIONS },
+  'inbox-writer': { scopes: ['read', 'write'], inboxOnly: true, ...NO_EXCEPTIONS },
   'memory-writer': { scopes: ['read', 'write'], inboxOnly: false },
   'coding-agent': { scopes: ['read', 'write'], inboxOnly: false },
   operator: { scopes: ['read', 'write', 'admin'], inboxOnly: false },

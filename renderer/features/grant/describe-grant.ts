@@ -31,15 +31,23 @@ function describeWriting({ reads, writes }: Abilities, nameOf: (rule: FolderRule
   return `${anyOf(writes.verbs)} pages ${sameAsRead ? 'there' : `in ${named(folders)}`}`;
 }
 
-function describeAsking(grant: Grant, nameOf: (rule: FolderRule) => string): string {
-  const { inboxOnly, writeFolders, ticksTasks, editFolders } = grant;
-  if (!inboxOnly && writeFolders.length === 0) return 'It asks you before it passes the write limit.';
+function describeUnasked({ unasked }: Abilities, nameOf: (rule: FolderRule) => string): string | null {
   const allowed = [
-    ...(ticksTasks ? ['tick tasks'] : []),
-    ...(editFolders.length > 0 ? [`create and edit pages in ${named(editFolders.map(nameOf))}`] : []),
+    ...(unasked.tasks ? ['tick tasks'] : []),
+    ...(unasked.folders.length > 0 ? [`create and edit pages in ${named(unasked.folders.map(nameOf))}`] : []),
   ];
-  const also = allowed.length > 0 ? `It can also ${allowed.join(', and ')}. ` : '';
-  return `${also}It asks you before any other change.`;
+  return allowed.join(', and ') || null;
+}
+
+/** The end of the first sentence, and what follows it about asking. */
+function describeChanges(grant: Grant, abilities: Abilities, nameOf: (rule: FolderRule) => string): string {
+  const writing = describeWriting(abilities, nameOf);
+  if (!abilities.asks) return `${writing ?? 'change nothing'}.`;
+  if (writing && !grant.inboxOnly && grant.writeFolders.length === 0)
+    return `${writing}. It asks you before it passes the write limit.`;
+  const allowed = [writing, describeUnasked(abilities, nameOf)].filter(Boolean);
+  if (allowed.length === 0) return 'change nothing without asking you.';
+  return `${allowed.join('. It can also ')}. It asks you before any other change.`;
 }
 
 /** What a grant allows, in plain words: "ChatGPT can read 1,204 pages in Work, and add to Inbox." */
@@ -59,10 +67,9 @@ export function describeGrant(name: string, grant: Grant, abilities: Abilities, 
     ({ id, available }) => !available && reads.some(({ source }) => source === id),
   );
   return [
-    `${name} can ${reading}, and ${describeWriting(abilities, nameOf) ?? 'change nothing'}.`,
+    `${name} can ${reading}, and ${describeChanges(grant, abilities, nameOf)}`,
     missing.length > 0 &&
       `The count leaves out ${named(missing.map((source) => source.name))}, which cannot be found now.`,
-    abilities.asks && describeAsking(grant, nameOf),
     hidden.length > 0 && `It cannot see ${named(hidden.map(nameOf))}.`,
     accounts.length > 0 && `It can read your ${joined(accounts.map((account) => ACCOUNT_NAMES[account]))}.`,
     grant.tools && `It may use only ${count(tools.length, 'tool')}.`,

@@ -10,7 +10,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { AccountChoice } from './account-choice.tsx';
 import { AskChoice } from './ask-choice.tsx';
 import type { EditorProps } from './editor-props.ts';
-import { levelOf, LEVELS } from './levels.ts';
+import { levelOf, levelsFor } from './levels.ts';
 import { PlaceChoices } from './place-choices.tsx';
 import { ToolChoice } from './tool-choice.tsx';
 
@@ -53,7 +53,7 @@ function Choices({
     grant,
     edit: (change) => edit(withWhatFollows(change, { transport, grant }, all)),
   };
-  const levels = LEVELS.filter(({ value }) =>
+  const levels = levelsFor(grant).filter(({ value }) =>
     PROFILES[value].scopes.every((scope) => hasScope({ scopes: offered }, scope)),
   );
   return (

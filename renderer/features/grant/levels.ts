@@ -1,4 +1,4 @@
-import { type Grant, type Profile, profileOf } from '../../../server/contract/grant.ts';
+import { asks, type Grant, type Profile, profileOf } from '../../../server/contract/grant.ts';
 
 /** The profiles as the screens offer them. `coding-agent` is "Read and edit" with write folders chosen. */
 export type Level = Exclude<Profile, 'coding-agent'>;
@@ -17,6 +17,16 @@ export const LEVELS: { value: Level; label: string; detail: string }[] = [
 export function levelOf(grant: Grant): Level | null {
   const profile = profileOf(grant);
   return profile === 'coding-agent' ? 'memory-writer' : profile;
+}
+
+/** The levels as they apply to one grant, which may have leave to make some edits without asking. */
+export function levelsFor(grant: Grant): typeof LEVELS {
+  const hasExceptions = grant.inboxOnly && asks(grant) && (grant.ticksTasks || grant.editFolders.length > 0);
+  return LEVELS.map((level) =>
+    hasExceptions && level.value === 'inbox-writer'
+      ? { ...level, detail: 'Edits only what you allowed.' }
+      : level,
+  );
 }
 
 export function levelName(grant: Grant): string {

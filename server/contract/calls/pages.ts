@@ -43,6 +43,8 @@ export interface Abilities {
     | { kind: 'pages'; folders: FolderRule[]; verbs: Verb[] };
   /** Whether a write beyond that waits for the owner. */
   asks: boolean;
+  /** What it may do without asking all the same: update tasks, and create and edit pages in these folders. */
+  unasked: { tasks: boolean; folders: FolderRule[] };
   accounts: Account[];
 }
 

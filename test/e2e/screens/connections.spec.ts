@@ -177,7 +177,9 @@ test('unsaved rights outlive their screen, and the sentence and Preview follow t
   await link(ui, /^ChatGPT/).click();
   await pressOn(button(ui, /^Folders it can read/), 'Enter');
   await pressOn(checkbox(ui, 'Work'), 'Space');
-  await expect(ui.getByText('ChatGPT can read 2 pages in Work, and change nothing.')).toBeVisible();
+  await expect(
+    ui.getByText('ChatGPT can read 2 pages in Work, and change nothing without asking you.'),
+  ).toBeVisible();
   await expectPresentable(ui, 'writes-nowhere');
 
   await app.goTo('home');
@@ -283,6 +285,44 @@ test('a new tool list is saved without the tools that its level has no use for',
   await checkbox(ui, 'Every tool that its rights allow').uncheck();
   await radio(ui, 'Read only').check();
   await save(ui);
+  await radio(ui, 'Read and add to the inbox').check();
+  await save(ui);
+  expect((await chatgpt.call('capture', { content: 'Milk.' })).result.slug).toMatch(/^Inbox/);
+});
+
+test('the inbox level edits nothing once it is chosen again, and says so only then', async ({ open }) => {
+  const app = await open('connections');
+  const { ui, owner } = app;
+  const editFolders = [{ source: 'default', path: 'Work' }];
+  await connect(app, 'ChatGPT', { profile: 'inbox-writer', ticksTasks: true, editFolders });
+  const inboxLevel = radio(ui, 'Read and add to the inbox');
+  await link(ui, /^ChatGPT/).click();
+  await expect(inboxLevel).toHaveAccessibleDescription('Edits only what you allowed.');
+  await expectPresentable(ui, 'inbox-exceptions');
+  await radio(ui, 'Read only').check();
+  await save(ui);
+  await inboxLevel.check();
+  await expect(inboxLevel).toHaveAccessibleDescription('Edits nothing by itself.');
+  await save(ui);
+  expect(await owner.call('connections.list')).toMatchObject([
+    { grant: { ticksTasks: false, editFolders: [] } },
+  ]);
+});
+
+test('write folders do not shut the inbox level out of the inbox, and outlast a look at it', async ({
+  open,
+}) => {
+  const app = await open('connections');
+  const { ui } = app;
+  const chatgpt = await connect(app, 'ChatGPT', {
+    ask: false,
+    writeFolders: [{ source: 'default', path: 'Work' }],
+  });
+  await link(ui, /^ChatGPT/).click();
+  await radio(ui, 'Read and add to the inbox').check();
+  await expect(ui.getByText('and add to Inbox and today’s daily note.')).toBeVisible();
+  await radio(ui, 'Read and edit').check();
+  await expect(button(ui, 'Folders it can change Work')).toBeVisible();
   await radio(ui, 'Read and add to the inbox').check();
   await save(ui);
   expect((await chatgpt.call('capture', { content: 'Milk.' })).result.slug).toMatch(/^Inbox/);

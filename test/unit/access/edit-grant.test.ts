@@ -53,3 +53,12 @@ test('with no sources, the remedy is to add one', () => {
     refusal({ remedy: 'Add a source first.' }),
   );
 });
+
+test.each(['memory-reader', 'inbox-writer'] as const)(
+  '%s takes back the edits that needed no asking',
+  (profile) => {
+    const allowed = edited({ ticksTasks: true, editFolders: [{ source: 'a', path: 'Code' }] });
+    expect(editGrant(allowed, { profile }, KNOWN)).toMatchObject({ ticksTasks: false, editFolders: [] });
+    expect(editGrant(allowed, { profile, ticksTasks: true }, KNOWN).ticksTasks).toBe(true);
+  },
+);

@@ -61,6 +61,24 @@ test.each([
     'App can read 12 pages in Work, and add, edit, move or delete pages there. It asks you before it passes the write limit.',
   ],
   [{ ask: true, ...PROFILES['memory-reader'] }, 'App can read 12 pages in Work, and change nothing.'],
+  [
+    { ask: true, readFolders: inWork('Code') },
+    'App can read 12 pages in Code, and change nothing without asking you.',
+  ],
+  [
+    { ask: true, editFolders: inWork('Code'), writeFolders: inWork('Code') },
+    'App can read 12 pages in Work, and create and edit pages in Code. It asks you before any other change.',
+  ],
+  [
+    {
+      ask: true,
+      ticksTasks: true,
+      editFolders: inWork('HR'),
+      hiddenFolders: inWork('HR'),
+      tools: ['search', 'put_page'],
+    },
+    'App can read 12 pages in Work, and add to Inbox and today’s daily note. It asks you before any other change. It cannot see HR. It may use only 2 tools.',
+  ],
   [{ scopes: [] }, 'App can neither read nor change anything.'],
 ])('the grant %j is put in plain words', (change, words) => {
   const grant = { ...defaultGrant(['work']), ask: false, ...change };

@@ -69,16 +69,27 @@ export function inboxSource(rights: Rights, named?: string): StoredSource {
   );
 }
 
-function whereInstead({ inboxOnly, read, write }: Rights, { id, inboxFolder }: StoredSource): string {
-  const inbox = inboxFolder === '' ? 'with no folder' : `in "${inboxFolder}/"`;
-  if (inboxOnly)
-    return `Use capture with a new title, or a slug ${inbox}. This connection may only add to the inbox and today's daily note.`;
-  const [folders] = [write, read]
-    .map((fence) => fence.find(({ source }) => source === id)?.allow ?? [])
-    .filter((allow) => !allow.includes(''));
-  if (!folders) return 'Choose another slug.';
+/** Whether daily notes are open is told by the day of no real page, so that it says nothing of today's. */
+const ANY_DAY = 0;
+
+/** Names only places where a write would be allowed, and never says why another is not one. */
+function whereInstead(rights: Rights, source: StoredSource): string {
+  const { id, inboxFolder } = source;
+  const isOpen = (folder: string): boolean =>
+    mayWrite(rights, { source: id, path: posix.join(folder, 'any.md') });
+  const limits = [...rights.write, ...rights.read].flatMap((each) => (each.source === id ? each.allow : []));
+  const folders = [...new Set(limits)].filter(isOpen);
   const choices = folders.map((folder) => `"${folder.toLowerCase()}/"`).join(', ');
-  return choices ? `Choose another slug in ${choices}.` : 'Choose another source.';
+  if (rights.inboxOnly && isOpen(inboxFolder)) {
+    const inbox = inboxFolder === '' ? 'with no folder' : `in "${inboxFolder}/"`;
+    return `Use capture with a new title, or a slug ${inbox}. This connection may only add to the inbox and today's daily note.`;
+  }
+  if (folders.includes('')) return 'Choose another slug.';
+  if (choices) return `Choose another slug in ${choices}.`;
+  if (mayWrite(rights, { source: id, path: dailyNotePath(source, ANY_DAY) }, ANY_DAY))
+    return `Use capture with to "daily" and source_id "${id}", which adds to today's daily note.`;
+  const others = rights.sources.length > 1 ? 'Choose another source, or tell' : 'Tell';
+  return `${others} the user that this connection has no place to write here by itself.`;
 }
 
 /** The one answer for a place outside the grant, a hidden folder and the slug of a private page. */

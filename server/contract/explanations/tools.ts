@@ -35,8 +35,9 @@ export const TOOL_EXPLANATIONS: Record<string, { message: string; remedy: string
   },
   permission_denied: {
     message:
-      'The client tried to write outside its folders, over a private page, or beyond adding to the inbox, or it asked for a file with a secret in it.',
-    remedy: 'Nothing was changed. Widen its rights under Connections if it should have them.',
+      'The client tried to write outside its folders, in one that is hidden or never shared, over a private page, or beyond adding to the inbox, or it asked for a file with a secret in it.',
+    remedy:
+      'Nothing was changed. If it should write there, check its rights under Connections. No right opens a folder that is never shared, not even the inbox: untick it, or choose another inbox, under Sources.',
   },
   protected_text: {
     message: 'The write would have disturbed private rows or a masked secret, or lifted a quarantine.',

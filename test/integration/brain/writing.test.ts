@@ -1,5 +1,6 @@
 import { chmod, rename, stat, symlink } from 'node:fs/promises';
 import { describe, expect, test } from 'vitest';
+import { explain } from '../../../server/contract/explain.ts';
 import { startBrain } from '../../support/brain.ts';
 import { folders, rewrite, slugsOf, snapshot } from '../../support/pages.ts';
 import { pdfSaying } from '../../support/pdf.ts';
@@ -355,6 +356,35 @@ test('a client with write folders is told where it may write', async () => {
   expect(await client.refusal('move_page', { slug: 'a', to: 'code/a' })).toMatchObject(denied);
   await client.call('put_page', { slug: 'code/b', content: 'b' });
   expect(await client.refusal('move_page', { slug: 'code/b', to: 'b' })).toMatchObject(denied);
+});
+
+test('a client whose inbox is never shared is told only what can work, as if the inbox lay outside its folders', async () => {
+  const grant = { profile: 'inbox-writer', ask: false } as const;
+  const pages = { 'inbox/a.md': 'a', 'daily/b.md': 'b' };
+  const { client, owner } = await startBrain(pages, { grant });
+  await owner.call('sources.update', { id: 'default', hiddenFolders: ['inbox'] });
+  const refusal = await client.refusal('capture', { content: 'Milk.' });
+  expect(refusal.suggestion).toBe(
+    `Use capture with to "daily" and source_id "default", which adds to today's daily note.`,
+  );
+  await client.call('capture', { content: 'Milk.', to: 'daily', source_id: 'default' });
+  const fenced = await startBrain(pages, { grant: { ...grant, writeFolders: folders('daily') } });
+  expect(await fenced.client.refusal('capture', { content: 'Milk.' })).toEqual(refusal);
+
+  await owner.call('sources.update', { id: 'default', hiddenFolders: ['inbox', 'daily'] });
+  expect(await client.refusal('capture', { content: 'Milk.' })).toMatchObject({
+    suggestion: 'Tell the user that this connection has no place to write here by itself.',
+  });
+  expect(explain(refusal.error).remedy).toContain('never shared');
+});
+
+test('a write folder that is never shared is not offered to the client', async () => {
+  const grant = { profile: 'coding-agent', writeFolders: folders('code', 'docs') } as const;
+  const { client, owner } = await startBrain({ 'a.md': 'a' }, { grant });
+  await owner.call('sources.update', { id: 'default', hiddenFolders: ['code'] });
+  expect(await client.refusal('put_page', { slug: 'code/b', content: 'b' })).toMatchObject({
+    suggestion: 'Choose another slug in "docs/".',
+  });
 });
 
 describe('delete_page', () => {

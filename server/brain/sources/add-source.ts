@@ -72,7 +72,8 @@ export async function addSource(
     const found = await editorSettings(folder, await namesIn(folder, request.create));
     const known = await absent();
     const earlier = await earlierSelf(folder, known);
-    const inherited = await hiddenBefore(folder, earlier ? [earlier] : known);
+    // What was hidden before `earlier` and not by it, the owner has since chosen to share.
+    const inherited = await hiddenBefore(folder, earlier ? known.slice(known.indexOf(earlier)) : known);
     const hidden = [...new Set([...(earlier?.hiddenFolders ?? []), ...inherited, ...hiddenFolders])];
     const { landmarks: _landmarks, ...settings } = {
       ...found,

@@ -9,8 +9,11 @@ import { hasDigest, holdsSameNotes } from './same-notes.ts';
 const REMEMBERED = 50;
 
 export function retire(draft: State, source: StoredSource, landmarks: Landmarks): void {
-  const others = draft.formerSources.filter(({ id, key }) => id !== source.id || key !== source.key);
-  draft.formerSources = [...others, { ...source, landmarks }].slice(-REMEMBERED);
+  const before = draft.formerSources.find(({ id, key }) => id === source.id && key === source.key);
+  const others = draft.formerSources.filter((former) => former !== before);
+  // A source that was added again has no landmarks of its own until it has been read.
+  const kept = landmarks.notes.length === 0 && before ? before.landmarks : landmarks;
+  draft.formerSources = [...others, { ...source, landmarks: kept }].slice(-REMEMBERED);
   draft.sources = draft.sources.filter(({ id }) => id !== source.id);
 }
 

@@ -23,16 +23,29 @@ export function hiddenFromAnyone(state: State, source: string): string[] {
   return [...new Set([...hiddenFromAll(state, source), ...fromSome])].sort();
 }
 
-/** What one party must hide as well after a move, given what it hides in each source. */
-function newlyExposed(hiddenIn: (source: string) => readonly string[], { from, to }: FolderMove): string[] {
-  const hidden = hiddenIn(from.source);
+/** What one party hides in a source. */
+type HiddenIn = (source: string) => readonly string[];
+
+/** The new paths of the hidden folders that moved, alone or inside another. */
+function movedAlong(hiddenIn: HiddenIn, { from, to }: FolderMove): string[] {
   const depth = from.path.split('/').length;
-  const followed = covers(hidden, from.path)
-    ? [to.path]
-    : hidden
-        .filter((folder) => covers([from.path], folder))
-        .map((folder) => [to.path, ...folder.split('/').slice(depth)].join('/'));
+  return hiddenIn(from.source)
+    .filter((folder) => covers([from.path], folder))
+    .map((folder) => [to.path, ...folder.split('/').slice(depth)].join('/'));
+}
+
+/** What one party must hide as well after a move. */
+function newlyExposed(hiddenIn: HiddenIn, move: FolderMove): string[] {
+  const { from, to } = move;
+  const followed = covers(hiddenIn(from.source), from.path) ? [to.path] : movedAlong(hiddenIn, move);
   return followed.filter((folder) => !covers(hiddenIn(to.source), folder));
+}
+
+/** A rule inside another follows too, since the owner may yet take the outer one away. */
+function rulesToAdd(hiddenIn: HiddenIn, move: FolderMove): string[] {
+  const known = new Set(hiddenIn(move.to.source).map(foldPath));
+  const inner = movedAlong(hiddenIn, move).filter((folder) => !known.has(foldPath(folder)));
+  return [...new Set([...newlyExposed(hiddenIn, move), ...inner])];
 }
 
 /**
@@ -42,10 +55,10 @@ function newlyExposed(hiddenIn: (source: string) => readonly string[], { from, t
 export function followMove(draft: State, move: FolderMove): string[] {
   const source = draft.sources.find(({ id }) => id === move.to.source);
   if (!source) return [];
-  const added = newlyExposed((id) => hiddenFromAll(draft, id), move);
+  const added = rulesToAdd((id) => hiddenFromAll(draft, id), move);
   source.hiddenFolders.push(...added);
   for (const grant of grantsIn(draft)) {
-    const paths = newlyExposed((id) => pathsFor(id, grant.hiddenFolders), move);
+    const paths = rulesToAdd((id) => pathsFor(id, grant.hiddenFolders), move);
     grant.hiddenFolders.push(...paths.map((path) => ({ source: source.id, path })));
     added.push(...paths);
   }

@@ -1,6 +1,7 @@
 import { cp, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { retire } from '../../../server/brain/sources/former-sources.ts';
 import { startApp, startBrain } from '../../support/brain.ts';
 import { runCli } from '../../support/cli.ts';
 import { makeDisk, scratchFolder } from '../../support/disk.ts';
@@ -188,4 +189,34 @@ test('sources whose folders have one name are told apart', async () => {
     { name: 'Notes in Home' },
     { name: 'Notes in Work' },
   ]);
+});
+
+test('a source that is added again also hides what a source above it hid meanwhile', async () => {
+  const parent = await makeDisk({ 'Notes/Work/Plan.md': 'Plan', 'Notes/Health/Checkup.md': 'Checkup' });
+  const folder = parent.path('Notes');
+  const { owner, indexed } = await startApp({}, { sources: [{ folder }] });
+  await owner.call('sources.remove', { id: 'default' });
+  await owner.call('sources.add', { folder: parent.folder, hiddenFolders: ['Notes/Health'] });
+  await indexed();
+  await owner.call('sources.remove', { id: 'default' });
+  expect(await owner.call('sources.add', { folder })).toMatchObject({ hiddenFolders: ['Health'] });
+});
+
+test('a source that is removed before it has been read is still known by its earlier files', () => {
+  const source = { id: 'default', key: 'k' };
+  const unread = { identity: null, notes: [], folders: [], hidden: [] };
+  const read = { ...unread, notes: [{ path: 'a.md', digest: 'd' }] };
+  const state = { sources: [source], formerSources: [{ ...source, landmarks: read }] };
+  retire(state, source, unread);
+  expect(state).toEqual({ sources: [], formerSources: [{ ...source, landmarks: read }] });
+});
+
+test.each([
+  ['Life', 'Journal', 'Journal/Health'],
+  ['Life/Health', 'Life/Medical', 'Life/Medical'],
+])('a hidden folder inside another keeps a rule of its own when %s becomes %s', async (from, to, rule) => {
+  const { owner, disk } = await startApp({ ...NOTES, 'Life/Health/Scan.md': 'Scan', 'Life/Trip.md': 'Trip' });
+  await owner.call('sources.update', { id: 'default', hiddenFolders: ['Life/Health', 'Life'] });
+  await rename(disk.path(from), disk.path(to));
+  await expect.poll(async () => (await owner.call('sources.list'))[0].hiddenFolders).toContain(rule);
 });

@@ -7,6 +7,7 @@ import { acceptRedirect } from '../../oauth/clients/refused-redirects.ts';
 import { changeConnection, endConnections, endingAt, whoIs } from '../../oauth/connections.ts';
 import { describeClient, describeConnection } from '../../oauth/describe.ts';
 import { appOfCallback, callbackMeant } from '../../oauth/known-apps.ts';
+import { rememberIfAgent } from '../../oauth/local-agents.ts';
 import { findTarget, type Target } from '../../oauth/lookup.ts';
 import { redirectFault } from '../../oauth/redirect-uri.ts';
 import { rescope } from '../../oauth/rescope.ts';
@@ -55,7 +56,10 @@ export function clientHandlers({ oauth, audit }: Parts): Handlers<typeof clientC
       oauth.requests.forget(client.id);
       await Promise.all([
         endConnections(connections, 'owner', oauth),
-        store.update((draft) => (draft.clients = draft.clients.filter((each) => each.id !== client.id))),
+        store.update((draft) => {
+          rememberIfAgent(draft, client.id);
+          draft.clients = draft.clients.filter((each) => each.id !== client.id);
+        }),
       ]);
     },
 

@@ -119,6 +119,24 @@ test('a call that the agent abandons, or makes once revoked, is recorded', async
   expect(await latest()).toMatchObject([{ clientName: 'Local agent', error: 'connection_revoked' }]);
 });
 
+test('a removed agent stays out, and is let back in with the limits that it had', async () => {
+  const app = await startApp({ 'Health/a.md': 'A', 'Work/b.md': 'B' });
+  const agent = await localAgent(app.home);
+  const [{ id, clientId }] = await app.owner.call('connections.list');
+  const grant = { profile: 'memory-reader', hiddenFolders: [{ source: null, path: 'Health' }] } as const;
+  await app.owner.call('connections.rescope', { id, grant });
+  await app.owner.call('clients.remove', { id: clientId });
+  expect(await app.owner.call('clients.list')).toEqual([]);
+  await app.restart();
+
+  expect(await agent.refusal('list_pages', {})).toMatchObject({ error: 'connection_revoked' });
+  expect(await app.owner.call('connections.list')).toEqual([]);
+  const [listedAgain] = await app.owner.call('clients.list');
+  await app.owner.call('connections.rescope', { id: listedAgain.client_id, grant: {} });
+  expect(await agent.call('whoami')).toMatchObject({ scopes: ['read'] });
+  expect((await agent.call('list_pages')).results).toMatchObject([{ slug: 'Work/b' }]);
+});
+
 test('a call that was under way when the app quit is not sent again', async () => {
   const { agent, github, server } = await agentWithSlowGitHub();
   const refusal = agent.refusal('github_search', { query: 'x' });

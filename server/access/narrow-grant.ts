@@ -1,5 +1,5 @@
 import { type FolderRule, type Grant, hasScope, type Scope, spellFolderRule } from '../contract/grant.ts';
-import { foldPath, isWithin } from './fence.ts';
+import { foldPath, isWithin, liesIn } from './fence.ts';
 
 const EVERYWHERE: FolderRule[] = [{ source: null, path: '' }];
 
@@ -16,6 +16,36 @@ function reaches(rules: FolderRule[], source: string, path: string): boolean {
 function covers(outer: FolderRule[], inner: FolderRule[], sources: string[]): boolean {
   return sources.every((source) =>
     inner.every((rule) => (rule.source ?? source) !== source || reaches(outer, source, rule.path)),
+  );
+}
+
+/** Whether one rule reaches all that another does, whichever sources a grant has or is given later. */
+const includes = (outer: FolderRule, inner: FolderRule): boolean =>
+  (outer.source === null || outer.source === inner.source) && liesIn(outer.path, inner.path);
+
+/** Names each folder once: `Books` stands for `books` and `work:Books` too. */
+export function distinct(rules: FolderRule[]): FolderRule[] {
+  const repeats = (rule: FolderRule, at: number): boolean =>
+    rules.some(
+      (other, otherAt) =>
+        includes(other, rule) && liesIn(rule.path, other.path) && (otherAt < at || !includes(rule, other)),
+    );
+  return rules.filter((rule, at) => !repeats(rule, at));
+}
+
+/** The rules of `before` whose folders `after` does not hide, and that no source keeps from every client. */
+export function noLongerHidden(
+  before: Grant,
+  after: Grant,
+  sources: { id: string; hiddenFolders: string[] }[],
+): FolderRule[] {
+  const neverShared = sources.flatMap(({ id, hiddenFolders }) =>
+    hiddenFolders.map((path) => ({ source: id, path })),
+  );
+  const hidden = [...after.hiddenFolders, ...neverShared];
+  const reached = after.sources.length > 0 ? after.sources : sources.map(({ id }) => id);
+  return before.hiddenFolders.filter(
+    (rule) => !covers(hidden, [rule], rule.source ? [rule.source] : reached),
   );
 }
 
@@ -43,39 +73,43 @@ export function capScopes(grant: Grant, scopes: Scope[]): Grant {
   return { ...grant, scopes: grant.scopes.filter((scope) => hasScope({ scopes }, scope)) };
 }
 
-/** Takes `null` for "no folder is left", which an empty list would turn into "every folder". */
+/**
+ * Takes `null` for "no folder is left", which takes away the sources or the right to write. The grant then keeps
+ * the list that it has, since an empty one would mean every folder once the owner gives those back.
+ */
 function withFolders(grant: Grant, read: FolderRule[] | null, write: FolderRule[] | null): Grant {
   return {
     ...(write ? grant : capScopes(grant, ['read'])),
     sources: read ? grant.sources : [],
-    readFolders: read ?? [],
-    writeFolders: write ?? [],
+    readFolders: read ?? grant.readFolders,
+    writeFolders: write ?? grant.writeFolders,
   };
 }
 
-function commonFolders(one: FolderRule[], other: FolderRule[], sources: string[]): FolderRule[] | null {
-  if (covers(speltOut(other), speltOut(one), sources)) return one;
-  const inside = (inner: FolderRule[], outer: FolderRule[]): FolderRule[] =>
-    sources.flatMap((source) =>
-      speltOut(inner)
-        .filter((rule) => (rule.source ?? source) === source && reaches(speltOut(outer), source, rule.path))
-        .map(({ path }) => ({ source, path })),
+/** Holds for every source, so that a limit outlasts a time in which the grant lacks its source. */
+function commonFolders(one: FolderRule[], other: FolderRule[]): FolderRule[] | null {
+  if (speltOut(one).every((inner) => speltOut(other).some((outer) => includes(outer, inner)))) return one;
+  const inside = (inners: FolderRule[], outers: FolderRule[]): FolderRule[] =>
+    speltOut(inners).flatMap(({ source, path }) =>
+      speltOut(outers).flatMap((outer) => {
+        const rule = { source: source ?? outer.source, path };
+        return includes(outer, rule) ? [rule] : [];
+      }),
     );
-  const common = [...inside(one, other), ...inside(other, one)];
+  const common = distinct([...inside(one, other), ...inside(other, one)]);
   return common.length > 0 ? common : null;
 }
 
 /** What both grants allow. */
 export function intersect(one: Grant, other: Grant): Grant {
   const common = <Name>(mine: Name[], theirs: Name[]): Name[] => mine.filter((each) => theirs.includes(each));
-  const sources = common(one.sources, other.sources);
   // A rule below another one is kept, since the owner may stop hiding the folder above it.
   const hidden = one.hiddenFolders.map(spellFolderRule);
   const alsoHidden = other.hiddenFolders.filter((rule) => !hidden.includes(spellFolderRule(rule)));
   return withFolders(
     {
       ...capScopes(one, other.scopes),
-      sources,
+      sources: common(one.sources, other.sources),
       hiddenFolders: [...one.hiddenFolders, ...alsoHidden],
       inboxOnly: one.inboxOnly || other.inboxOnly,
       tools: one.tools && other.tools ? common(one.tools, other.tools) : (one.tools ?? other.tools),
@@ -84,22 +118,26 @@ export function intersect(one: Grant, other: Grant): Grant {
       ask: one.ask && other.ask,
       ticksTasks: one.ticksTasks && other.ticksTasks,
       editFolders: [one, other].every(({ editFolders }) => editFolders.length > 0)
-        ? (commonFolders(one.editFolders, other.editFolders, sources) ?? [])
+        ? (commonFolders(one.editFolders, other.editFolders) ?? [])
         : [],
     },
-    commonFolders(one.readFolders, other.readFolders, sources),
-    commonFolders(one.writeFolders, other.writeFolders, sources),
+    commonFolders(one.readFolders, other.readFolders),
+    commonFolders(one.writeFolders, other.writeFolders),
   );
 }
 
-/** A grant with no trace of a source, and no more rights in the others than it had. */
+/** A grant with no rule for a source, and no more rights in the others than it had. */
 export function withoutSource(grant: Grant, removed: string): Grant {
   const elsewhere = (rules: FolderRule[]): FolderRule[] => rules.filter(({ source }) => source !== removed);
   const left = (rules: FolderRule[]): FolderRule[] | null =>
     rules.length > 0 && elsewhere(rules).length === 0 ? null : elsewhere(rules);
+  // A rule can name only a source that exists, so a limit with no folder left names a folder that does not.
+  const nowhere = [{ source: null, path: `(removed source ${removed})` }];
   return withFolders(
     {
       ...grant,
+      readFolders: nowhere,
+      writeFolders: nowhere,
       sources: grant.sources.filter((source) => source !== removed),
       hiddenFolders: elsewhere(grant.hiddenFolders),
       editFolders: elsewhere(grant.editFolders),

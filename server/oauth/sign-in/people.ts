@@ -56,7 +56,10 @@ export function grantFor({ profile }: Pick<StoredPerson, 'profile'>, client: Sto
 /** A live connection's grant once its person's profile has changed from `before` to `after`. */
 function followProfile(grant: Grant, before: Grant, after: Grant): Grant {
   if (!widens(before, after)) return widens(after, before) ? intersect(grant, after) : grant;
-  return grant.scopes.length === 0 ? after : { ...grant, scopes: after.scopes, inboxOnly: after.inboxOnly };
+  if (grant.scopes.length > 0) return { ...grant, scopes: after.scopes, inboxOnly: after.inboxOnly };
+  // Limits that the owner set for this connection outlast a time with no profile.
+  const { readFolders, writeFolders, hiddenFolders, tools } = grant;
+  return intersect(after, { ...after, readFolders, writeFolders, hiddenFolders, tools });
 }
 
 /** Lists a person or changes their profile, which acts on their connections at once. */

@@ -262,6 +262,20 @@ test('another person has whoami alone until the owner shares more, never gets ac
   expect((await callTool(app, tokens.access_token)).status).toBe(401);
 });
 
+test("a connection's folder limit outlasts a time in which its person has no profile", async () => {
+  const { app, signedIn } = await start();
+  await app.owner.call('people.put', ANN);
+  const { whoami } = await signedIn();
+  const [{ id }] = await app.owner.call('connections.list');
+  await app.owner.call('connections.rescope', {
+    id,
+    grant: { readFolders: [{ source: null, path: 'Work' }] },
+  });
+  await app.owner.call('people.put', { ...ANN, profile: null });
+  await app.owner.call('people.put', ANN);
+  expect(await whoami()).toMatchObject({ sources: ['default'], read_folders: ['Work'] });
+});
+
 test("a provider's failure is recorded as fixed facts, never in its own words, and the client is told", async () => {
   const { app, idp, leave, expectFailure } = await start();
   idp.tokenAnswer = { status: 400, body: { error: 'invalid_grant', error_description: 'PROVIDER TEXT' } };

@@ -105,3 +105,24 @@ test('an intersection keeps a hidden folder that lies inside another', () => {
   const hiding = (...hiddenFolders) => ({ ...defaultGrant(['a']), hiddenFolders });
   expect(intersect(hiding(outer), hiding(outer, inner)).hiddenFolders).toEqual([outer, inner]);
 });
+
+test('a folder limit never becomes every folder, whatever sources and scopes are given back', () => {
+  const reopened = (grant: Grant) => rightsOf({ ...grant, sources: ['a', 'b'], scopes: ['read', 'write'] });
+  fc.assert(
+    fc.property(grants, grants, (one, other) => {
+      const either = [...reopened(one), ...reopened(other)];
+      expect(either).toEqual(expect.arrayContaining(reopened(intersect(one, other))));
+      const inB = reopened(withoutSource(one, 'a')).filter((right) => right.includes(' b:'));
+      expect(reopened(one)).toEqual(expect.arrayContaining(inB));
+    }),
+    SEEDED,
+  );
+});
+
+test('an intersection names no folder twice', () => {
+  const reading = (...paths: string[]) => ({
+    ...defaultGrant(['a']),
+    readFolders: paths.map((path) => ({ source: null, path })),
+  });
+  expect(intersect(reading('Books', 'Movies'), reading('books'))).toEqual(reading('Books'));
+});

@@ -12,17 +12,12 @@ import { faultInName } from '../changes/plan/page-path.ts';
 import { isOffLimits } from '../formats/off-limits.ts';
 import { foldersAbove, nameOf, pathIn } from '../paths.ts';
 import { realFolder } from './chosen-folder.ts';
+import { countsFromSource, realPlaces } from './named-folder.ts';
 import { toMomentFormat } from '../editor-config.ts';
 import { namesEachDay } from './daily-format.ts';
 
 const refused = (message: string, remedy: string): AppError =>
   new AppError('invalid_params', message, remedy);
-
-/** `/Inbox` is how Obsidian names a folder of the vault, but `/home/ann/Inbox` is a place on this computer. */
-function countsFromSource(root: string, path: string): boolean {
-  const first = /^[\\/]+([^\\/]*)/.exec(path)?.[1];
-  return first !== undefined && (existsSync(join(root, first)) || !existsSync(`/${first}`));
-}
 
 /** A folder of the source at `root`, typed from its top or in full, in quotes or with `~`. */
 async function folderIn(root: string, typed: string): Promise<string> {
@@ -34,8 +29,18 @@ async function folderIn(root: string, typed: string): Promise<string> {
   throw refused(`${path} is outside this source, which is ${root}.`, 'Name a folder inside it.');
 }
 
-export function hiddenFoldersIn(root: string, typed: string[]): Promise<string[]> {
-  return Promise.all(typed.map((each) => folderIn(root, each)));
+/** Pages are known by their real paths, so hiding a symbolic link has to hide the folder that it leads to. */
+async function hiddenBy(root: string, typed: string): Promise<string[]> {
+  const path = await folderIn(root, typed);
+  return (await realPlaces(root, path)).map((place) => {
+    const real = parseInput(FolderPath, pathBelow(root, place) ?? path);
+    return foldPath(real) === foldPath(path) ? path : real;
+  });
+}
+
+export async function hiddenFoldersIn(root: string, typed: string[]): Promise<string[]> {
+  const folders = await Promise.all(typed.map((each) => hiddenBy(root, each)));
+  return [...new Set(folders.flat())];
 }
 
 /** A pattern that works is never changed. */

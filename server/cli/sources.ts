@@ -1,29 +1,37 @@
 import type { Command } from 'commander';
+import { AppError } from '../contract/errors.ts';
 import { typedPath, unquoted } from '../platform/typed-path.ts';
 import { type Common, onRun, repeated, subcommand } from './command.ts';
 import { withOwner } from './connect.ts';
 import { print, table, tell } from './output.ts';
-import { belowRoot, mayHold, noSuchFolder } from './typed-folder.ts';
+import { belowRoot, mayHold, noSuchFolder, withDotsResolved } from './typed-folder.ts';
 import type { OwnerClient } from '../contract/owner-client.ts';
 
 async function hiddenFolder(folder: string, typed: string): Promise<string> {
-  const path = (await belowRoot(folder, typed)) ?? unquoted(typed);
+  const named = await withDotsResolved([folder], typed);
+  const path = (await belowRoot(folder, named)) ?? named;
+  if (/^[\\/]*$/.test(path))
+    throw new AppError(
+      'usage',
+      `--hide-folder "${typed}" would hide the whole source from every app.`,
+      'Name a folder inside it.',
+    );
   if (!(await mayHold(folder, path))) tell(noSuchFolder(typed));
-  return typed;
+  // The server takes off quotes itself, unless they are part of a folder's name.
+  return named === unquoted(typed) ? typed : named;
 }
 
 async function add(options: Common & { hideFolder?: string[] }, id: string, typed: string): Promise<void> {
   const folder = typedPath(typed);
   const hiddenFolders = await Promise.all(
-    (options.hideFolder ?? []).map((each) => hiddenFolder(folder, each)),
+    (options.hideFolder ?? []).filter(unquoted).map((each) => hiddenFolder(folder, each)),
   );
   const source = await withOwner(options, (owner) =>
     owner.call('sources.add', { id, folder, hiddenFolders }),
   );
-  if (source.restored) {
-    const hidden = source.hiddenFolders.join(', ') || 'none';
-    tell(`These notes were a source before, and have their settings back. Never shared: ${hidden}.`);
-  }
+  if (source.restored) tell('These notes were a source before, and have their settings back.');
+  const hidden = source.hiddenFolders.map((path) => path || 'every folder').join(', ');
+  if (hidden || source.restored) tell(`Never shared: ${hidden || 'none'}.`);
   print(
     options,
     source,
@@ -93,7 +101,9 @@ async function released(options: Common): Promise<void> {
 
 async function pathIn(owner: OwnerClient, id: string, typed: string): Promise<string> {
   const folder = (await owner.call('sources.list')).find((source) => source.id === id)?.folder;
-  return (folder && (await belowRoot(folder, typed))) ?? unquoted(typed);
+  if (!folder) return typed;
+  const named = await withDotsResolved([folder], typed);
+  return (await belowRoot(folder, named)) ?? named;
 }
 
 async function release(options: Common, id: string, typed: string): Promise<void> {

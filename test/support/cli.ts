@@ -10,10 +10,14 @@ export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 interface Options {
   env?: NodeJS.ProcessEnv;
   input?: string;
+  cwd?: string;
 }
 
-export function spawnCli(home: string, words: string[], { env }: Options = {}) {
-  const child = spawn(process.execPath, [CLI, ...words, '--home', home], { env: { ...process.env, ...env } });
+export function spawnCli(home: string, words: string[], { env, cwd }: Options = {}) {
+  const child = spawn(process.execPath, [CLI, ...words, '--home', home], {
+    env: { ...process.env, ...env },
+    cwd,
+  });
   const exited = once(child, 'close').then(([code]) => code);
   onTestFinished(async () => {
     child.kill();

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { onRun, subcommand, wholeNumber } from '../command.ts';
 import { type Target, withListening, withRunning } from '../connect.ts';
 import { confirm, fields, print, table, tell, when } from '../output.ts';
-import { grantEditOf } from './grant-edit.ts';
+import { grantEditOf, tellOfUnhidden } from './grant-edit.ts';
 import { grantFields, type GrantFlags, withGrantFlags } from './grant-flags.ts';
 
 async function open(options: Target): Promise<void> {
@@ -33,6 +33,7 @@ async function approve(
     const edit = await grantEditOf(options, owner, [proposed.grant]);
     const request = await owner.call('consent.select', { code, grant: edit });
     const { clientName, redirectHost, alreadyConnected, warning, returning, grant } = request;
+    tellOfUnhidden(proposed.grant, grant, await owner.call('sources.list'));
     tell(
       fields({
         Client: clientName,

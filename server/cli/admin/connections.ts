@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
+import { editGrant } from '../../access/edit-grant.ts';
+import { widens } from '../../access/narrow-grant.ts';
 import type { Connection } from '../../contract/calls/clients.ts';
 import { AppError } from '../../contract/errors.ts';
-import { profileOf, readsMailAndWrites } from '../../contract/grant.ts';
+import { type Grant, profileOf, readsMailAndWrites } from '../../contract/grant.ts';
 import { onRun, subcommand, wholeNumber } from '../command.ts';
 import { type Target, withOwner } from '../connect.ts';
 import { fields, print, table, tell, when } from '../output.ts';
-import { grantEditOf } from './grant-edit.ts';
+import { grantEditOf, knownTo, tellOfUnhidden } from './grant-edit.ts';
 import { grantFields, type GrantFlags, MAIL_AND_WRITE, withGrantFlags } from './grant-flags.ts';
 
 export function connectionTable(connections: Connection[], writesPaused: string[] = []): string {
@@ -28,10 +30,35 @@ async function list(options: Target): Promise<void> {
   print(options, connections, () => connectionTable(connections, paused));
 }
 
+const shellWord = (word: string): string =>
+  /^[\w:/.-]+$/.test(word) ? word : /["$`!]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
+
+/** Options as they are typed: `{ readFolder: ['A'], ask: false }` is `--read-folder A --no-ask`. */
+function typedFlags(options: object): string[] {
+  return Object.entries(options).flatMap(([key, value]) => {
+    const name = key.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    if (typeof value === 'boolean') return value ? `--${name}` : `--no-${name}`;
+    const values: string[] = [value].flat();
+    return (values.length > 0 ? values : ['']).map((each) => `--${name} ${shellWord(each)}`);
+  });
+}
+
+/** The command also gives back the sources or the right to write, if no folder was left for them. */
+function tellOfHeldBack({ id, grant }: Connection, wanted: Grant, options: Target & GrantFlags): void {
+  if (!widens(grant, wanted)) return;
+  const flags = { ...options };
+  if (grant.sources.length < wanted.sources.length) flags.source = wanted.sources;
+  if (grant.scopes.length < wanted.scopes.length && !flags.profile) flags.scopes = wanted.scopes;
+  tell(
+    `${id} got less than these flags say: by its client's id it keeps only what it also had before. To give it the rest, run:\n  brainstem mcp admin rescope ${id} ${typedFlags(flags).join(' ')}`,
+  );
+}
+
 async function rescope(options: Target & GrantFlags, id: string): Promise<void> {
   const result = await withOwner(options, async (owner) => {
     const { client, connections } = await owner.call('clients.get', { id });
-    const holders = [...(id === client.client_id ? [client] : []), ...connections];
+    const isClient = id === client.client_id;
+    const holders = [...(isClient ? [client] : []), ...connections];
     const grant = await grantEditOf(
       options,
       owner,
@@ -44,7 +71,17 @@ async function rescope(options: Target & GrantFlags, id: string): Promise<void> 
         'Add a flag such as --profile or --read-folder.',
       );
     }
-    return owner.call('connections.rescope', { id, grant });
+    const { sources, known } = await knownTo(owner);
+    const rescoped = await owner.call('connections.rescope', { id, grant });
+    if (isClient)
+      tellOfUnhidden(client.grant, editGrant(client.grant, grant, known), sources, ' for new connections');
+    for (const after of rescoped.connections) {
+      const before = connections.find((each) => each.id === after.id);
+      if (!before) continue;
+      tellOfUnhidden(before.grant, after.grant, sources, isClient ? ` for ${after.id}` : '');
+      if (isClient) tellOfHeldBack(after, editGrant(before.grant, grant, known), options);
+    }
+    return rescoped;
   });
   if (result.connections.some(({ grant }) => readsMailAndWrites(grant))) tell(MAIL_AND_WRITE);
   const hint = result.widened ? ' Refresh the tools in the client to see any new ones.' : '';

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { distinct } from '../../access/narrow-grant.ts';
 import {
   type Account,
   asks,
@@ -60,7 +61,10 @@ export function withGrantFlags(command: Command): Command {
     );
 }
 
-const spell = (rules: FolderRule[]): string => rules.map(spellFolderRule).join(', ');
+export const spellRules = (rules: FolderRule[]): string =>
+  distinct(rules)
+    .map((rule) => spellFolderRule(rule) || 'every folder')
+    .join(', ');
 
 export const MAIL_AND_WRITE =
   'It would both read your mail and write to your pages, so a mail from a stranger could steer what it writes.';
@@ -70,14 +74,14 @@ export function grantFields(grant: Grant): Record<string, string | undefined> {
   return {
     Profile: profileOf(grant) ?? 'none',
     Sources: grant.sources.join(', ') || 'none',
-    'Reads only': spell(grant.readFolders),
-    'Writes only': spell(grant.writeFolders),
+    'Reads only': spellRules(grant.readFolders),
+    'Writes only': spellRules(grant.writeFolders),
     'Beyond that': asks(grant) ? 'asks you' : undefined,
     'Without asking': asks(grant)
-      ? [grant.ticksTasks && 'tasks', spell(grant.editFolders)].filter(Boolean).join(', ')
+      ? [grant.ticksTasks && 'tasks', spellRules(grant.editFolders)].filter(Boolean).join(', ')
       : undefined,
-    Hidden: spell(grant.hiddenFolders),
-    Tools: grant.tools?.join(', '),
+    Hidden: spellRules(grant.hiddenFolders),
+    Tools: grant.tools ? grant.tools.join(', ') || 'none' : undefined,
     Accounts: grant.accounts.join(', '),
     'Active content': grant.activeContent ? 'allowed' : undefined,
     Warning: readsMailAndWrites(grant) ? MAIL_AND_WRITE : undefined,

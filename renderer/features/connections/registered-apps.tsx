@@ -55,7 +55,7 @@ function RegisteredApp({ client }: { client: Client }): ReactNode {
           action={() => act('clients.remove', { id })}
         >
           {local
-            ? 'Its rights are forgotten, and it connects as a new app the next time it starts. To keep it out, revoke its connection instead.'
+            ? 'Its next call is refused, and lists it here again as revoked. If you let it back in, it has the rights that it had.'
             : 'Its connections end at once, and it must register again before it can reconnect. If it does, it starts from the narrowest rights that it had.'}
         </ConfirmButton>
       </div>

@@ -131,8 +131,8 @@ export function withoutSource(grant: Grant, removed: string): Grant {
   const elsewhere = (rules: FolderRule[]): FolderRule[] => rules.filter(({ source }) => source !== removed);
   const left = (rules: FolderRule[]): FolderRule[] | null =>
     rules.length > 0 && elsewhere(rules).length === 0 ? null : elsewhere(rules);
-  // A rule can name only a source that exists, so a limit with no folder left names a folder that does not.
-  const nowhere = [{ source: null, path: `(removed source ${removed})` }];
+  // A rule can name only a source that exists, so a limit with no folder left names a dot-folder, which holds no page.
+  const nowhere = [{ source: null, path: `.removed source ${removed}` }];
   return withFolders(
     {
       ...grant,

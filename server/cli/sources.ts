@@ -101,9 +101,7 @@ async function released(options: Common): Promise<void> {
 
 async function pathIn(owner: OwnerClient, id: string, typed: string): Promise<string> {
   const folder = (await owner.call('sources.list')).find((source) => source.id === id)?.folder;
-  if (!folder) return typed;
-  const named = await withDotsResolved([folder], typed);
-  return (await belowRoot(folder, named)) ?? named;
+  return (folder && (await belowRoot(folder, typed))) ?? unquoted(typed);
 }
 
 async function release(options: Common, id: string, typed: string): Promise<void> {

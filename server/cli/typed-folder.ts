@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { foldPath } from '../access/fence.ts';
@@ -30,7 +31,12 @@ export async function withDotsResolved(roots: string[], typed: string): Promise<
         NAME_IT,
       );
   }
-  return full;
+  if (existsSync(full)) return full;
+  throw new AppError(
+    'invalid_params',
+    `"${path}" counts from the working directory, and there is no ${full}.`,
+    NAME_IT,
+  );
 }
 
 /** Whether `root` has this folder, in any letter case. One that cannot be read, as on another computer, may. */

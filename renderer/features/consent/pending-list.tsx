@@ -17,7 +17,13 @@ interface Props {
   onAccepted: () => void;
 }
 
-function PendingRow({ request, onAccepted }: Props & { request: PendingRequest }): ReactNode {
+interface RowProps extends Props {
+  request: PendingRequest;
+  /** No other request of this name waits, so any unfinished choices were made for this one. */
+  isAlone: boolean;
+}
+
+function PendingRow({ request, isAlone, onAccepted }: RowProps): ReactNode {
   const { id, clientName, createdAt, waitingFor } = request;
   const asked = `Asked ${ago(createdAt, useNow())}`;
   const held = waitingFor === 'registration_closed';
@@ -25,7 +31,7 @@ function PendingRow({ request, onAccepted }: Props & { request: PendingRequest }
 
   async function deny(): Promise<void> {
     await act('consent.deny', { id });
-    for (const draft of drafts) storeDraft(draft, undefined);
+    for (const draft of isAlone ? drafts : []) storeDraft(draft, undefined);
   }
 
   return (
@@ -54,7 +60,14 @@ export function PendingList({ onAccepted }: Props): ReactNode {
               .toSorted((a, b) => b.createdAt - a.createdAt)
               .slice(0, MOST_LISTED)
               .map((request) => (
-                <PendingRow key={request.id} request={request} onAccepted={onAccepted} />
+                <PendingRow
+                  key={request.id}
+                  request={request}
+                  isAlone={
+                    requests.filter(({ clientName }) => clientName === request.clientName).length === 1
+                  }
+                  onAccepted={onAccepted}
+                />
               ))}
             {requests.length > MOST_LISTED && (
               <p className="muted small">And {(requests.length - MOST_LISTED).toLocaleString()} more.</p>

@@ -6,8 +6,6 @@ export interface GrantDraft {
   edits: Partial<Grant>;
   /** What was hidden at the last edit. */
   hiddenThen: FolderRule[];
-  /** The write folders from before the inbox level was chosen. They come back with any other level. */
-  setAside?: FolderRule[] | undefined;
 }
 
 /** Only what was edited is sent, and a folder that Brainstem hid meanwhile, after a rename, stays hidden. */
@@ -21,18 +19,7 @@ export function editsOf(draft: GrantDraft | undefined, saved: Grant): Partial<Gr
 }
 
 export function withChange(draft: GrantDraft | undefined, saved: Grant, change: Partial<Grant>): GrantDraft {
-  const edits = { ...editsOf(draft, saved), ...change };
-  const next = { edits, hiddenThen: saved.hiddenFolders };
-  const setAside = draft?.setAside;
-  // Write folders could shut the inbox level out of the inbox.
-  if (change.inboxOnly)
-    return {
-      ...next,
-      edits: { ...edits, writeFolders: [] },
-      setAside: setAside ?? edits.writeFolders ?? saved.writeFolders,
-    };
-  if (change.inboxOnly === false && setAside) return { ...next, edits: { ...edits, writeFolders: setAside } };
-  return { ...next, setAside };
+  return { edits: { ...editsOf(draft, saved), ...change }, hiddenThen: saved.hiddenFolders };
 }
 
 /**

@@ -78,7 +78,7 @@ function whereInstead(rights: Rights, source: StoredSource): string {
   const isOpen = (folder: string): boolean =>
     mayWrite(rights, { source: id, path: posix.join(folder, 'any.md') });
   const limits = [...rights.write, ...rights.read].flatMap((each) => (each.source === id ? each.allow : []));
-  const folders = [...new Set(limits)].filter(isOpen);
+  const folders = [...new Set(limits)].filter((folder) => !folder.startsWith('.') && isOpen(folder));
   const choices = folders.map((folder) => `"${folder.toLowerCase()}/"`).join(', ');
   if (rights.inboxOnly && isOpen(inboxFolder)) {
     const inbox = inboxFolder === '' ? 'with no folder' : `in "${inboxFolder}/"`;

@@ -309,21 +309,17 @@ test('the inbox level edits nothing once it is chosen again, and says so only th
   ]);
 });
 
-test('write folders do not shut the inbox level out of the inbox, and outlast a look at it', async ({
-  open,
-}) => {
+test('a change of level keeps the write folders, and brings the editing tools', async ({ open }) => {
   const app = await open('connections');
-  const { ui } = app;
-  const chatgpt = await connect(app, 'ChatGPT', {
-    ask: false,
-    writeFolders: [{ source: 'default', path: 'Work' }],
-  });
+  const { ui, owner } = app;
+  const writeFolders = [{ source: 'default', path: 'Work' }];
+  await connect(app, 'ChatGPT', { ask: false, writeFolders, tools: ['search', 'capture'] });
   await link(ui, /^ChatGPT/).click();
-  await radio(ui, 'Read and add to the inbox').check();
-  await expect(ui.getByText('and add to Inbox and today’s daily note.')).toBeVisible();
-  await radio(ui, 'Read and edit').check();
-  await expect(button(ui, 'Folders it can change Work')).toBeVisible();
-  await radio(ui, 'Read and add to the inbox').check();
-  await save(ui);
-  expect((await chatgpt.call('capture', { content: 'Milk.' })).result.slug).toMatch(/^Inbox/);
+  for (const level of ['Read and add to the inbox', 'Read and edit']) {
+    await radio(ui, level).check();
+    await save(ui);
+  }
+  expect(await owner.call('connections.list')).toMatchObject([
+    { grant: { writeFolders, tools: expect.arrayContaining(['move_page']) } },
+  ]);
 });

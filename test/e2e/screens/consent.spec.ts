@@ -274,6 +274,23 @@ test('denying a request from the list discards the choices that were made for it
   await expect(radio(ui, 'Read and edit')).toBeChecked();
 });
 
+test('denying one of an app’s two requests keeps the choices for the other', async ({ open }) => {
+  const app = await open('home');
+  const { ui } = app;
+  const client = await registerClient(app);
+  await beginAuthorization(app, client);
+  const { code } = await beginAuthorization(app, client);
+  await textbox(ui, 'Six-digit code').fill(code);
+  await radio(ui, 'Read only').check();
+  await ui.keyboard.press('Escape');
+  await link(ui, /^Waiting approval/).click();
+  await expect(button(ui, 'Deny ChatGPT')).toHaveCount(2);
+  await button(ui, 'Deny ChatGPT').last().click();
+  await expect(button(ui, 'Deny ChatGPT')).toHaveCount(1);
+  await textbox(ui, 'Six-digit code').fill(code);
+  await expect(radio(ui, 'Read only')).toBeChecked();
+});
+
 test('unfinished choices give a later request no scope that it does not ask for', async ({ open }) => {
   const app = await open('home');
   const { ui, owner } = app;

@@ -44,12 +44,12 @@ test('a folder outside the sources is refused, however it is typed', async () =>
     });
 });
 
-test('a release or its withdrawal of "." is refused outside the source', async () => {
-  const { home } = await start();
-  for (const command of ['release', 'withhold'])
-    expect((await runCli(home, ['sources', command, 'default', '.'], { cwd: home })).stderr).toContain(
-      'is outside',
-    );
+test('a folder that starts with dots must exist', async () => {
+  const { rescope, folder } = await start();
+  expect(await rescope(['--hide-folder', './Health'], join(folder, 'Work'))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('there is no'),
+  });
 });
 
 test('a rule for every folder gets its line', async () => {

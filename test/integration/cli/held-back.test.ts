@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { startApp } from '../../support/brain.ts';
 import { adminWords, runCli } from '../../support/cli.ts';
+import { makeDisk } from '../../support/disk.ts';
+import { connectMcp } from '../../support/mcp-client.ts';
 import { callTool, signIn } from '../../support/oauth.ts';
 
 const NOTES = { 'Books/a.md': 'A', 'Movies/b.md': 'B', 'Health/c.md': 'C' };
@@ -65,4 +67,24 @@ test('an app that returns with no folder in common is still limited once it is g
   await app.owner.call('connections.revoke', { id: clientId });
   const { token } = await signIn(app, { client, grant: { sources: ['default'] } });
   expect((await callTool(app, token, 'list_pages')).result.results).toMatchObject([{ slug: 'Books/a' }]);
+});
+
+test('a limit whose source was removed is no place to write', async () => {
+  const app = await startApp(NOTES);
+  await app.owner.call('sources.add', { id: 'work', folder: (await makeDisk({ 'HR/a.md': 'A' })).folder });
+  const client = await app.connect({
+    profile: 'memory-writer',
+    writeFolders: [{ source: 'work', path: 'HR' }],
+  });
+  await app.owner.call('sources.remove', { id: 'work' });
+  await app.owner.call('connections.rescope', {
+    id: client.connectionId,
+    grant: { profile: 'memory-writer' },
+  });
+  const again = await connectMcp(`${app.server.localUrl}/mcp`, client.token);
+  const [limit] = (await again.call('whoami')).write_folders;
+  expect((await again.refusal('put_page', { slug: 'a', content: 'A' })).suggestion).toContain(
+    'no place to write',
+  );
+  await again.refusal('put_page', { slug: `${limit}/a`, content: 'A' });
 });

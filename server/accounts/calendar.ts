@@ -8,6 +8,10 @@ const EVENTS = ['calendar', 'v3', 'calendars', 'primary', 'events'];
 const PAGE_SIZE = 250;
 const MAX_PAGES = 10;
 const MAX_ATTENDEES = 30;
+const HTML_TAG = /<\/[a-z]+>|<br\s*\/?>/i;
+/** Invitations put a link or a mail address in angle brackets, also beside real tags. */
+const BEFORE_ADDRESS = /<(?=https?:|tel:|[^\s<>@]+@)/g;
+const NO_DETAILS = { attendees: undefined, more_attendees: undefined, description: undefined };
 
 interface Person {
   email?: string;
@@ -24,6 +28,7 @@ interface Event {
   description?: string;
   location?: string;
   hangoutLink?: string;
+  conferenceData?: { entryPoints?: { entryPointType?: string; uri?: string }[] };
   recurringEventId?: string;
   start?: { date?: string; dateTime?: string };
   end?: { date?: string; dateTime?: string };
@@ -67,8 +72,16 @@ function timesOf({ start, end }: Event, parse: Parse): object {
   return { start: from, end: to };
 }
 
+/** A description is HTML or plain text, and in both its line breaks count. */
+async function asText(description: string, decode: Decode): Promise<string> {
+  if (!HTML_TAG.test(description)) return description;
+  const html = description.replaceAll(BEFORE_ADDRESS, '&lt;').replaceAll('\n', '<br>');
+  return (await decode((calls) => calls.htmlAsText(html))) ?? UNREADABLE;
+}
+
 async function compact(event: Event, parse: Parse, decode: Decode): Promise<object> {
   const { description = '', attendees = [] } = event;
+  const video = event.conferenceData?.entryPoints?.find(({ entryPointType }) => entryPointType === 'video');
   return {
     title: clip(event.summary, 300) ?? '(no title)',
     type: event.eventType === 'default' ? undefined : event.eventType,
@@ -77,17 +90,11 @@ async function compact(event: Event, parse: Parse, decode: Decode): Promise<obje
     tentative: event.status === 'tentative' || undefined,
     my_response: attendees.find(({ self }) => self)?.responseStatus,
     location: clip(event.location, 300),
-    meeting_link: event.hangoutLink,
+    meeting_link: event.hangoutLink ?? video?.uri,
     organizer: event.organizer && spell(event.organizer),
     attendees: event.attendees?.slice(0, MAX_ATTENDEES).map(spell),
     more_attendees: attendees.length > MAX_ATTENDEES ? attendees.length - MAX_ATTENDEES : undefined,
-    // A description is HTML or plain text, and in both its line breaks count.
-    description: clip(
-      /<\/[a-z]+>|<br\b/i.test(description)
-        ? ((await decode((calls) => calls.htmlAsText(description.replaceAll('\n', '<br>')))) ?? UNREADABLE)
-        : description,
-      2000,
-    ),
+    description: clip(await asText(description, decode), 2000),
   };
 }
 
@@ -132,13 +139,16 @@ export async function listEvents(
     pageToken = body.nextPageToken;
   }
 
-  const results = fitting(await Promise.all(events.map((event) => compact(event, parse, decode))));
-  const cutShort = pageToken !== undefined || results.length < events.length;
+  const detailed = await Promise.all(events.map((event) => compact(event, parse, decode)));
+  const fits = fitting(detailed).length === events.length;
+  const results = fits ? detailed : fitting(detailed.map((event) => ({ ...event, ...NO_DETAILS })));
   return {
     time_zone: zone,
     start_date: from.toISODate(),
     end_date: to.toISODate(),
     results,
-    cut_short: cutShort,
+    details_left_out: !fits || undefined,
+    events_left_out: pageToken !== undefined || results.length < events.length || undefined,
+    cut_short: pageToken !== undefined || !fits,
   };
 }

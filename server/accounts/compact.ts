@@ -1,10 +1,11 @@
-import { fitting as fittingIn } from '../brain/answer-size.ts';
+import { shrunk } from '../brain/answer-size.ts';
 import { LIMITS } from '../contract/limits.ts';
+import { framedBytes } from './frame.ts';
 
-/** Leaves room for the fields around a list, and for its frame, in which JSON is escaped once more. */
-const LIST_BYTES = LIMITS.answerBytes * 0.7;
+/** Leaves room for the frame, and for counts and offsets. */
+const LISTING_BYTES = LIMITS.answerBytes - 2000;
 
-/** What an account tool finds. `cut_short` says that there is more than this. */
+/** What an account tool finds. `cut_short` says that there are more results than these. */
 export interface Listing {
   results: object[];
   cut_short: boolean;
@@ -20,7 +21,16 @@ export function clip(text: string | null | undefined, chars: number): string | u
     : `${trimmed.slice(0, chars).toWellFormed()} [cut short: ${trimmed.length - chars} more characters]`;
 }
 
-/** The first items that fit in one answer; always at least one. */
-export function fitting<Item>(items: Item[], bytes = LIST_BYTES): Item[] {
-  return fittingIn(items, bytes);
+/** The first items that fit in one answer with what stands beside them; always at least one. */
+export function fitting<Item>(items: Item[], beside: object = {}): Item[] {
+  let room = LISTING_BYTES - framedBytes(beside);
+  const over = items.findIndex((item) => (room -= framedBytes(item)) < 0);
+  return over < 0 ? items : items.slice(0, Math.max(over, 1));
+}
+
+/** Every row of a page, with long texts cut where all would not fit. The next page starts after the last. */
+export function squeezed(rows: object[]): object[] {
+  if (framedBytes(rows) <= LISTING_BYTES) return rows;
+  // Half of the room is left for escapes.
+  return rows.map((row) => shrunk(row, LISTING_BYTES / rows.length / 2) as object);
 }

@@ -1,4 +1,4 @@
-import { clip, fitting, type Listing } from './compact.ts';
+import { clip, fitting, type Listing, squeezed } from './compact.ts';
 import type { Get } from './get.ts';
 
 const PAGE_SIZE = 100;
@@ -14,6 +14,8 @@ interface Issue {
   number: number;
   title: string;
   state: string;
+  state_reason?: string | null;
+  comments?: number;
   body?: string | null;
   user: User;
   labels: (string | { name?: string })[];
@@ -25,6 +27,7 @@ interface Issue {
 
 interface PullRequest extends Issue {
   draft?: boolean;
+  review_comments?: number;
   merged: boolean;
   mergeable: boolean | null;
   head: { label: string; sha: string };
@@ -51,12 +54,22 @@ interface Review extends Comment {
 const loginOf = (user: User): string => user?.login ?? 'ghost';
 const hasNextPage = (headers: Headers): boolean => headers.get('link')?.includes('rel="next"') ?? false;
 
-async function readAll<Item>(get: Get, path: string[]): Promise<{ items: Item[]; more: boolean }> {
+interface Pages<Item> {
+  items: Item[];
+  /** How many come before the first that was read. */
+  skipped: number;
+  more: boolean;
+}
+
+/** A list comes oldest first. Where its `total` is known and too large, the last pages are read. */
+async function readAll<Item>(get: Get, path: string[], total = 0): Promise<Pages<Item>> {
   const items: Item[] = [];
-  for (let page = 1; ; page++) {
+  const lastPage = Math.max(MAX_PAGES, Math.ceil(total / PAGE_SIZE));
+  const skipped = (lastPage - MAX_PAGES) * PAGE_SIZE;
+  for (let page = lastPage - MAX_PAGES + 1; ; page++) {
     const { body, headers } = await get<Item[]>(path, { per_page: PAGE_SIZE, page });
     items.push(...body);
-    if (!hasNextPage(headers) || page === MAX_PAGES) return { items, more: hasNextPage(headers) };
+    if (!hasNextPage(headers) || page === lastPage) return { items, skipped, more: hasNextPage(headers) };
   }
 }
 
@@ -65,6 +78,7 @@ function summarise(issue: Issue): object {
     number: issue.number,
     title: issue.title,
     state: issue.pull_request?.merged_at ? 'merged' : issue.state,
+    state_reason: issue.state_reason ?? undefined,
     is_pull_request: issue.pull_request && true,
     author: loginOf(issue.user),
     assignees: issue.assignees?.map(loginOf),
@@ -74,8 +88,12 @@ function summarise(issue: Issue): object {
   };
 }
 
-/** The latest comments that fit in `bytes`, oldest first. */
-function discussion(comments: Comment[], bytes: number): { results: object[]; left_out: number } {
+/** The latest comments that fit beside their subject, oldest first. */
+function discussion(
+  comments: Comment[],
+  skipped: number,
+  subject: object,
+): { results: object[]; left_out: number } {
   const spoken = comments
     .filter(({ body }) => body)
     .map(({ user, created_at: at = '', path, body }) => ({
@@ -85,8 +103,8 @@ function discussion(comments: Comment[], bytes: number): { results: object[]; le
       text: clip(body, COMMENT_CHARS),
     }))
     .toSorted((a, b) => a.at.localeCompare(b.at));
-  const results = fitting(spoken.toReversed(), bytes).toReversed();
-  return { results, left_out: spoken.length - results.length };
+  const results = fitting(spoken.toReversed(), subject).toReversed();
+  return { results, left_out: skipped + spoken.length - results.length };
 }
 
 /** Each reviewer's standing verdict. A later comment leaves an approval, or a request for changes, standing. */
@@ -123,7 +141,7 @@ export async function searchIssues(get: Get, query: string, limit: number, page:
     ...summarise(issue),
   }));
   return {
-    results,
+    results: squeezed(results),
     total: body.total_count,
     cut_short: body.incomplete_results || page * limit < body.total_count,
     next_page: page * limit < Math.min(body.total_count, SEARCH_DEPTH) ? page + 1 : undefined,
@@ -133,14 +151,10 @@ export async function searchIssues(get: Get, query: string, limit: number, page:
 export async function readIssue(get: Get, repo: string, number: number): Promise<Listing> {
   const path = ['repos', ...repo.split('/'), 'issues', String(number)];
   const { body: issue } = await get<Issue>(path);
-  const comments = await readAll<Comment>(get, [...path, 'comments']);
-  const said = discussion(comments.items, 22_000);
-  return {
-    ...summarise(issue),
-    text: clip(issue.body, BODY_CHARS),
-    ...said,
-    cut_short: comments.more || said.left_out > 0,
-  };
+  const comments = await readAll<Comment>(get, [...path, 'comments'], issue.comments);
+  const subject = { ...summarise(issue), text: clip(issue.body, BODY_CHARS) };
+  const said = discussion(comments.items, comments.skipped, subject);
+  return { ...subject, ...said, cut_short: comments.more || said.left_out > 0 };
 }
 
 export async function readPullRequest(get: Get, repo: string, number: number): Promise<Listing> {
@@ -154,8 +168,8 @@ export async function readPullRequest(get: Get, repo: string, number: number): P
   const { body: pull } = await get<PullRequest>(under('pulls'));
   const [reviews, comments, lineComments, files] = await Promise.all([
     readAll<Review>(get, under('pulls', 'reviews')),
-    readAll<Comment>(get, under('issues', 'comments')),
-    readAll<Comment>(get, under('pulls', 'comments')),
+    readAll<Comment>(get, under('issues', 'comments'), pull.comments),
+    readAll<Comment>(get, under('pulls', 'comments'), pull.review_comments),
     get<{ filename: string; additions: number; deletions: number }[]>(under('pulls', 'files'), {
       per_page: PAGE_SIZE,
     }),
@@ -165,10 +179,9 @@ export async function readPullRequest(get: Get, repo: string, number: number): P
   // GitHub files each reply in a review's thread as a review, the author's too.
   const byOthers = submitted.filter(({ user }) => !user || user.login !== pull.user?.login);
   const reviewTexts = submitted.map((review) => ({ ...review, created_at: review.submitted_at }));
-  const said = discussion([...comments.items, ...lineComments.items, ...reviewTexts], 16_000);
   const moreFiles = hasNextPage(files.headers);
 
-  return {
+  const subject = {
     ...summarise(pull),
     state: pull.merged ? 'merged' : pull.state,
     draft: pull.draft,
@@ -185,6 +198,14 @@ export async function readPullRequest(get: Get, repo: string, number: number): P
       ({ filename, additions, deletions }) => `${clip(filename, 200)} +${additions} -${deletions}`,
     ),
     files_cut_short: moreFiles,
+  };
+  const said = discussion(
+    [...comments.items, ...lineComments.items, ...reviewTexts],
+    comments.skipped + lineComments.skipped,
+    subject,
+  );
+  return {
+    ...subject,
     ...said,
     cut_short: reviews.more || comments.more || lineComments.more || moreFiles || said.left_out > 0,
   };

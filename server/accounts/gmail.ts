@@ -1,6 +1,6 @@
 import { AppError } from '../contract/errors.ts';
 import { MB } from '../contract/limits.ts';
-import { clip, fitting, type Listing } from './compact.ts';
+import { clip, fitting, type Listing, squeezed } from './compact.ts';
 import { UNREADABLE } from './decoder.ts';
 import type { Get, Query } from './get.ts';
 import { withLocalDates } from './gmail-dates.ts';
@@ -28,6 +28,12 @@ interface Message {
 
 const receivedAt = ({ internalDate }: Message): string | undefined =>
   internalDate && new Date(Number(internalDate)).toISOString();
+
+const marksOf = ({ labelIds }: Message): object => ({
+  draft: labelIds?.includes('DRAFT') || undefined,
+  in_trash: labelIds?.includes('TRASH') || undefined,
+  spam: labelIds?.includes('SPAM') || undefined,
+});
 
 async function inBatches<Item, Result>(
   items: Item[],
@@ -65,6 +71,7 @@ async function summarise({ get, decode }: Reader, id: string): Promise<object | 
     // Gmail escapes a snippet as HTML.
     snippet: await decode((calls) => calls.htmlAsText(message.snippet ?? '')),
     unread: message.labelIds?.includes('UNREAD'),
+    ...marksOf(message),
   };
 }
 
@@ -80,7 +87,7 @@ export async function searchMail(
     pageToken,
   });
   const found = await inBatches(body.messages ?? [], ({ id }) => summarise(reader, id));
-  const results = found.filter((message) => message !== null);
+  const results = squeezed(found.filter((message) => message !== null));
   return { results, cut_short: body.nextPageToken !== undefined, next_page_token: body.nextPageToken };
 }
 
@@ -90,15 +97,13 @@ async function readMessage(
 ): Promise<object> {
   const message = await getMessage(get, id, { format: sizeEstimate > MAX_RAW_BYTES ? 'full' : 'raw' });
   if (!message) return { text: '[deleted]' };
-  const { raw, payload, labelIds } = message;
+  const { raw, payload } = message;
   const mail = await decode((calls) =>
     raw === undefined ? calls.decodeParts(payload) : calls.decodeMail(Buffer.from(raw, 'base64url')),
   );
   return {
     date: receivedAt(message),
-    draft: labelIds?.includes('DRAFT') || undefined,
-    in_trash: labelIds?.includes('TRASH') || undefined,
-    spam: labelIds?.includes('SPAM') || undefined,
+    ...marksOf(message),
     ...(mail ?? { text: UNREADABLE }),
   };
 }

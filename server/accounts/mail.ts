@@ -5,6 +5,8 @@ import { htmlAsText } from './html.ts';
 const BODY_CHARS = 20_000;
 const HEADER_CHARS = 1000;
 const MAX_ATTACHMENTS = 50;
+const TOO_LONG = '[too long to read here]';
+const LONG_LINK = /(https?:\/\/[\w.:-]+\/)[^\s\]>]{100,}/g;
 
 /** Gmail's MessagePart. */
 export interface Part {
@@ -32,30 +34,30 @@ function spell(addresses: (Address | undefined)[] = []): string | undefined {
   );
 }
 
-function contentOf(
-  text: string | undefined,
-  html: string | undefined,
-  names: (string | null | undefined)[],
-): Mail {
+function contentOf(text: string, names: (string | null | undefined)[]): Mail {
+  // Tracking links would crowd out the words of a long message.
+  const body = text.length > BODY_CHARS ? text.replaceAll(LONG_LINK, '$1…') : text;
   const attachments = names.slice(0, MAX_ATTACHMENTS).map((name) => clip(name, 100) ?? '(unnamed)');
   if (names.length > MAX_ATTACHMENTS) attachments.push(`[cut short: ${names.length - MAX_ATTACHMENTS} more]`);
   return {
-    text: clip(text?.trim() || (html && htmlAsText(html)), BODY_CHARS),
+    text: clip(body, BODY_CHARS),
     attachments: attachments.length > 0 ? attachments : undefined,
   };
 }
 
+/** The owner sees the HTML, and the plain text may be a stub. But HTML that is mostly pictures says too little. */
+const betterOf = (plain: string, rich: string): string => (plain.length > 2 * rich.length ? plain : rich);
+
 /** Decodes a whole message, or only its headers. */
 export async function decodeMail(message: Uint8Array): Promise<Mail> {
-  const { from, to, cc, subject, text, html, attachments } = await PostalMime.parse(message);
+  const { from, to, cc, subject, text = '', html = '', attachments } = await PostalMime.parse(message);
   return {
     from: spell([from]),
     to: spell(to),
     cc: spell(cc),
     subject: clip(subject, HEADER_CHARS),
     ...contentOf(
-      text,
-      html,
+      betterOf(text.trim(), htmlAsText(html)),
       attachments.map(({ filename }) => filename),
     ),
   };
@@ -63,20 +65,27 @@ export async function decodeMail(message: Uint8Array): Promise<Mail> {
 
 const flatten = (part: Part): Part[] => [part, ...(part.parts ?? []).flatMap(flatten)];
 
+/** Alternatives come with the richest last. Other parts follow each other, as the text around a photo does. */
+function textOf({ mimeType, filename, body, parts }: Part): string {
+  if (filename) return '';
+  if (parts) {
+    const texts = parts.map(textOf).filter(Boolean);
+    if (mimeType !== 'multipart/alternative') return texts.join('\n\n');
+    return texts.filter((text) => text !== TOO_LONG).reduce(betterOf, '') || (texts[0] ?? '');
+  }
+  if (mimeType !== 'text/plain' && mimeType !== 'text/html') return '';
+  // Gmail keeps a very long text apart, as it does an attachment.
+  if (body?.attachmentId) return TOO_LONG;
+  const text = Buffer.from(body?.data ?? '', 'base64url').toString();
+  return mimeType === 'text/html' ? htmlAsText(text) : text.trim();
+}
+
 /** Reads a message that Gmail has taken apart, which spares downloading its attachments. */
 export async function decodeParts(payload: Part = {}): Promise<Mail> {
   const headers = (payload.headers ?? []).filter(({ name }) => /^(from|to|cc|subject)$/i.test(name));
   const head = headers.map(({ name, value }) => `${name}: ${value.replaceAll(/[\r\n]/g, ' ')}\r\n`).join('');
-  const parts = flatten(payload);
-  const bodyOf = (type: string): Part['body'] =>
-    parts.find(({ mimeType, filename }) => mimeType === type && !filename)?.body;
-  const bodies = [bodyOf('text/plain'), bodyOf('text/html')];
-  const [text, html] = bodies.map((body) => body?.data && Buffer.from(body.data, 'base64url').toString());
-  // Gmail keeps a very long text apart, as it does an attachment.
-  const note = !html && bodies.some((body) => body?.attachmentId) ? '[too long to read here]' : undefined;
-  const names = parts.map(({ filename }) => filename).filter(Boolean);
-  return {
-    ...(await decodeMail(Buffer.from(`${head}\r\n`))),
-    ...contentOf(text || note, html, names),
-  };
+  const names = flatten(payload)
+    .map(({ filename }) => filename)
+    .filter(Boolean);
+  return { ...(await decodeMail(Buffer.from(`${head}\r\n`))), ...contentOf(textOf(payload), names) };
 }

@@ -69,8 +69,12 @@ export function upstreamError(service: string, response: Response, text: string)
     return new AppError(
       'not_found',
       `${service} has no such item, or this login cannot see it.`,
-      'Use an id from a search result.',
+      service === 'GitHub'
+        ? 'Check the repository and the number. An issue is read with github_issue.'
+        : 'Use an id from a search result.',
     );
+  if (status === 400 && /Mail service not enabled/i.test(text))
+    return new AppError('account_forbidden', 'This Google account has no Gmail mailbox.', RECONNECT);
   const refusal = status === 422 && SEARCH_REFUSALS.find(([said]) => said.test(text));
   if (refusal) return new AppError('invalid_params', refusal[1], refusal[2]);
   if (status === 400 || status === 422)

@@ -95,3 +95,41 @@ test('a working location is told from an appointment', async () => {
   const { results } = await read('calendar_events', { start_date: '2026-05-04' });
   expect(results.map(({ type }) => type)).toEqual(['workingLocation', undefined]);
 });
+
+test('an invitation keeps its links and addresses', async () => {
+  const { google, read } = await startWithAccounts();
+  const plain = 'Ask <br.smith@example.com> if a<b';
+  const entryPoints = [
+    { entryPointType: 'phone', uri: 'tel:1' },
+    { entryPointType: 'video', uri: 'https://zoom.example/1' },
+  ];
+  google.events = [
+    at('Mixed', '2026-05-04T09:00:00Z', {
+      description: 'Join<https://teams.example/1>\nBo <bo@example.com>\n<b>Agenda</b>',
+    }),
+    at('Plain', '2026-05-04T10:00:00Z', { description: plain, conferenceData: { entryPoints } }),
+  ];
+  expect((await read('calendar_events', { start_date: '2026-05-04' })).results).toMatchObject([
+    { description: 'Join<https://teams.example/1>\nBo <bo@example.com>\nAgenda' },
+    { description: plain, meeting_link: 'https://zoom.example/1' },
+  ]);
+});
+
+test('a busy day gives up details, not meetings', async () => {
+  const { google, read } = await startWithAccounts();
+  const attendees = Array.from({ length: 30 }, (_, n) => ({
+    email: `first.last${n}@company.example`,
+    responseStatus: 'needsAction',
+    self: n === 0,
+  }));
+  google.events = Array.from({ length: 16 }, (_, n) =>
+    at(`Meeting ${n}`, '2026-05-04T09:00:00Z', { attendees, description: 'Join the meeting. '.repeat(100) }),
+  );
+  const day = await read('calendar_events', { start_date: '2026-05-04' });
+  expect(day).toMatchObject({
+    results: google.events.map(({ summary }) => ({ title: summary, my_response: 'needsAction' })),
+    details_left_out: true,
+    cut_short: true,
+  });
+  expect(day).not.toHaveProperty('events_left_out');
+});

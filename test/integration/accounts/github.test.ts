@@ -134,3 +134,34 @@ test('a search with brackets asks for the advanced search, and a plain one does 
   const asked = github.service.requests.slice(-2).map(({ url }) => url.searchParams.get('advanced_search'));
   expect(asked).toEqual(['true', null]);
 });
+
+test.for([
+  ['over a thousand comments', 1200, 'Short'],
+  ['text that must be escaped', 60, '{"path": "C:\\app", "ok": "no"}\n'.repeat(380)],
+  ['Chinese text', 60, '漢'.repeat(12_000)],
+] as const)('the latest comment is kept, and the rest counted, with %s', async ([, total, body]) => {
+  const { github, read } = await startWithAccounts();
+  github.resources['/repos/acme/app/issues/7'] = anIssue(7, { body, comments: total });
+  github.resources[PULL] = { ...aPullRequest(7), body, comments: total };
+  github.resources[`${PULL}/files`] = Array.from({ length: 100 }, (_, n) => ({
+    filename: `${'folder/'.repeat(15)}${n}`,
+    additions: 1,
+    deletions: 1,
+  }));
+  github.resources['/repos/acme/app/issues/7/comments'] = Array.from({ length: total }, (_, n) => ({
+    user: { login: 'ann' },
+    body: `${n + 1} ${body.slice(0, 400)}`,
+  }));
+  for (const tool of ['github_issue', 'github_pull_request']) {
+    const { comments, left_out: leftOut } = await read(tool, SEVEN);
+    expect(comments.at(-1).text).toBe(`${total} ${body.slice(0, 400)}`.trim());
+    expect(comments.length + leftOut).toBe(total);
+  }
+});
+
+test('an issue says why it was closed, and is not taken for a missing pull request', async () => {
+  const { github, read, client } = await startWithAccounts();
+  github.resources['/repos/acme/app/issues/7'] = anIssue(7, { state: 'closed', state_reason: 'not_planned' });
+  expect(await read('github_issue', SEVEN)).toMatchObject({ state_reason: 'not_planned' });
+  expect((await client.refusal('github_pull_request', SEVEN)).suggestion).toContain('github_issue');
+});

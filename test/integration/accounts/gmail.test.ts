@@ -53,7 +53,7 @@ test('a thread decodes charsets, turns HTML into text and names attachments', as
     ),
   ];
   const { results } = await read('gmail_thread', { thread_id: 't1' });
-  expect(results.map(({ text }) => text)).toEqual(['Grüße', 'Room\n4 & 5', 'See this']);
+  expect(results.map(({ text }) => text)).toEqual(['Grüße', 'Room | 4 & 5', 'See this']);
   expect(results[2].attachments).toEqual(['plan.pdf']);
 });
 
@@ -161,4 +161,129 @@ test('a long thread does not spend quota on messages that it cannot give', async
   const { results } = await read('gmail_thread', { thread_id: 't1' });
   const fetched = google.service.requests.filter(({ url }) => url.pathname.includes('/messages/'));
   expect(fetched.length).toBeLessThanOrEqual(results.length + 2);
+});
+
+const part = (mimeType: string, text: string) => ({
+  mimeType,
+  body: { data: Buffer.from(text).toString('base64url') },
+});
+const multipart = (id: string, kind: string, ...parts: [string, string][]) =>
+  mail(
+    id,
+    [`Content-Type: multipart/${kind}; boundary=b`],
+    `${parts.map(([type, text]) => `--b\r\nContent-Type: ${type}\r\n\r\n${text}\r\n`).join('')}--b--`,
+  );
+
+test('a message gives the same words, whether or not a photo makes it large', async () => {
+  const { google, read } = await startWithAccounts();
+  const cases: [string, [string, string][], RegExp][] = [
+    [
+      'mixed',
+      [
+        ['text/plain', 'The kitchen:'],
+        ['image/jpeg', 'x'],
+        ['text/plain', 'It costs 4,200.'],
+      ],
+      /^The kitchen:\s+It costs 4,200.$/,
+    ],
+    [
+      'mixed',
+      [
+        ['text/plain', '\r\n'],
+        ['image/jpeg', 'x'],
+        ['text/plain', 'Below it'],
+      ],
+      /^Below it$/,
+    ],
+    [
+      'mixed',
+      [
+        ['text/html', '<a href="https://x.example">Pay</a>'],
+        ['text/plain', 'Footer'],
+      ],
+      /^Pay \[https:\/\/x.example\]\s+Footer$/,
+    ],
+    [
+      'alternative',
+      [
+        ['text/plain', 'This needs an HTML viewer.'],
+        ['text/html', '<p>BA117 leaves at 08:25</p>'],
+      ],
+      /^BA117 leaves at 08:25$/,
+    ],
+    [
+      'alternative',
+      [
+        ['text/plain', 'The sale ends on Friday at noon.'],
+        ['text/html', '<img alt="Sale">'],
+      ],
+      /^The sale ends on Friday at noon.$/,
+    ],
+  ];
+  for (const [kind, parts, words] of cases) {
+    const large = [{ mimeType: `multipart/${kind}`, parts: parts.map(([type, text]) => part(type, text)) }];
+    google.mail = [multipart('1', kind, ...parts), mail('2', [], '', { sizeEstimate: 3e6, parts: large })];
+    const { results } = await read('gmail_thread', { thread_id: 't1' });
+    expect(results.map(({ text }) => text)).toEqual([
+      expect.stringMatching(words),
+      expect.stringMatching(words),
+    ]);
+  }
+});
+
+test('Windows-1252 keeps its euro sign, quotes and dashes, also when it is called Latin-1', async () => {
+  const { google, read } = await startWithAccounts();
+  google.mail = ['windows-1252', 'iso-8859-1'].map((charset) =>
+    mail(
+      charset,
+      [`Subject: =?${charset}?Q?=8050?=`, `Content-Type: text/plain; charset=${charset}`],
+      'It\x92s 9\x9611',
+    ),
+  );
+  const whole = { subject: '€50', text: 'It’s 9–11' };
+  expect((await read('gmail_thread', { thread_id: 't1' })).results).toMatchObject([whole, whole]);
+});
+
+test('tracking links do not crowd out the end of a long message', async () => {
+  const { google, read } = await startWithAccounts();
+  const link = `https://shop.example/${'a'.repeat(700)}`;
+  google.mail = [mail('1', [], `${`Item ${link}\r\n`.repeat(40)}Total 80`), mail('2', [], link)];
+  expect((await read('gmail_thread', { thread_id: 't1' })).results.map(({ text }) => text)).toEqual([
+    `${'Item https://shop.example/…\n'.repeat(40)}Total 80`,
+    link,
+  ]);
+});
+
+test.for(['\xe6\xbc\xa2', '"', '<'])(
+  'a message too large for one answer is cut, and stays JSON: %j',
+  async (character) => {
+    const { google, read } = await startWithAccounts();
+    const long = mail('1', ['Content-Type: text/plain; charset=utf-8'], character.repeat(19_000));
+    google.mail = [long, mail('2', [], 'Next')];
+    expect(await read('gmail_thread', { thread_id: 't1' })).toMatchObject({
+      results: [{ from: 'Ann <ann@example.com>', text: expect.stringContaining('[cut short]') }],
+      cut_short: true,
+      next_offset: 1,
+    });
+  },
+);
+
+test('a search keeps every row of a large page, and marks a draft', async () => {
+  const { google, read } = await startWithAccounts();
+  google.mail = Array.from({ length: 25 }, (_, n) =>
+    mail(`m${n}`, [`Subject: ${'漢'.repeat(400)}`], 'budget', {
+      threadId: `t${n}`,
+      snippet: '漢'.repeat(200),
+      labelIds: ['DRAFT'],
+    }),
+  );
+  expect((await read('gmail_search', { query: 'budget', limit: 25 })).results).toMatchObject(
+    google.mail.map(({ threadId }) => ({ thread_id: threadId, draft: true })),
+  );
+});
+
+test('an account without a mailbox is not blamed on the search', async () => {
+  const { google, client } = await startWithAccounts();
+  google.service.instead = { status: 400, body: { error: { message: 'Mail service not enabled' } } };
+  expect((await client.refusal('gmail_search', { query: 'a' })).message).toContain('no Gmail mailbox');
 });

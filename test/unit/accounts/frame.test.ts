@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { frame } from '../../../server/mcp/tools/accounts/account-tool.ts';
+import { frame } from '../../../server/accounts/frame.ts';
 
 test('no text can end the frame, and all of it reads back unchanged', () => {
   const [begin, , end] = frame(null).split('\n');

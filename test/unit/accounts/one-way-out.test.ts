@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 
-const HARMLESS = new Set(['zod', 'luxon', 'postal-mime', 'html-to-text']);
+const HARMLESS = new Set(['zod', 'luxon', 'postal-mime', 'html-to-text', '@exodus/bytes/encoding.js']);
 const OUR_OWN =
   /^(?:\.\/|(?:\.\.\/)+(?:accounts\/|brain\/answer-size\.ts|contract\/|tool\.ts|state\/(?:context|store)\.ts|platform\/(?:files|json|secrets|worker)\.ts))/;
 
@@ -26,6 +26,7 @@ const sources = Object.fromEntries(
 test('the account tools reach the network through one GET, and signing in through openid-client', () => {
   const found = Object.entries(sources).map(([path, source]) => [path, waysOut(source)] as const);
   expect(Object.fromEntries(found.filter(([, ways]) => ways.length > 0))).toEqual({
+    'server/accounts/decode.worker.ts': ['globalThis'],
     'server/accounts/get.ts': ['fetch'],
     'server/accounts/google-login.ts': ['openid-client'],
     'server/accounts/loopback-redirect.ts': ['node:http', '../platform/listen.ts'],
@@ -33,6 +34,9 @@ test('the account tools reach the network through one GET, and signing in throug
   expect(sources['server/accounts/get.ts'].match(/\bfetch\b|\bmethod:.*/g)).toEqual([
     'fetch',
     "method: 'GET',",
+  ]);
+  expect(sources['server/accounts/decode.worker.ts'].match(/.*\bglobalThis\b.*/g)).toEqual([
+    'Object.assign(globalThis, { TextDecoder });',
   ]);
   expect(sources['server/accounts/loopback-redirect.ts']).toContain(
     "import { createServer } from 'node:http';",

@@ -13,7 +13,7 @@ export const calendarEvents = defineAccountTool({
   name: 'calendar_events',
   title: 'List calendar events',
   description:
-    "Events in the owner's calendar on a day or a range of days, in the calendar's time zone. If cut short, ask for fewer days.",
+    "Events in the owner's calendar on a day or a range of days, in the calendar's time zone. If cut short, ask for fewer days or give a query.",
   account: 'calendar',
   input: z.object({
     start_date: Day.default('today').describe('today, tomorrow or YYYY-MM-DD'),

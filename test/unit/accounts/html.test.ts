@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { htmlAsText } from '../../../server/accounts/html.ts';
+
+const table = (...rows: string[][]) =>
+  `<table>${rows.map((cells) => `<tr>\n<!-- row --><td>${cells.join('</td> <td>')}</td></tr>`).join('')}</table>`;
+
+test.for([
+  [
+    'a reply above a quoted document',
+    'Yes.<blockquote><html><body>May I?</body></html></blockquote>',
+    'Yes.\n\n> May I?',
+  ],
+  [
+    'a head',
+    '<html><head><title>T</title><style>p{}</style><script>x</script></head><body>Hi</body></html>',
+    'Hi',
+  ],
+  ['raised digits', '$19<sup>99</sup>', '$19^99'],
+  ['struck-out text', '<del>100</del><ins>80</ins> <s>Tuesday</s>', '~~100~~80 ~~Tuesday~~'],
+  ['a list of terms', '<dl><dt>Seats</dt><dd>2</dd><dd>50</dd></dl>', 'Seats\n2\n50'],
+  ['words in a picture', '<img alt="Gate B12" src="a.png"><img alt="" src="b.png">', '[image: Gate B12]'],
+  [
+    'a pasted picture',
+    `<p>See</p><img src="data:image/png;base64,${'A'.repeat(600_000)}"><p>Sign</p>`,
+    'See\n\nSign',
+  ],
+  [
+    'empty cells',
+    table(['Name', 'Owes', 'Paid'], ['Ann', '&nbsp;', '<p>50</p>'], ['Bo', '50', '']),
+    'Name | Owes | Paid\n\nAnn |  | 50\n\nBo | 50 |',
+  ],
+  ['a table for layout', table(['', table(['Hi'], ['Bye']), 'Aside']), 'Hi\nBye\nAside'],
+])('%s', ([, html, text]) => {
+  expect(htmlAsText(html)).toBe(text);
+});

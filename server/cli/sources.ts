@@ -101,7 +101,10 @@ async function released(options: Common): Promise<void> {
 
 async function pathIn(owner: OwnerClient, id: string, typed: string): Promise<string> {
   const folder = (await owner.call('sources.list')).find((source) => source.id === id)?.folder;
-  return (folder && (await belowRoot(folder, typed))) ?? unquoted(typed);
+  if (!folder) return typed;
+  const isInSource = (await belowRoot(folder, process.cwd())) !== null;
+  const named = isInSource ? await withDotsResolved([folder], typed) : unquoted(typed);
+  return (await belowRoot(folder, named)) ?? named;
 }
 
 async function release(options: Common, id: string, typed: string): Promise<void> {

@@ -92,3 +92,21 @@ test('rescope warns only of folders that it stops hiding', async () => {
   await rescope(['--hide-folder', 'default:Medical/Lab', '--hide-folder', 'Work']);
   expect((await rescope(['--hide-folder', 'health'])).stderr).toMatch(/leaves out: Work\.\n$/);
 });
+
+test('a release and its withdrawal count dots from the working directory too', async () => {
+  const page = 'password: Xk42!pqrsT\n';
+  const { home, disk, owner } = await startBrain({
+    'Servers.md': page,
+    'Work/Servers.md': `# Work\n${page}`,
+  });
+  const run = (command: string, cwd: string) =>
+    runCli(home, ['sources', command, 'default', './Servers.md'], { cwd });
+  const released = () => owner.call('sources.released', { id: 'default' });
+  expect(await runCli(home, ['sources', 'release', 'default', '.'], { cwd: home })).toMatchObject({
+    code: 1,
+  });
+  await run('release', disk.path('Work'));
+  expect(await released()).toEqual(['Work/Servers']);
+  await run('withhold', disk.path('Work'));
+  expect(await released()).toEqual([]);
+});

@@ -54,10 +54,8 @@ export function toolsAfter(
   const had = choosableTools(tools, before);
   const has = choosableTools(tools, { ...before, grant: { ...grant, ...change } });
   const listed = tools.filter(({ name }) => grant.tools?.includes(name));
-  // An inbox writer that does not ask was offered no editing tool, so its inbox tools are no choice among those.
-  const choices = grant.inboxOnly && !grant.ask ? listed.filter(({ forInbox }) => !forInbox) : listed;
   const isChosenAmong = ({ scope, account }: ToolNeeds): boolean =>
-    choices.some((tool) => tool.scope === scope && tool.account === account);
+    listed.some((tool) => tool.scope === scope && tool.account === account);
   const brought = has.filter((tool) => !had.includes(tool) && !isChosenAmong(tool)).map(({ name }) => name);
   return [...new Set([...grant.tools, ...brought])];
 }

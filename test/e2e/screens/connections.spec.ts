@@ -309,7 +309,7 @@ test('the inbox level edits nothing once it is chosen again, and says so only th
   ]);
 });
 
-test('a change of level keeps the write folders, and brings the editing tools', async ({ open }) => {
+test('a change of level keeps the write folders and the tool list', async ({ open }) => {
   const app = await open('connections');
   const { ui, owner } = app;
   const writeFolders = [{ source: 'default', path: 'Work' }];
@@ -320,6 +320,6 @@ test('a change of level keeps the write folders, and brings the editing tools', 
     await save(ui);
   }
   expect(await owner.call('connections.list')).toMatchObject([
-    { grant: { writeFolders, tools: expect.arrayContaining(['move_page']) } },
+    { grant: { writeFolders, tools: ['search', 'capture'] } },
   ]);
 });

@@ -73,7 +73,9 @@ export async function addSource(
     const known = await absent();
     const earlier = await earlierSelf(folder, known);
     // What was hidden before `earlier` and not by it, the owner has since chosen to share.
-    const inherited = await hiddenBefore(folder, earlier ? known.slice(known.indexOf(earlier)) : known);
+    // But a source whose folder had moved away took no part in that choice.
+    const since = earlier?.folder === folder ? known.indexOf(earlier) : 0;
+    const inherited = await hiddenBefore(folder, known.slice(since));
     const hidden = [...new Set([...(earlier?.hiddenFolders ?? []), ...inherited, ...hiddenFolders])];
     const { landmarks: _landmarks, ...settings } = {
       ...found,

@@ -220,3 +220,21 @@ test.each([
   await rename(disk.path(from), disk.path(to));
   await expect.poll(async () => (await owner.call('sources.list'))[0].hiddenFolders).toContain(rule);
 });
+
+test('notes that moved away hide what a source inside them hid meanwhile', async () => {
+  const parent = await makeDisk({
+    'Notes/Work/HR/Pay.md': 'Pay',
+    'Notes/Work/Plan.md': 'Plan',
+    'Notes/Home.md': 'Home',
+  });
+  const { owner, indexed } = await startApp({}, { sources: [{ folder: parent.path('Notes') }] });
+  await indexed();
+  await rename(parent.path('Notes'), parent.path('Moved'));
+  await owner.call('sources.add', { id: 'work', folder: parent.path('Moved/Work'), hiddenFolders: ['HR'] });
+  await indexed();
+  await owner.call('sources.remove', { id: 'work' });
+  await owner.call('sources.remove', { id: 'default' });
+  expect(await owner.call('sources.add', { folder: parent.path('Moved') })).toMatchObject({
+    hiddenFolders: ['Work/HR'],
+  });
+});

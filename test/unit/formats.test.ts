@@ -47,6 +47,12 @@ describe('a table', () => {
     [',Logins\nSite,Password\n', '| Site | Password |'],
     [',Passwords,\nSite,User,Password\n', '| Site | User | Password |'],
     [',Password,\nMail,sunshine,old password\n', '|  | Password |  |'],
+    [',Password,\nRouter,Xk42!pqrsT,Token\n', '|  | Password |  |'],
+    [',Password,\nRouter,sunshine,wifi\n', '|  | Password |  |'],
+    [',Password\nMail,Pass(42)word\n', '|  | Password |'],
+    [',Password\nMail,secret\n', '|  | Password |'],
+    [',Passwords,\nSite,User,Wifi password\n', '| Site | User | Wifi password |'],
+    [',pw,\nMail,sunshine,old\n', '|  | pw |  |'],
     [',amount\nrent,by token\n', '|  | amount |'],
     [',Costs,\n,Item,EUR\n', '|  | Item | EUR |'],
   ])('tells the header of %j from a title', async (content, header) => {
@@ -94,6 +100,10 @@ test.each([
   ['/T (pin) /TU (Wi-Fi setup)', 'pin'],
   ['/T (password) /TU (Choose a password, of 8 characters)', 'password'],
   ['/T (password_field) /TU (Password)', 'Password'],
+  ['/T (login_field) /TU (Password for the router)', 'Password for the router'],
+  ['/T (login.f2) /TU (PIN \\(4 digits\\))', 'PIN (4 digits)'],
+  ['/T (Password) /TU (Enter your password, not your PIN)', 'Password'],
+  ['/T (pw) /TU (As on the sticker)', 'pw'],
   ['/T (Spouse.Income)', 'Spouse.Income'],
 ])('the field %s of a PDF is called %s', async (names, label) => {
   const annotations = [`/Subtype /Widget /FT /Tx ${names} /V (4821)`];

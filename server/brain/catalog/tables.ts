@@ -2,7 +2,7 @@ import { SEARCH_FORMAT } from '../search/engine.ts';
 import { type CacheDb, openCacheDb } from './cache-db.ts';
 
 /** Raise it when the tables change, or what parsing puts in them. */
-const CATALOG_FORMAT = 20;
+const CATALOG_FORMAT = 21;
 
 // A query uses the index for one of these only when it says exactly this.
 export const IS_ATTACHMENT = 'is_attachment';

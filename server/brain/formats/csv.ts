@@ -18,20 +18,26 @@ const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines
 const isFilled = (cell = ''): boolean => cell.trim() !== '';
 const filledCells = (row: string[]): number => row.filter(isFilled).length;
 const namesSecret = (cell: string): boolean => labelsIn(cell).some(({ isPair }) => !isPair);
-/** `Password` or `Token (old)`, but not `Password1` or `old password`, which are values. */
-const isLabel = (cell: string): boolean =>
-  labelsIn(cell).some(
-    ({ start, end }) => !isFilled(cell.slice(0, start)) && /^\s*(?:$|[:(])/.test(cell.slice(end)),
-  );
+/** `Wifi password` or `Token (old)`, but not `Password1`, `Pass(42)word` or `old password`, which are values. */
+function isLabel(cell: string): boolean {
+  return labelsIn(cell).some(({ start, end, isVague, isPair, option }) => {
+    const startsAsName = start === 0 || (!isVague && /^\p{Lu}/u.test(cell));
+    return !isPair && !option && startsAsName && /^(?:[\s:]*$| \()/.test(cell.slice(end));
+  });
+}
 
 /**
  * A row with one cell is a title, as spreadsheets put above the header. But the first column may have no name, as in
- * a pivot table. Then that cell heads a column of secrets, or the second of two columns.
+ * a pivot table. Then that cell heads the second of two columns, or a column of secrets.
  */
 function isHeader(row: string[], next: string[] = []): boolean {
   if (filledCells(row) > 1) return true;
-  if (isFilled(row[0]) || next.slice(1).some(isLabel)) return false;
-  return row.length === 2 || row.some(namesSecret);
+  const column = row.findIndex(isFilled);
+  if (column === 0) return false;
+  const labelled = [...next.keys()].filter((at) => at > 0 && isLabel(next[at] ?? ''));
+  if (!row.some(namesSecret)) return row.length === 2 && labelled.length === 0;
+  const isAboveValue = /\d/.test(next[column] ?? '');
+  return isAboveValue || labelled.every((at) => at === column);
 }
 
 /** How many of the rows have the commonest number of cells, of two or more. */

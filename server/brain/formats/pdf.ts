@@ -29,7 +29,8 @@ const endsInSureLabel = (text: string): boolean =>
 function labelOf({ fieldName = '', alternativeText = '', password }: Annotation): string {
   if (password) return 'Password';
   const name = fieldName.replace(/^.*\]\./, '').replace(/\[\d+\]$/, '');
-  const telling = [alternativeText, name].find(endsInSureLabel);
+  const names = [name, alternativeText];
+  const telling = names.find(endsInSureLabel) ?? names.find((each) => labelsIn(each).some(isSure));
   return telling ?? (labelsIn(name).length > 0 ? name : alternativeText || name);
 }
 

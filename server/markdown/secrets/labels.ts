@@ -144,10 +144,13 @@ function labelAt(text: string, start: number, opening: number): Label | undefine
 /** Where a label may start. It is a loop of its own, which V8 compiles once. */
 function openingsIn(codes: Uint16Array): [start: number, opening: number][] {
   const found: [number, number][] = [];
-  for (let at = 0, opening = 0; at < codes.length; at++) {
+  let opening = 0;
+  for (let at = 0; at < codes.length; at++) {
     opening = withNext(opening, codes[at] ?? 0);
     if (IS_OPENING[opening] === 1) found.push([at - 2, opening]);
   }
+  // A word of two characters may end the text.
+  found.push([codes.length - 2, withNext(opening, 0)]);
   return found;
 }
 

@@ -78,8 +78,8 @@ const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
 /** Two words at most, as in `## Home wifi password`. */
 const TITLE_SO_FAR =
   /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
-/** A bullet, where the line above has none. */
-const OPENS_LIST = /(?<=^(?![ \t]*[-*+] ).{0,600}\r?\n)[-*+] /my;
+/** A bullet with an item's name, or one without tabs where the line above has no bullet. */
+const OPENS_LIST = /[-*+] .{1,80}: |(?<=^(?![ \t]*[-*+] ).{0,600}\r?\n)[-*+] (?!.{0,300}\t)/my;
 const MOST_LINES_BELOW = 60;
 
 /** Where each of a row's cells starts. */
@@ -88,6 +88,11 @@ function cellStartsIn(row: string, divider: string): number[] {
   for (let at = row.indexOf(divider, starts[0]); at !== -1; at = row.indexOf(divider, at + 1))
     if (row[at - 1] !== '\\') starts.push(at + 1);
   return starts;
+}
+
+/** A label with the one that follows it in the text. */
+interface Linked extends Label {
+  next?: Linked | undefined;
 }
 
 interface Column {
@@ -121,9 +126,10 @@ function columnOf(text: string, label: Label): Column | undefined {
 }
 
 /** The cells below a label. A like label that heads the same column takes over, so that no cell is read often. */
-function* cellsBelow(text: string, label: Label, { tie, closer, place, from }: Column): Generator<Slot> {
-  function takesOver(other: Label): boolean {
-    const own = other.kind === label.kind && other.isVague === label.isVague && columnOf(text, other);
+function* cellsBelow(text: string, label: Linked, { tie, closer, place, from }: Column): Generator<Slot> {
+  let other = label.next;
+  function takesOver(below: Label): boolean {
+    const own = below.kind === label.kind && below.isVague === label.isVague && columnOf(text, below);
     return !!own && own.closer === closer && (own.tie === 'field' || own.tie === tie);
   }
   for (const row of linesOf(text, from)) {
@@ -133,13 +139,9 @@ function* cellsBelow(text: string, label: Label, { tie, closer, place, from }: C
     const cell = row.text.slice(start, end);
     if (start === undefined || cell.trim() === '') continue;
     const offset = row.start + start;
-    const labels = labelsIn(cell).map((own) => ({
-      ...own,
-      start: offset + own.start,
-      end: offset + own.end,
-    }));
     yield { label, tie, closer, at: offset + cell.search(/[^\s>]|$/) };
-    if (labels.some(takesOver)) return;
+    for (; other && other.end <= offset + cell.length; other = other.next)
+      if (other.end > offset && takesOver(other)) return;
   }
 }
 
@@ -198,7 +200,7 @@ function leadsOf({ option, isPair }: Label): [Tie, RegExp][] {
   return isPair ? [PAIR_LEAD] : [...LEADS, PAIR_LEAD];
 }
 
-function* slotsOf(text: string, label: Label): Generator<Slot> {
+function* slotsOf(text: string, label: Linked): Generator<Slot> {
   for (const [tie, pattern] of leadsOf(label)) {
     const lead = matchAt(pattern, text, label.end)?.[0];
     if (!lead) continue;
@@ -226,7 +228,9 @@ function* slotsOf(text: string, label: Label): Generator<Slot> {
 }
 
 export function* slotsIn(text: string): Generator<Slot> {
-  for (const label of labelsIn(text)) {
+  const labels: Linked[] = labelsIn(text);
+  for (const [at, label] of labels.entries()) label.next = labels[at + 1];
+  for (const label of labels) {
     for (const slot of slotsOf(text, label))
       yield { ...slot, at: slot.at + (matchAt(TAGS, text, slot.at)?.[0].length ?? 0) };
   }

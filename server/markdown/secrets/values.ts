@@ -170,7 +170,7 @@ function linesGoingOn({ tie, label }: Slot, lines: Joined[]): Joined[] {
   const small = firstOther === -1 ? lines : lines.slice(0, firstOther);
   if (label.kind === 'recovery phrase') return small;
   if (label.kind !== 'password' || tie !== 'sentence') return [];
-  return small.slice(0, small.findIndex(({ next }) => /[.,;!?](?!\S)/.test(next)) + 1);
+  return small.slice(0, small.findIndex(({ next }) => /[.,;!?][)\]"'”’*_]{0,4}(?!\S)/.test(next)) + 1);
 }
 
 /**

@@ -32,6 +32,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
       { text: 'Token' },
       { text: 'Login' },
       { text: 'Reset password' },
+      { text: 'Set-top box password' },
     ],
     [
       edge('n0', 'n1', 'for'),
@@ -42,6 +43,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
       edge('n2', 'n1', TOKEN),
       edge('n3', 'n2', 'a1b2c3d4e5f6g7'),
       edge('n1', 'n5', 'click'),
+      edge('n1', 'n6', 'sunflower'),
       edge('n1', 'n4', `ann / ${PASSWORD}`),
     ],
   );
@@ -55,6 +57,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
     `- Card 3 "PIN: ${MARKER}" → Card 2 "Router": ${MARKER}`,
     `- Card 4 "Token" → Card 3 "PIN: ${MARKER}": ${MARKER}`,
     '- Card 2 "Router" → Card 6 "Reset password": click',
+    `- Card 2 "Router" → Card 7 "Set-top box password": ${MARKER}`,
     `- Card 2 "Router" → Card 5 "Login": ann / ${MARKER}`,
   ]);
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { slotsIn } from '../../../server/markdown/secrets/slots.ts';
 import { visibleText } from '../../../server/markdown/hidden-spans.ts';
 import { withHiddenKept } from '../../../server/markdown/keep-hidden.ts';
 import { parsePage } from '../../../server/markdown/parse-page.ts';
@@ -87,6 +88,8 @@ describe('finding', () => {
     'Home | Passwords\n- Mail: § | old',
     'Home | Passwords\n- Mail - § | old',
     '- Site | Password\n- bank | §',
+    '- Home | Passwords\n- Mail: § | old',
+    'Site\tPassword\n- Mail\t§',
     'Site\tPassword\tDay\r\nBank\t\tMay2026\r\nShop24x\t§\tMay2026\r\n',
   ])('markup hides no label in %j', (way) => {
     expect(visibleText(writtenAs(way, 'Xk42!pqrsT'))).toBe(masked(way));
@@ -188,11 +191,19 @@ describe('a sentence that wraps', () => {
     ['The password is §\nBuy fresh milk today', 'sunshine'],
     ['The wifi password is §.', 'otter\nwalnut comet violet\nmaple tiger'],
     ['The password is §, and the router is in the\nhall.', 'otter walnut comet violet\nmaple tiger'],
+    ['(The wifi password is §.)', 'tulip badger lantern pickle\nharbour otter'],
     ['wifi password is §\nbins go out tuesday', 'sunflower'],
     ['PIN: §\n2026 was the year', '4471'],
   ])('in %j, %j is the secret', (way, secret) => {
     expect(visibleText(writtenAs(way, secret))).toBe(masked(way));
   });
+
+  test.each(['a\tpw\n', 'a | api\nkey | y\n---|---\n'])(
+    'no cell is read often in many rows of %j',
+    (rows) => {
+      expect([...slotsIn(rows.repeat(200))].length).toBeLessThan(200 * 10);
+    },
+  );
 
   test('a label that a secret has taken in still masks its own', () => {
     expect(visibleText('password: Xk9-pq2-Lm4-\nPIN 4821')).toBe(masked('password: § §'));

@@ -8,7 +8,7 @@ const EVENTS = ['calendar', 'v3', 'calendars', 'primary', 'events'];
 const PAGE_SIZE = 250;
 const MAX_PAGES = 10;
 const MAX_ATTENDEES = 30;
-const HTML_TAG = /<\/[a-z]+>|<br\s*\/?>/i;
+const HTML_TAG = /<\/[a-z]+>|<br[\s/>]/i;
 /** Invitations put a link or a mail address in angle brackets, also beside real tags. */
 const BEFORE_ADDRESS = /<(?=https?:|tel:|[^\s<>@]+@)/g;
 const NO_DETAILS = { attendees: undefined, more_attendees: undefined, description: undefined };

@@ -28,9 +28,10 @@ export function fitting<Item>(items: Item[], beside: object = {}): Item[] {
   return over < 0 ? items : items.slice(0, Math.max(over, 1));
 }
 
-/** Every row of a page, with long texts cut where all would not fit. The next page starts after the last. */
-export function squeezed(rows: object[]): object[] {
-  if (framedBytes(rows) <= LISTING_BYTES) return rows;
-  // Half of the room is left for escapes.
-  return rows.map((row) => shrunk(row, LISTING_BYTES / rows.length / 2) as object);
+/** Keeps every row of a page, since the next page starts after the last. Where they do not fit, their long fields are cut. */
+export function squeezed(page: Listing): Listing {
+  let { results } = page;
+  for (let bytes = LISTING_BYTES; framedBytes(results) > LISTING_BYTES; bytes *= 0.9)
+    results = page.results.map((row) => shrunk(row, bytes / page.results.length) as object);
+  return { ...page, results, cut_short: page.cut_short || results !== page.results };
 }

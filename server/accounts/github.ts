@@ -140,12 +140,12 @@ export async function searchIssues(get: Get, query: string, limit: number, page:
     repo: issue.repository_url.split('/').slice(-2).join('/'),
     ...summarise(issue),
   }));
-  return {
-    results: squeezed(results),
+  return squeezed({
+    results,
     total: body.total_count,
     cut_short: body.incomplete_results || page * limit < body.total_count,
     next_page: page * limit < Math.min(body.total_count, SEARCH_DEPTH) ? page + 1 : undefined,
-  };
+  });
 }
 
 export async function readIssue(get: Get, repo: string, number: number): Promise<Listing> {

@@ -87,8 +87,12 @@ export async function searchMail(
     pageToken,
   });
   const found = await inBatches(body.messages ?? [], ({ id }) => summarise(reader, id));
-  const results = squeezed(found.filter((message) => message !== null));
-  return { results, cut_short: body.nextPageToken !== undefined, next_page_token: body.nextPageToken };
+  const results = found.filter((message) => message !== null);
+  return squeezed({
+    results,
+    cut_short: body.nextPageToken !== undefined,
+    next_page_token: body.nextPageToken,
+  });
 }
 
 async function readMessage(

@@ -1,16 +1,21 @@
 import { convert, type DomNode, type FormatCallback } from 'html-to-text';
 
 const MAX_HTML_CHARS = 500_000;
+const VALUE_CHARS = 200;
 const ON_OWN_LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
-const IMAGE_DATA = /\bdata:image\/[\w+.-]{1,30};base64,[\w+/=\s]*/g;
+const IMAGE_DATA = /(?<=src=["']?|url\(["']?)data:image\/[\w+.-]{1,30};base64,[\w+/=\s]*/g;
 
 const isCell = ({ type, data }: DomNode): boolean => type === 'tag' || (type === 'text' && !!data?.trim());
+
+/** One line, or a few short ones that are no table of their own. */
+const isValue = (cell: string): boolean =>
+  !cell.includes('\n') || (cell.length <= VALUE_CHARS && !cell.includes(' | '));
 
 /** A row of values is one line, on which an empty cell keeps its place. Any other row only lays the mail out. */
 function rowOf(cells: string[]): string {
   const filled = cells.filter(Boolean);
-  return filled.length > 1 && !filled.some((cell) => cell.includes('\n'))
-    ? cells.join(' | ')
+  return filled.length > 1 && filled.every(isValue)
+    ? cells.join(' | ').replaceAll(/\n+/g, ' ')
     : filled.join('\n');
 }
 
@@ -45,7 +50,7 @@ export function htmlAsText(whole: string): string {
     limits: { maxDepth: 200, ellipsis: '[cut short]' },
     formatters: { row, altText },
     selectors: [
-      { selector: 'title', format: 'skip' },
+      ...each('title xml', { format: 'skip' }),
       { selector: 'img', format: 'altText' },
       { selector: 'tr', format: 'row' },
       { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },

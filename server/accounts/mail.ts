@@ -5,8 +5,11 @@ import { htmlAsText } from './html.ts';
 const BODY_CHARS = 20_000;
 const HEADER_CHARS = 1000;
 const MAX_ATTACHMENTS = 50;
+const STUB_CHARS = 500;
 const TOO_LONG = '[too long to read here]';
-const LONG_LINK = /(https?:\/\/[\w.:-]+\/)[^\s\]>]{100,}/g;
+const LONG_LINK = /(https?:\/\/[\w.:-]+\/)[\w%&#=?/.:~+-]{100,}/g;
+/** Links in a message's opening are never shortened. */
+const OPENING_CHARS = 2000;
 
 /** Gmail's MessagePart. */
 export interface Part {
@@ -36,7 +39,9 @@ function spell(addresses: (Address | undefined)[] = []): string | undefined {
 
 function contentOf(text: string, names: (string | null | undefined)[]): Mail {
   // Tracking links would crowd out the words of a long message.
-  const body = text.length > BODY_CHARS ? text.replaceAll(LONG_LINK, '$1…') : text;
+  const shortened = (link: string, site: string, at: number): string =>
+    at < OPENING_CHARS ? link : `${site}…`;
+  const body = text.length > BODY_CHARS ? text.replaceAll(LONG_LINK, shortened) : text;
   const attachments = names.slice(0, MAX_ATTACHMENTS).map((name) => clip(name, 100) ?? '(unnamed)');
   if (names.length > MAX_ATTACHMENTS) attachments.push(`[cut short: ${names.length - MAX_ATTACHMENTS} more]`);
   return {
@@ -45,8 +50,14 @@ function contentOf(text: string, names: (string | null | undefined)[]): Mail {
   };
 }
 
-/** The owner sees the HTML, and the plain text may be a stub. But HTML that is mostly pictures says too little. */
-const betterOf = (plain: string, rich: string): string => (plain.length > 2 * rich.length ? plain : rich);
+const lettersIn = (text: string): number => text.replaceAll(/https?:\S+|\P{L}/gu, '').length;
+
+/** The plain text, unless it is a stub that only points to the HTML. */
+function betterOf(plain: string, rich: () => string): string {
+  if (plain.length > STUB_CHARS) return plain;
+  const text = rich();
+  return !plain || lettersIn(text) > 2 * lettersIn(plain) ? text : plain;
+}
 
 /** Decodes a whole message, or only its headers. */
 export async function decodeMail(message: Uint8Array): Promise<Mail> {
@@ -57,7 +68,7 @@ export async function decodeMail(message: Uint8Array): Promise<Mail> {
     cc: spell(cc),
     subject: clip(subject, HEADER_CHARS),
     ...contentOf(
-      betterOf(text.trim(), htmlAsText(html)),
+      betterOf(text.trim(), () => htmlAsText(html)),
       attachments.map(({ filename }) => filename),
     ),
   };
@@ -71,7 +82,8 @@ function textOf({ mimeType, filename, body, parts }: Part): string {
   if (parts) {
     const texts = parts.map(textOf).filter(Boolean);
     if (mimeType !== 'multipart/alternative') return texts.join('\n\n');
-    return texts.filter((text) => text !== TOO_LONG).reduce(betterOf, '') || (texts[0] ?? '');
+    const [plain = texts[0] ?? '', ...richer] = texts.filter((text) => text !== TOO_LONG);
+    return betterOf(plain, () => richer.at(-1) ?? '');
   }
   if (mimeType !== 'text/plain' && mimeType !== 'text/html') return '';
   // Gmail keeps a very long text apart, as it does an attachment.

@@ -165,3 +165,13 @@ test('an issue says why it was closed, and is not taken for a missing pull reque
   expect(await read('github_issue', SEVEN)).toMatchObject({ state_reason: 'not_planned' });
   expect((await client.refusal('github_pull_request', SEVEN)).suggestion).toContain('github_issue');
 });
+
+test('a page too large for one answer keeps every result and its link, and says that it was cut', async () => {
+  const { github, read } = await startWithAccounts();
+  const labels = Array.from({ length: 40 }, (_, n) => `area/component-${n}`);
+  github.found = Array.from({ length: 50 }, (_, n) => anIssue(n, { labels }));
+  expect(await read('github_search', { query: 'is:issue', limit: 50 })).toMatchObject({
+    results: github.found.map(({ title, html_url: url }) => ({ title, url })),
+    cut_short: true,
+  });
+});

@@ -29,7 +29,10 @@ test.for([
     table(['Name', 'Owes', 'Paid'], ['Ann', '&nbsp;', '<p>50</p>'], ['Bo', '50', '']),
     'Name | Owes | Paid\n\nAnn |  | 50\n\nBo | 50 |',
   ],
-  ['a table for layout', table(['', table(['Hi'], ['Bye']), 'Aside']), 'Hi\nBye\nAside'],
+  ['a cell of two lines', table(['Refund<br>ref 1', '', '120']), 'Refund ref 1 |  | 120'],
+  ['a table for layout', table(['', table(['a', '1'], ['b', '2']), 'Aside']), 'a | 1\nb | 2\nAside'],
+  ['image data in prose', 'Use data:image/png;base64,AA there', 'Use data:image/png;base64,AA there'],
+  ['Office’s settings', '<head><xml><o:PixelsPerInch>96</o:PixelsPerInch></xml></head>Hi', 'Hi'],
 ])('%s', ([, html, text]) => {
   expect(htmlAsText(html)).toBe(text);
 });

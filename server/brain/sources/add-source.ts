@@ -51,6 +51,16 @@ function freeId(folder: string, sources: StoredSource[]): string {
 }
 
 /**
+ * What was hidden before `earlier` and not by it, the owner has since chosen to share. But if its folder has moved,
+ * it may have been away while other folders were sources.
+ */
+function notOverruled(known: FormerSource[], earlier: FormerSource, folder: string): FormerSource[] {
+  const since = known.indexOf(earlier);
+  const hasMoved = earlier.folder !== folder;
+  return known.filter((source, at) => at >= since || (hasMoved && source.folder !== earlier.folder));
+}
+
+/**
  * Saves a source. Adding one that is already saved changes nothing, even while its folder is away.
  * A folder that is one of the `absent` sources gets that source's settings, and is then said to be `restored`.
  */
@@ -72,10 +82,7 @@ export async function addSource(
     const found = await editorSettings(folder, await namesIn(folder, request.create));
     const known = await absent();
     const earlier = await earlierSelf(folder, known);
-    // What was hidden before `earlier` and not by it, the owner has since chosen to share.
-    // But a source whose folder had moved away took no part in that choice.
-    const since = earlier?.folder === folder ? known.indexOf(earlier) : 0;
-    const inherited = await hiddenBefore(folder, known.slice(since));
+    const inherited = await hiddenBefore(folder, earlier ? notOverruled(known, earlier, folder) : known);
     const hidden = [...new Set([...(earlier?.hiddenFolders ?? []), ...inherited, ...hiddenFolders])];
     const { landmarks: _landmarks, ...settings } = {
       ...found,

@@ -238,3 +238,23 @@ test('notes that moved away hide what a source inside them hid meanwhile', async
     hiddenFolders: ['Work/HR'],
   });
 });
+
+test('a folder that the owner shared again stays shared after the notes have moved', async () => {
+  const parent = await makeDisk({
+    'Notes/HR/Pay.md': 'Pay',
+    'Notes/Plan.md': 'Plan',
+    'Notes/Home.md': 'Home',
+  });
+  const folder = parent.path('Notes');
+  const { owner, indexed } = await startApp({}, { sources: [{ folder }] });
+  await owner.call('sources.update', { id: 'default', hiddenFolders: ['HR'] });
+  await owner.call('sources.remove', { id: 'default' });
+  await owner.call('sources.add', { id: 'again', folder });
+  await owner.call('sources.update', { id: 'again', hiddenFolders: [] });
+  await indexed();
+  await owner.call('sources.remove', { id: 'again' });
+  await rename(folder, parent.path('Moved'));
+  expect(await owner.call('sources.add', { folder: parent.path('Moved') })).toMatchObject({
+    hiddenFolders: [],
+  });
+});

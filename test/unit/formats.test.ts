@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readerOf } from '../../server/brain/formats/table.ts';
+import { maskSecrets } from '../../server/markdown/secrets/mask.ts';
 import { canvasOf, docxOf, paragraph, wordPart } from '../support/format-samples.ts';
 import { pdfSaying } from '../support/pdf.ts';
 
@@ -52,11 +53,31 @@ describe('a table', () => {
     [',Password\nMail,Pass(42)word\n', '|  | Password |'],
     [',Password\nMail,secret\n', '|  | Password |'],
     [',Passwords,\nSite,User,Wifi password\n', '| Site | User | Wifi password |'],
+    [',Cards\nCard,PIN(4 digits)\n', '| Card | PIN(4 digits) |'],
     [',pw,\nMail,sunshine,old\n', '|  | pw |  |'],
     [',amount\nrent,by token\n', '|  | amount |'],
     [',Costs,\n,Item,EUR\n', '|  | Item | EUR |'],
   ])('tells the header of %j from a title', async (content, header) => {
     expect(await textOf('a.csv', content)).toContain(`${header}\n| ---`);
+  });
+
+  test.each([
+    ',Passwords,\nSite,Office 365 user,Password\nMail,ann,§',
+    ',Password,\nSite,User,Password\nMail,ann,§',
+    ',API keys\nSite,Password\nMail,§',
+    ',Password list 2026\nSite,Password\nMail,§',
+    ',Key accounts\nSite,Password\nMail,§',
+    ',Password,\nMail,§,Old password\nBank,§,',
+    ',Password,\nMail,§,PIN\nBank,§,',
+    ',Passwords,\nRouter,Xk42!pqrsT,Token\nBank,§,',
+    ',Passwords,\nRouter,§,wifi\nBank,§,',
+    ',Password\nMail,mysql\nBank,§',
+  ])('masks every password of %j', async (content) => {
+    const text = await textOf('a.csv', content.replaceAll('§', 'sunshine'));
+    const { splices } = maskSecrets(text);
+    expect(splices.filter(({ start, end }) => text.slice(start, end) === 'sunshine')).toHaveLength(
+      content.split('§').length - 1,
+    );
   });
 });
 
@@ -104,6 +125,7 @@ test.each([
   ['/T (login.f2) /TU (PIN \\(4 digits\\))', 'PIN (4 digits)'],
   ['/T (Password) /TU (Enter your password, not your PIN)', 'Password'],
   ['/T (pw) /TU (As on the sticker)', 'pw'],
+  ['/T (token) /TU (Used instead of a password in a script)', 'token'],
   ['/T (Spouse.Income)', 'Spouse.Income'],
 ])('the field %s of a PDF is called %s', async (names, label) => {
   const annotations = [`/Subtype /Widget /FT /Tx ${names} /V (4821)`];

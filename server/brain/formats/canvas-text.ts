@@ -48,8 +48,8 @@ function grouped(nodes: CanvasNode[]): Map<CanvasNode | undefined, CanvasNode[]>
   return members;
 }
 
-/** A step of a flowchart, such as `Card 6 "Reset password"`. */
-const STEP = /^[^"]*"\W*(?:reset|enter|change|forgot|check|set|verify|create) /i;
+/** A step of a flowchart, such as `Card 6 "Reset password"`, but not `"TV set password"`. */
+const STEP = /\b(?:reset|enter|change|forgot|verify|create) |"[\W\d]*(?:check|set) /i;
 
 /** A card such as `Wifi password` labels what is written on an edge into it, and loosely on one out of it. */
 function maskedBeside(

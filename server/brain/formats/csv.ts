@@ -22,7 +22,7 @@ const namesSecret = (cell: string): boolean => labelsIn(cell).some(({ isPair }) 
 function isLabel(cell: string): boolean {
   return labelsIn(cell).some(({ start, end, isVague, isPair, option }) => {
     const startsAsName = start === 0 || (!isVague && /^\p{Lu}/u.test(cell));
-    return !isPair && !option && startsAsName && /^(?:[\s:]*$| \()/.test(cell.slice(end));
+    return !isPair && !option && startsAsName && /^(?:\s*$|\s*:| \(|\(.*\)\s*$)/.test(cell.slice(end));
   });
 }
 
@@ -34,10 +34,24 @@ function isHeader(row: string[], next: string[] = []): boolean {
   if (filledCells(row) > 1) return true;
   const column = row.findIndex(isFilled);
   if (column === 0) return false;
-  const labelled = [...next.keys()].filter((at) => at > 0 && isLabel(next[at] ?? ''));
-  if (!row.some(namesSecret)) return row.length === 2 && labelled.length === 0;
-  const isAboveValue = /\d/.test(next[column] ?? '');
-  return isAboveValue || labelled.every((at) => at === column);
+  const [cell = '', below = ''] = [row[column], next[column]];
+  const isPlural = /[^s]s\s*$/i.test(cell);
+  if (isLabel(cell) && (!isPlural || /\d/.test(below))) return true;
+  return !next.slice(1).some(isLabel) && (row.length === 2 || namesSecret(cell));
+}
+
+/** Where the row below such a cell may be the header too, it gets a rule, so that the columns of both are masked. */
+function withSecondRule(rows: string[][]): string[][] {
+  const [header = [], next = []] = rows;
+  const isInDoubt =
+    filledCells(header) === 1 && next.some((cell, at) => at > 0 && !isFilled(header[at]) && isLabel(cell));
+  return isInDoubt
+    ? rows.toSpliced(
+        2,
+        0,
+        next.map(() => '---'),
+      )
+    : rows;
 }
 
 /** How many of the rows have the commonest number of cells, of two or more. */
@@ -71,6 +85,6 @@ export async function read(bytes: Buffer, { path }: Origin): Promise<Document> {
     rows.findIndex((row, at) => isHeader(row, rows[at + 1])),
   );
   const titles = rows.slice(0, header).map((row) => row.join(' ').trim());
-  const text = [...titles, markdownTable(rows.slice(header))].join('\n\n');
+  const text = [...titles, markdownTable(withSecondRule(rows.slice(header)))].join('\n\n');
   return { ...plainDocument(path, 'csv', text), ...marksIn(fileText, rows.flat().join('\n')) };
 }

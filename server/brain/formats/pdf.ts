@@ -30,7 +30,8 @@ function labelOf({ fieldName = '', alternativeText = '', password }: Annotation)
   if (password) return 'Password';
   const name = fieldName.replace(/^.*\]\./, '').replace(/\[\d+\]$/, '');
   const names = [name, alternativeText];
-  const telling = names.find(endsInSureLabel) ?? names.find((each) => labelsIn(each).some(isSure));
+  const telling =
+    names.find(endsInSureLabel) ?? names.find((each) => labelsIn(each).some(({ isPair }) => !isPair));
   return telling ?? (labelsIn(name).length > 0 ? name : alternativeText || name);
 }
 

@@ -78,8 +78,8 @@ const ITEM_NAME = /^.{1,80}(?::[*_]{0,2}| [-–—/=])\s+/;
 /** Two words at most, as in `## Home wifi password`. */
 const TITLE_SO_FAR =
   /^(?:#+ |[\s>]*[-*+] (?=[A-Z*]))?[\s>*_]*(?:[\p{sc=Latn}\p{sc=Cyrl}\d'’_-]+ ){0,2}[\w-]*.{0,3}$/u;
-/** A bullet with an item's name, or one without tabs where the line above has no bullet. */
-const OPENS_LIST = /[-*+] .{1,80}: |(?<=^(?![ \t]*[-*+] ).{0,600}\r?\n)[-*+] (?!.{0,300}\t)/my;
+/** A bullet with an item's name, or any where the line above has no bullet. */
+const OPENS_LIST = /[-*+] .{1,80}: |(?<=^(?![ \t]*[-*+] ).{0,600}\r?\n)[-*+] /my;
 const MOST_LINES_BELOW = 60;
 
 /** Where each of a row's cells starts. */

@@ -165,12 +165,14 @@ function secretOnLine(text: string, slot: Slot): Secret | undefined {
 }
 
 /** The next lines that may hold more words of a secret. For a password, one of them must end its clause. */
-function linesGoingOn({ tie, label }: Slot, lines: Joined[]): Joined[] {
+function linesGoingOn({ tie, label, closer }: Slot, lines: Joined[]): Joined[] {
   const firstOther = lines.findIndex(({ next }) => !/^\p{Ll}/u.test(next));
   const small = firstOther === -1 ? lines : lines.slice(0, firstOther);
   if (label.kind === 'recovery phrase') return small;
   if (label.kind !== 'password' || tie !== 'sentence') return [];
-  return small.slice(0, small.findIndex(({ next }) => /[.,;!?][)\]"'”’*_]{0,4}(?!\S)/.test(next)) + 1);
+  const endsClause = ({ next }: Joined): boolean =>
+    /[.,;!?](?!\S)/.test(closer ? next.replaceAll(closer, ' ') : next);
+  return small.slice(0, small.findIndex(endsClause) + 1);
 }
 
 /**

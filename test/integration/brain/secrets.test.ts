@@ -31,7 +31,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
       { text: 'PIN: 4471' },
       { text: 'Token' },
       { text: 'Login' },
-      { text: 'Reset password' },
+      { text: '2. Reset password' },
       { text: 'Set-top box password' },
     ],
     [
@@ -56,7 +56,7 @@ test("a canvas's edges are masked for what the owner wrote, and for nothing else
     `- Card 2 "Router" → Card 2 "Router": pw: ${MARKER}`,
     `- Card 3 "PIN: ${MARKER}" → Card 2 "Router": ${MARKER}`,
     `- Card 4 "Token" → Card 3 "PIN: ${MARKER}": ${MARKER}`,
-    '- Card 2 "Router" → Card 6 "Reset password": click',
+    '- Card 2 "Router" → Card 6 "2. Reset password": click',
     `- Card 2 "Router" → Card 7 "Set-top box password": ${MARKER}`,
     `- Card 2 "Router" → Card 5 "Login": ann / ${MARKER}`,
   ]);

@@ -89,7 +89,7 @@ describe('finding', () => {
     'Home | Passwords\n- Mail - § | old',
     '- Site | Password\n- bank | §',
     '- Home | Passwords\n- Mail: § | old',
-    'Site\tPassword\n- Mail\t§',
+    'Home\tPasswords\n- Mail - §\told',
     'Site\tPassword\tDay\r\nBank\t\tMay2026\r\nShop24x\t§\tMay2026\r\n',
   ])('markup hides no label in %j', (way) => {
     expect(visibleText(writtenAs(way, 'Xk42!pqrsT'))).toBe(masked(way));
@@ -192,6 +192,7 @@ describe('a sentence that wraps', () => {
     ['The wifi password is §.', 'otter\nwalnut comet violet\nmaple tiger'],
     ['The password is §, and the router is in the\nhall.', 'otter walnut comet violet\nmaple tiger'],
     ['(The wifi password is §.)', 'tulip badger lantern pickle\nharbour otter'],
+    ['The wifi password is §\nbins go out tuesday (green one!)', 'sunshine'],
     ['wifi password is §\nbins go out tuesday', 'sunflower'],
     ['PIN: §\n2026 was the year', '4471'],
   ])('in %j, %j is the secret', (way, secret) => {

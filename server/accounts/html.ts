@@ -5,7 +5,8 @@ const VALUE_CHARS = 200;
 const ON_OWN_LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 const IMAGE_DATA = /(?<=src=["']?|url\(["']?)data:image\/[\w+.-]{1,30};base64,[\w+/=\s]*/g;
 
-const isCell = ({ type, data }: DomNode): boolean => type === 'tag' || (type === 'text' && !!data?.trim());
+const isCell = ({ type, name, data }: DomNode): boolean =>
+  type === 'tag' ? name !== 'br' : type === 'text' && !!data?.trim();
 
 /** One line, or a few short ones that are no table of their own. */
 const isValue = (cell: string): boolean =>
@@ -51,6 +52,8 @@ export function htmlAsText(whole: string): string {
     formatters: { row, altText },
     selectors: [
       ...each('title xml', { format: 'skip' }),
+      { selector: '[style*="display:none"]', format: 'skip' },
+      { selector: '[style*="display: none"]', format: 'skip' },
       { selector: 'img', format: 'altText' },
       { selector: 'tr', format: 'row' },
       { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },

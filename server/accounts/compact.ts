@@ -1,11 +1,11 @@
-import { shrunk } from '../brain/answer-size.ts';
+import { fitting as fittingIn, shrunk } from '../brain/answer-size.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { framedBytes } from './frame.ts';
 
 /** Leaves room for the frame, and for counts and offsets. */
 const LISTING_BYTES = LIMITS.answerBytes - 2000;
 
-/** What an account tool finds. `cut_short` says that there are more results than these. */
+/** What an account tool finds. `cut_short` says that there are more results, or that these were cut to fit. */
 export interface Listing {
   results: object[];
   cut_short: boolean;
@@ -23,9 +23,7 @@ export function clip(text: string | null | undefined, chars: number): string | u
 
 /** The first items that fit in one answer with what stands beside them; always at least one. */
 export function fitting<Item>(items: Item[], beside: object = {}): Item[] {
-  let room = LISTING_BYTES - framedBytes(beside);
-  const over = items.findIndex((item) => (room -= framedBytes(item)) < 0);
-  return over < 0 ? items : items.slice(0, Math.max(over, 1));
+  return fittingIn(items, LISTING_BYTES - framedBytes(beside), 1, framedBytes);
 }
 
 /** Keeps every row of a page, since the next page starts after the last. Where they do not fit, their long fields are cut. */

@@ -22,9 +22,9 @@ export const framedBytes = (data: unknown): number => jsonBytes(line(data));
 
 /** One message or issue may be too large by itself. It is cut before it is framed, so that it stays JSON. */
 export function framedToFit(data: object): { untrusted: string; isCut: boolean } {
-  let untrusted = frame(data);
-  let bytes = FRAME_BYTES;
-  for (; jsonBytes(untrusted) > FRAME_BYTES; bytes *= 0.9)
+  const whole = frame(data);
+  let untrusted = whole;
+  for (let bytes = FRAME_BYTES; jsonBytes(untrusted) > FRAME_BYTES; bytes *= 0.9)
     untrusted = frame(shrunk({ ...data, cut_short: true }, bytes));
-  return { untrusted, isCut: bytes < FRAME_BYTES };
+  return { untrusted, isCut: untrusted !== whole };
 }

@@ -1,4 +1,4 @@
-import { convert, type DomNode, type FormatCallback } from 'html-to-text';
+import { compile, type DomNode, type FormatCallback } from 'html-to-text';
 
 const MAX_HTML_CHARS = 500_000;
 const VALUE_CHARS = 200;
@@ -42,26 +42,28 @@ const altText: FormatCallback = ({ attribs }, _walk, builder) => {
 const each = (tags: string, rule: object): { selector: string }[] =>
   tags.split(' ').map((selector) => ({ selector, ...rule }));
 
+const convert = compile({
+  wordwrap: false,
+  // A reply may quote a whole document, so its own words lie outside the only <body>.
+  baseElements: { selectors: [] },
+  limits: { maxDepth: 200, ellipsis: '[cut short]' },
+  formatters: { row, altText },
+  selectors: [
+    ...each('title xml', { format: 'skip' }),
+    { selector: '[style*="display:none"]', format: 'skip' },
+    { selector: '[style*="display: none"]', format: 'skip' },
+    { selector: 'img', format: 'altText' },
+    { selector: 'tr', format: 'row' },
+    { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },
+    { selector: 'sup', format: 'inlineSurround', options: { prefix: '^' } },
+    ...each('s del strike', { format: 'inlineSurround', options: { prefix: '~~', suffix: '~~' } }),
+    ...each('td th dt dd center address caption', { format: 'block', options: ON_OWN_LINE }),
+    ...each('h1 h2 h3 h4 h5 h6', { options: { uppercase: false } }),
+  ],
+});
+
 export function htmlAsText(whole: string): string {
   const html = whole.replaceAll(IMAGE_DATA, '');
-  const text = convert(html.slice(0, MAX_HTML_CHARS), {
-    wordwrap: false,
-    // A reply may quote a whole document, so its own words lie outside the only <body>.
-    baseElements: { selectors: [] },
-    limits: { maxDepth: 200, ellipsis: '[cut short]' },
-    formatters: { row, altText },
-    selectors: [
-      ...each('title xml', { format: 'skip' }),
-      { selector: '[style*="display:none"]', format: 'skip' },
-      { selector: '[style*="display: none"]', format: 'skip' },
-      { selector: 'img', format: 'altText' },
-      { selector: 'tr', format: 'row' },
-      { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },
-      { selector: 'sup', format: 'inlineSurround', options: { prefix: '^' } },
-      ...each('s del strike', { format: 'inlineSurround', options: { prefix: '~~', suffix: '~~' } }),
-      ...each('td th dt dd center address caption', { format: 'block', options: ON_OWN_LINE }),
-      ...each('h1 h2 h3 h4 h5 h6', { options: { uppercase: false } }),
-    ],
-  }).trim();
+  const text = convert(html.slice(0, MAX_HTML_CHARS)).trim();
   return html.length > MAX_HTML_CHARS ? `${text} [cut short]` : text;
 }

@@ -20,11 +20,13 @@ export function fits(text: string, bytes: number): boolean {
   return (text.length + 1) * MOST_CHAR_BYTES <= bytes || jsonBytes(text) <= bytes;
 }
 
+const withComma = (row: unknown): number => jsonBytes(row) + 1;
+
 /** The first rows that fit, and never fewer than `least`. */
-export function fitting<Row>(rows: Row[], bytes = BODY_BYTES, least = 1): Row[] {
+export function fitting<Row>(rows: Row[], bytes = BODY_BYTES, least = 1, sizeOf = withComma): Row[] {
   let room = bytes;
   for (const [count, row] of rows.entries()) {
-    room -= jsonBytes(row) + 1;
+    room -= sizeOf(row);
     if (room < 0) return rows.slice(0, Math.max(count, least));
   }
   return rows;

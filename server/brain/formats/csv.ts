@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { KB } from '../../contract/limits.ts';
-import { labelsIn } from '../../markdown/secrets/labels.ts';
+import { labelsIn, namesSecret } from '../../markdown/secrets/labels.ts';
 import { anyText } from './decode.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { markdownTable } from './markdown-table.ts';
@@ -17,7 +17,6 @@ const LENIENT = { relax_quotes: true, relax_column_count: true, skip_empty_lines
 
 const isFilled = (cell = ''): boolean => cell.trim() !== '';
 const filledCells = (row: string[]): number => row.filter(isFilled).length;
-const namesSecret = (cell: string): boolean => labelsIn(cell).some(({ isPair }) => !isPair);
 /** `Wifi password` or `Token (old)`, but not `Password1`, `Pass(42)word` or `old password`, which are values. */
 function isLabel(cell: string): boolean {
   return labelsIn(cell).some(({ start, end, isVague, isPair, option }) => {
@@ -45,13 +44,8 @@ function withSecondRule(rows: string[][]): string[][] {
   const [header = [], next = []] = rows;
   const isInDoubt =
     filledCells(header) === 1 && next.some((cell, at) => at > 0 && !isFilled(header[at]) && isLabel(cell));
-  return isInDoubt
-    ? rows.toSpliced(
-        2,
-        0,
-        next.map(() => '---'),
-      )
-    : rows;
+  const rule = next.map(() => '---');
+  return isInDoubt ? rows.toSpliced(2, 0, rule) : rows;
 }
 
 /** How many of the rows have the commonest number of cells, of two or more. */

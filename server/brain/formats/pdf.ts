@@ -1,5 +1,5 @@
 import { extractText, getDocumentProxy } from 'unpdf';
-import { isSure, labelsIn } from '../../markdown/secrets/labels.ts';
+import { isSure, labelsIn, namesSecret } from '../../markdown/secrets/labels.ts';
 import { type Document, type Origin, plainDocument, Unreadable } from './format.ts';
 import { asTags, marksIn } from './private-marks.ts';
 
@@ -30,8 +30,7 @@ function labelOf({ fieldName = '', alternativeText = '', password }: Annotation)
   if (password) return 'Password';
   const name = fieldName.replace(/^.*\]\./, '').replace(/\[\d+\]$/, '');
   const names = [name, alternativeText];
-  const telling =
-    names.find(endsInSureLabel) ?? names.find((each) => labelsIn(each).some(({ isPair }) => !isPair));
+  const telling = names.find(endsInSureLabel) ?? names.find(namesSecret);
   return telling ?? (labelsIn(name).length > 0 ? name : alternativeText || name);
 }
 

@@ -162,3 +162,6 @@ export function labelsIn(text: string): Label[] {
   }
   return labels;
 }
+
+/** Whether it has a word for a secret itself, which `login` and `wifi` are not. */
+export const namesSecret = (text: string): boolean => labelsIn(text).some(({ isPair }) => !isPair);

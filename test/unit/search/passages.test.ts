@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { plainText } from '../../../server/brain/search/passages/plain-text.ts';
 import { sentencesOf } from '../../../server/brain/search/passages/sentences.ts';
@@ -343,6 +344,29 @@ describe('a snippet', () => {
     const pieces = Array.from({ length: 9 }, (_, at) => `- kayak ${at}\n- ## Trip ${at}\n\t- red kayak`);
     const text = `title:: ${'A long name '.repeat(4)}\n\n${pieces.join('\n')}`;
     expect((await bestOf(text, 'red kayak', { charsEach: 400 })).snippet.length).toBeLessThanOrEqual(400);
+  });
+
+  test('keeps to snippet_chars, whatever stands before its sentences', async () => {
+    const { put, search } = openEngine();
+    const block = fc.constantFrom(
+      '# A rather long title of the page that is about boats\n',
+      '## Log\n',
+      '\n',
+      'March 4, 2026 - by the lake\n',
+      'Bob: It did. The red kayak sank. We swam.\n',
+      '> [!note] Kayak care\n',
+      '  - red paddle\n',
+      '  - kayak cover. It is red.\n',
+    );
+    const keepsToIt = async (blocks: string[], charsEach: number) => {
+      put({ boats: `---\ncolour: red\n---\n${blocks.join('')}` });
+      const [{ snippet }] = await search('red kayak colour', 10, { charsEach });
+      expect(snippet.length).toBeLessThanOrEqual(charsEach);
+    };
+    await fc.assert(fc.asyncProperty(fc.array(block), fc.integer({ min: 1, max: 160 }), keepsToIt), {
+      seed: 1,
+      numRuns: 500,
+    });
   });
 
   test('keeps a sentence with long links whole', async () => {

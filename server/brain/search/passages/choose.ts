@@ -91,7 +91,16 @@ export async function choosePassages<Hit extends HitToQuote>(
 
   const sentences = sharingRoom(await valued(read, weights, pause));
   const quotes = new Map(sentences.flatMap((lists) => [...fill(lists, size, sizeOf, clues)]));
-  return hits.map((hit) => ({ ...hit, passage: passageOf(quotes.get(hit) ?? [], hit) }));
+  const maxChars = isShared ? Infinity : size;
+  return hits.map((hit) => ({ ...hit, passage: passageWithin(maxChars, quotes.get(hit) ?? [], hit) }));
+}
+
+/** A later quote can change what stands before the others, so together they may be longer than was reckoned. */
+function passageWithin(chars: number, quotes: Quote[], hit: HitToQuote): Passage {
+  const passage = passageOf(quotes, hit);
+  if (passage.snippet.length <= chars) return passage;
+  if (quotes.length > 1) return passageWithin(chars, quotes.slice(0, -1), hit);
+  return { ...passage, snippet: passage.snippet.slice(0, chars).toWellFormed() };
 }
 
 const lengthOf = (text: string): number => text.length;
@@ -167,8 +176,8 @@ function wordsOf(candidate: Candidate): string {
   ));
 }
 
-/** The most that quoting a sentence adds before its words. */
-function mostBefore({ hit, line }: Candidate, chosen: Quote[]): string {
+/** What quoting a sentence is reckoned to add before its words. */
+function addedBefore({ hit, line }: Candidate, chosen: Quote[]): string {
   const isNewSection = chosen.every((quote) => quote.line.section !== line.section);
   const heading = isNewSection ? `${headingAfter(chosen[0]?.line ?? line, line, hit)}\n` : '';
   return GAP + heading + leadInOf(line, chosen, hit);
@@ -197,7 +206,7 @@ function fill(
     const line =
       sizeOf(leadInOf(best.line, [], best.hit)) < share / 2 ? best.line : { ...best.line, lead: undefined };
     const leadIn = leadInOf(line, [], best.hit);
-    const chars = Math.floor(((share - sizeOf(leadIn)) * whole.length) / sizeOf(whole));
+    const chars = Math.floor((Math.max(0, share - sizeOf(leadIn)) * whole.length) / sizeOf(whole));
     const words = clip(whole, chars, clues);
     quotes.set(best.hit, [{ line, words }]);
     room -= sizeOf(leadIn + words);
@@ -218,7 +227,7 @@ function fill(
     if (words === '' || chosen.some(isRepeat)) continue;
     const cost = clipped
       ? sizeOf(leadInOf(line, [], hit) + words) - sizeOf(leadInOf(clipped.line, [], hit) + clipped.words)
-      : sizeOf(mostBefore(candidate, chosen) + words);
+      : sizeOf(addedBefore(candidate, chosen) + words);
     if (cost > Math.max(0, room)) {
       misfits++;
       if (misfits === MAX_MISFITS) break;

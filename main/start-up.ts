@@ -23,7 +23,7 @@ const OFFERS: Record<string, Offer> = {
   port_in_use: {
     button: 'Use another port',
     remedy:
-      'Quit that program and start Brainstem again, or let Brainstem move to a free port. A tunnel that Brainstem runs follows it; your own proxy, and apps that use the local address, need the new port.',
+      'Quit that program and start Brainstem again, or let Brainstem move to a free port. Funnel and ngrok follow it; a named Cloudflare tunnel, your own proxy, and apps that use the local address, need the new port.',
     options: { port: 0 },
   },
 };

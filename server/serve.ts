@@ -106,7 +106,7 @@ export async function serve(core: Core, options: ServerOptions, teardown: Teardo
   const { origin, routes } = teardown.closes(await listenOwner(parts, credential, adminPort));
   if (!options.hasWindow) citations.atDesk = `${origin}/admin#/page/`;
 
-  await store.update((state) => (state.port = port));
+  await parts.tunnel.usePort(port);
   for (const source of options.sources ?? []) await parts.sources.add(source);
   if (options.publicUrl !== undefined) await parts.tunnel.useOwnUrl(options.publicUrl);
   else if (!borrowedBy) parts.tunnel.resume();

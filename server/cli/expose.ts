@@ -66,7 +66,7 @@ export function addExpose(mcp: Command): void {
     .option('--url <url>', 'the tunnel’s domain; alone, the URL of your own reverse proxy')
     .option('--token-file <path>', 'a file that holds the tunnel’s token')
     .addOption(
-      new Option('--quick', 'use a quick tunnel though a named one is saved').conflicts([
+      new Option('--quick', 'use a quick tunnel, and forget a named one’s host name').conflicts([
         ...NEVER_QUICK,
         'url',
         'tokenFile',

@@ -2,6 +2,7 @@ import type { Authority } from '../oauth/authority.ts';
 import { isLoopbackHost } from '../oauth/redirect-uri.ts';
 import { Refusal } from '../oauth/refusal.ts';
 import { publicOrigin } from '../state/schema.ts';
+import type { Tunnel } from '../tunnel/tunnel.ts';
 import type { Step } from './exchange.ts';
 
 const isLoopback = (host: string): boolean => isLoopbackHost(host.toLowerCase().replace(/:\d{1,5}$/, ''));
@@ -27,12 +28,11 @@ export function pinHost({ store }: Authority): Step {
   };
 }
 
-/** We cannot stop the owner's own proxy, so once they stop exposing, what it still forwards is turned away. */
-export function unlessWithdrawn({ store }: Authority): Step {
+/** We cannot stop a proxy or a connector that the owner runs, so what it forwards unasked is turned away. */
+export function unlessWithdrawn(tunnel: Pick<Tunnel, 'isWithdrawn'>): Step {
   return (ctx, next) => {
-    const { mode, lastMode } = store.state.exposure;
     const proxied = (): boolean => 'x-forwarded-for' in ctx.headers || !isLoopback(ctx.get('host'));
-    if (mode === 'off' && lastMode === 'own' && proxied()) throw new Refusal('not_exposed');
+    if (tunnel.isWithdrawn() && proxied()) throw new Refusal('not_exposed');
     return next();
   };
 }

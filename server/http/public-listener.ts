@@ -34,7 +34,7 @@ export const TIMEOUTS = {
 interface PublicParts {
   oauth: Authority;
   mcp: Mcp;
-  tunnel: Pick<Tunnel, 'callerAddress' | 'answerProbe'>;
+  tunnel: Pick<Tunnel, 'callerAddress' | 'answerProbe' | 'isWithdrawn'>;
   /** Where a citation leads. `atDesk` lacks only the ref. */
   citations: { atDesk: string; inEditor: (ref: string) => Promise<EditorLink | null> };
 }
@@ -92,7 +92,7 @@ export async function listenPublic(parts: PublicParts, bind: string, port: numbe
     .use(begin(parts))
     .use(answerFailures(oauth))
     .use(pinHost(oauth))
-    .use(unlessWithdrawn(oauth))
+    .use(unlessWithdrawn(parts.tunnel))
     .use(router.routes())
     .use(limited(oauth))
     .use(notFound(oauth));

@@ -16,14 +16,11 @@ export interface Plan {
   unaccepted: UrlWarning | undefined;
 }
 
-/** Dashboards show the token at the end of a command, and people paste the whole of it. */
+/** People paste a whole command, a `NAME=value` line or a file with comments. The token is its longest word. */
 function parseToken(pasted: string): string {
-  const token =
-    pasted
-      .trim()
-      .split(/\s+/)
-      .at(-1)
-      ?.replaceAll(/^["']|["']$/g, '') ?? '';
+  // A token may end in `=`.
+  const words = pasted.split(/[\s"']+|=(?=[\w-])/).filter((word) => !word.includes('://'));
+  const token = words.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
   if (/^[!-~]+$/.test(token)) return token;
   throw new AppError('bad_token', 'The token holds characters that no token has.', 'Copy it again.');
 }

@@ -27,7 +27,7 @@ const closedByOwner = (name: string): Setback =>
   blocked(
     'closed_by_owner',
     `The tunnel was closed in ${name}, so Brainstem has stopped exposing your brain.`,
-    'To open it again, choose Expose my brain, or run `brainstem mcp expose`.',
+    'To open it again, choose Expose my brain, or run your `brainstem mcp expose` command again.',
   );
 
 const daemonStopped = (name: string): Setback =>

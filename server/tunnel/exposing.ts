@@ -22,6 +22,9 @@ export interface Exposing {
   learn(setback: Setback | undefined): void;
   /** The program says that it is up, whatever the probe says. */
   isUp(): boolean;
+  hasBeenUp(): boolean;
+  /** It is up, or is a quick tunnel that may come back with its URL. */
+  isWorthKeeping(): boolean;
   stop(): Promise<void>;
 }
 
@@ -36,6 +39,8 @@ export function startExposing(
   const savedOrigin = context.store.state.exposure.origins[provider.mode];
   const isQuick = instability(provider, savedOrigin) !== undefined;
   let up: (Up & { watch: Watch }) | undefined;
+  let hasBeenUp = false;
+  let isReconnecting = false;
   let restartMayHelp = false;
 
   /** A probe sees only that the path is dead. The program may know why, and is then heard first. */
@@ -59,7 +64,9 @@ export function startExposing(
     if (sign.state === 'up' && sign.origin === up?.origin) return;
     up?.watch.stop();
     up = undefined;
+    isReconnecting = sign.state === 'reconnecting';
     if (sign.state !== 'up') return show(sign);
+    hasBeenUp = true;
     // It takes effect at once. If the disk refuses it, the next save carries it.
     pinOrigin(context, provider, sign.origin).catch(() => {});
     show({ state: 'starting' });
@@ -82,6 +89,8 @@ export function startExposing(
     inspect: async () => up?.inspect(),
     learn: (setback) => up?.watch.learn(setback),
     isUp: () => up !== undefined,
+    hasBeenUp: () => hasBeenUp,
+    isWorthKeeping: () => up !== undefined || (isQuick && hasBeenUp && isReconnecting),
     async stop() {
       stopWatching();
       up?.watch.stop();

@@ -26,7 +26,8 @@ function read(typed: string): { origin: string } | { fault: string } {
   const withScheme = text.includes('://') ? text : `https://${text}`;
   if (!URL.canParse(withScheme)) return { fault: 'is not a web address' };
   const url = new URL(withScheme);
-  const fault = faultOf(url);
+  const isOneWord = /^[\w-]+$/.test(text) && !isLoopback(url.hostname);
+  const fault = isOneWord ? 'has no domain' : faultOf(url);
   if (fault) return { fault };
   url.hostname = url.hostname.replace(/\.$/, '');
   return { origin: url.origin };

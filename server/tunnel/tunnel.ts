@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Exposure, ExposureChoice, TunnelState } from '../contract/calls/exposure.ts';
 import { AppError } from '../contract/errors.ts';
 import type { Context } from '../state/context.ts';
-import { mcpUrl } from '../state/schema.ts';
+import { localOrigin, mcpUrl } from '../state/schema.ts';
 import { callerAddress } from './caller-address.ts';
 import { instability, saveChoice } from './choice.ts';
 import { type Exposing, startExposing } from './exposing.ts';
@@ -22,6 +22,8 @@ const NOT_SERVING = blocked(
   'Start it with `brainstem` or `brainstem serve --http`.',
 );
 
+const NO_LONGER_EXPOSED = 'Your brain is no longer exposed';
+
 /** The title of a notice, for a state that the owner should hear of if it follows `online`. */
 function alarmFor({ state, reason }: Setback): string | undefined {
   if (state === 'blocked' || state === 'unreachable') return 'Clients cannot reach your brain';
@@ -30,6 +32,8 @@ function alarmFor({ state, reason }: Setback): string | undefined {
 }
 
 export interface Tunnel {
+  /** Saves the public listener's port. Call it first. */
+  usePort(port: number): Promise<void>;
   /** Call once the public listener is up. Exposure goes on as it was when the app last ran. */
   resume(): void;
   /** In place of `resume`, for `--public-url`. */
@@ -38,6 +42,8 @@ export interface Tunnel {
   /** Ends exposure. The public URL stays pinned. */
   stop(): Promise<void>;
   status(): Exposure;
+  /** There is a public URL, and no way to it that the owner has chosen. */
+  isWithdrawn(): boolean;
   /** Probes now. Null while no tunnel is up. */
   check(): Promise<Finding | null>;
   ask: Probe['ask'];
@@ -81,7 +87,7 @@ export function createTunnel(context: Context): Tunnel {
     notify(title, next);
   }
 
-  function notify(title: string, { message, remedy }: Setback): void {
+  function notify(title: string, { message, remedy }: Pick<Setback, 'message' | 'remedy'>): void {
     emit({
       type: 'notice',
       notice: { kind: 'exposure', cause: 'tunnel_down', title, body: `${message} ${remedy}` },
@@ -91,7 +97,7 @@ export function createTunnel(context: Context): Tunnel {
   /** An owner who closes the tunnel with its own program wants nothing public, so that ends exposure. */
   function onState(next: TunnelState): void {
     if (next.state !== 'blocked' || next.reason !== 'closed_by_owner') return show(next);
-    notify('Your brain is no longer exposed', next);
+    notify(NO_LONGER_EXPOSED, next);
     // It takes effect at once. If the disk refuses it, the next save carries it.
     stop().catch(() => {});
   }
@@ -118,6 +124,22 @@ export function createTunnel(context: Context): Tunnel {
     exposing = startExposing(context, provider, probeUnasked, onState);
   }
 
+  /** A tunnel that the owner routes would go on to the old port, and publish whatever has taken it. */
+  async function usePort(port: number): Promise<void> {
+    const { port: before, exposure } = store.state;
+    const origin = exposure.origins[exposure.mode];
+    const isMisrouted = port !== before && origin && findProvider(exposure.mode)?.program?.isRoutedByOwner;
+    await store.update((state) => {
+      state.port = port;
+      if (isMisrouted) state.exposure.mode = 'off';
+    });
+    if (!isMisrouted) return;
+    notify(NO_LONGER_EXPOSED, {
+      message: `Brainstem has moved to another port, and ${origin} would lead to the old one.`,
+      remedy: `Route it to ${localOrigin(store.state)}, and then expose your brain again.`,
+    });
+  }
+
   async function resume(): Promise<void> {
     listening = true;
     if (store.state.exposure.mode !== 'off') show({ state: 'starting' });
@@ -134,8 +156,9 @@ export function createTunnel(context: Context): Tunnel {
     await saveChoice(context, choice);
     const unchanged = store.state.exposure === before && !choice.token;
     // Asking twice must not drop clients, or give a quick tunnel a new URL.
-    if (unchanged && exposing?.isUp()) exposing.nudge();
-    else await apply();
+    if (!unchanged || !exposing?.isWorthKeeping()) return apply();
+    if (exposing.isUp()) show({ state: 'starting' });
+    exposing.nudge();
   }
 
   function stop(): Promise<void> {
@@ -143,6 +166,7 @@ export function createTunnel(context: Context): Tunnel {
   }
 
   return {
+    usePort,
     resume: () => void inTurn(resume),
     useOwnUrl: (url) => inTurn(() => saveChoice(context, { mode: own.mode, url }).then(resume)),
     start: (choice) => inTurn(() => start(choice)),
@@ -153,6 +177,10 @@ export function createTunnel(context: Context): Tunnel {
       const provider = findProvider(mode);
       const warning = provider && instability(provider, origins[mode])?.message;
       return { mode, ...shown, url, paused, urlChange: urlChange(store.state, now()), warning };
+    },
+    isWithdrawn() {
+      const { mode, publicOrigin } = store.state.exposure;
+      return publicOrigin !== null && mode !== own.mode && (mode === 'off' || !exposing?.hasBeenUp());
     },
     async check() {
       const checked = exposing;

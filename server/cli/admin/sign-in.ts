@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import type { Person, SignInSettings } from '../../contract/calls/consent.ts';
 import { AppError } from '../../contract/errors.ts';
@@ -7,6 +6,7 @@ import type { OwnerClient } from '../../contract/owner-client.ts';
 import { onRun, subcommand, wholeNumber } from '../command.ts';
 import { type Target, withOwner } from '../connect.ts';
 import { fields, print, table, when } from '../output.ts';
+import { readSecretFile } from '../secret-file.ts';
 import { profileOption } from './grant-flags.ts';
 
 interface SignInOptions extends Target {
@@ -25,14 +25,14 @@ async function configure(owner: OwnerClient, { issuer, clientId, secretFile }: S
       'Give the id of your OAuth client there, and a file that holds its secret.',
     );
   }
-  const secret = await readFile(secretFile, 'utf8').catch((cause: unknown) => {
+  const secret = await readSecretFile(secretFile).catch((cause: unknown) => {
     throw new AppError('bad_secret_file', `${secretFile} cannot be read.`, 'Check the path.', { cause });
   });
   const { addresses } = await owner.call('settings.get');
   await owner.call('signIn.configure', {
     issuer: issuer ?? addresses.googleIssuer,
     clientId,
-    clientSecret: secret.trim(),
+    clientSecret: secret,
   });
 }
 

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Exposure, ExposureChoice } from '../../contract/calls/exposure.ts';
 import { AppError } from '../../contract/errors.ts';
@@ -8,9 +7,11 @@ import { dataFolder } from '../../platform/data-folder.ts';
 import { findInstance } from '../../platform/instance.ts';
 import { locate, notInstalled } from '../../tunnel/programs.ts';
 import type { Provider } from '../../tunnel/providers/provider.ts';
+import { parseOrigin } from '../../tunnel/public-url.ts';
 import type { Common } from '../command.ts';
 import { printExposure } from './report.ts';
 import { confirm, tell } from '../output.ts';
+import { readSecretFile } from '../secret-file.ts';
 import { startService, userService } from '../service/user-service.ts';
 
 export interface StartOptions extends Common {
@@ -26,8 +27,8 @@ const SETTLE_MS = 40 * SECOND_MS;
 const WORTH_WAITING = new Set(['funnel_not_enabled', 'https_not_enabled', 'signed_out']);
 
 async function readToken(path: string): Promise<string> {
-  const token = await readFile(path, 'utf8').catch(() => '');
-  if (token.trim()) return token;
+  const token = await readSecretFile(path).catch(() => '');
+  if (token) return token;
   throw new AppError(
     'bad_token_file',
     `${path} cannot be read, or is empty.`,
@@ -43,7 +44,13 @@ async function choiceOf(
   const mayBeQuick = provider.url?.ifEmpty.is === 'temporary' && !url;
   // The server's environment is not this shell's.
   const inShell = token && !mayBeQuick ? process.env[token.variable] : undefined;
-  return { mode, url, token: tokenFile ? await readToken(tokenFile) : inShell, acceptUnstableUrl: quick };
+  return {
+    mode,
+    // Checked here too, since starting the service opens the tunnel that was on before.
+    url: url?.trim() && parseOrigin(url),
+    token: tokenFile ? await readToken(tokenFile) : inShell,
+    acceptUnstableUrl: quick,
+  };
 }
 
 async function start(owner: OwnerClient, choice: ExposureChoice, options: StartOptions): Promise<void> {

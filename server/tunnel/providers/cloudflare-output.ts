@@ -45,7 +45,7 @@ const FAILURES: [RegExp, Setback][] = [
     ),
   ],
   [
-    /failed to unmarshal quick Tunnel/,
+    /failed to unmarshal quick Tunnel|provisioning failed with status 429/,
     blocked(
       'quick_tunnel_limited',
       'Cloudflare is refusing new quick tunnels from this network for now.',

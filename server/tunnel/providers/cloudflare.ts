@@ -44,6 +44,7 @@ export const cloudflare: Provider = {
     usage: 'use Cloudflare Tunnel: a named one with --url, else a quick one',
     installLink: 'https://developers.cloudflare.com/cloudflare-one/connections/connect-networks/downloads/',
     linkHosts: ['dash.cloudflare.com', 'one.dash.cloudflare.com', 'developers.cloudflare.com'],
+    isRoutedByOwner: true,
     prepare,
   },
   callerHeader: 'cf-connecting-ip',

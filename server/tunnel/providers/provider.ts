@@ -54,6 +54,8 @@ export interface Program {
   installLink: string;
   /** The hosts that its links lead to. The desktop app opens no others. */
   linkHosts: string[];
+  /** The owner tells the provider which port a saved origin leads to, and Brainstem cannot. */
+  isRoutedByOwner?: boolean;
   /** Throws a `SetbackError` when it already knows that the program cannot succeed. */
   prepare(setup: Setup): Promise<Launch>;
   /** The host that it would publish, if it can tell before it starts. */

@@ -14,16 +14,22 @@ test('a quick tunnel is refused, with the warning, until the owner accepts a URL
   );
 });
 
-test('asking for the quick tunnel again keeps its URL', async () => {
+test('asking for the quick tunnel again keeps its URL, also while it reconnects', async () => {
   const app = await startTunnelApp();
   const { url } = await app.expose('quick');
   expect((await app.expose('quick')).url).toBe(url);
+  app.tunnels.cloudflared.drop();
+  await app.reaches({ state: 'reconnecting' });
+  await app.expose('quick', { state: 'reconnecting' });
+  app.tunnels.cloudflared.reconnect();
+  await app.reaches({ state: 'online', url });
   expect(app.tunnels.programs.runs).toHaveLength(1);
 });
 
 test.each([
   ['noNetwork', 'quick_tunnel_unavailable', 'internet connection'],
   ['tooManyRequests', 'quick_tunnel_limited', 'Wait a few minutes'],
+  ['status429', 'quick_tunnel_limited', 'Wait a few minutes'],
 ])(
   'the quick tunnel failure %s shows its remedy, and no URL is taken from it',
   async (failure, reason, remedy) => {
@@ -64,6 +70,31 @@ test('a named tunnel that the dashboard sends to another port is told which to u
   const app = await startTunnelApp();
   app.tunnels.cloudflared.namedService = app.server.origin;
   expect((await app.expose('named', { state: 'unreachable' })).remedy).toContain(app.server.localUrl);
+});
+
+test('a named tunnel is not run after a change of port, since it would publish the old one', async () => {
+  const app = await startTunnelApp();
+  const { cloudflared, programs } = app.tunnels;
+  await app.expose('named');
+  await app.restart();
+  await app.reaches({ state: 'online' });
+
+  const notices = [];
+  await app.restart(undefined, { port: 0, onEvent: ({ notice }) => notice && notices.push(notice.body) });
+  await app.reaches({ mode: 'off', state: 'off' });
+  expect(programs.runs).toHaveLength(2);
+  expect(notices).toEqual([expect.stringContaining(`Route it to ${app.server.localUrl}`)]);
+
+  cloudflared.namedService = app.server.localUrl;
+  await app.owner.call('exposure.start', {});
+  await app.reaches({ state: 'online', url: `${cloudflared.namedOrigin}/mcp` });
+});
+
+test('a quick tunnel follows a change of port', async () => {
+  const app = await startTunnelApp();
+  await app.expose('quick');
+  await app.restart(undefined, { port: 0 });
+  expect((await app.reaches({ state: 'online' })).mode).toBe('cloudflare');
 });
 
 test('losing every connection is shown with the port to open, and it recovers', async () => {

@@ -71,6 +71,26 @@ describe('with Brainstem running', () => {
     expect(json).toMatchObject({ mode: 'ngrok', state: 'online' });
   });
 
+  test('a token file may be UTF-16, and a token may end in =', async () => {
+    const { app, expose, cloudflared, folder } = await running();
+    cloudflared.token += '==';
+    await writeFile(join(folder, 'token'), `\uFEFF--token=${cloudflared.token}\r\n`, 'utf16le');
+    const url = `${cloudflared.namedOrigin}/mcp/`;
+    expect(await expose(`--cloudflare --url ${url} --token-file ${folder}/token --json`)).toMatchObject({
+      json: { state: 'online' },
+      stderr: expect.stringContaining(`Forward ${cloudflared.namedOrigin} to ${app.server.localUrl}`),
+    });
+  });
+
+  test('the same command again gives the verdict of a new probe', async () => {
+    const { app, expose, ngrok } = await running();
+    await app.expose('ngrok');
+    ngrok.edgeFailure = 725;
+    expect((await expose('--ngrok --json')).json.reason).toBe('quota_spent');
+    ngrok.edgeFailure = null;
+    expect(await expose('--ngrok --json')).toMatchObject({ code: 0, json: { state: 'online' } });
+  });
+
   test('a token file that is not there is named', async () => {
     const { expose, folder } = await running();
     expect((await expose(`--ngrok --token-file ${folder}/missing --json`)).json.error).toBe('bad_token_file');
@@ -163,9 +183,15 @@ describe('with nothing running', () => {
     expect(await installed()).toEqual([]);
   });
 
+  test('a bad URL starts no service', async () => {
+    const { expose, managers } = await nothingRunning();
+    expect((await expose('--url ftp://example.com --yes --json')).json.error).toBe('bad_public_url');
+    expect(managers.commands).toEqual([]);
+  });
+
   test('a choice that is refused leaves no service', async () => {
     const { expose, managers, installed } = await nothingRunning();
-    expect((await expose('--url ftp://example.com --yes --json')).json.error).toBe('bad_public_url');
+    expect((await expose('--url= --yes --json')).json.error).toBe('url_needed');
     expect([await installed(), managers.running]).toEqual([[], false]);
   });
 
@@ -174,7 +200,7 @@ describe('with nothing running', () => {
     managers.complaint = 'It is installed, and has stopped.';
     await expect(userService(home, env).install()).rejects.toMatchObject({ code: 'service_failed' });
     managers.complaint = null;
-    expect((await expose('--url ftp://example.com --yes --json')).json.error).toBe('bad_public_url');
+    expect((await expose('--url= --yes --json')).json.error).toBe('url_needed');
     expect(await installed()).toHaveLength(1);
   });
 

@@ -31,11 +31,17 @@ test('the name that ngrok first gave is asked for on every later run', async () 
   expect(flagValue(app.tunnels.ngrok.serving, '--url')).toBe(app.tunnels.ngrok.origin);
 });
 
-test('the whole command from ngrok’s dashboard can be pasted as the token', async () => {
+test.each([
+  ' ngrok config add-authtoken $T\r\n',
+  'NGROK_AUTHTOKEN=$T',
+  'export NGROK_AUTHTOKEN="$T"',
+  '$T\n# for work, from https://dashboard.ngrok.com/get-started/your-authtoken\n',
+  'version: "2"\nauthtoken: $T\nregion: eu\n',
+])('the token is found in %j', async (pasted) => {
   const app = await startTunnelApp();
   await app.owner.call('exposure.start', {
     mode: 'ngrok',
-    token: ` ngrok config add-authtoken ${app.tunnels.ngrok.token}\r\n`,
+    token: pasted.replace('$T', app.tunnels.ngrok.token),
   });
   expect((await app.reaches({ state: 'online' })).mode).toBe('ngrok');
 });

@@ -12,6 +12,7 @@ const QUICK_FAILURES = {
   noNetwork:
     'failed to request quick Tunnel: Post "https://api.trycloudflare.com/tunnel": dial tcp: lookup api.trycloudflare.com: no such host',
   tooManyRequests: "failed to unmarshal quick Tunnel: invalid character 'e' looking for beginning of value",
+  status429: 'quick tunnel provisioning failed with status 429: error code: 1015',
 };
 
 const log = (run: Run, level: string, message: string) =>

@@ -17,6 +17,7 @@ test.each([
 test.each([
   ['', 'is not a web address'],
   ['my brain', 'is not a web address'],
+  ['2abcDEF_pastedToken', 'has no domain'],
   ['http://brain.example.com', 'must start with https://'],
   ['ftp://brain.example.com', 'must start with https://'],
   ['https://ann:hunter2@brain.example.com', 'must not hold a user name or password'],

@@ -11,7 +11,11 @@ export function openEngine(files: Record<string, string> = {}) {
   const db = openDatabase(':memory:');
   const slugs: string[] = [];
   const pages = new Map<number, ParsedPage>();
-  const bodyOf = ({ text, bodyStart }: ParsedPage) => text.slice(bodyStart);
+  const wordsOf = ({ title, text, bodyStart }: ParsedPage) => ({
+    title,
+    frontmatter: text.slice(0, bodyStart),
+    body: text.slice(bodyStart),
+  });
   const linksTo = (from: number, to: number) =>
     pages.get(from).links.some(({ target }) => target === slugs[to]);
   const idOf = (slug: string) => (slugs.includes(slug) ? slugs.indexOf(slug) : slugs.push(slug) - 1);
@@ -25,7 +29,7 @@ export function openEngine(files: Record<string, string> = {}) {
         .filter(([other]) => mask[other] && (linksTo(id, other) || linksTo(other, id)))
         .map(([other, { title }]) => ({ id: other, title, cited: linksTo(id, other) })),
     isTemplate: (id) => slugs[id].startsWith('templates/'),
-    page: (id) => ({ title: pages.get(id).title, body: bodyOf(pages.get(id)) }),
+    page: (id) => wordsOf(pages.get(id)),
   };
   const engine = openSearchEngine({ db, catalog, onSemanticChange() {}, isBusy: () => false });
   onTestFinished(() => engine.close());

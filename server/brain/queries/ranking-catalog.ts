@@ -75,6 +75,7 @@ export function rankingCatalog(deps: Deps): RankingCatalog {
       if (!page) return null;
       return {
         title: row.title,
+        frontmatter: page.text.slice(0, page.bodyStart),
         body: page.text.slice(page.bodyStart),
       };
     },

@@ -15,6 +15,7 @@ import type { IndexParts } from './parts.ts';
 /** `offset` is 0 for a page that one answer holds whole. */
 export interface Hit extends PageSummary, Passage {
   score: number;
+  isOnlyNear: boolean;
 }
 
 /** Ten hits take 5.5 KB at most, and fewer may use as much. */
@@ -22,6 +23,7 @@ const BYTES_PER_HIT = 548;
 const USUAL_HITS = 10;
 /** What a row's keys, id and url take, with a tunnel's name in the url. */
 const ROW_FRAME_BYTES = 165;
+const ONLY_NEAR_BYTES = ',"by_meaning_only":true'.length;
 /** However long the titles are, each hit has this much for its snippet. */
 const MIN_SNIPPET_BYTES = 80;
 
@@ -59,17 +61,17 @@ export async function hitsOf(
     isPlainText: formatOf(file.path)?.isPlainText === true,
     headings: detailsOf(parts, file).headings,
     summary: sight.summary(file),
+    isOnlyNear: ranking.isOnlyNear(file.id),
   }));
-  const room = snippetChars
-    ? { charsEach: snippetChars }
-    : { sharedBytes: snippetBytesBeside(hits.map(({ summary }) => summary)) };
+  const room = snippetChars ? { charsEach: snippetChars } : { sharedBytes: snippetBytesBeside(hits) };
   const quoted = await choosePassages(hits, ranking, room, takingTurns());
   for (const { file, text, passage } of quoted)
     sight.quote(file, passage.snippet, passage.snippet === text.trim());
-  return quoted.map(({ summary, score, text, passage }) => ({
+  return quoted.map(({ summary, score, isOnlyNear, text, passage }) => ({
     ...summary,
     ...passage,
     score,
+    isOnlyNear,
     offset: isLong(text) ? passage.offset : 0,
   }));
 }
@@ -77,8 +79,9 @@ export async function hitsOf(
 /** JSON seldom doubles a text, so most pages need not be measured. */
 const isLong = (text: string): boolean => 2 * Buffer.byteLength(text) > BODY_BYTES && !fitsOnePart(text);
 
-function snippetBytesBeside(pages: PageSummary[]): number {
+function snippetBytesBeside(pages: { summary: PageSummary; isOnlyNear: boolean }[]): number {
   const budget = Math.min(BODY_BYTES, BYTES_PER_HIT * Math.max(USUAL_HITS, pages.length));
-  const names = jsonBytes(pages.map(({ title, slug, source }) => title + slug + source));
-  return Math.max(budget - names - ROW_FRAME_BYTES * pages.length, MIN_SNIPPET_BYTES * pages.length);
+  const names = jsonBytes(pages.map(({ summary: { title, slug, source } }) => title + slug + source));
+  const marks = ONLY_NEAR_BYTES * pages.filter(({ isOnlyNear }) => isOnlyNear).length;
+  return Math.max(budget - names - marks - ROW_FRAME_BYTES * pages.length, MIN_SNIPPET_BYTES * pages.length);
 }

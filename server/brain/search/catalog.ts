@@ -16,6 +16,12 @@ export interface Neighbour {
   cited: boolean;
 }
 
+export interface PageWords {
+  title: string;
+  frontmatter: string;
+  body: string;
+}
+
 /** What ranking asks of the catalog. Ids are the catalog's small integers. */
 export interface Catalog {
   /** Pages whose title, alias or file name equals one of these phrases, whatever the letter case. */
@@ -24,6 +30,6 @@ export interface Catalog {
   neighbours(id: number, mask: Mask): Neighbour[];
   /** Templates rank last. */
   isTemplate(id: number): boolean;
-  /** The visible text as it was indexed, or null when the page is gone. */
-  page(id: number): { title: string; body: string } | null;
+  /** The visible text as it was indexed, or null while the file is gone or has other text. */
+  page(id: number): PageWords | null;
 }

@@ -4,7 +4,7 @@ import type { Analyzed } from './analyze.ts';
 import type { Catalog, Mask, Pause } from './catalog.ts';
 import { LANGUAGES } from './languages.ts';
 import { Meaning, type MeaningSettings } from './meaning/meaning.ts';
-import { rank, type Ranking } from './rank.ts';
+import { rank, type RankBy, type Ranking } from './rank.ts';
 import { tidyAtRest } from './store/tidy-at-rest.ts';
 import { WordIndex } from './store/word-index.ts';
 
@@ -28,7 +28,7 @@ export interface SearchEngine {
   /** Called after that transaction has failed. */
   rollback(): void;
   /** Several wordings of one question are ranked each alone, and fused. */
-  rank(wordings: string | string[], mask: Mask, limit: number, pause: Pause): Promise<Ranking>;
+  rank(wordings: string | string[], mask: Mask, limit: number, pause: Pause, by?: RankBy): Promise<Ranking>;
   /** How many of these pages are in each language, commonest first. */
   languagesIn(mask: Mask): { name: string; pages: number }[];
   configure(settings: MeaningSettings): void;
@@ -66,8 +66,8 @@ export function openSearchEngine({ db, catalog, onSemanticChange, isBusy }: Need
       index.load();
       meaning.restart();
     },
-    rank: (wordings, mask, limit, pause) =>
-      rank({ index, catalog, meaning, pause }, [wordings].flat(), mask, limit),
+    rank: (wordings, mask, limit, pause, by = 'words and meaning') =>
+      rank({ index, catalog, meaning, pause, by }, [wordings].flat(), mask, limit),
     languagesIn(mask) {
       const { languages, lengths } = index.pages;
       const counts = [...LANGUAGES, 'other'].map((name) => ({ name, pages: 0 }));

@@ -8,7 +8,7 @@ import { parseQuery } from './keywords/query.ts';
 import { scopeOf } from './keywords/scope.ts';
 import { scoreTerms, type Term } from './keywords/terms.ts';
 import { followLinks } from './links.ts';
-import { addMeaning, isEnglishQuery } from './meaning/fuse.ts';
+import { addMeaning, hasPlainWord, languageOf } from './meaning/fuse.ts';
 import { meanDirection } from './meaning/mean-direction.ts';
 import type { Meaning } from './meaning/meaning.ts';
 import { nameIn } from './names.ts';
@@ -19,7 +19,11 @@ export interface Ranking extends Sought {
   pages: Scored[];
   /** Every page that matched, also those beyond the limit. */
   matches(): Mask;
+  /** Whether the page holds none of the words, and is here for its meaning. */
+  isOnlyNear(id: number): boolean;
 }
+
+export type RankBy = 'words' | 'words and meaning';
 
 /** What one wording found. */
 interface Found {
@@ -29,6 +33,7 @@ interface Found {
   terms: Term[];
   phrases: string[][];
   vector: Float32Array | null;
+  onlyNear: Set<number>;
 }
 
 interface Rankers {
@@ -36,6 +41,7 @@ interface Rankers {
   catalog: Catalog;
   meaning: Meaning;
   pause: Pause;
+  by: RankBy;
 }
 
 /** So many of the best pages get a closer look. It does not follow the limit, so that slices of a ranking agree. */
@@ -59,6 +65,9 @@ export async function rank(
   return {
     pages: templatesLast(fused(found), rankers.catalog, limit),
     matches: () => matchesOf(found, mask.length),
+    isOnlyNear: (id) =>
+      found.some(({ onlyNear }) => onlyNear.has(id)) &&
+      found.every(({ onlyNear, ranked }) => onlyNear.has(id) || ranked.every((page) => page.id !== id)),
     terms: found.flatMap(({ terms }) => terms),
     phrases: found.flatMap(({ phrases }) => phrases),
     likenessOf(ids) {
@@ -70,17 +79,19 @@ export async function rank(
 }
 
 async function rankWording(
-  { index, catalog, meaning, pause }: Rankers,
+  { index, catalog, meaning, pause, by }: Rankers,
   text: string,
   mask: Mask,
   limit: number,
 ): Promise<Found> {
   const query = parseQuery(text);
   const scope = scopeOf(index, mask);
+  const language = languageOf(query.words, scope);
+  const wantsMeaning = by !== 'words' && !query.exact && hasPlainWord(text) && language !== 'other';
   // The model runs on its own thread while the keywords are scored.
-  const embedding = !query.exact && isEnglishQuery(query.words, scope) ? meaning.embedQuery(text) : null;
+  const embedding = wantsMeaning ? meaning.embedQuery(text) : null;
   const scores = new PageScores(scope);
-  const { words, stopWords, codes } = await scoreTerms(query, scope, scores, pause);
+  const { words, stopWords, codes, holdsEveryWord } = await scoreTerms(query, scope, scores, pause);
   const phrased = await pagesWithPhrases(query.phrases, scores.byId, index, limit + SHORTLIST, pause);
   const matches = query.exact ? phrased : bestOf(scores.byId, limit + SHORTLIST);
 
@@ -92,9 +103,14 @@ async function rankWording(
   const outright = (): number[] => judged.filter(({ saysItAll }) => saysItAll()).map(({ id }) => id);
 
   // A query of bare keywords shows its language only by what it matches.
-  const inEnglish = matches.slice(0, 1).every(({ id }) => index.pages.isEnglish(id));
+  const inEnglish =
+    language === 'english' || matches.slice(0, 1).every(({ id }) => index.pages.isEnglish(id));
   const vector = inEnglish ? await embedding : null;
-  if (vector) addMeaning(candidates, vector, meaning.vectors, scope, scores.fullMatch);
+  if (vector) {
+    const keywords = { fullMatch: scores.fullMatch, outright: holdsEveryWord ? outright().length : 0 };
+    addMeaning(candidates, vector, meaning.vectors, scope, keywords);
+  }
+  const onlyNear = new Set(candidates.ids.filter((id) => !scores.byId[id]));
 
   const name = query.exact ? null : nameIn(text, words, catalog, mask);
   if (name) followLinks(candidates, name, outright, catalog, scope);
@@ -111,6 +127,7 @@ async function rankWording(
     // A stop word helps to choose a sentence only where it stands beside the other word.
     phrases: stopWords.length > 0 ? [query.words] : query.phrases,
     vector,
+    onlyNear,
   };
 }
 

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../../server/contract/settings.ts';
 import { startBrain } from '../../support/brain.ts';
@@ -50,6 +51,13 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
     const settings = { enabled: true, modelFolder, hub: '', downloads: '', onBattery: false };
     const ready = ({ engine }) => expect.poll(() => engine.semantic()).toEqual({ status: 'ready' });
 
+    async function withMeaning(pages: Record<string, string>) {
+      const brain = await startBrain(pages);
+      await brain.owner.call('settings.update', { semantic: true, modelFolder });
+      await becomes(brain, 'ready');
+      return brain;
+    }
+
     test('it is downloaded once, finds pages that share no word with the query, and can be turned off and on', async () => {
       const hub = await startModelHub((file) => readFileSync(join(modelFolder, file)));
       const brain = await startBrain(PAGES);
@@ -80,15 +88,79 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
     });
 
     test('a hidden folder is not found by meaning', async () => {
-      const brain = await startBrain(PAGES);
-      await brain.owner.call('settings.update', { semantic: true, modelFolder });
-      await becomes(brain, 'ready');
+      const brain = await withMeaning(PAGES);
       const fenced = await brain.connect({
         profile: 'memory-reader',
         hiddenFolders: [{ source: null, path: 'Medical' }],
       });
       expect(await find(brain.client, 'illness medicine')).toEqual(['Medical/c']);
       expect(await find(fenced, 'illness medicine')).toEqual([]);
+    });
+
+    test('a hit that holds none of the words says so, and is left out of counts, groups and sorted lists', async () => {
+      const { client } = await withMeaning({ ...PAGES, 'd.md': 'The vehicle is insured until May.' });
+      const query = 'vehicle repair';
+      const { results } = await client.call('search', { query });
+      expect(Object.fromEntries(results.map((hit) => [hit.slug, hit.by_meaning_only]))).toEqual({
+        a: true,
+        d: undefined,
+      });
+      for (const asked of [{ limit: 0 }, { group_by: 'file.folder' }, { sort: ['file.name'] }])
+        expect((await client.call('query', { query, ...asked })).total).toBe(1);
+      const both = await client.call('query', { query, queries: ['"the brakes"'] });
+      expect(both.results.filter((hit) => hit.by_meaning_only)).toEqual([]);
+    });
+
+    test('a wording that one page holds comes before pages that are only nearer', async () => {
+      const vault = openEngine({
+        minutes: `${'The board went through the budget and the audit line by line. '.repeat(3)}The dog bowl logo was dropped. ${'Sales and costs rose in the last quarter. '.repeat(3)}`,
+        puppy: 'The puppy eats his kibble from a steel dish, like any dog.',
+        kitchen: 'The bowl for the pets stands in the kitchen.',
+      });
+      vault.engine.configure(settings);
+      await ready(vault);
+      expect((await vault.find('dog bowl'))[0]).toBe('minutes');
+    });
+
+    test('a bare title and a bare code are near to nothing, and a page of properties is read', async () => {
+      const { client } = await withMeaning({
+        'Untitled.md': '',
+        'Okafor.md': '---\nrole: cardiologist\ndescription: Heart surgeon at the city hospital\n---\n',
+        'Concert.md': 'The violinist played a concerto with the orchestra.',
+        'Parts.md': 'XC-1043, XD-1044',
+      });
+      expect(await find(client, 'classical music')).toEqual(['Concert']);
+      expect(await find(client, 'cardiac physician')).toEqual(['Okafor']);
+      expect(await find(client, 'untitled')).toContain('Untitled');
+      expect(await find(client, 'XB-1042')).toEqual([]);
+    });
+
+    test('pages that were away when their turn came are embedded on their return', async () => {
+      const brain = await startBrain(PAGES);
+      const { folder } = brain.disk;
+      renameSync(folder, `${folder}-away`);
+      await brain.owner.call('settings.update', { semantic: true, modelFolder });
+      await becomes(brain, 'ready');
+      renameSync(`${folder}-away`, folder);
+      await expect.poll(() => find(brain.client, 'vehicle repair').catch(() => [])).toEqual(['a']);
+    });
+
+    test('many new pages do not take meaning from the others', async () => {
+      const vault = openEngine({ a: PAGES['a.md'] });
+      vault.engine.configure(settings);
+      await ready(vault);
+      vault.engine.configure({ ...settings, onBattery: true });
+      vault.put({ b: PAGES['b.md'], c: PAGES['Medical/c.md'] });
+      await setImmediate();
+      expect(await vault.find('vehicle repair')).toEqual(['a']);
+    });
+
+    test('a question that is clearly English keeps it, though its best match is not', async () => {
+      const de = 'Der Bericht ist nicht so einfach, weil wir noch auf das Repair Team warten.';
+      const vault = openEngine({ a: PAGES['a.md'], de });
+      vault.engine.configure(settings);
+      await ready(vault);
+      expect(await vault.find('what did the vehicle need at the repair shop?')).toContain('a');
     });
 
     test('it waits for power, keeps what it has done, and forgets the old text of a page at once', async () => {

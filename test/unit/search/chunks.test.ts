@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { chunksOf } from '../../../server/brain/search/meaning/chunks.ts';
 
-const textsOf = (title: string, body: string) => Array.from(chunksOf(title, body), ({ text }) => text);
+const textsOf = (title: string, body: string, frontmatter = '') =>
+  Array.from(chunksOf({ title, frontmatter, body }), ({ text }) => text);
 
 test('a chunk is the title and the words, without markup or addresses', () => {
   expect(textsOf('Trip', '# Trip\n\nSee **the** [map](https://example.com/a).')).toEqual([
@@ -9,8 +10,11 @@ test('a chunk is the title and the words, without markup or addresses', () => {
   ]);
 });
 
-test('an empty page is its title', () => {
-  expect(textsOf('Trip', '')).toEqual(['Trip\n']);
+test('a page without text is its properties, and a bare title is nothing', () => {
+  const frontmatter = '---\r\nplace: Lisbon\r\n---\r\n';
+  expect(textsOf('Trip', '# Trip\n', frontmatter)).toEqual(['Trip\nplace: Lisbon']);
+  expect(textsOf('Trip', 'We flew.', frontmatter)).toEqual(['Trip\nWe flew.']);
+  expect(textsOf('Trip', '# Trip\n')).toEqual([]);
 });
 
 test.each([' ', '\n', '\r\n\r\n'])(
@@ -18,7 +22,7 @@ test.each([' ', '\n', '\r\n\r\n'])(
   (gap) => {
     const days = Array.from({ length: 3000 }, (_, day) => `Day ${day} was a fine day, all told.`);
     const body = days.join(gap);
-    const chunks = [...chunksOf('Log', body)];
+    const chunks = [...chunksOf({ title: 'Log', frontmatter: '', body })];
     expect(chunks.map(({ text }) => text.slice('Log\n'.length)).join(' ')).toBe(days.join(' '));
     for (const { start, text } of chunks) {
       expect(text).toContain(`Log\n${body.slice(start, start + 20)}`);

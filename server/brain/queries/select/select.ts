@@ -114,8 +114,10 @@ export async function select(parts: IndexParts, sight: Sight, asked: Selection):
   if (!wantsTemplates(asked)) mask = withoutTemplates(parts, sight, mask, filter);
   if (evaluation && where) mask = await evaluation.passing(mask, where);
   const end = slice.offset + slice.limit;
+  // Some pages are always near in meaning. They may end a ranking, but would spoil a count or another order.
+  const by = groupBy || sort.length > 0 || slice.limit === 0 ? 'words' : 'words and meaning';
   const ranking =
-    wordings.length > 0 ? await parts.engine.rank(wordings, mask, end || 1, takingTurns()) : undefined;
+    wordings.length > 0 ? await parts.engine.rank(wordings, mask, end || 1, takingTurns(), by) : undefined;
   if (ranking) mask = ranking.matches();
   const total = await checkedCount(parts, sight, mask, isInStep);
   const grouping = groupBy ? await evaluation?.groups(mask, groupBy) : undefined;

@@ -39,7 +39,7 @@ export async function scoreTerms(
   scope: Scope,
   scores: PageScores,
   pause: Pause,
-): Promise<{ words: WordTerm[]; stopWords: WordTerm[]; codes: Term[] }> {
+): Promise<{ words: WordTerm[]; stopWords: WordTerm[]; codes: Term[]; holdsEveryWord: boolean }> {
   function termIfHeld(word: string, forms: Form[], importance: number): Term[] {
     const isHeld = forms.some((form) => isVisibleWord(scope, form.word));
     return isHeld ? [{ word, ...scores.add(forms, importance) }] : [];
@@ -78,7 +78,7 @@ export async function scoreTerms(
   const days = query.days
     .slice(0, MAX_DAYS)
     .flatMap((day) => termIfHeld(`${day.month}-${day.day}`, formsOfDay(day, scope), DAY_IMPORTANCE));
-  return { words, stopWords, codes: [...codes, ...days] };
+  return { words, stopWords, codes: [...codes, ...days], holdsEveryWord: guessed === 0 };
 }
 
 /** A long question repeats what it is about. A single letter, digit or ideograph recurs by chance. */

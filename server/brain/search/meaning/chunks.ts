@@ -1,3 +1,4 @@
+import type { PageWords } from '../catalog.ts';
 import { plainText } from '../passages/plain-text.ts';
 import { sentencesOf } from '../passages/sentences.ts';
 
@@ -15,10 +16,14 @@ const MAX_CHARS = 1100;
 /** A last piece shorter than this says too little to stand alone. */
 const MIN_TAIL_CHARS = 120;
 const MAX_TITLE_CHARS = 200;
+const FENCE = /^---\s*$/gm;
 const ADDRESS = /https?:\/\/\S+/g;
 
-/** All of a page's words, in chunks that each stand under its title. */
-export function* chunksOf(title: string, body: string): Generator<Chunk> {
+/**
+ * All of a page's text, or else its properties, in chunks that each stand under its title.
+ * A bare title gives none, since it would be near to any short query.
+ */
+export function* chunksOf({ title, frontmatter, body }: PageWords): Generator<Chunk> {
   const titled = ({ start, text }: Chunk): Chunk => ({
     start,
     text: `${title.slice(0, MAX_TITLE_CHARS)}\n${text.trim()}`,
@@ -35,5 +40,6 @@ export function* chunksOf(title: string, body: string): Generator<Chunk> {
     }
     chunk.text += ` ${sentence}`;
   }
-  yield titled(chunk);
+  chunk.text ||= frontmatter.replace(FENCE, '').replace(ADDRESS, '').slice(0, MAX_CHARS).trim();
+  if (chunk.text) yield titled(chunk);
 }

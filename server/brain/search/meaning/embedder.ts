@@ -9,7 +9,7 @@ import { meanDirection } from './mean-direction.ts';
 import { FOLDER_REMEDY, modelFilesIn } from './model-folder.ts';
 
 export interface Embedder {
-  /** The same for the same weights: vectors of different models cannot be compared. */
+  /** The same for the same files: vectors of different models cannot be compared. */
   fingerprint: string;
   /** A vector of length 1. */
   embed(text: string): Promise<Float32Array>;
@@ -25,14 +25,15 @@ export async function openEmbedder(folder: string): Promise<Embedder> {
   const runtime = await importRuntime();
   try {
     const weights = await readFile(files.weights);
-    const tokenizer = new Tokenizer(JSON.parse(await readFile(files.tokenizer, 'utf8')) as object, {});
+    const tokenizerJson = await readFile(files.tokenizer, 'utf8');
+    const tokenizer = new Tokenizer(JSON.parse(tokenizerJson) as object, {});
     const session = await runtime.InferenceSession.create(weights, {
       // Half of the cores at most, and none spinning between texts: this is background work.
       intraOpNumThreads: Math.max(1, Math.min(MAX_THREADS, availableParallelism() >> 1)),
       extra: { session: { intra_op: { allow_spinning: '0' } } },
     });
     return {
-      fingerprint: createHash('sha256').update(weights).digest('hex'),
+      fingerprint: createHash('sha256').update(weights).update(tokenizerJson).digest('hex'),
       embed: (text) => embed(runtime, session, tokenizer.encode(text).ids),
       close: () => session.release(),
     };

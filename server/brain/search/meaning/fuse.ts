@@ -9,16 +9,31 @@ const MIN_SIMILARITY = 0.2;
 const FAIR_SIMILARITY = 0.35;
 /** The rest of a page's similarity is that of its nearest chunk. */
 const WHOLE_PAGE_SHARE = 0.35;
+/** So many stop words that only English has settle a query's language. */
+const SURE_STOP_WORDS = 3;
+const CODE_OR_STAR = /\d|\w\*$/;
+/** Words that fewer pages hold together are likely to be remembered from them, so meaning counts for less. */
+const COMMON_WORDING_PAGES = 5;
 const NOT_LATIN = /[^\p{sc=Latin}\p{N}\p{Emoji_Presentation}+#]/u;
 
+/** Codes, numbers and `word*` mean nothing to the model. */
+export const hasPlainWord = (text: string): boolean =>
+  text.split(/\s/).some((typed) => /\p{L}/u.test(typed) && !CODE_OR_STAR.test(typed));
+
 /** The model knows English alone: to any other query it would add only noise. */
-export function isEnglishQuery(words: string[], { languages }: Scope): boolean {
-  if (words.length === 0 || (languages & ENGLISH) === 0 || words.some((word) => NOT_LATIN.test(word)))
-    return false;
-  const stopWords = words.map(stopWordIn);
-  const english = stopWords.filter((set) => set & ENGLISH).length;
-  const other = stopWords.filter((set) => set & languages && !(set & ENGLISH)).length;
-  return english >= other;
+export function languageOf(words: string[], { languages }: Scope): 'english' | 'unclear' | 'other' {
+  if ((languages & ENGLISH) === 0 || words.some((word) => NOT_LATIN.test(word))) return 'other';
+  const stopWords = [...new Set(words)].map((word) => stopWordIn(word) & languages).filter(Boolean);
+  const english = stopWords.filter((set) => set & ENGLISH);
+  if (english.length < stopWords.length / 2) return 'other';
+  return english.filter((set) => set === ENGLISH).length >= SURE_STOP_WORDS ? 'english' : 'unclear';
+}
+
+interface KeywordFindings {
+  /** What a page with all of the words would score. */
+  fullMatch: number;
+  /** How many of the best pages hold all of them in one sentence. */
+  outright: number;
 }
 
 /**
@@ -31,18 +46,19 @@ export function addMeaning(
   query: Float32Array,
   vectors: Vectors,
   { mask }: Scope,
-  fullMatch: number,
+  { fullMatch, outright }: KeywordFindings,
 ): void {
+  const weight = outright > 0 ? Math.min(1, outright / COMMON_WORDING_PAGES) : 1;
   const byKeywords = new Set(candidates.ids);
   const ids = [...new Set([...byKeywords, ...vectors.near(query, mask, NEAREST_PAGES)])];
   const nearness = vectors.nearness(query, ids);
   const nearest = Math.max(MIN_SIMILARITY, ...Array.from(nearness.values(), similarityOf));
-  const scale = Math.max(candidates.topScore, fullMatch) / Math.sqrt(nearest * FAIR_SIMILARITY);
+  const scale = (weight * Math.max(candidates.topScore, fullMatch)) / Math.sqrt(nearest * FAIR_SIMILARITY);
 
   for (const id of ids) {
     const page = nearness.get(id);
     // A page in another language, or not yet embedded, is taken to be as near as its keywords say.
-    if (!page) candidates.add(id, candidates.scoreOf(id));
+    if (!page) candidates.add(id, weight * candidates.scoreOf(id));
     else if (byKeywords.has(id) || nearestChunk(page) >= MIN_SIMILARITY)
       candidates.add(id, scale * similarityOf(page));
   }

@@ -20,8 +20,9 @@ export interface MeaningSettings {
   onBattery: boolean;
 }
 
-/** Meaning joins the ranking once this share of the pages is embedded; a few edits do not take it out. */
+/** Meaning joins the ranking once this share of the pages is embedded; no later change takes it out. */
 const USABLE_SHARE = 0.9;
+const RETRY_UNREAD_MS = 1000;
 const MIN_REPORT_GAP_MS = 250;
 
 /** Gets the model, keeps every English page embedded in the background, and embeds queries. */
@@ -128,11 +129,17 @@ export class Meaning {
     const model = (this.#model = { embed, backlog, usable: false as boolean });
     while (!signal.aborted) {
       const { done, total } = backlog.progress;
-      model.usable = done >= Math.floor(total * USABLE_SHARE);
+      model.usable ||= done > 0 && done >= Math.floor(total * USABLE_SHARE);
       this.#report();
       if (this.state.status === 'embedding') await backlog.embedNext(embed, signal);
-      else await once(this.#events, 'work', { signal });
+      else await this.#rest(backlog, signal);
     }
+  }
+
+  async #rest(backlog: Backlog, signal: AbortSignal): Promise<void> {
+    const timer = backlog.hasUnread ? setTimeout(() => this.wake(), RETRY_UNREAD_MS).unref() : undefined;
+    await once(this.#events, 'work', { signal }).finally(() => clearTimeout(timer));
+    backlog.retryUnread();
   }
 
   #become(state: SemanticState): void {

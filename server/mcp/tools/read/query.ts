@@ -68,7 +68,7 @@ function tableRow({ page: { slug, source, title }, ...more }: SelectedRow) {
 }
 
 function citedRow(view: BrainView, { page, ...more }: SelectedRow) {
-  const hit = { score: 0, snippet: '', offset: 0, ...page };
+  const hit = { score: 0, isOnlyNear: false, snippet: '', offset: 0, ...page };
   return { result_type: 'page', ...hitRow(view, hit), type: page.type, date: page.date, ...more };
 }
 

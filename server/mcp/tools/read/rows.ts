@@ -12,12 +12,22 @@ export const HitRow = z.object({
   source_id: z.string(),
   section: z.string().optional(),
   snippet: z.string(),
+  by_meaning_only: z.boolean().optional(),
 });
 
 export function hitRow(view: BrainView, hit: Hit): z.infer<typeof HitRow> {
   const { id, url } = view.cite(hit, hit.offset);
-  const { title, slug, source, section, snippet } = hit;
-  return { id, title, url, slug, source_id: source, ...(section && { section }), snippet };
+  const { title, slug, source, section, snippet, isOnlyNear } = hit;
+  return {
+    id,
+    title,
+    url,
+    slug,
+    source_id: source,
+    ...(section && { section }),
+    snippet,
+    ...(isOnlyNear && { by_meaning_only: true }),
+  };
 }
 
 export interface List<Row> {

@@ -163,6 +163,16 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
       expect(await vault.find('what did the vehicle need at the repair shop?')).toContain('a');
     });
 
+    test('empty pages do not wait for power after a restart', async () => {
+      const vault = openEngine({ empty: '', bare: '# Bare', a: PAGES['a.md'] });
+      vault.engine.configure(settings);
+      await ready(vault);
+      vault.engine.configure({ ...settings, enabled: false });
+      vault.engine.configure({ ...settings, onBattery: true });
+      await ready(vault);
+      expect(await vault.find('vehicle repair')).toEqual(['a']);
+    });
+
     test('it waits for power, keeps what it has done, and forgets the old text of a page at once', async () => {
       const vault = openEngine({ a: PAGES['a.md'], b: PAGES['b.md'] });
       vault.engine.configure(settings);

@@ -11,10 +11,11 @@ test('a chunk is the title and the words, without markup or addresses', () => {
 });
 
 test('a page without text is its properties, and a bare title is nothing', () => {
-  const frontmatter = '---\r\nplace: Lisbon\r\n---\r\n';
-  expect(textsOf('Trip', '# Trip\n', frontmatter)).toEqual(['Trip\nplace: Lisbon']);
+  const frontmatter = '---\r\nplace: The old town\r\n---\r\n';
+  expect(textsOf('Trip', '# Trip\n', frontmatter)).toEqual(['Trip\nplace: The old town']);
   expect(textsOf('Trip', 'We flew.', frontmatter)).toEqual(['Trip\nWe flew.']);
   expect(textsOf('Trip', '# Trip\n')).toEqual([]);
+  expect(textsOf('Trip', '', '---\ncreated: 2026-01-01T10:00\ntags: []\npublish: true\n---\n')).toEqual([]);
 });
 
 test.each([' ', '\n', '\r\n\r\n'])(

@@ -5,7 +5,7 @@ import type { Embedded, Vectors } from './vectors.ts';
 
 export type Embed = (text: string) => Promise<Float32Array>;
 
-/** The pages that wait to be embedded. A page that has no vector is the only record of it, so a restart resumes. */
+/** The pages that wait to be embedded. Only those that are done are saved, so a restart resumes. */
 export class Backlog {
   readonly #catalog: Catalog;
   readonly #vectors: Vectors;
@@ -74,7 +74,6 @@ export class Backlog {
       if (this.#current !== id || signal.aborted) return;
     }
     this.#waiting.delete(id);
-    if (chunks.length === 0) return;
     this.#vectors.save(id, chunks);
     this.#done++;
   }

@@ -17,6 +17,9 @@ const MAX_CHARS = 1100;
 const MIN_TAIL_CHARS = 120;
 const MAX_TITLE_CHARS = 200;
 const FENCE = /^---\s*$/gm;
+/** Fewer words in the values of its properties, as with a date and a tag, say no more than a bare title. */
+const MIN_VALUE_WORDS = 3;
+const KEY = /^[^:\n]*:/gm;
 const ADDRESS = /https?:\/\/\S+/g;
 
 /**
@@ -40,6 +43,12 @@ export function* chunksOf({ title, frontmatter, body }: PageWords): Generator<Ch
     }
     chunk.text += ` ${sentence}`;
   }
-  chunk.text ||= frontmatter.replace(FENCE, '').replace(ADDRESS, '').slice(0, MAX_CHARS).trim();
+  chunk.text ||= propertiesIn(frontmatter);
   if (chunk.text) yield titled(chunk);
+}
+
+function propertiesIn(frontmatter: string): string {
+  const text = frontmatter.replace(FENCE, '').replace(ADDRESS, '').slice(0, MAX_CHARS);
+  const words = text.replace(KEY, '').match(/\p{L}{2,}/gu) ?? [];
+  return words.length < MIN_VALUE_WORDS ? '' : text;
 }

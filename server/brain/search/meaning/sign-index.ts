@@ -16,10 +16,13 @@ function countBits(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
+/** An end of 0 marks a page that is not in the index, and a page with no chunks must not end there. */
+const FIRST = 1;
+
 /** The signs of every chunk in one array, 48 bytes each, for a quick first pass over all pages. */
 export class SignIndex {
   #signs = new Int32Array(1024);
-  #size = 0;
+  #size = FIRST;
   /** Where each page's chunks lie in `#signs`. */
   readonly #starts: number[] = [];
   readonly #ends: number[] = [];
@@ -69,8 +72,8 @@ export class SignIndex {
   #repack(needed: number): void {
     const old = this.#signs;
     const live = this.#ends.reduce((sum, end, id) => sum + end - (this.#starts[id] ?? 0), 0);
-    this.#signs = new Int32Array(Math.ceil((live + needed) * 1.5));
-    this.#size = 0;
+    this.#signs = new Int32Array(FIRST + Math.ceil((live + needed) * 1.5));
+    this.#size = FIRST;
     this.#ends.forEach((end, id) => {
       if (end > 0) this.#append(id, old.subarray(this.#starts[id], end));
     });

@@ -76,11 +76,10 @@ export class Vectors {
   save(id: number, chunks: Embedded[]): void {
     const vectors = chunks.map(({ vector }) => vector);
     const signs = new Int32Array(vectors.flatMap((vector) => [...signsOf(vector)]));
-    const whole = { start: 0, vector: meanDirection(vectors) };
-    const bytes = encode(chunks.length === 1 ? chunks : [whole, ...chunks]);
+    const stored = chunks.length > 1 ? [{ start: 0, vector: meanDirection(vectors) }, ...chunks] : chunks;
     transaction(this.#db, () => {
       this.#sql.saveSigns.run(id, new Uint8Array(signs.buffer));
-      this.#sql.saveVectors.run(id, bytes);
+      if (stored.length > 0) this.#sql.saveVectors.run(id, encode(stored));
     });
     this.#signs.set(id, signs);
   }

@@ -1,4 +1,5 @@
 import { app, clipboard, dialog } from 'electron';
+import { ACCEPTANCE } from '../server/contract/calls/exposure.ts';
 import type { OwnerClient } from '../server/contract/owner-client.ts';
 import type { Notices } from './notifications.ts';
 import { openLink } from './outside-links.ts';
@@ -12,18 +13,19 @@ export interface Controls {
   startServer: () => Promise<unknown>;
 }
 
-/** Asks first if exposing again would change the URL. */
+/** Asks first if exposing again would change the URL, or where it leads. */
 async function agreesToUrl(owner: OwnerClient): Promise<boolean> {
-  const [warning] = await owner.call('exposure.warnings', {});
-  if (!warning) return true;
-  const { response } = await dialog.showMessageBox({
-    type: 'warning',
-    message: warning.message,
-    detail: warning.remedy,
-    buttons: ['Cancel', 'Change the URL'],
-    cancelId: 0,
-  });
-  return response === 1;
+  for (const { reason, message, remedy } of await owner.call('exposure.warnings', {})) {
+    const { response } = await dialog.showMessageBox({
+      type: 'warning',
+      message,
+      detail: remedy,
+      buttons: ['Cancel', ACCEPTANCE[reason]],
+      cancelId: 0,
+    });
+    if (response === 0) return false;
+  }
+  return true;
 }
 
 /** Does what a menu item or a notification asks for. */

@@ -3,7 +3,7 @@ import { AppError } from '../contract/errors.ts';
 import type { Context } from '../state/context.ts';
 import type { StoredExposure } from '../state/exposure.ts';
 import { findProvider, PROVIDERS, unknownProvider } from './providers/index.ts';
-import type { Provider } from './providers/provider.ts';
+import type { Provider, TokenField } from './providers/provider.ts';
 import { parseOrigin } from './public-url.ts';
 
 /** A choice that has been checked. */
@@ -16,11 +16,18 @@ export interface Plan {
   unaccepted: UrlWarning | undefined;
 }
 
-/** People paste a whole command, a `NAME=value` line or a file with comments. The token is its longest word. */
-function parseToken(pasted: string): string {
+/** People paste a whole command, or give a file that also holds comments and other programs' secrets. */
+function parseToken(pasted: string, { cue, variable }: TokenField): string {
+  const text = pasted.replaceAll(/(?:^|\s)#.*/g, '').trim();
+  const cues = cue ? `${variable}|${cue.source}` : variable;
+  const afterCue = new RegExp(`(?:${cues})["']?[ \\t=:]+["']?([^\\s"']+)`, 'g');
+  const named = new Set(Array.from(text.matchAll(afterCue), ([, token]) => token));
+  const [token = text.replaceAll(/^["']|["']$/g, '')] = named;
   // A token may end in `=`.
-  const words = pasted.split(/[\s"']+|=(?=[\w-])/).filter((word) => !word.includes('://'));
-  const token = words.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
+  if (named.size > 1 || /^$|\s|=[^=]/.test(token)) {
+    const remedy = `Give the token alone, or in one line that starts with ${variable}=.`;
+    throw new AppError('bad_token', 'Brainstem cannot tell which part of that text is the token.', remedy);
+  }
   if (/^[!-~]+$/.test(token)) return token;
   throw new AppError('bad_token', 'The token holds characters that no token has.', 'Copy it again.');
 }
@@ -57,7 +64,7 @@ export function planChoice(saved: StoredExposure, choice: ExposureChoice): Plan 
   return {
     provider,
     origin,
-    token: provider.token && choice.token?.trim() ? parseToken(choice.token) : undefined,
+    token: provider.token && choice.token?.trim() ? parseToken(choice.token, provider.token) : undefined,
     unaccepted: choice.acceptUnstableUrl || wasAcceptedBefore ? undefined : instability(provider, origin),
   };
 }
@@ -71,5 +78,6 @@ export async function saveChoice({ store, secrets }: Context, choice: ExposureCh
     exposure.mode = exposure.lastMode = mode;
     if (origin) exposure.origins[mode] = origin;
     else delete exposure.origins[mode];
+    if (origin && provider.program?.isRoutedByOwner) exposure.formerPort = null;
   });
 }

@@ -41,6 +41,8 @@ export function startExposing(
   let up: (Up & { watch: Watch }) | undefined;
   let hasBeenUp = false;
   let isReconnecting = false;
+  /** A quick tunnel's URL lasts as long as its program. */
+  let runHasUrl = false;
   let restartMayHelp = false;
 
   /** A probe sees only that the path is dead. The program may know why, and is then heard first. */
@@ -66,7 +68,7 @@ export function startExposing(
     up = undefined;
     isReconnecting = sign.state === 'reconnecting';
     if (sign.state !== 'up') return show(sign);
-    hasBeenUp = true;
+    hasBeenUp = runHasUrl = true;
     // It takes effect at once. If the disk refuses it, the next save carries it.
     pinOrigin(context, provider, sign.origin).catch(() => {});
     show({ state: 'starting' });
@@ -76,7 +78,8 @@ export function startExposing(
   const supervisor =
     program &&
     supervise(
-      (signal, report) => runTunnel(context, { ...provider, program }, signal, report),
+      (signal, report) =>
+        runTunnel(context, { ...provider, program }, signal, report).finally(() => (runHasUrl = false)),
       onSign,
       context.now,
     );
@@ -90,7 +93,7 @@ export function startExposing(
     learn: (setback) => up?.watch.learn(setback),
     isUp: () => up !== undefined,
     hasBeenUp: () => hasBeenUp,
-    isWorthKeeping: () => up !== undefined || (isQuick && hasBeenUp && isReconnecting),
+    isWorthKeeping: () => up !== undefined || (isQuick && runHasUrl && isReconnecting),
     async stop() {
       stopWatching();
       up?.watch.stop();

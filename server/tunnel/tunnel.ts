@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Exposure, ExposureChoice, TunnelState } from '../contract/calls/exposure.ts';
 import { AppError } from '../contract/errors.ts';
 import type { Context } from '../state/context.ts';
-import { localOrigin, mcpUrl } from '../state/schema.ts';
+import { mcpUrl } from '../state/schema.ts';
 import { callerAddress } from './caller-address.ts';
 import { instability, saveChoice } from './choice.ts';
 import { type Exposing, startExposing } from './exposing.ts';
 import { urlChange, watchMending } from './identity.ts';
+import { movePort, portWarning } from './port.ts';
 import { createProbe, type Finding, type Probe } from './probe/probe.ts';
 import { dailyAllowance, PROBES_SPENT } from './probe/schedule.ts';
 import { reapOrphan } from './process/orphan.ts';
@@ -21,8 +22,6 @@ const NOT_SERVING = blocked(
   'Brainstem is not running.',
   'Start it with `brainstem` or `brainstem serve --http`.',
 );
-
-const NO_LONGER_EXPOSED = 'Your brain is no longer exposed';
 
 /** The title of a notice, for a state that the owner should hear of if it follows `online`. */
 function alarmFor({ state, reason }: Setback): string | undefined {
@@ -87,7 +86,7 @@ export function createTunnel(context: Context): Tunnel {
     notify(title, next);
   }
 
-  function notify(title: string, { message, remedy }: Pick<Setback, 'message' | 'remedy'>): void {
+  function notify(title: string, { message, remedy }: Setback): void {
     emit({
       type: 'notice',
       notice: { kind: 'exposure', cause: 'tunnel_down', title, body: `${message} ${remedy}` },
@@ -97,7 +96,7 @@ export function createTunnel(context: Context): Tunnel {
   /** An owner who closes the tunnel with its own program wants nothing public, so that ends exposure. */
   function onState(next: TunnelState): void {
     if (next.state !== 'blocked' || next.reason !== 'closed_by_owner') return show(next);
-    notify(NO_LONGER_EXPOSED, next);
+    notify('Your brain is no longer exposed', next);
     // It takes effect at once. If the disk refuses it, the next save carries it.
     stop().catch(() => {});
   }
@@ -113,31 +112,17 @@ export function createTunnel(context: Context): Tunnel {
     await exposing?.stop();
     exposing = undefined;
     told = null;
-    const { mode } = store.state.exposure;
+    const { mode, origins } = store.state.exposure;
     if (mode === 'off' || closed.signal.aborted) return show({ state: 'off' });
     const provider = findProvider(mode);
     if (!provider) {
       const { code, message, remedy } = unknownProvider(mode);
       return show(blocked(code, message, remedy));
     }
+    const moved = portWarning(store.state, provider, origins[mode]);
+    if (moved) return show(blocked(moved.reason, moved.message, moved.remedy));
     show({ state: 'starting' });
     exposing = startExposing(context, provider, probeUnasked, onState);
-  }
-
-  /** A tunnel that the owner routes would go on to the old port, and publish whatever has taken it. */
-  async function usePort(port: number): Promise<void> {
-    const { port: before, exposure } = store.state;
-    const origin = exposure.origins[exposure.mode];
-    const isMisrouted = port !== before && origin && findProvider(exposure.mode)?.program?.isRoutedByOwner;
-    await store.update((state) => {
-      state.port = port;
-      if (isMisrouted) state.exposure.mode = 'off';
-    });
-    if (!isMisrouted) return;
-    notify(NO_LONGER_EXPOSED, {
-      message: `Brainstem has moved to another port, and ${origin} would lead to the old one.`,
-      remedy: `Route it to ${localOrigin(store.state)}, and then expose your brain again.`,
-    });
   }
 
   async function resume(): Promise<void> {
@@ -166,7 +151,7 @@ export function createTunnel(context: Context): Tunnel {
   }
 
   return {
-    usePort,
+    usePort: (port) => store.update((state) => movePort(state, port)),
     resume: () => void inTurn(resume),
     useOwnUrl: (url) => inTurn(() => saveChoice(context, { mode: own.mode, url }).then(resume)),
     start: (choice) => inTurn(() => start(choice)),
@@ -180,7 +165,8 @@ export function createTunnel(context: Context): Tunnel {
     },
     isWithdrawn() {
       const { mode, publicOrigin } = store.state.exposure;
-      return publicOrigin !== null && mode !== own.mode && (mode === 'off' || !exposing?.hasBeenUp());
+      if (publicOrigin === null || mode === own.mode) return false;
+      return mode === 'off' || !exposing?.hasBeenUp();
     },
     async check() {
       const checked = exposing;

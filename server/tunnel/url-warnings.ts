@@ -3,6 +3,7 @@ import type { Context } from '../state/context.ts';
 import { mcpUrl, publicOrigin } from '../state/schema.ts';
 import { type Plan, planChoice } from './choice.ts';
 import { clientsOfUrl } from './identity.ts';
+import { portWarning } from './port.ts';
 import { locate } from './programs.ts';
 
 /** The origin that a plan would publish, if that is known before it starts. */
@@ -41,6 +42,8 @@ async function changeWarning(context: Context, plan: Plan): Promise<UrlWarning |
 /** What the owner has yet to accept about the URL before a choice is carried out. It changes nothing. */
 export async function urlWarnings(context: Context, choice: ExposureChoice): Promise<UrlWarning[]> {
   const plan = planChoice(context.store.state.exposure, choice);
-  const change = choice.acceptUrlChange ? undefined : await changeWarning(context, plan);
-  return [plan.unaccepted, change].filter((warning) => warning !== undefined);
+  const changes = choice.acceptUrlChange
+    ? []
+    : [await changeWarning(context, plan), portWarning(context.store.state, plan.provider, plan.origin)];
+  return [plan.unaccepted, ...changes].filter((warning) => warning !== undefined);
 }

@@ -2,7 +2,12 @@ import './exposure-card.css';
 import { Globe, GlobeLock, LoaderCircle, Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../../server/contract/calls/app.ts';
-import { type Exposure, publishedUrl, type Trouble } from '../../../server/contract/calls/exposure.ts';
+import {
+  ACCEPTANCE,
+  type Exposure,
+  publishedUrl,
+  type Trouble,
+} from '../../../server/contract/calls/exposure.ts';
 import { act, useCall } from '../../owner/calls.ts';
 import { ActionButton } from '../../ui/button.tsx';
 import { Callout } from '../../ui/callout.tsx';
@@ -22,6 +27,7 @@ function StateIcon({ exposure: { state, paused } }: { exposure: Exposure }): Rea
 }
 
 function Remedy({ trouble, tone }: { trouble: Trouble; tone: Tone }): ReactNode {
+  const hasMoved = trouble.reason === 'port_change';
   return (
     <Callout tone={tone} title={<Prose text={trouble.message} />}>
       <Prose text={trouble.remedy} />
@@ -31,7 +37,9 @@ function Remedy({ trouble, tone }: { trouble: Trouble; tone: Tone }): ReactNode 
             Open the page
           </OutsideLink>
         )}
-        <ActionButton action={() => act('exposure.start', {})}>Try again</ActionButton>
+        <ActionButton action={() => act('exposure.start', { acceptUrlChange: hasMoved })}>
+          {hasMoved ? ACCEPTANCE.port_change : 'Try again'}
+        </ActionButton>
       </div>
     </Callout>
   );

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { ProviderOffer, UrlWarning } from '../../../server/contract/calls/exposure.ts';
+import { ACCEPTANCE, type ProviderOffer, type UrlWarning } from '../../../server/contract/calls/exposure.ts';
 import { act, call, useCall } from '../../owner/calls.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Callout } from '../../ui/callout.tsx';
@@ -27,7 +27,6 @@ interface Asked {
 }
 
 function UrlQuestion({ asked, onChange }: { asked: Asked; onChange: (asked: Asked) => void }): ReactNode {
-  const isUnstable = asked.warnings.some(({ reason }) => reason === 'unstable_url');
   return (
     <div className="stack" tabIndex={-1} ref={takeFocus}>
       {asked.warnings.map(({ reason, message, remedy }) => (
@@ -36,7 +35,7 @@ function UrlQuestion({ asked, onChange }: { asked: Asked; onChange: (asked: Aske
         </Callout>
       ))}
       <Checkbox
-        label={isUnstable ? 'Use a URL that changes anyway' : 'Change the URL anyway'}
+        label={ACCEPTANCE[asked.warnings[0]?.reason ?? 'url_change']}
         checked={asked.accepted}
         onChange={(accepted) => onChange({ ...asked, accepted })}
       />

@@ -9,7 +9,7 @@ export const ExposureChoice = z.object({
   token: z.string().max(4000).optional(),
   /** Chooses a quick tunnel, whose URL changes on every run; refused as `unstable_url` without it. */
   acceptUnstableUrl: z.boolean().optional(),
-  /** A choice that may change the URL is refused as `url_change` without it. */
+  /** A choice that may change the URL is refused as `url_change` without it, and one after a change of port as `port_change`. */
   acceptUrlChange: z.boolean().optional(),
 });
 export type ExposureChoice = z.infer<typeof ExposureChoice>;
@@ -40,9 +40,16 @@ export function describeUrlChange({ from, to, brokenClients }: UrlChange): strin
   return `${changed} In ${brokenClients.join(', ')}, remove the connector and add it again with the new URL.`;
 }
 
+/** The words with which the owner accepts each warning. */
+export const ACCEPTANCE = {
+  unstable_url: 'Use a URL that changes anyway',
+  url_change: 'Change the URL anyway',
+  port_change: 'I have changed the route',
+};
+
 /** What a choice would do to the URL, to be agreed to before it is carried out. */
 export interface UrlWarning {
-  reason: 'unstable_url' | 'url_change';
+  reason: keyof typeof ACCEPTANCE;
   message: string;
   remedy: string;
   breaksClients: boolean;

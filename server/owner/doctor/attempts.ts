@@ -23,6 +23,7 @@ interface Latest {
 /** Whether the owner has since removed the cause for which a client was refused. */
 function isMended(id: string | null, { name, progress }: Latest, state: State, now: number): boolean {
   if (progress.error === 'url_changed') return !brokenClients(state, now).includes(name);
+  if (progress.error === 'not_exposed') return state.exposure.mode !== 'off';
   if (progress.error !== 'connection_paused') return false;
   return !state.connections.some(({ clientId, paused }) => clientId === id && paused);
 }

@@ -25,7 +25,12 @@ export const cloudflare: Provider = {
   mode: 'cloudflare',
   label: 'Cloudflare Tunnel',
   summary: 'For a domain you own. Cloudflare can see the traffic.',
-  token: { label: 'Tunnel token', hint: 'Leave both empty for a temporary URL.', variable: 'TUNNEL_TOKEN' },
+  token: {
+    label: 'Tunnel token',
+    hint: 'Leave both empty for a temporary URL.',
+    variable: 'TUNNEL_TOKEN',
+    cue: /--token|service install/,
+  },
   url: {
     label: 'Hostname',
     placeholder: 'brain.example.com',

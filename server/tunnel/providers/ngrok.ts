@@ -69,6 +69,7 @@ export const ngrok: Provider = {
     hint: 'Copy it from your ngrok dashboard',
     link: TOKEN_PAGE,
     variable: 'NGROK_AUTHTOKEN',
+    cue: /\bauthtoken/,
     find: ownersToken,
   },
   url: {

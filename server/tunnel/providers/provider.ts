@@ -69,9 +69,11 @@ interface UrlField extends Omit<ProviderField, 'hint'> {
   ifEmpty: { is: 'refused' } | { is: 'assigned' } | { is: 'temporary'; warning: string; remedy: string };
 }
 
-interface TokenField extends ProviderField {
+export interface TokenField extends ProviderField {
   /** The environment variable from which the program reads it. */
   variable: string;
+  /** What else stands before it, in a command or in the program's settings. */
+  cue?: RegExp;
   /** The token that the owner already gave the program. */
   find?(env: NodeJS.ProcessEnv): Promise<Secret | null>;
 }

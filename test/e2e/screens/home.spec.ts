@@ -1,4 +1,6 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
+import { join } from 'node:path';
 import { signIn } from '../../support/oauth.ts';
 import { button, checkbox, dialog, group, heading, link, radio, region, textbox } from './support/by-role.ts';
 import { connect } from './support/connect.ts';
@@ -98,6 +100,31 @@ test('emptying a saved Cloudflare hostname asks for a temporary URL', async ({ o
   await checkbox(ui, 'Use a URL that changes anyway').check();
   await button(ui, 'Expose my brain').click();
   await expect(group(ui, 'MCP URL')).toContainText('trycloudflare.com');
+});
+
+test('a named tunnel waits after a change of port until the owner has changed its route', async ({
+  open,
+  tunnels: { cloudflared },
+}) => {
+  const exposure = {
+    mode: 'cloudflare',
+    lastMode: 'cloudflare',
+    origins: { cloudflare: cloudflared.namedOrigin },
+  };
+  function prepare(home) {
+    mkdirSync(home, { recursive: true });
+    writeFileSync(join(home, 'state.json'), JSON.stringify({ version: 2, port: 1, exposure }));
+  }
+  const { ui, server } = await open('home', { prepare });
+  await expect(ui.getByText(`Route that host name to ${server.localUrl}`)).toBeVisible();
+  await expectPresentable(ui, 'home-port-changed');
+  await button(ui, 'Tunnel settings…').click();
+  await button(ui, 'Expose my brain').click();
+  await expect(checkbox(ui, 'I have changed the route')).toBeVisible();
+  await expectPresentable(ui, 'home-port-asked');
+  await ui.keyboard.press('Escape');
+  await button(ui, 'I have changed the route').click();
+  await expect(button(ui, 'Try again'), 'for the token, which is missing').toBeVisible();
 });
 
 test('a refused ngrok token is corrected from its remedy', async ({ open, tunnels }) => {

@@ -79,15 +79,41 @@ test('a named tunnel is not run after a change of port, since it would publish t
   await app.restart();
   await app.reaches({ state: 'online' });
 
-  const notices = [];
-  await app.restart(undefined, { port: 0, onEvent: ({ notice }) => notice && notices.push(notice.body) });
-  await app.reaches({ mode: 'off', state: 'off' });
+  await app.restart(undefined, { port: 0 });
+  await app.restart();
+  const { remedy } = await app.reaches({ state: 'blocked', reason: 'port_change' });
+  expect(remedy).toContain(`Route that host name to ${app.server.localUrl}`);
+  await expect(app.owner.call('exposure.start', {})).rejects.toMatchObject({ code: 'port_change' });
   expect(programs.runs).toHaveLength(2);
-  expect(notices).toEqual([expect.stringContaining(`Route it to ${app.server.localUrl}`)]);
 
   cloudflared.namedService = app.server.localUrl;
-  await app.owner.call('exposure.start', {});
+  await app.owner.call('exposure.start', { acceptUrlChange: true });
   await app.reaches({ state: 'online', url: `${cloudflared.namedOrigin}/mcp` });
+  await app.restart();
+  await app.reaches({ state: 'online' });
+});
+
+test('a change of port while exposure is off is asked about, unless the old port is back', async () => {
+  const app = await startTunnelApp();
+  await app.expose('named');
+  await app.owner.call('exposure.stop');
+  const port = Number(new URL(app.server.localUrl).port);
+  await app.restart(undefined, { port: 0 });
+  expect(await app.owner.call('exposure.warnings', {})).toMatchObject([{ reason: 'port_change' }]);
+  await app.restart(undefined, { port });
+  expect(await app.owner.call('exposure.warnings', {})).toEqual([]);
+});
+
+test('asking for a quick tunnel whose program has died starts it afresh', async () => {
+  const app = await startTunnelApp();
+  const { cloudflared, programs } = app.tunnels;
+  await app.expose('quick');
+  cloudflared.quickFailure = 'noNetwork';
+  programs.runs[0].exit(1);
+  await app.reaches({ reason: 'quick_tunnel_unavailable' });
+  cloudflared.quickFailure = null;
+  expect((await app.owner.call('exposure.start', {})).state).toBe('starting');
+  await app.reaches({ state: 'online' });
 });
 
 test('a quick tunnel follows a change of port', async () => {

@@ -36,6 +36,10 @@ test.each([
   'NGROK_AUTHTOKEN=$T',
   'export NGROK_AUTHTOKEN="$T"',
   '$T\n# for work, from https://dashboard.ngrok.com/get-started/your-authtoken\n',
+  '# old: a-token-that-is-longer-than-the-one-in-use-and-was-revoked-last-year\n$T',
+  '# NGROK_AUTHTOKEN=revoked\nNGROK_AUTHTOKEN=$T # work\nOTHER_KEY=a-secret-that-is-longer-than-the-token-and-belongs-elsewhere',
+  'TWILIO_AUTHTOKEN=another\n$env:NGROK_AUTHTOKEN = "$T"',
+  '"$T"',
   'version: "2"\nauthtoken: $T\nregion: eu\n',
 ])('the token is found in %j', async (pasted) => {
   const app = await startTunnelApp();
@@ -199,4 +203,19 @@ test('the snap, which may read only its own folder, gets its configuration and i
   await owner.call('exposure.start', { mode: 'ngrok' });
   await expect.poll(() => owner.call('exposure.status')).toMatchObject({ state: 'online' });
   expect(await readFile(flagValue(ngrok.serving, '--config'), 'utf8')).toContain('web_addr: false');
+});
+
+test.each([
+  'OTHER_KEY=secret',
+  'one two',
+  'authtoken: one\nauthtoken: two',
+  'authtoken:\nkey: secret',
+  '# none',
+])('no word of %j is sent as the token', async (token) => {
+  const app = await startTunnelApp();
+  await expect(app.owner.call('exposure.start', { mode: 'ngrok', token })).rejects.toMatchObject({
+    code: 'bad_token',
+    remedy: expect.stringContaining('NGROK_AUTHTOKEN='),
+  });
+  expect(app.tunnels.programs.runs).toEqual([]);
 });

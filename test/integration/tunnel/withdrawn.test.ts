@@ -26,3 +26,13 @@ test('another connector of a named tunnel is turned away once the owner stops ex
   await app.owner.call('exposure.stop');
   expect(await forwarded(app, url)).toBe(503);
 });
+
+test('doctor forgets that a client was turned away once the brain is exposed again', async () => {
+  const app = await startTunnelApp();
+  const { url } = await app.expose('named');
+  await app.owner.call('exposure.stop');
+  await send(app, '/.well-known/oauth-authorization-server', { headers: { host: new URL(url).host } });
+  expect(JSON.stringify(await app.owner.call('doctor.attempts'))).toContain('not exposed');
+  await app.expose('named');
+  expect(await app.owner.call('doctor.attempts')).toEqual([]);
+});

@@ -18,15 +18,18 @@ export interface CacheDb {
   column<Value>(select: string, ...params: Param[]): Value[];
 }
 
-interface Format {
+export interface Format {
   version: string;
   schema: string;
   /** Reads the whole file to look for damage. */
   verify?: boolean;
+  /** Gets a file of another version before it is deleted. */
+  salvage?: () => void;
 }
 
-function openAs(file: string, { version, schema, verify }: Format): Database | null {
+function openAs(file: string, { version, schema, verify, salvage }: Format): Database | null {
   const db = openDatabase(file);
+  let isOutdated = false;
   try {
     // Only this connection uses the file, so no statement need take and release a lock.
     db.exec('PRAGMA locking_mode = EXCLUSIVE');
@@ -36,10 +39,12 @@ function openAs(file: string, { version, schema, verify }: Format): Database | n
     }
     const isSound = !verify || readOnce(db, 'SELECT * FROM pragma_quick_check') === 'ok';
     if (isSound && readOnce(db, 'SELECT version FROM format') === version) return db;
+    isOutdated = isSound;
   } catch (error) {
     if (!isDamage(error)) throw error;
   }
   db.close();
+  if (isOutdated) salvage?.();
   return null;
 }
 

@@ -1,8 +1,9 @@
 import { SEARCH_FORMAT } from '../search/engine.ts';
-import { type CacheDb, openCacheDb } from './cache-db.ts';
+import type { CacheDb } from './cache-db.ts';
+import { openAfterFormer } from './former-index.ts';
 
-/** Raise it when the tables change, or what parsing puts in them. */
-const CATALOG_FORMAT = 21;
+/** Raise it when the tables change, or what parsing puts in them. `former-index.ts` reads those of other formats. */
+const CATALOG_FORMAT = 22;
 
 // A query uses the index for one of these only when it says exactly this.
 export const IS_ATTACHMENT = 'is_attachment';
@@ -74,10 +75,15 @@ const SCHEMA = `
   -- The daily folder and format by which each source's files are dated.
   CREATE TABLE daily_namings (source TEXT PRIMARY KEY, naming TEXT NOT NULL) WITHOUT ROWID;
   -- Files that vanished since the last full scan, in case they turn up under another name.
-  CREATE TABLE departed (identity TEXT PRIMARY KEY, source TEXT NOT NULL, path TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE departed (
+    identity TEXT PRIMARY KEY, source TEXT NOT NULL, path TEXT NOT NULL,
+    -- Only for a file of the former index.
+    size INTEGER, seen_at REAL, targets TEXT
+  ) WITHOUT ROWID;
+  CREATE INDEX departed_by_path ON departed (source, path);
   -- What a scan could not enter: a link, an unreadable folder.
   CREATE TABLE obstacles (source TEXT, path TEXT, reason TEXT NOT NULL, PRIMARY KEY (source, path)) WITHOUT ROWID`;
 
 export function openIndexDb(file: string): CacheDb {
-  return openCacheDb(file, { version: `${CATALOG_FORMAT}.${SEARCH_FORMAT}`, schema: SCHEMA });
+  return openAfterFormer(file, { version: `${CATALOG_FORMAT}.${SEARCH_FORMAT}`, schema: SCHEMA });
 }

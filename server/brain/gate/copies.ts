@@ -72,10 +72,9 @@ function ownOverlap(
   return overlapOf(file.sketch, original.sketch, (run) => !discounted.has(run));
 }
 
-/** An image is known by its size, and a file that is still being copied by its first blocks. */
+/** An original with no known text, such as an image, is known by its size, and a file that is still being copied by its first blocks. */
 function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original): boolean {
-  if (file.sketch.length === 0 && original.sketch.length === 0)
-    return file.size > 0 && file.size === original.size;
+  if (original.sketch.length === 0) return file.size > 0 && file.size === original.size;
   const isBegun = file.opening !== null && file.opening === original.opening && file.size < original.size;
   return isBegun && file.size % BLOCK_BYTES === 0 && clientText.runsIn(file).length === 0;
 }

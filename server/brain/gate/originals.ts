@@ -37,7 +37,7 @@ export interface Originals {
   /** Those that share a name, an identity, some words or, for want of words, a size with a file. */
   near(file: Traits): Original[];
   /** Undefined when this version was known already. */
-  remember(file: Traits, hidden: Hidden): Original | undefined;
+  remember(file: Traits, hidden: Hidden, seenAt?: number): Original | undefined;
   forget(place: Place): void;
 }
 
@@ -103,10 +103,10 @@ export function openOriginals(sql: CacheDb): Originals {
       const leads = [...leadsOf(file), ...beginningsOf(stemOf(file.path)).map((name) => crc32(name))];
       return sql.column<string>(NEAR, JSON.stringify(leads), MOST_PER_LEAD).map((json) => JSON.parse(json));
     },
-    remember(file, hidden) {
+    remember(file, hidden, seenAt = Date.now()) {
       const versions = versionsAt(file);
       const [last, previous] = versions;
-      const original = { ...file, hidden, firstSeenAt: last?.firstSeenAt ?? Date.now() };
+      const original = { ...file, hidden, firstSeenAt: last?.firstSeenAt ?? seenAt };
       if (last && JSON.stringify({ ...original, row: last.row }) === JSON.stringify(last)) return undefined;
       const isSmallStep = previous && overlapOf(file.sketch, previous.sketch).least >= DRIFT;
       const outdated = isSmallStep ? versions.slice(0, 1) : versions.slice(VERSIONS_KEPT - 1);

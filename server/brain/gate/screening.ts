@@ -4,6 +4,7 @@ import type { CacheDb } from '../catalog/cache-db.ts';
 import type { FileRow } from '../catalog/catalog.ts';
 import type { FolderMove, IndexedSource } from '../catalog/config.ts';
 import { isUnseen, type StoredLink } from '../catalog/content.ts';
+import { formerFilesIn } from '../catalog/former-index.ts';
 import { foldedNameOf, namesMeantBy } from '../formats/slug.ts';
 import { followsItsPages } from '../formats/table.ts';
 import type { FileMove, Screening, Update } from '../sync/parts.ts';
@@ -12,7 +13,7 @@ import type { Masks } from './masks.ts';
 import type { Evidence } from './parts.ts';
 import { filesAt, idsWithin, isGone, isSamePlace } from './places.ts';
 import { followMove, tieCopiesOf, tieDropped, tieFiles, tiesLeftBy, untie } from './tying.ts';
-import { markOf, tiesOn } from './verdict.ts';
+import { isInHiddenFolder, markOf, tiesOn } from './verdict.ts';
 import type { News } from './withheld.ts';
 
 const FILES_AT_ONCE = 50;
@@ -143,6 +144,20 @@ export function createScreening({ evidence, masks, memory, news }: Deps): GateSc
       const ofFolder = tiesOn(evidence, { ...from, path: `${from.path}/` });
       if (ofFolder.length > 0)
         judge([], new Set(), () => ofFolder.forEach((tie) => ties.add({ ...tie, ...to })));
+    },
+
+    recallHidden({ id: source }) {
+      const unknown = formerFilesIn(evidence.sql, { source, path: '' }).filter(
+        (file) => isInHiddenFolder(evidence, file) && isGone(evidence, file) && !originals.knows(file),
+      );
+      if (unknown.length === 0) return;
+      judge([], new Set(), () => {
+        const recalled = unknown.flatMap(({ seenAt, ...file }) => {
+          const hidden = { source, path: file.path, mark: null };
+          return originals.remember({ ...file, sketch: [], opening: null }, hidden, seenAt) ?? [];
+        });
+        for (const original of recalled) tieCopiesOf(evidence, original);
+      });
     },
 
     announce: news.announce,

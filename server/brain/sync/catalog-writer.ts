@@ -185,7 +185,7 @@ export function catalogWriter(
 
   function remove(file: FileRow): void {
     sql.run(
-      'INSERT OR REPLACE INTO departed SELECT identity, source, path FROM files WHERE id = ? AND identity IS NOT NULL',
+      'INSERT OR REPLACE INTO departed (identity, source, path) SELECT identity, source, path FROM files WHERE id = ? AND identity IS NOT NULL',
       file.id,
     );
     forgetProperties(file.id);

@@ -1,6 +1,6 @@
 import type { Problem, WithheldFile } from '../../contract/calls/sources.ts';
 import type { FileRow } from '../catalog/catalog.ts';
-import type { FolderMove, Place } from '../catalog/config.ts';
+import type { FolderMove, IndexedSource, Place } from '../catalog/config.ts';
 import type { CatalogParts } from '../catalog/parts.ts';
 import type { KnownFolders } from './known-folders.ts';
 import type { Loaded } from './load-file.ts';
@@ -28,6 +28,8 @@ export interface Screening {
   wouldUncover(update: Update): boolean;
   /** Asked while the catalog still has the old rows. */
   before(source: string, updates: Update[], moves: FileMove[]): Follower;
+  /** Learns of the hidden files that only the former index knew, before a scan meets them under new names. */
+  recallHidden(source: IndexedSource): void;
   /** Follows the dropping of a removed source's rows. */
   purged: Follower;
   /** Tells the owner what has newly been withheld. */

@@ -3,6 +3,7 @@ import type { Problem, Progress } from '../../contract/calls/sources.ts';
 import { transaction } from '../../platform/sqlite.ts';
 import { atOrBelow, rangeBelow } from '../catalog/catalog.ts';
 import type { IndexedSource } from '../catalog/config.ts';
+import { formerFilesIn } from '../catalog/former-index.ts';
 import { stampOf, statOf } from './disk.ts';
 import { holdsLinks, isFurther, isParsed } from '../formats/table.ts';
 import type { SyncParts } from './parts.ts';
@@ -114,6 +115,8 @@ async function survey(
     for (const { path } of catalog.byIds([...unseen])) changed.add(path);
     await pause();
   }
+  for (const path of found.unread)
+    for (const file of formerFilesIn(sql, { source: source.id, path })) changed.add(file.path);
   return found;
 }
 

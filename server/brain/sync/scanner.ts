@@ -92,6 +92,7 @@ export function startScanner(source: IndexedSource, deps: Deps): Scanner {
         return setTrouble(refusalOf(source.folder) ?? UNPLUGGED, ROOT_CHECK_MS);
       }
       if (isWhole) watcher.failure = null;
+      if (!caughtUp) deps.screening.recallHidden(source);
       const obstacles = await runScan({ source, paths, watcher, unread, progress, signal }, deps);
       await updater.turnover.report(source.id);
       // What the first scan meets may have been there for long, so no later scan takes it for a new name.

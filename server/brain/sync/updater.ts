@@ -3,6 +3,7 @@ import { KB, SECOND_MS } from '../../contract/limits.ts';
 import { areAtRest } from './at-rest.ts';
 import type { WriteCatalog } from './catalog-writer.ts';
 import type { IndexedSource } from '../catalog/config.ts';
+import { formerEmbeds } from '../catalog/former-index.ts';
 import { outdateSecrets, secretReleasesOf } from '../catalog/secrets.ts';
 import { identityOf, isPluggedIn, statOf } from './disk.ts';
 import { holdsLinks, isHeavy, isParsed } from '../formats/table.ts';
@@ -56,7 +57,7 @@ const inlineLoad = (): Promise<Load> =>
 
 const EARLIER_PATHS = `
   SELECT identity, f.path FROM json_each(?1) CROSS JOIN files f ON identity = value AND +source = ?2
-  UNION ALL SELECT identity, d.path FROM json_each(?1) CROSS JOIN departed d ON identity = value AND source = ?2`;
+  UNION ALL SELECT identity, d.path FROM json_each(?1) CROSS JOIN departed d ON identity = value AND +source = ?2`;
 
 function newProblemOf({ source, path, known, loaded }: Update): Problem[] {
   const reason = 'reason' in loaded ? loaded.reason : undefined;
@@ -142,6 +143,8 @@ export function createUpdater(deps: Deps): Updater {
     const overtaken: string[] = [];
     const updates = jobs.flatMap(({ path, digest }, at): Update[] => {
       const [known, loaded] = [now.get(path), results[at]];
+      if (!known && loaded?.outcome === 'problem')
+        loaded.embeds = [...(loaded.embeds ?? []), ...formerEmbeds(sql, { source: source.id, path })];
       if ((known?.digest ?? null) !== digest) overtaken.push(path);
       else if (loaded && (known || loaded.outcome !== 'gone'))
         return [{ source: source.id, path, known, loaded }];

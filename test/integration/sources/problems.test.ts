@@ -19,7 +19,8 @@ import { CLI, runCli } from '../../support/cli.ts';
 import { makeDisk, scratchFolder } from '../../support/disk.ts';
 import { localAgent } from '../../support/local-agent.ts';
 import { lacks, onPath } from '../../support/needs.ts';
-import { found, listed, manyPages, notices, problems } from './looks.ts';
+import { outdateIndex, runOn } from './former-index.ts';
+import { found, listed, manyPages, notices, problems, reachable } from './looks.ts';
 
 test('files that cannot be indexed are named once, in one notice, and left as they are', async () => {
   const latin1 = Buffer.from('zebra café', 'latin1');
@@ -66,17 +67,17 @@ const asUser =
   process.getuid?.() === 0 ? [onPath('setpriv'), '--bounding-set=-dac_override,-dac_read_search'] : [];
 
 /** A server that file permissions hold back, and a local agent of it. */
-async function serveAsUser(folder: string) {
-  const home = scratchFolder();
+async function serveAsUser(folder: string, home = scratchFolder()) {
   const serve = ['serve', '--http', '--json', '--home', home, '--source', folder];
   const [program, ...words] = [...asUser, process.execPath, CLI, ...serve];
   const server = spawn(program, words);
-  onTestFinished(async () => {
+  const stop = async () => {
     if (server.kill()) await once(server, 'close');
-  });
+  };
+  onTestFinished(stop);
   await once(server.stdout, 'data');
   const status = async () => (await runCli(home, ['status', '--wait-indexed', '--json'])).json;
-  return { status, owner: (await findInstance(home)).owner, client: await localAgent(home) };
+  return { status, stop, home, owner: (await findInstance(home)).owner, client: await localAgent(home) };
 }
 
 describe.skipIf(
@@ -93,6 +94,19 @@ describe.skipIf(
       .toEqual(['b.md', 'shut', 'shut/c.md']);
     for (const path of ['b.md', 'shut']) chmodSync(disk.path(path), 0o700);
     await expect.poll(status).toMatchObject({ pages: 3, problems: [] });
+  });
+
+  test('keeps what it embeds hidden through an upgrade', async () => {
+    const disk = await makeDisk({ 'shut/c.md': '#private\n![[scan.png]]', 'scan.png': 'a' });
+    const before = await serveAsUser(disk.folder);
+    await before.status();
+    await before.stop();
+    outdateIndex(before.home);
+    chmodSync(disk.path('shut'), 0);
+    const { status, client } = await serveAsUser(disk.folder, before.home);
+    expect((await status()).problems.map(({ path }) => path)).toContain('shut/c.md');
+    expect(await reachable(client, 'scan.png')).toBe(false);
+    chmodSync(disk.path('shut'), 0o700);
   });
 
   test('never looks empty, to the owner or to a client that it is shared with', async () => {
@@ -132,12 +146,6 @@ function scribbleOver(file: string, from: number, bytes = statSync(file).size - 
   const handle = openSync(file, 'r+');
   writeSync(handle, Buffer.alloc(bytes, 0xab), 0, undefined, from);
   closeSync(handle);
-}
-
-function runOn(file: string, sql: string) {
-  const db = openDatabase(file);
-  db.exec(sql);
-  db.close();
 }
 
 test.each([

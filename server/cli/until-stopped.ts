@@ -4,7 +4,8 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export function untilStopped(): Promise<void> {
   return new Promise((resolve) => {
     function stop(): void {
-      for (const signal of SIGNALS) process.off(signal, stop);
+      // A file that is being saved has its own listener, which ends the process if it finds itself alone.
+      setImmediate(() => SIGNALS.forEach((signal) => process.off(signal, stop)));
       resolve();
     }
     for (const signal of SIGNALS) process.on(signal, stop);

@@ -2,6 +2,8 @@ import { createHash, createHmac, randomBytes, subtle, timingSafeEqual } from 'no
 import { join } from 'node:path';
 import { CompactSign, compactVerify } from 'jose';
 import { readOrMakeKey } from '../platform/files.ts';
+import { endSessions } from '../state/clients.ts';
+import type { Context } from '../state/context.ts';
 
 export interface TokenClaims {
   iss: string;
@@ -31,8 +33,8 @@ export interface Keys {
   tag(purpose: 'client_id' | 'client_secret' | 'form', text: string): string;
 }
 
-export async function openKeys(home: string): Promise<Keys> {
-  const secret = await readOrMakeKey(join(home, 'signing-key'));
+export async function openKeys({ home, store }: Context): Promise<Keys> {
+  const secret = await readOrMakeKey(join(home, 'signing-key'), () => store.update(endSessions));
   const derive = (purpose: string, text: string) =>
     createHmac('sha256', secret).update(`${purpose}\n${text}`).digest();
   const algorithm = { name: 'HMAC', hash: 'SHA-256' };

@@ -33,7 +33,7 @@ export interface OAuth extends Authority {
 export async function createOAuth(context: Context, options: OAuthOptions): Promise<OAuth> {
   const authority: Authority = {
     ...context,
-    keys: await openKeys(context.home),
+    keys: await openKeys(context),
     record: createRecorder(options.audit, context),
     anonymous: rateLimit(ANONYMOUS_BURST, ANONYMOUS_REFILL_MS, context.now),
     fetches: rateLimit(5, MINUTE_MS, context.now),

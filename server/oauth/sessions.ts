@@ -83,6 +83,7 @@ export async function endForReuse(
   connection: StoredConnection,
   reason: 'code_reused' | 'refresh_reused',
   authority: Authority,
+  cause = 'One of its tokens was used twice, which can mean that it was stolen.',
 ): Promise<never> {
   const name = clientNameOf(authority.store.state, connection);
   authority.emit({
@@ -90,7 +91,7 @@ export async function endForReuse(
     notice: {
       kind: 'token_reused',
       title: `${name} was disconnected`,
-      body: 'One of its tokens was used twice, which can mean that it was stolen. Connect it again from the app.',
+      body: `${cause} Connect it again from the app.`,
     },
   });
   await endConnections([connection], 'reuse', authority);

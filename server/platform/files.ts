@@ -72,9 +72,10 @@ export function randomToken(bytes = 32): string {
 }
 
 /** Reads a generated key, making it anew when it is lost or is not one of ours. */
-export async function readOrMakeKey(path: string): Promise<string> {
+export async function readOrMakeKey(path: string, beforeMaking?: () => Promise<void>): Promise<string> {
   const saved = (await unlessMissing(readFile(path, 'utf8')))?.trim();
   if (saved && /^[\w-]{43}$/.test(saved)) return saved;
+  await beforeMaking?.();
   const key = randomToken();
   await writePrivateFile(path, `${key}\n`);
   return key;

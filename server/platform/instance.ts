@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { AppError } from '../contract/errors.ts';
 import { createOwnerClient, type OwnerClient } from '../contract/owner-client.ts';
 import { unlessMissing, writePrivateFile } from './files.ts';
 import { isLocked } from './lock.ts';
@@ -37,8 +38,12 @@ export async function findHolder(home: string): Promise<Instance | null> {
   if (!isLocked(home)) return null;
   const announced = await unlessMissing(readSmall(announcementPath(home)));
   if (announced === null) return null;
-  const { origin, borrowed }: { origin: string; borrowed: boolean } = JSON.parse(announced);
-  const credential = (await readSmall(credentialPath(home))).trim();
+  const { origin, pid, borrowed }: { origin: string; pid: number; borrowed: boolean } = JSON.parse(announced);
+  const credential = (await unlessMissing(readSmall(credentialPath(home))))?.trim();
+  if (credential === undefined) {
+    const remedy = `End Brainstem (process ${pid}) and start it again, which makes a new one.`;
+    throw new AppError('credential_missing', `${credentialPath(home)} has been deleted.`, remedy);
+  }
   return {
     origin,
     credential: new Secret(credential),

@@ -71,11 +71,12 @@ export function proposedGrant(request: AuthRequest, authority: Authority): Grant
   return narrowest(askedGrant(request, authority), historyFor(request, null, authority));
 }
 
-function describeHistory(name: string, history: History): string | null {
+function describeHistory(name: string, history: History, wantsToWrite: boolean): string | null {
   if (history.held.length === 0) return null;
   const replaces =
     history.dead.length > 0 ? ' This takes the place of its connection that no longer works.' : '';
-  return `${name} was approved before, so it starts from the narrowest rights that it had.${replaces}`;
+  const wants = wantsToWrite ? ' It asks to write, which those do not allow.' : '';
+  return `${name} was approved before, so it starts from the narrowest rights that it had.${wants}${replaces}`;
 }
 
 /** Why the app could not collect its tokens now. Approving it then would show a connection that never works. */
@@ -118,6 +119,8 @@ export function review(request: AuthRequest, authority: Authority, { away = fals
   const alreadyConnected =
     history.isConnected ||
     connectionsOf(store.state, client.id).some((connection) => isLive(connection, store.state, now()));
+  const grant = proposedGrant(request, authority);
+  const wantsToWrite = request.scopes.includes('write') && !grant.scopes.includes('write');
   return {
     ...describePending(request, authority),
     clientId: client.id,
@@ -125,8 +128,8 @@ export function review(request: AuthRequest, authority: Authority, { away = fals
     redirectHost: host,
     loopbackOnly: !client.redirectUris.some(isHosted),
     requestedScopes: askedGrant(request, authority).scopes,
-    grant: proposedGrant(request, authority),
-    returning: describeHistory(client.name, history),
+    grant,
+    returning: describeHistory(client.name, history, wantsToWrite),
     alreadyConnected,
     warning: request.expected && !away ? null : warningFor(client.name, host, alreadyConnected),
   };

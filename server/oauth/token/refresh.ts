@@ -8,6 +8,9 @@ import { Refusal } from '../refusal.ts';
 import { assertOurResource } from '../resource.ts';
 import { endForReuse, saveSession, sessionOf, type Tokens } from '../sessions.ts';
 
+const ROLLED_BACK =
+  'Its token is newer than the data folder, as after a backup is restored. Review Connections: what you have revoked or narrowed since is back.';
+
 /** The session after a refresh token of this generation is presented, or null if that is a reuse. */
 function nextSession(
   generation: number,
@@ -38,6 +41,8 @@ export async function refresh(
   assertActive(connection, authority);
   assertOurResource(params.resource, store.state);
 
+  if (token.claims.gen > session.generation)
+    return endForReuse(connection, 'refresh_reused', authority, ROLLED_BACK);
   const next = nextSession(token.claims.gen, session, store.state.settings.refreshRetrySeconds, now());
   if (!next) return endForReuse(connection, 'refresh_reused', authority);
   trace.facts = { retry: next.generation === session.generation };

@@ -14,6 +14,7 @@ interface Wording {
   /** What to say when the client has not come back for this rung. */
   waiting: string;
   remedy: string;
+  mayBeFiltered?: true;
   /** How long a healthy client can take, after which the rung has failed. */
   patienceMs: number;
 }
@@ -32,7 +33,8 @@ const WORDING: Record<Rung, Wording> = {
     title: 'Registration',
     passed: 'The client is registered.',
     waiting: 'A client found the server, and has not registered or started to sign in.',
-    remedy: `If the client shows an error, check its client id. ${BOT_FILTER}`,
+    remedy: 'If the client shows an error, check its client id.',
+    mayBeFiltered: true,
     patienceMs: Infinity,
   },
   consent: {
@@ -48,14 +50,16 @@ const WORDING: Record<Rung, Wording> = {
     title: 'Token',
     passed: 'A token was issued.',
     waiting: 'The connection was approved, and the client has not asked for its token.',
-    remedy: `Connect again, and keep the browser tab open until it returns to the client. ${BOT_FILTER}`,
+    remedy: 'Connect again, and keep the browser tab open until it returns to the client.',
+    mayBeFiltered: true,
     patienceMs: MINUTE_MS,
   },
   call: {
     title: 'First call',
     passed: 'The client’s calls arrive.',
     waiting: 'A token was issued, and no call followed.',
-    remedy: `${BOT_FILTER} Otherwise refresh the connector in the client, and select it in a new conversation.`,
+    remedy: 'Refresh the connector in the client, and select it in a new conversation.',
+    mayBeFiltered: true,
     patienceMs: 30 * SECOND_MS,
   },
 };
@@ -63,8 +67,11 @@ const WORDING: Record<Rung, Wording> = {
 const ABOUT_THE_URL = new Set(['host_not_allowed', 'route_unknown', 'resource_wrong', 'url_changed']);
 
 function whereItStopped({ error, at }: Progress, wording: Wording, now: number, mcpUrl: string): Verdict {
-  if (error === undefined)
-    return (now - at > wording.patienceMs ? failed : unknown)(wording.waiting, wording.remedy);
+  if (error === undefined) {
+    const { waiting, remedy, mayBeFiltered, patienceMs } = wording;
+    const advice = mayBeFiltered && mcpUrl.startsWith('https:') ? `${remedy} ${BOT_FILTER}` : remedy;
+    return (now - at > patienceMs ? failed : unknown)(waiting, advice);
+  }
   const { message, remedy } = explain(error);
   return failed(
     `${message} (${error})`,

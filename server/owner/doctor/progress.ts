@@ -51,8 +51,8 @@ const NO_ATTEMPT = new Set<string | undefined>(['request_finished', 'consent_cod
 export function advance(before: Progress | undefined, row: ActivityRow): Progress | undefined {
   const { at, event, outcome, error, facts } = row;
   const worked = before?.worked ?? 'nothing';
-  // A ladder that ended well says nothing true of a connection that is gone.
-  if (event === 'revocation' && outcome === 'ok') return before?.stoppedAt === null ? undefined : before;
+  // Of a connection that is gone, only a refusal is still worth telling.
+  if (event === 'revocation' && outcome === 'ok') return before?.error === undefined ? undefined : before;
   const rungs = BY_EVENT[event];
   if (!rungs || NO_ATTEMPT.has(error)) return before;
   // Asking with no token is how a client starts, and a client registered by hand has not yet been in touch.

@@ -1,3 +1,4 @@
+import { wasNeverCollected } from '../../access/standing.ts';
 import type { clientCalls, Connection } from '../../contract/calls/clients.ts';
 import { AppError } from '../../contract/errors.ts';
 import { DAY_MS } from '../../contract/limits.ts';
@@ -90,18 +91,18 @@ export function clientHandlers({ oauth, audit }: Parts): Handlers<typeof clientC
     },
     async 'connections.extend'({ id, days }) {
       const { client, connections } = target(id);
-      const extending = connections.flatMap(({ id, endsAt }) => {
-        if (endsAt === null) return [];
-        return changeConnection(id, endingAt(Math.max(endsAt, now()) + days * DAY_MS, now()), oauth);
-      });
-      if (extending.length === 0)
+      const ending = connections.filter((each) => each.endsAt !== null && !wasNeverCollected(each, now()));
+      if (ending.length === 0)
         throw new AppError(
           'no_end_date',
-          `${client.name} has no connection with an end date.`,
+          `${client.name} has no connection that has signed in and has an end date.`,
           'Nothing needs extending.',
         );
-      await Promise.all(extending);
-      for (const each of connections.filter(({ endsAt }) => endsAt !== null))
+      const later = (endsAt: number | null): number => Math.max(endsAt ?? 0, now()) + days * DAY_MS;
+      await Promise.all(
+        ending.map((each) => changeConnection(each.id, endingAt(later(each.endsAt), now()), oauth)),
+      );
+      for (const each of ending)
         audit.record({ event: 'extend', outcome: 'ok', ...whoIs(each, store.state), facts: { days } });
       return describe(target(id).connections);
     },

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { holdDataFolder } from '../../../server/platform/data-folder.ts';
@@ -173,4 +173,28 @@ test('a model folder is saved, and turns on search by meaning', async () => {
     semantic: true,
     modelFolder,
   });
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a signal that comes during a save stops the server cleanly',
+  async () => {
+    const home = scratchFolder();
+    const { child, exited } = await serveCli(home);
+    const { owner } = await findHolder(home);
+    const watcher = watch(home, (_, name) => {
+      if (!name.startsWith('state.json.')) return;
+      watcher.close();
+      child.kill('SIGTERM');
+    });
+    for (let paused = true; child.exitCode === null && child.signalCode === null; paused = !paused)
+      await owner.call('exposure.pause', { paused }).catch(() => {});
+    expect(await exited).toBe(0);
+  },
+);
+
+test('a command names an admin token that was deleted under a running server', async () => {
+  const home = scratchFolder();
+  await serveCli(home);
+  rmSync(join(home, 'admin-token'));
+  expect((await runCli(home, ['status', '--json'])).json.error).toBe('credential_missing');
 });

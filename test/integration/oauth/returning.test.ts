@@ -148,3 +148,13 @@ test('adding a listed person again, in another letter case, changes nothing', as
   expect(await admin(app, 'people add Ann@Example.com')).toMatchObject({ error: 'already_listed' });
   expect(await app.owner.call('people.list')).toMatchObject([{ profile: 'memory-writer', isOwner: true }]);
 });
+
+test('the owner is told when an app that may only read asks to write', async () => {
+  const { app, first } = await narrowedApp();
+  const told = async (scope: string) => {
+    const { code } = await beginAuthorization(app, first.client, { scope });
+    return (await app.owner.call('consent.select', { code })).returning;
+  };
+  expect(await told('read write')).toContain('asks to write');
+  expect(await told('read')).not.toContain('asks to write');
+});

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../server/contract/limits.ts';
 import { startApp } from '../../support/brain.ts';
 import {
+  beginAuthorization,
   callTool,
   expectRefusal,
   lastRefusal,
@@ -78,7 +79,29 @@ test('the signing key is generated and private, and one that was typed in is rep
   expect(await readFile(path, 'utf8')).toMatch(/^[\w-]{43}\n$/);
   expect(process.platform === 'win32' || (statSync(path).mode & 0o777) === 0o600).toBe(true);
   await expectDead(app, token, 'token_invalid');
+  expect(await app.owner.call('connections.list')).toEqual([]);
   expect((await signIn(app, { client })).token).toBeTruthy();
+});
+
+test('a token that is newer than a restored backup ends its connection, and the notice names the backup', async () => {
+  const app = await startApp();
+  const { client, tokens } = await signIn(app);
+  const path = join(app.home, 'state.json');
+  const backup = await readFile(path);
+  const { json } = await refreshWith(app, client, tokens.refresh_token);
+  await app.restart(() => writeFile(path, backup));
+  expect((await refreshWith(app, client, json.refresh_token)).status).toBe(400);
+  expect(noticesOf(app, 'token_reused')).toMatchObject([{ body: expect.stringContaining('backup') }]);
+});
+
+test('a connection whose token was never collected cannot be extended', async () => {
+  const app = await startApp();
+  const { code } = await beginAuthorization(app, await registerClient(app));
+  const { connectionId: id } = await app.owner.call('consent.approve', { code, confirmed: true });
+  app.clock.advance(HOUR_MS);
+  await expect(app.owner.call('connections.extend', { id, days: 5 })).rejects.toMatchObject({
+    code: 'no_end_date',
+  });
 });
 
 test('a retry of the latest refresh gets the same answer, at once or after a restart', async () => {

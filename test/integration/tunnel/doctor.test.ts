@@ -165,6 +165,15 @@ describe('a client’s ladder', () => {
     });
   });
 
+  test('with no tunnel no bot filter is blamed, and a revoked client is not waited for', async () => {
+    const app = await startApp();
+    const { connectionId: id } = await signIn(app);
+    app.clock.advance(MINUTE_MS);
+    expect((await stop(app)).remedy).toMatch(/^Refresh the connector[^.]*\.$/);
+    await app.owner.call('connections.revoke', { id });
+    expect(await app.owner.call('doctor.attempts')).toEqual([]);
+  });
+
   const REFUSALS = {
     'a redirect URI that does not match': {
       act: async (app) =>

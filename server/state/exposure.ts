@@ -11,8 +11,8 @@ export const StoredExposure = z.object({
   publicOrigin: z.string().nullable().default(null),
   /** The origin before the last change, for as long as that is news. */
   formerOrigin: z.string().nullable().default(null),
-  /** The port before a change, until the owner says that a tunnel which they route has followed. */
-  formerPort: z.number().nullable().default(null),
+  /** Where the owner last said that a tunnel which they route leads. */
+  routedPort: z.number().nullable().default(null),
   paused: z.boolean().default(false),
 });
 export type StoredExposure = z.infer<typeof StoredExposure>;

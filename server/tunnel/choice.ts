@@ -16,16 +16,25 @@ export interface Plan {
   unaccepted: UrlWarning | undefined;
 }
 
+const COMMENT = /(?:^|\s)#.*/g;
+const CONTINUATION = /\\\r?\n/g;
+/** One word that is no `NAME=value`. A token may end in `=`. */
+const BARE_TOKEN = /^(?![A-Z_]+=)[^\s=]+=*$/;
+
 /** People paste a whole command, or give a file that also holds comments and other programs' secrets. */
-function parseToken(pasted: string, { cue, variable }: TokenField): string {
-  const text = pasted.replaceAll(/(?:^|\s)#.*/g, '').trim();
-  const cues = cue ? `${variable}|${cue.source}` : variable;
+function tokensIn(pasted: string, { cue, variable }: TokenField): string[] {
+  const text = pasted.replaceAll(COMMENT, '').replaceAll(CONTINUATION, ' ').trim();
+  const cues = cue ? `\\b${variable}|${cue.source}` : `\\b${variable}`;
   const afterCue = new RegExp(`(?:${cues})["']?[ \\t=:]+["']?([^\\s"']+)`, 'g');
-  const named = new Set(Array.from(text.matchAll(afterCue), ([, token]) => token));
-  const [token = text.replaceAll(/^["']|["']$/g, '')] = named;
-  // A token may end in `=`.
-  if (named.size > 1 || /^$|\s|=[^=]/.test(token)) {
-    const remedy = `Give the token alone, or in one line that starts with ${variable}=.`;
+  const named = [...text.matchAll(afterCue)].flatMap((match) => match.slice(1));
+  const candidates = named.length > 0 ? named : [text.replaceAll(/^["']|["']$/g, '')];
+  return [...new Set(candidates)].filter((word) => BARE_TOKEN.test(word));
+}
+
+function parseToken(pasted: string, field: TokenField): string {
+  const [token, another] = tokensIn(pasted, field);
+  if (!token || another) {
+    const remedy = `Give the token alone, or in one line that starts with ${field.variable}=.`;
     throw new AppError('bad_token', 'Brainstem cannot tell which part of that text is the token.', remedy);
   }
   if (/^[!-~]+$/.test(token)) return token;
@@ -74,10 +83,10 @@ export async function saveChoice({ store, secrets }: Context, choice: ExposureCh
   const { provider, origin, token } = planChoice(store.state.exposure, choice);
   const { mode } = provider;
   if (token) await secrets.set(mode, token);
-  await store.update(({ exposure }) => {
+  await store.update(({ exposure, port }) => {
     exposure.mode = exposure.lastMode = mode;
     if (origin) exposure.origins[mode] = origin;
     else delete exposure.origins[mode];
-    if (origin && provider.program?.isRoutedByOwner) exposure.formerPort = null;
+    if (origin && provider.program?.isRoutedByOwner) exposure.routedPort = port;
   });
 }

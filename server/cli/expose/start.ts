@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Exposure, ExposureChoice } from '../../contract/calls/exposure.ts';
+import type { Exposure, ExposureChoice, UrlWarning } from '../../contract/calls/exposure.ts';
 import { AppError } from '../../contract/errors.ts';
 import { SECOND_MS } from '../../contract/limits.ts';
 import type { OwnerClient } from '../../contract/owner-client.ts';
@@ -56,8 +56,10 @@ async function choiceOf(
 async function start(owner: OwnerClient, choice: ExposureChoice, options: StartOptions): Promise<void> {
   const warnings = await owner.call('exposure.warnings', choice);
   for (const { message, remedy } of warnings) tell(`${message}\n${remedy}`);
-  // A script cannot be asked. It named this provider, and going back to the old URL mends every client.
-  if (!options.json && warnings.some(({ breaksClients }) => breaksClients)) await confirm(options, 'Go on?');
+  // A script is not asked about the URL, since going back to the old one mends every client.
+  const needsYes = ({ reason, breaksClients }: UrlWarning): boolean =>
+    reason === 'port_change' || (breaksClients && !options.json);
+  if (warnings.some(needsYes)) await confirm(options, 'Go on?');
   const isQuick = warnings.some(({ reason }) => reason === 'unstable_url');
   await owner.call('exposure.start', {
     ...choice,

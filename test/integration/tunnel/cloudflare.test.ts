@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { runCli } from '../../support/cli.ts';
 import { startApp } from '../../support/brain.ts';
 import { standInTunnels, startTunnelAlone, startTunnelApp } from '../../support/tunnels/app.ts';
 
@@ -102,6 +103,19 @@ test('a change of port while exposure is off is asked about, unless the old port
   expect(await app.owner.call('exposure.warnings', {})).toMatchObject([{ reason: 'port_change' }]);
   await app.restart(undefined, { port });
   expect(await app.owner.call('exposure.warnings', {})).toEqual([]);
+});
+
+test('a script that goes back to a named tunnel after a change of port needs --yes', async () => {
+  const app = await startTunnelApp();
+  await app.expose('named');
+  await app.expose('quick');
+  await app.restart(undefined, { port: 0 });
+  const words = ['mcp', 'expose', '--cloudflare', '--url', app.tunnels.cloudflared.namedOrigin, '--json'];
+  expect(await runCli(app.home, words)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('has left port'),
+  });
+  expect((await app.owner.call('exposure.status')).warning).toContain('quick tunnel');
 });
 
 test('asking for a quick tunnel whose program has died starts it afresh', async () => {

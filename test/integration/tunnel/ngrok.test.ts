@@ -40,6 +40,7 @@ test.each([
   '# NGROK_AUTHTOKEN=revoked\nNGROK_AUTHTOKEN=$T # work\nOTHER_KEY=a-secret-that-is-longer-than-the-token-and-belongs-elsewhere',
   'TWILIO_AUTHTOKEN=another\n$env:NGROK_AUTHTOKEN = "$T"',
   '"$T"',
+  'ngrok config add-authtoken \\\r\n  $T',
   'version: "2"\nauthtoken: $T\nregion: eu\n',
 ])('the token is found in %j', async (pasted) => {
   const app = await startTunnelApp();
@@ -207,6 +208,8 @@ test('the snap, which may read only its own folder, gets its configuration and i
 
 test.each([
   'OTHER_KEY=secret',
+  'MY_NGROK_AUTHTOKEN=secret',
+  'NGROK_AUTHTOKEN=',
   'one two',
   'authtoken: one\nauthtoken: two',
   'authtoken:\nkey: secret',

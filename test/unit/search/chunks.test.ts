@@ -15,7 +15,9 @@ test('a page without text is its properties, and a bare title is nothing', () =>
   expect(textsOf('Trip', '# Trip\n', frontmatter)).toEqual(['Trip\nplace: The old town']);
   expect(textsOf('Trip', 'We flew.', frontmatter)).toEqual(['Trip\nWe flew.']);
   expect(textsOf('Trip', '# Trip\n')).toEqual([]);
-  expect(textsOf('Trip', '', '---\ncreated: 2026-01-01T10:00\ntags: []\npublish: true\n---\n')).toEqual([]);
+  expect(
+    textsOf('Trip', '', '---\ncreated: Monday, February 1st\nid: fa-ab-fc\ntags: []\npublish: true\n---\n'),
+  ).toEqual([]);
 });
 
 test.each([' ', '\n', '\r\n\r\n'])(

@@ -17,9 +17,8 @@ const MAX_CHARS = 1100;
 const MIN_TAIL_CHARS = 120;
 const MAX_TITLE_CHARS = 200;
 const FENCE = /^---\s*$/gm;
-/** Fewer words in the values of its properties, as with a date and a tag, say no more than a bare title. */
-const MIN_VALUE_WORDS = 3;
-const KEY = /^[^:\n]*:/gm;
+/** Properties with no three words in a row, such as a date, an id and tags, say no more than a bare title. */
+const PROSE_VALUE = /:.*?\p{L} \p{L}+ \p{L}/u;
 const ADDRESS = /https?:\/\/\S+/g;
 
 /**
@@ -49,6 +48,5 @@ export function* chunksOf({ title, frontmatter, body }: PageWords): Generator<Ch
 
 function propertiesIn(frontmatter: string): string {
   const text = frontmatter.replace(FENCE, '').replace(ADDRESS, '').slice(0, MAX_CHARS);
-  const words = text.replace(KEY, '').match(/\p{L}{2,}/gu) ?? [];
-  return words.length < MIN_VALUE_WORDS ? '' : text;
+  return PROSE_VALUE.test(text) ? text : '';
 }

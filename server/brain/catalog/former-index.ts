@@ -9,21 +9,28 @@ import { isDamage, removeDatabase } from './damage.ts';
 // Files may have moved, or become unreadable, since an index of another format last saw them. So its files count as
 // departed until the first full scan has met them again.
 
+/** Of the links it keeps the targets that have a dot, as an attachment's has. */
 const CARRY_OVER = `
   INSERT OR IGNORE INTO departed
-  SELECT identity, source, f.path, size, ?,
+  SELECT identity, source, f.path, size, digest, ?,
     (SELECT json_group_array(value ->> 0) FROM json_each(links) WHERE value ->> 0 LIKE '%.%')
   FROM former.files f JOIN former.contents USING (id) WHERE identity IS NOT NULL`;
 
 export interface FormerFile extends Place {
   identity: string;
   size: number;
+  digest: string | null;
   /** When the former index was last written. */
   seenAt: number;
 }
 
 function carryOver({ db }: CacheDb, former: string, seenAt: number): void {
-  db.prepare('ATTACH ? AS former').run(former);
+  try {
+    db.prepare('ATTACH ? AS former').run(former);
+  } catch {
+    // It is no database, and has nothing to tell.
+    return;
+  }
   try {
     db.prepare(CARRY_OVER).run(seenAt);
   } catch (error) {
@@ -44,8 +51,8 @@ export function openAfterFormer(file: string, format: Format): CacheDb {
 
 export function formerFilesIn(sql: CacheDb, { source, path }: Place): FormerFile[] {
   return sql.all(
-    `SELECT source, path, identity, size, seen_at AS seenAt FROM departed
-     WHERE source = ?1 AND targets IS NOT NULL AND ${atOrBelow('path')}`,
+    `SELECT source, path, identity, size, digest, seen_at AS seenAt FROM departed
+     WHERE source = ?1 AND seen_at IS NOT NULL AND ${atOrBelow('path')}`,
     source,
     path,
     ...rangeBelow(path),

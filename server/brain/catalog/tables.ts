@@ -78,7 +78,7 @@ const SCHEMA = `
   CREATE TABLE departed (
     identity TEXT PRIMARY KEY, source TEXT NOT NULL, path TEXT NOT NULL,
     -- Only for a file of the former index.
-    size INTEGER, seen_at REAL, targets TEXT
+    size INTEGER, digest TEXT, seen_at REAL, targets TEXT
   ) WITHOUT ROWID;
   CREATE INDEX departed_by_path ON departed (source, path);
   -- What a scan could not enter: a link, an unreadable folder.

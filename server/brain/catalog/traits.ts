@@ -6,6 +6,8 @@ import type { Sketch } from './sketch.ts';
 export interface Traits extends Place {
   identity: string;
   size: number;
+  /** Null for a file whose bytes are not read. */
+  digest: string | null;
   /** Empty for a file with no text, such as an image. */
   sketch: Sketch;
   opening: number | null;
@@ -13,7 +15,7 @@ export interface Traits extends Place {
 
 const TRAITS = `
   SELECT json_group_array(json_object('source', source, 'path', f.path, 'identity', identity, 'size', size,
-    'sketch', json(sketch), 'opening', opening)) AS json
+    'digest', digest, 'sketch', json(sketch), 'opening', opening)) AS json
   FROM json_each(?) wanted CROSS JOIN files f ON f.id = wanted.value CROSS JOIN contents c ON c.id = f.id
   WHERE identity IS NOT NULL`;
 

@@ -72,11 +72,20 @@ function ownOverlap(
   return overlapOf(file.sketch, original.sketch, (run) => !discounted.has(run));
 }
 
-/** An original with no known text, such as an image, is known by its size, and a file that is still being copied by its first blocks. */
+/** An image is known by its size, and a file that is still being copied by its first blocks. */
 function hasSameBytes({ clientText }: Evidence, file: Traits, original: Original): boolean {
-  if (original.sketch.length === 0) return file.size > 0 && file.size === original.size;
+  if (file.sketch.length === 0 && original.sketch.length === 0)
+    return file.size > 0 && file.size === original.size;
   const isBegun = file.opening !== null && file.opening === original.opening && file.size < original.size;
   return isBegun && file.size % BLOCK_BYTES === 0 && clientText.runsIn(file).length === 0;
+}
+
+/** Of a scan, or of a file that only the former index knew, there are no words to compare. */
+function isNewWithItsDigest(evidence: Evidence, file: Traits, original: Original): boolean {
+  if (original.sketch.length > 0 || file.digest === null || file.digest !== original.digest) return false;
+  return (
+    file.size > 0 && isNewerThan(evidence, file, original) && evidence.clientText.runsIn(file).length === 0
+  );
 }
 
 /**
@@ -104,7 +113,7 @@ export function isCopyOf(evidence: Evidence, file: Traits, original: Original): 
   const { clientText } = evidence;
   const kinship = kinshipOf(file.path, original.path);
   if (!clientText.hasNamed(file)) {
-    if (file.identity === original.identity) return true;
+    if (file.identity === original.identity || isNewWithItsDigest(evidence, file, original)) return true;
     if (kinship !== 'none' && hasSameBytes(evidence, file, original)) return true;
     // What the file's name adds to that of the hidden one beside it.
     const remark = kinship === 'extended' ? stemOf(file.path).slice(stemOf(original.path).length) : '';

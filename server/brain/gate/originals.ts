@@ -34,17 +34,18 @@ export interface Originals {
   at(place: Place): Original[];
   /** Whether there is one at or below a path. */
   knows(place: Place): boolean;
-  /** Those that share a name, an identity, some words or, for want of words, a size with a file. */
+  /** Those that share a name, an identity, a digest, some words or, for want of words, a size with a file. */
   near(file: Traits): Original[];
   /** Undefined when this version was known already. */
   remember(file: Traits, hidden: Hidden, seenAt?: number): Original | undefined;
   forget(place: Place): void;
 }
 
-const leadsOf = ({ path, identity, size, sketch }: Traits): number[] => [
+const leadsOf = ({ path, identity, size, digest, sketch }: Traits): number[] => [
   crc32(stemOf(path)),
   crc32(identity),
   ...(sketch.length > 0 ? sketch.slice(0, TEXT_LEADS) : [size]),
+  ...(digest ? [crc32(digest)] : []),
 ];
 
 const NEAR = `SELECT DISTINCT o.original FROM json_each(?) wanted CROSS JOIN originals o

@@ -115,6 +115,16 @@ export function createUpdater(deps: Deps): Updater {
     });
   }
 
+  /** A page that cannot be read keeps hiding what it embedded, also through a rebuild. */
+  function withFormerEmbeds(update: Update): Update {
+    const { known, loaded } = update;
+    if (known || loaded.outcome !== 'problem') return update;
+    return {
+      ...update,
+      loaded: { ...loaded, embeds: [...(loaded.embeds ?? []), ...formerEmbeds(sql, update)] },
+    };
+  }
+
   /** `overtaken` are the paths that another update changed while these were being read. */
   async function readBatch(
     source: IndexedSource,
@@ -143,11 +153,9 @@ export function createUpdater(deps: Deps): Updater {
     const overtaken: string[] = [];
     const updates = jobs.flatMap(({ path, digest }, at): Update[] => {
       const [known, loaded] = [now.get(path), results[at]];
-      if (!known && loaded?.outcome === 'problem')
-        loaded.embeds = [...(loaded.embeds ?? []), ...formerEmbeds(sql, { source: source.id, path })];
       if ((known?.digest ?? null) !== digest) overtaken.push(path);
       else if (loaded && (known || loaded.outcome !== 'gone'))
-        return [{ source: source.id, path, known, loaded }];
+        return [withFormerEmbeds({ source: source.id, path, known, loaded })];
       return [];
     });
     return { updates, overtaken };

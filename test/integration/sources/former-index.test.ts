@@ -58,3 +58,24 @@ test('what a private page embeds stays hidden if the page cannot be read after a
   expect(await reachable(app.client, 'scan.png')).toBe(false);
   expect(await reachable(app.client, 'logo.png')).toBe(true);
 });
+
+test('a hidden page that is gone after an upgrade is known by its bytes, not by its name and size', async () => {
+  const app = await startBrain({
+    'Legal/README.md': 'The zebra case is settled.',
+    'Legal/monday.md': 'Saw the doctor, bad news.',
+    'Daily/monday.md': 'Bought milk and some eggs',
+  });
+  const { path } = app.disk;
+  await app.owner.call('sources.update', { id: 'default', hiddenFolders: ['Legal'] });
+  await upgrade(app, () => {
+    cpSync(path('Legal/README.md'), path('Law/README.md'));
+    rmSync(path('Legal'), { recursive: true });
+  });
+  expect(await listed(app.client)).toEqual(['Daily/monday']);
+});
+
+test('a former index that is no database is thrown away', async () => {
+  const app = await startBrain({ 'a.md': 'zebra' });
+  await app.restart(() => writeFileSync(join(app.home, 'index.db.former'), 'Not a database. '.repeat(100)));
+  expect(await found(app.client, 'zebra')).toEqual(['a']);
+});

@@ -13,6 +13,7 @@ import { cliCommand } from './platform/own-command.ts';
 import { type Sealer, Secret } from './platform/secrets.ts';
 import type { Teardown } from './platform/teardown.ts';
 import { localOrigin, mcpUrl } from './state/schema.ts';
+import { movePort } from './tunnel/port.ts';
 import { createTunnel } from './tunnel/tunnel.ts';
 
 export interface ServerOptions {
@@ -106,7 +107,7 @@ export async function serve(core: Core, options: ServerOptions, teardown: Teardo
   const { origin, routes } = teardown.closes(await listenOwner(parts, credential, adminPort));
   if (!options.hasWindow) citations.atDesk = `${origin}/admin#/page/`;
 
-  await parts.tunnel.usePort(port);
+  await store.update((state) => movePort(state, port));
   for (const source of options.sources ?? []) await parts.sources.add(source);
   if (options.publicUrl !== undefined) await parts.tunnel.useOwnUrl(options.publicUrl);
   else if (!borrowedBy) parts.tunnel.resume();

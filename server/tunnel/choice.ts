@@ -3,8 +3,9 @@ import { AppError } from '../contract/errors.ts';
 import type { Context } from '../state/context.ts';
 import type { StoredExposure } from '../state/exposure.ts';
 import { findProvider, PROVIDERS, unknownProvider } from './providers/index.ts';
-import type { Provider, TokenField } from './providers/provider.ts';
+import type { Provider } from './providers/provider.ts';
 import { parseOrigin } from './public-url.ts';
+import { parseToken } from './token.ts';
 
 /** A choice that has been checked. */
 export interface Plan {
@@ -14,31 +15,6 @@ export interface Plan {
   token: string | undefined;
   /** Set for a quick tunnel that the owner has yet to accept. */
   unaccepted: UrlWarning | undefined;
-}
-
-const COMMENT = /(?:^|\s)#.*/g;
-const CONTINUATION = /\\\r?\n/g;
-/** One word that is no `NAME=value`. A token may end in `=`. */
-const BARE_TOKEN = /^(?![A-Z_]+=)[^\s=]+=*$/;
-
-/** People paste a whole command, or give a file that also holds comments and other programs' secrets. */
-function tokensIn(pasted: string, { cue, variable }: TokenField): string[] {
-  const text = pasted.replaceAll(COMMENT, '').replaceAll(CONTINUATION, ' ').trim();
-  const cues = cue ? `\\b${variable}|${cue.source}` : `\\b${variable}`;
-  const afterCue = new RegExp(`(?:${cues})["']?[ \\t=:]+["']?([^\\s"']+)`, 'g');
-  const named = [...text.matchAll(afterCue)].flatMap((match) => match.slice(1));
-  const candidates = named.length > 0 ? named : [text.replaceAll(/^["']|["']$/g, '')];
-  return [...new Set(candidates)].filter((word) => BARE_TOKEN.test(word));
-}
-
-function parseToken(pasted: string, field: TokenField): string {
-  const [token, another] = tokensIn(pasted, field);
-  if (!token || another) {
-    const remedy = `Give the token alone, or in one line that starts with ${field.variable}=.`;
-    throw new AppError('bad_token', 'Brainstem cannot tell which part of that text is the token.', remedy);
-  }
-  if (/^[!-~]+$/.test(token)) return token;
-  throw new AppError('bad_token', 'The token holds characters that no token has.', 'Copy it again.');
 }
 
 function chooseOrigin(provider: Provider, choice: ExposureChoice, saved: StoredExposure): string | undefined {

@@ -8,7 +8,7 @@ import { callerAddress } from './caller-address.ts';
 import { instability, saveChoice } from './choice.ts';
 import { type Exposing, startExposing } from './exposing.ts';
 import { urlChange, watchMending } from './identity.ts';
-import { movePort, portWarning } from './port.ts';
+import { portWarning } from './port.ts';
 import { createProbe, type Finding, type Probe } from './probe/probe.ts';
 import { dailyAllowance, PROBES_SPENT } from './probe/schedule.ts';
 import { reapOrphan } from './process/orphan.ts';
@@ -31,8 +31,6 @@ function alarmFor({ state, reason }: Setback): string | undefined {
 }
 
 export interface Tunnel {
-  /** Saves the public listener's port. Call it first. */
-  usePort(port: number): Promise<void>;
   /** Call once the public listener is up. Exposure goes on as it was when the app last ran. */
   resume(): void;
   /** In place of `resume`, for `--public-url`. */
@@ -151,7 +149,6 @@ export function createTunnel(context: Context): Tunnel {
   }
 
   return {
-    usePort: (port) => store.update((state) => movePort(state, port)),
     resume: () => void inTurn(resume),
     useOwnUrl: (url) => inTurn(() => saveChoice(context, { mode: own.mode, url }).then(resume)),
     start: (choice) => inTurn(() => start(choice)),

@@ -5,6 +5,7 @@ import { atOrBelow, rangeBelow } from './catalog.ts';
 import type { Place } from './config.ts';
 import { type StoredLink, unseenLinks } from './content.ts';
 import { isDamage, removeDatabase } from './damage.ts';
+import type { Traits } from './traits.ts';
 
 // Files may have moved, or become unreadable, since an index of another format last saw them. So its files count as
 // departed until the first full scan has met them again.
@@ -16,10 +17,7 @@ const CARRY_OVER = `
     (SELECT json_group_array(value ->> 0) FROM json_each(links) WHERE value ->> 0 LIKE '%.%')
   FROM former.files f JOIN former.contents USING (id) WHERE identity IS NOT NULL`;
 
-export interface FormerFile extends Place {
-  identity: string;
-  size: number;
-  digest: string | null;
+export interface FormerFile extends Omit<Traits, 'sketch' | 'opening'> {
   /** When the former index was last written. */
   seenAt: number;
 }
@@ -44,8 +42,10 @@ export function openAfterFormer(file: string, format: Format): CacheDb {
   // Opening it may change its time.
   const seenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const sql = openCacheDb(file, { ...format, salvage: () => renameSync(file, former) });
-  if (existsSync(former)) carryOver(sql, former, Math.min(seenAt, statSync(former).mtimeMs));
-  removeDatabase(former);
+  if (existsSync(former)) {
+    carryOver(sql, former, Math.min(seenAt, statSync(former).mtimeMs));
+    removeDatabase(former);
+  }
   return sql;
 }
 

@@ -51,6 +51,13 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
     const settings = { enabled: true, modelFolder, hub: '', downloads: '', onBattery: false };
     const ready = ({ engine }) => expect.poll(() => engine.semantic()).toEqual({ status: 'ready' });
 
+    async function engineWithMeaning(pages: Record<string, string>) {
+      const vault = openEngine(pages);
+      vault.engine.configure(settings);
+      await ready(vault);
+      return vault;
+    }
+
     async function withMeaning(pages: Record<string, string>) {
       const brain = await startBrain(pages);
       await brain.owner.call('settings.update', { semantic: true, modelFolder });
@@ -79,9 +86,10 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
       const rainy = (day: number) => `On day ${day} it rained, and we stayed indoors with a book. `.repeat(5);
       const days = Array.from({ length: 60 }, (_, day) => rainy(day));
       const garage = `${PAGES['a.md']} He also changed the oil, and found a leak in the exhaust.`;
-      const vault = openEngine({ log: days.toSpliced(57, 0, garage).join('\n\n'), b: PAGES['b.md'] });
-      vault.engine.configure(settings);
-      await ready(vault);
+      const vault = await engineWithMeaning({
+        log: days.toSpliced(57, 0, garage).join('\n\n'),
+        b: PAGES['b.md'],
+      });
       const [best] = await vault.search('vehicle repair', 10, { sharedBytes: 500 });
       expect(best.slug).toBe('log');
       expect(best.snippet).toContain(PAGES['a.md']);
@@ -112,13 +120,11 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
     });
 
     test('a wording that one page holds comes before pages that are only nearer', async () => {
-      const vault = openEngine({
+      const vault = await engineWithMeaning({
         minutes: `${'The board went through the budget and the audit line by line. '.repeat(3)}The dog bowl logo was dropped. ${'Sales and costs rose in the last quarter. '.repeat(3)}`,
         puppy: 'The puppy eats his kibble from a steel dish, like any dog.',
         kitchen: 'The bowl for the pets stands in the kitchen.',
       });
-      vault.engine.configure(settings);
-      await ready(vault);
       expect((await vault.find('dog bowl'))[0]).toBe('minutes');
     });
 
@@ -146,9 +152,7 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
     });
 
     test('many new pages do not take meaning from the others', async () => {
-      const vault = openEngine({ a: PAGES['a.md'] });
-      vault.engine.configure(settings);
-      await ready(vault);
+      const vault = await engineWithMeaning({ a: PAGES['a.md'] });
       vault.engine.configure({ ...settings, onBattery: true });
       vault.put({ b: PAGES['b.md'], c: PAGES['Medical/c.md'] });
       await setImmediate();
@@ -157,16 +161,12 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
 
     test('a question that is clearly English keeps it, though its best match is not', async () => {
       const de = 'Der Bericht ist nicht so einfach, weil wir noch auf das Repair Team warten.';
-      const vault = openEngine({ a: PAGES['a.md'], de });
-      vault.engine.configure(settings);
-      await ready(vault);
+      const vault = await engineWithMeaning({ a: PAGES['a.md'], de });
       expect(await vault.find('what did the vehicle need at the repair shop?')).toContain('a');
     });
 
     test('empty pages do not wait for power after a restart', async () => {
-      const vault = openEngine({ empty: '', bare: '# Bare', a: PAGES['a.md'] });
-      vault.engine.configure(settings);
-      await ready(vault);
+      const vault = await engineWithMeaning({ empty: '', bare: '# Bare', a: PAGES['a.md'] });
       vault.engine.configure({ ...settings, enabled: false });
       vault.engine.configure({ ...settings, onBattery: true });
       await ready(vault);
@@ -174,9 +174,7 @@ describe.skipIf(lacks(modelFolder, 'the embedding model (node test/support/fetch
     });
 
     test('it waits for power, keeps what it has done, and forgets the old text of a page at once', async () => {
-      const vault = openEngine({ a: PAGES['a.md'], b: PAGES['b.md'] });
-      vault.engine.configure(settings);
-      await ready(vault);
+      const vault = await engineWithMeaning({ a: PAGES['a.md'], b: PAGES['b.md'] });
 
       vault.engine.configure({ ...settings, onBattery: true });
       vault.put({ a: PAGES['Medical/c.md'] });

@@ -73,8 +73,8 @@ export class Backlog {
       chunks.push({ start, vector: await embed(text) });
       if (this.#current !== id || signal.aborted) return;
     }
-    this.#waiting.delete(id);
     this.#vectors.save(id, chunks);
+    this.#waiting.delete(id);
     this.#done++;
   }
 }
